@@ -1,0 +1,202 @@
+//! The artifact of most level generators.
+
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use super::{BitGrid, Legend, Tile};
+use crate::{Artifact, Export, Picture, Result, Rgb, bail};
+
+const SOLID_COLOUR: Rgb = [0x2b, 0x2d, 0x38];
+const OPEN_COLOUR: Rgb = [0xf2, 0xee, 0xe4];
+
+/// A tile takes the colour of the first of these tags that it has. They are Okabe and Ito's colours.
+const TAG_COLOURS: [(&str, Rgb); 9] = [
+    ("enemy", [0xd5, 0x5e, 0x00]),
+    ("hazard", [0xd5, 0x5e, 0x00]),
+    ("collectable", [0xe6, 0x9f, 0x00]),
+    ("question block", [0xe6, 0x9f, 0x00]),
+    ("pipe", [0x00, 0x9e, 0x73]),
+    ("door", [0x56, 0xb4, 0xe9]),
+    ("climbable", [0x56, 0xb4, 0xe9]),
+    ("platform", [0x00, 0x72, 0xb2]),
+    ("breakable", [0xcc, 0x79, 0xa7]),
+];
+
+static SOLID_OR_OPEN: LazyLock<Arc<Legend>> =
+    LazyLock::new(|| Arc::new(Legend::default().with('#', &[Legend::SOLID]).with('.', &[])));
+
+/// A rectangle of tiles, each solid or open. With a [`Legend`] there can be more kinds than two.
+///
+/// Column 0 is on the left and row 0 at the top.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TileGrid {
+    solid: BitGrid,
+    /// Absent where `#` and `.` say it all, which keeps such a grid at one bit per tile.
+    kinds: Option<(Vec<Tile>, Arc<Legend>)>,
+}
+
+impl TileGrid {
+    /// A grid of open tiles.
+    pub fn new(width: usize, height: usize) -> Self {
+        Self::from_bits(BitGrid::new(width, height))
+    }
+
+    /// A grid whose tile in column `x` and row `y` is solid if `is_solid(x, y)`, asked row by row.
+    pub fn from_fn(width: usize, height: usize, is_solid: impl FnMut(usize, usize) -> bool) -> Self {
+        Self::from_bits(BitGrid::from_fn(width, height, is_solid))
+    }
+
+    /// A grid of any kinds of tile, given row by row. Those that `legend` tags `solid` are solid.
+    pub fn from_tiles(width: usize, tiles: Vec<Tile>, legend: Arc<Legend>) -> Result<Self> {
+        if width == 0 || !tiles.len().is_multiple_of(width) {
+            bail!("{} tiles do not make whole rows of {width}", tiles.len());
+        }
+        let solid = tagged(width, &tiles, &legend, Legend::SOLID);
+        Ok(Self { solid, kinds: Some((tiles, legend)) })
+    }
+
+    #[doc(hidden)]
+    pub fn from_bits(solid: BitGrid) -> Self {
+        Self { solid, kinds: None }
+    }
+
+    /// The solid tiles, for the built-in metrics.
+    #[doc(hidden)]
+    pub fn bits(&self) -> &BitGrid {
+        &self.solid
+    }
+
+    /// The tiles that have a tag, for the built-in metrics.
+    #[doc(hidden)]
+    pub fn bits_tagged(&self, tag: &str) -> BitGrid {
+        match &self.kinds {
+            _ if tag == Legend::SOLID => self.solid.clone(),
+            Some((tiles, legend)) => tagged(self.width(), tiles, legend, tag),
+            None => BitGrid::new(self.width(), self.height()),
+        }
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.solid.width()
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.solid.height()
+    }
+
+    /// Whether the tile is solid; false outside the grid.
+    #[inline]
+    pub fn is_solid(&self, x: usize, y: usize) -> bool {
+        self.solid.get(x, y)
+    }
+
+    /// Makes a tile solid or open. In a grid with a legend, a tile that changes becomes the legend's
+    /// first of that sort.
+    ///
+    /// # Panics
+    /// If the tile is outside the grid, or the legend has no tile of that sort.
+    pub fn set_solid(&mut self, x: usize, y: usize, solid: bool) {
+        let changes = self.is_solid(x, y) != solid;
+        self.solid.set(x, y, solid);
+        if changes && let Some((tiles, legend)) = &mut self.kinds {
+            let fitting = legend.iter().find(|&(tile, _)| legend.has_tag(tile, Legend::SOLID) == solid);
+            tiles[y * self.solid.width() + x] = fitting.expect("the legend has no tile of that sort").0;
+        }
+    }
+
+    /// The kind of a tile: `#` or `.` in a grid made without a legend.
+    ///
+    /// # Panics
+    /// If the tile is outside the grid.
+    #[inline]
+    pub fn tile(&self, x: usize, y: usize) -> Tile {
+        assert!(x < self.width() && y < self.height(), "tile ({x}, {y}) is outside the grid");
+        match &self.kinds {
+            Some((tiles, _)) => tiles[y * self.width() + x],
+            None => Tile::from(if self.is_solid(x, y) { '#' } else { '.' }),
+        }
+    }
+
+    /// What the tiles mean.
+    pub fn legend(&self) -> &Arc<Legend> {
+        self.kinds.as_ref().map_or(&SOLID_OR_OPEN, |(_, legend)| legend)
+    }
+
+    /// Whether every tile can be written as one character.
+    fn is_text(&self) -> bool {
+        self.kinds.as_ref().is_none_or(|(tiles, _)| tiles.iter().all(|tile| tile.as_char().is_some()))
+    }
+}
+
+fn tagged(width: usize, tiles: &[Tile], legend: &Legend, tag: &str) -> BitGrid {
+    let mut ascii = [false; 128];
+    for (tile, tags) in legend.iter() {
+        if let Some(character) = tile.as_char().filter(char::is_ascii) {
+            ascii[character as usize] = tags.iter().any(|own| own == tag);
+        }
+    }
+    BitGrid::from_fn(width, tiles.len() / width, |x, y| {
+        let tile = tiles[y * width + x];
+        match tile.as_char().filter(char::is_ascii) {
+            Some(character) => ascii[character as usize],
+            None => legend.has_tag(tile, tag),
+        }
+    })
+}
+
+/// One line per row. Tiles are separated by commas if any needs more than one character.
+impl fmt::Display for TileGrid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let separator = if self.is_text() { "" } else { "," };
+        for y in 0..self.height() {
+            for x in 0..self.width() {
+                write!(f, "{}{}", if x == 0 { "" } else { separator }, self.tile(x, y))?;
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}
+
+impl Artifact for TileGrid {
+    fn picture(&self) -> Option<Picture> {
+        let legend = self.legend();
+        let colours: Vec<(Tile, Rgb)> = legend
+            .iter()
+            .filter_map(|(tile, _)| Some((tile, TAG_COLOURS.iter().find(|(tag, _)| legend.has_tag(tile, tag))?.1)))
+            .collect();
+        Some(Picture::from_fn(self.width(), self.height(), |x, y| {
+            let plain = if self.is_solid(x, y) { SOLID_COLOUR } else { OPEN_COLOUR };
+            colours.iter().find(|(tile, _)| *tile == self.tile(x, y)).map_or(plain, |&(_, colour)| colour)
+        }))
+    }
+
+    fn export(&self) -> Option<Export> {
+        Some(Export::new(if self.is_text() { "txt" } else { "csv" }, self.to_string()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_legend_decides_what_is_solid_and_edits_keep_both_views_in_step() {
+        let legend = Legend::default().with('█', &["solid"]).with('-', &[]).with('E', &["enemy"]);
+        let tiles = "-E?██-".chars().map(Tile::from).collect();
+        let mut grid = TileGrid::from_tiles(3, tiles, legend.into()).unwrap();
+        assert_eq!((grid.bits().count_ones(), grid.bits_tagged("enemy").count_ones()), (2, 1));
+        grid.set_solid(0, 0, true);
+        grid.set_solid(1, 0, false);
+        assert_eq!((grid.to_string().as_str(), grid.is_solid(0, 0)), ("█E?\n██-\n", true));
+    }
+
+    #[test]
+    fn numbers_of_several_digits_are_exported_as_csv() {
+        let tiles = [0, 12].map(|number| Tile::from_number(number).unwrap()).to_vec();
+        let grid = TileGrid::from_tiles(2, tiles, Arc::default()).unwrap();
+        assert_eq!(grid.export(), Some(Export::new("csv", "0,12\n")));
+    }
+}

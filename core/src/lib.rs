@@ -1,0 +1,26 @@
+//! The traits and content types under `pcgkit`. Nothing here reads or writes a file.
+//!
+//! This crate is internal: only what `pcgkit` re-exports is stable.
+
+mod artifact;
+mod error;
+mod generator;
+pub mod grid;
+mod input;
+mod metric;
+mod params;
+mod picture;
+mod rng;
+mod seeds;
+pub mod suggest;
+
+pub use artifact::{Artifact, Export};
+pub use error::{Error, Result};
+pub use generator::Generator;
+pub use grid::{Legend, Tile, TileGrid};
+pub use input::{Input, InputKind, InputSpec, Inputs, Prepared};
+pub use metric::{Metric, MetricOption, MetricSpec, Shared};
+pub use params::{Choice, ParamKind, ParamSpec, Params, Value};
+pub use picture::{Picture, Rgb};
+pub use rng::Rng;
+pub use seeds::Seeds;

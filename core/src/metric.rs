@@ -1,0 +1,151 @@
+//! What turns content into a number.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use crate::{Artifact, Result, bail};
+
+/// Maps an artifact to a number, or to undefined.
+pub trait Metric: Clone + Send + Sync + 'static {
+    /// The content that it measures.
+    type Input: Artifact;
+
+    /// Its name, definition and bounds.
+    fn spec(&self) -> MetricSpec;
+
+    /// The value, or `None` where there is none (0/0, no path). NaN and infinities count as `None`.
+    ///
+    /// An error or a panic fails the whole sample.
+    fn measure(&self, input: &Self::Input, shared: &mut Shared) -> Result<Option<f64>>;
+
+    /// Takes one of the options that [`Metric::spec`] declares, before any sampling.
+    fn set_option(&mut self, name: &str, _value: &str) -> Result<()> {
+        bail!("this metric declares the option `{name}` but does not implement `set_option`")
+    }
+}
+
+/// What users and figures need to know of a metric.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct MetricSpec {
+    /// The name given to `--metric`.
+    pub name: String,
+    /// One line that defines it.
+    pub definition: String,
+    /// The least possible value, if there is one.
+    pub min: Option<f64>,
+    /// The greatest possible value, if there is one.
+    pub max: Option<f64>,
+    /// Whether it is measured when no metric is named.
+    pub by_default: bool,
+    /// What `--metric-option` can set.
+    pub options: Vec<MetricOption>,
+}
+
+/// A setting of a metric.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MetricOption {
+    /// The name given to `--metric-option`.
+    pub name: String,
+    /// One line that explains it.
+    pub doc: String,
+    /// Whether the user names a file, whose text the metric is then handed.
+    pub is_file: bool,
+}
+
+impl MetricSpec {
+    /// An unbounded metric in the default set.
+    pub fn new(name: impl Into<String>, definition: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            definition: definition.into(),
+            min: None,
+            max: None,
+            by_default: true,
+            options: Vec::new(),
+        }
+    }
+
+    /// Declares the least possible value.
+    #[must_use]
+    pub fn at_least(self, min: f64) -> Self {
+        Self { min: Some(min), ..self }
+    }
+
+    /// Declares the greatest possible value.
+    #[must_use]
+    pub fn at_most(self, max: f64) -> Self {
+        Self { max: Some(max), ..self }
+    }
+
+    /// Declares both bounds.
+    #[must_use]
+    pub fn between(self, min: f64, max: f64) -> Self {
+        self.at_least(min).at_most(max)
+    }
+
+    /// Leaves the metric out of the default set, as suits a slow one.
+    #[must_use]
+    pub fn on_request(self) -> Self {
+        Self { by_default: false, ..self }
+    }
+
+    /// Declares an option whose value reaches [`Metric::set_option`] as typed.
+    #[must_use]
+    pub fn option(mut self, name: &str, doc: &str) -> Self {
+        self.options.push(MetricOption { name: name.into(), doc: doc.into(), is_file: false });
+        self
+    }
+
+    /// Declares an option that names a file, whose text reaches [`Metric::set_option`].
+    #[must_use]
+    pub fn file_option(mut self, name: &str, doc: &str) -> Self {
+        self.options.push(MetricOption { name: name.into(), doc: doc.into(), is_file: true });
+        self
+    }
+
+    /// The nearest value that the metric can take.
+    pub fn clamp(&self, value: f64) -> f64 {
+        let raised = self.min.filter(|&min| value < min).unwrap_or(value);
+        self.max.filter(|&max| raised > max).unwrap_or(raised)
+    }
+}
+
+/// Work on one artifact that several metrics need, kept by its type so that it is done once.
+#[derive(Default)]
+pub struct Shared {
+    done: Vec<Rc<dyn Any>>,
+}
+
+impl Shared {
+    /// The `T` that an earlier metric computed for this artifact, or else the one that `compute` makes.
+    pub fn get_or_compute<T: 'static>(&mut self, compute: impl FnOnce(&mut Self) -> T) -> Rc<T> {
+        if let Some(found) = self.done.iter().find_map(|work| Rc::clone(work).downcast().ok()) {
+            return found;
+        }
+        let work = Rc::new(compute(self));
+        self.done.push(work.clone());
+        work
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shared_work_is_done_once_per_type() {
+        let mut shared = Shared::default();
+        assert_eq!(*shared.get_or_compute(|_| 1_u8), 1);
+        assert_eq!(*shared.get_or_compute(|_| 2_u16), 2);
+        assert_eq!(*shared.get_or_compute(|_| 3_u8), 1);
+    }
+
+    #[test]
+    fn clamping_respects_only_declared_bounds() {
+        let count = MetricSpec::new("count", "").at_least(0.0);
+        assert_eq!([-1.0, 7.0].map(|value| count.clamp(value)), [0.0, 7.0]);
+        assert!(count.clamp(f64::NAN).is_nan());
+    }
+}

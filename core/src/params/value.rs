@@ -1,0 +1,31 @@
+//! A parameter's value as users see it.
+
+use std::fmt;
+
+/// One value of one parameter.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A real number.
+    Float(f64),
+    /// A whole number.
+    Int(i64),
+    /// True or false.
+    Bool(bool),
+    /// One of a list of names.
+    Choice(String),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Float(value) if *value != 0.0 && !(1e-6..1e16).contains(&value.abs()) => {
+                write!(f, "{value:e}")
+            }
+            Self::Float(value) => value.fmt(f),
+            Self::Int(value) => value.fmt(f),
+            Self::Bool(value) => value.fmt(f),
+            Self::Choice(name) => name.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! `#[derive(Params)]` and `#[derive(Choice)]`. `pcgkit` re-exports and documents them.
+
+mod choice;
+mod field;
+mod params;
+
+use proc_macro::TokenStream;
+use syn::{DeriveInput, parse_macro_input};
+
+/// Turns the fields of a struct into a generator's parameters.
+#[proc_macro_derive(Params, attributes(param))]
+pub fn derive_params(input: TokenStream) -> TokenStream {
+    params::expand(&parse_macro_input!(input as DeriveInput)).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Lets an enum without fields be a parameter. Users type its variants in snake case.
+#[proc_macro_derive(Choice)]
+pub fn derive_choice(input: TokenStream) -> TokenStream {
+    choice::expand(&parse_macro_input!(input as DeriveInput)).unwrap_or_else(syn::Error::into_compile_error).into()
+}

@@ -1,0 +1,5 @@
+//! The built-in metrics, by kind of content.
+//!
+//! This crate is internal: reach the metrics by name through `pcgkit`.
+
+extern crate pcgkit_core as pcgkit;

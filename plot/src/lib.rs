@@ -1,0 +1,1 @@
+//! Figures, drawn once and written as PNG or SVG.

@@ -1,0 +1,3 @@
+//! Numerics on slices. Of pcgkit they use only its random numbers and its error type.
+//!
+//! This crate is internal: only what `pcgkit` re-exports is stable.
