@@ -1,0 +1,11 @@
+//! The built-in generators, one to a file.
+//!
+//! This crate is internal: reach the generators by name through `pcgkit`.
+
+// The derive macros write `::pcgkit::` paths.
+extern crate pcgkit_core as pcgkit;
+
+mod automaton;
+mod cave;
+
+pub use cave::Cave;
