@@ -13,6 +13,7 @@ mod picture;
 mod rng;
 mod seeds;
 pub mod suggest;
+mod terrain;
 
 pub use artifact::{Artifact, Export};
 pub use error::{Error, Result};
@@ -24,3 +25,4 @@ pub use params::{Choice, ParamKind, ParamSpec, Params, Value};
 pub use picture::{Picture, Rgb};
 pub use rng::Rng;
 pub use seeds::Seeds;
+pub use terrain::{Feature, Terrain, TerrainType};
