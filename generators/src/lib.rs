@@ -7,5 +7,7 @@ extern crate pcgkit_core as pcgkit;
 
 mod automaton;
 mod cave;
+mod terrain;
 
 pub use cave::Cave;
+pub use terrain::Landscape;

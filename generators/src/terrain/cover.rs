@@ -1,0 +1,151 @@
+//! What climate puts on the land: a terrain type for each cell, and the features.
+
+use pcgkit::{Result, Rgb, Rng, Terrain, TerrainType};
+
+use super::Landscape;
+use super::drainage::Drainage;
+use super::noise::{Noise, positions};
+
+/// Degrees lost for each metre of height.
+const LAPSE_RATE: f32 = 0.0065;
+/// Land above this many metres is mountain.
+const MOUNTAIN_HEIGHT: f32 = 600.0;
+const FRESH_WATER: Rgb = [84, 150, 204];
+
+/// The terrain types, in the order of [`TYPES`].
+#[derive(Clone, Copy, PartialEq)]
+enum Ground {
+    Sea,
+    Beach,
+    Desert,
+    Steppe,
+    Grassland,
+    Marsh,
+    Rock,
+    Snow,
+}
+
+const TYPES: [(&str, Rgb); 8] = [
+    (Terrain::SEA, [88, 156, 204]),
+    ("beach", [232, 218, 170]),
+    ("desert", [224, 190, 128]),
+    ("steppe", [184, 176, 112]),
+    ("grassland", [134, 172, 92]),
+    ("marsh", [92, 136, 116]),
+    ("rock", [146, 138, 130]),
+    ("snow", [238, 241, 245]),
+];
+
+/// The conditions in one cell.
+struct Site {
+    height: f32,
+    slope: f32,
+    /// From 0 in a desert to 1 in a rain forest, and a little beyond.
+    moisture: f32,
+    temperature: f32,
+    /// Noise from about -1 to 1 that frays the borders between types.
+    fray: f32,
+    /// Noise from about 0 to 1; forest grows first where it is low.
+    clearing: f32,
+    is_lake: bool,
+    is_river: bool,
+}
+
+impl Site {
+    fn ground(&self, land: &Landscape) -> Ground {
+        let [snow, rock, sand, marsh] = [land.snow, land.rock, land.sand, land.marsh].map(|value| value as f32);
+        let bogginess = marsh * (self.moisture - 0.35) * 2.0 - 3.0 * self.slope + 0.25 * self.fray;
+        if self.height < 0.0 {
+            Ground::Sea
+        } else if self.temperature + self.fray < 12.0 * snow - 4.0 - 3.0 * self.slope + 2.0 * self.moisture {
+            Ground::Snow
+        } else if self.slope + 0.25 * rock * self.fray + self.height / 8000.0 > 0.85 * (1.0 - rock) {
+            Ground::Rock
+        } else if self.height < land.relief as f32 * 0.02 * sand * sand * (1.0 + self.fray) && land.sea_level > 0.0 {
+            Ground::Beach
+        } else if self.moisture + 0.05 * self.fray < 0.42 * sand {
+            Ground::Desert
+        } else if self.moisture + 0.05 * self.fray < 0.42 {
+            Ground::Steppe
+        } else if bogginess > 0.25 {
+            Ground::Marsh
+        } else {
+            Ground::Grassland
+        }
+    }
+
+    fn is_forest(&self, ground: Ground, land: &Landscape) -> bool {
+        let suitability = (self.moisture * 4.0 - 1.0).clamp(0.0, 1.0) * (self.temperature / 4.0).clamp(0.0, 1.0);
+        matches!(ground, Ground::Grassland | Ground::Steppe) && self.clearing < land.vegetation as f32 * suitability
+    }
+}
+
+/// Covers the land. `hollows` is the depth of the filled hollow in each cell.
+pub(super) fn cover(
+    land: &Landscape,
+    heights: Vec<f32>,
+    drainage: &Drainage,
+    hollows: &[f32],
+    rng: &mut Rng,
+) -> Result<Terrain> {
+    let types = || TYPES.map(|(name, colour)| TerrainType::new(name, colour)).to_vec();
+    let (size, cell_size, count) = (land.size, land.extent * 1000.0 / land.size as f64, heights.len());
+    let bare = Terrain::new(size, cell_size, heights.clone(), types(), vec![0; count])?;
+    let [rain, woods, fray] = [7.0, 3.0, 0.8].map(|wavelength| Noise::new(wavelength, rng));
+    let shadows = rain_shadows(&heights, size, cell_size as f32);
+    let lake_depth = land.relief as f32 * 0.06 * (1.0 - land.lakes as f32).powi(3) + 0.01;
+    let flow_share = (0.05 + land.moisture.powi(2)) * land.rivers.powi(2);
+    let river_catchment = (0.18 / flow_share) as f32;
+
+    let mut grounds = Vec::with_capacity(count);
+    let [mut forest, mut fertile, mut mountain, mut lake, mut river, mut water] = [(); 6].map(|()| vec![false; count]);
+    for (cell, (x, y)) in positions(size, land.extent).enumerate() {
+        if heights[cell] < 0.0 {
+            grounds.push(Ground::Sea as u8);
+            water[cell] = true;
+            continue;
+        }
+        let [east, south] = bare.gradient(cell % size, cell / size);
+        let (fray, catchment) = (fray.at(x, y), drainage.catchments[cell]);
+        let is_lake = land.lakes > 0.0 && hollows[cell] * land.moisture as f32 > lake_depth;
+        let site = Site {
+            height: heights[cell],
+            slope: (east * east + south * south).sqrt(),
+            moisture: land.moisture as f32 + 0.15 * rain.at(x, y) + 0.1 * catchment / (catchment + 1.0)
+                - 0.5 * land.rain_shadow as f32 * shadows[cell],
+            temperature: land.temperature as f32 - LAPSE_RATE * heights[cell],
+            fray,
+            clearing: (0.5 + 0.6 * woods.at(x, y) + 0.25 * fray).clamp(0.0, 0.999),
+            is_lake,
+            is_river: !is_lake && catchment > river_catchment,
+        };
+        let ground = site.ground(land);
+        grounds.push(ground as u8);
+        (lake[cell], river[cell], water[cell]) = (site.is_lake, site.is_river, site.is_lake || site.is_river);
+        forest[cell] = !water[cell] && site.is_forest(ground, land);
+        fertile[cell] = ground == Ground::Grassland && !water[cell] && !forest[cell] && site.slope < 0.12;
+        mountain[cell] = site.height > MOUNTAIN_HEIGHT;
+    }
+
+    let mut terrain = Terrain::new(size, cell_size, heights, types(), grounds)?;
+    terrain.add_feature("mountain", None, mountain)?;
+    terrain.add_feature("fertile", None, fertile)?;
+    terrain.add_feature("forest", Some([62, 118, 66]), forest)?;
+    terrain.add_feature("lake", Some(FRESH_WATER), lake)?;
+    terrain.add_feature("river", Some(FRESH_WATER), river)?;
+    terrain.add_feature("water", None, water)?;
+    Ok(terrain)
+}
+
+/// From 0 to 1, how far each cell lies below a west wind that sinks slowly after each crest.
+fn rain_shadows(heights: &[f32], size: usize, cell_size: f32) -> Vec<f32> {
+    let mut shadows = Vec::with_capacity(heights.len());
+    for row in heights.chunks(size) {
+        let mut wind = 0.0_f32;
+        shadows.extend(row.iter().map(|&height| {
+            wind = (wind - 0.04 * cell_size).max(height).max(0.0);
+            (wind - height) / (wind - height + 300.0)
+        }));
+    }
+    shadows
+}
