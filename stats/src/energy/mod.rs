@@ -1,0 +1,222 @@
+//! The two-sample energy test of Székely and Rizzo, "Testing for Equal Distributions in High Dimension".
+//!
+//! The statistic needs the sums of distances within each sample and between the two. Once every row's
+//! summed distance to all others is known, all three follow from the sum within the *smaller* sample,
+//! so that is all that a permutation has to compute. Where even that is much, [`tables`] estimates it
+//! for all permutations at once, and only those too close to call are computed exactly. The p-value
+//! is the same either way. No n x n matrix is ever held.
+
+mod group;
+mod points;
+mod pool;
+mod tables;
+
+use pcgkit_core::{Result, Rng, bail};
+use rayon::prelude::*;
+
+use group::Group;
+use pool::Pool;
+
+/// Statistics that differ by less than this share of the mean distance are equal but for rounding.
+const TIE: f64 = 1e-11;
+/// Permutations that are held at once.
+const BATCH: usize = 1024;
+
+/// How far apart two samples lie.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Energy {
+    /// `energy_distance` times nm / (n + m), as R's `eqdist.e` gives it.
+    pub e_distance: f64,
+    /// 2 mean|a - b| - mean|a - a'| - mean|b - b'|, with each row also paired with itself.
+    pub energy_distance: f64,
+    /// The same without self-pairs: 0 on average for equal distributions. It needs two rows in each sample.
+    pub unbiased: Option<f64>,
+    /// (1 + permutations at least as far apart) / (1 + permutations), unless there were none.
+    pub p_value: Option<f64>,
+}
+
+/// The distance between two samples, each given as one column per metric, without a test.
+pub fn distance(a: &[impl AsRef<[f64]>], b: &[impl AsRef<[f64]>]) -> Result<Energy> {
+    test(a, b, 0, 0)
+}
+
+/// The distance between two samples, each given as one column per metric, and its permutation test.
+///
+/// The columns are used as they are; see [`crate::scale`]. With no columns the distance is undefined,
+/// which is an error. The result depends neither on the order of rows nor on the number of threads.
+pub fn test(a: &[impl AsRef<[f64]>], b: &[impl AsRef<[f64]>], permutations: usize, seed: u64) -> Result<Energy> {
+    let a: Vec<&[f64]> = a.iter().map(AsRef::as_ref).collect();
+    let b: Vec<&[f64]> = b.iter().map(AsRef::as_ref).collect();
+    check(&a, &b)?;
+    let (pool, observed) = if a[0].len() <= b[0].len() { Pool::new(&a, &b) } else { Pool::new(&b, &a) };
+    let sums = pool.sums(&observed, pool.within(&observed));
+    let energy = if sums.energy() < TIE * pool.mean_distance() { 0.0 } else { sums.energy() };
+
+    let p_value = (permutations > 0).then(|| {
+        let threshold = sums.energy() - TIE * pool.mean_distance();
+        let mut rng = Rng::new(seed);
+        let mut reached = 0;
+        for first in (0..permutations).step_by(BATCH) {
+            let seeds: Vec<u64> = (first..permutations.min(first + BATCH)).map(|_| rng.next_u64()).collect();
+            let draw = |&seed| Group::random(pool.small, pool.len(), &mut Rng::new(seed));
+            let groups: Vec<Group> = seeds.par_iter().with_min_len(32).map(draw).collect();
+            reached += if pool.suits_tables(groups.len()) {
+                count_by_tables(&pool, &groups, threshold)
+            } else {
+                count_exactly(&pool, &groups, threshold)
+            };
+        }
+        (1 + reached) as f64 / (1 + permutations) as f64
+    });
+
+    let (n, m) = (a[0].len() as f64, b[0].len() as f64);
+    Ok(Energy {
+        e_distance: energy * pool.unit * (n * m / (n + m)),
+        energy_distance: energy * pool.unit,
+        unbiased: sums.unbiased().map(|unbiased| unbiased * pool.unit),
+        p_value,
+    })
+}
+
+/// The distance along each metric alone, which shows the metrics that carry a difference.
+pub fn by_metric(a: &[impl AsRef<[f64]>], b: &[impl AsRef<[f64]>]) -> Result<Vec<Energy>> {
+    a.iter().zip(b).map(|(a, b)| distance(&[a], &[b])).collect()
+}
+
+fn check(a: &[&[f64]], b: &[&[f64]]) -> Result<()> {
+    if a.is_empty() || a.len() != b.len() {
+        bail!("an energy distance needs the same metrics, at least one, in both samples");
+    }
+    for sample in [a, b] {
+        if sample[0].is_empty() || sample.iter().any(|column| column.len() != sample[0].len()) {
+            bail!("an energy distance needs complete rows, at least one, in both samples");
+        }
+        if !sample.iter().all(|column| column.iter().all(|value| value.is_finite())) {
+            bail!("an energy distance needs finite values");
+        }
+    }
+    Ok(())
+}
+
+fn reaches(pool: &Pool, group: &Group, threshold: f64) -> bool {
+    pool.sums(group, pool.within(group)).energy() >= threshold
+}
+
+fn count_exactly(pool: &Pool, groups: &[Group], threshold: f64) -> usize {
+    groups.par_iter().filter(|group| reaches(pool, group, threshold)).count()
+}
+
+fn count_by_tables(pool: &Pool, groups: &[Group], threshold: f64) -> usize {
+    let estimates = tables::within(&pool.every_row(), groups);
+    let verdicts = groups.par_iter().zip(estimates).filter(|(group, estimate)| {
+        // The statistic falls as the distances within the group grow.
+        let lowest = pool.sums(group, estimate.value + estimate.error).energy();
+        let highest = || pool.sums(group, estimate.value - estimate.error).energy();
+        lowest >= threshold || (highest() >= threshold && reaches(pool, group, threshold))
+    });
+    verdicts.count()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::{ProptestConfig, prop_assert, prop_assert_eq, proptest};
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn sample(rng: &mut Rng, rows: usize, metrics: usize, round: bool) -> Vec<Vec<f64>> {
+        let mut draw = || if round { rng.normal().round() } else { rng.normal() };
+        (0..metrics).map(|_| (0..rows).map(|_| draw()).collect()).collect()
+    }
+
+    fn plain_sum(a: &[Vec<f64>], b: &[Vec<f64>]) -> f64 {
+        let between = |i: usize, j: usize| a.iter().zip(b).map(|(a, b)| (a[i] - b[j]).powi(2)).sum::<f64>().sqrt();
+        (0..a[0].len()).flat_map(|i| (0..b[0].len()).map(move |j| between(i, j))).sum()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(0), ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_statistics_equal_their_definitions(n in 2..70_usize, m in 2..70_usize, metrics in 1..6_usize, round: bool) {
+            let mut rng = Rng::new(1);
+            let (a, b) = (sample(&mut rng, n, metrics, round), sample(&mut rng, m, metrics, round));
+            let (ab, aa, bb, n, m) = (plain_sum(&a, &b), plain_sum(&a, &a), plain_sum(&b, &b), n as f64, m as f64);
+            let energy = distance(&a, &b).unwrap();
+            prop_assert!((energy.energy_distance - (2.0 * ab / (n * m) - aa / (n * n) - bb / (m * m))).abs() < 1e-12);
+            let unbiased = 2.0 * ab / (n * m) - aa / (n * (n - 1.0)) - bb / (m * (m - 1.0));
+            prop_assert!((energy.unbiased.unwrap() - unbiased).abs() < 1e-12);
+        }
+
+        #[test]
+        fn tables_and_exact_sums_count_the_same_permutations(n in 1..150_usize, extra in 0..200_usize, round: bool) {
+            let mut rng = Rng::new(2);
+            let (a, b) = (sample(&mut rng, n, 2, round), sample(&mut rng, n + extra, 2, round));
+            let (pool, _) = Pool::new(&[&a[0], &a[1]], &[&b[0], &b[1]]);
+            let groups: Vec<Group> = (0..20).map(|_| Group::random(n, pool.len(), &mut rng)).collect();
+            for (group, estimate) in groups.iter().zip(tables::within(&pool.every_row(), &groups)) {
+                prop_assert!((estimate.value - pool.within(group)).abs() <= estimate.error);
+            }
+            // A threshold on one of the permutations is too close for the tables to call.
+            let close = pool.sums(&groups[0], pool.within(&groups[0])).energy();
+            for threshold in [close, close.next_up()] {
+                prop_assert_eq!(count_by_tables(&pool, &groups, threshold), count_exactly(&pool, &groups, threshold));
+            }
+        }
+    }
+
+    #[test]
+    fn equal_distributions_raise_five_false_alarms_in_a_hundred() {
+        let alarms = (0..2000).into_par_iter().filter(|&trial| {
+            let mut rng = Rng::new(trial);
+            let skewed = |rng: &mut Rng, rows| {
+                let mut columns = sample(rng, rows, 3, false);
+                columns[1].iter_mut().for_each(|value| *value = 100.0 * value.exp());
+                columns[2].iter_mut().for_each(|value| *value = value.round());
+                columns
+            };
+            let (a, b) = (skewed(&mut rng, 15), skewed(&mut rng, 60));
+            let scaled = crate::scale::standardise(&a, &b, crate::scale::Scale::Pooled);
+            test(&scaled.reference, &scaled.candidate, 199, rng.next_u64()).unwrap().p_value.unwrap() <= 0.05
+        });
+        let alarms = alarms.count();
+        println!("{alarms} false alarms in 2000 trials");
+        assert!((60..=140).contains(&alarms), "{alarms} of 2000");
+    }
+
+    #[test]
+    fn identical_tables_tie_with_every_permutation() {
+        for table in [sample(&mut Rng::new(3), 200, 3, false), vec![vec![7.0; 20]; 2], vec![vec![0.0, 1.0, 1.0]]] {
+            let energy = test(&table, &table, 999, 0).unwrap();
+            assert_eq!((energy.e_distance, energy.p_value), (0.0, Some(1.0)));
+        }
+    }
+
+    #[test]
+    fn threads_and_the_order_of_rows_change_nothing() {
+        let mut rng = Rng::new(4);
+        let (mut a, b) = (sample(&mut rng, 300, 3, false), sample(&mut rng, 400, 3, false));
+        let run = |a: &[Vec<f64>], threads| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| test(a, &b, 1100, 5))
+        };
+        let alone = run(&a, 1);
+        a.iter_mut().for_each(|column| column.reverse());
+        assert_eq!(alone, run(&a, 3));
+    }
+
+    #[test]
+    fn extreme_magnitudes_neither_overflow_nor_vanish() {
+        for unit in [1e-200, 1e200] {
+            let energy = distance(&[[0.0], [0.0]], &[[3.0 * unit], [4.0 * unit]]).unwrap();
+            assert!((energy.energy_distance / unit - 10.0).abs() < 1e-12 && energy.unbiased.is_none());
+        }
+    }
+
+    #[test]
+    fn empty_ragged_and_undefined_samples_are_refused() {
+        let good = [vec![1.0], vec![2.0]];
+        for bad in [vec![], vec![vec![]; 2], vec![vec![1.0], vec![1.0, 2.0]], vec![vec![1.0], vec![f64::NAN]]] {
+            assert!(distance(&good, &bad).is_err());
+        }
+    }
+}
