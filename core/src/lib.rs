@@ -12,8 +12,10 @@ mod params;
 mod picture;
 mod rng;
 mod seeds;
+mod speech;
 pub mod suggest;
 mod terrain;
+pub mod tree;
 
 pub use artifact::{Artifact, Export};
 pub use error::{Error, Result};
@@ -25,4 +27,5 @@ pub use params::{Choice, ParamKind, ParamSpec, Params, Value};
 pub use picture::{Picture, Rgb};
 pub use rng::Rng;
 pub use seeds::Seeds;
+pub use speech::Speech;
 pub use terrain::{Feature, Terrain, TerrainType};
