@@ -8,6 +8,10 @@ extern crate pcgkit_core as pcgkit;
 mod automaton;
 mod cave;
 mod terrain;
+mod tree;
+mod voice;
 
 pub use cave::Cave;
 pub use terrain::Landscape;
+pub use tree::WeberPenn;
+pub use voice::Voice;
