@@ -10,3 +10,5 @@ pub mod terrain;
 pub mod tree;
 
 pub use gauge::Gauge;
+pub mod copies;
+pub mod platformer;
