@@ -7,11 +7,15 @@ extern crate pcgkit_core as pcgkit;
 
 mod automaton;
 mod cave;
+mod markov;
+mod platformer;
 mod terrain;
 mod tree;
 mod voice;
 
 pub use cave::Cave;
+pub use markov::Markov;
+pub use platformer::Platformer;
 pub use terrain::Landscape;
 pub use tree::WeberPenn;
 pub use voice::Voice;
