@@ -4,6 +4,7 @@
 
 pub mod energy;
 mod holm;
+pub mod nearest;
 pub mod scale;
 
 pub use holm::holm;
