@@ -16,6 +16,7 @@ mod speech;
 pub mod suggest;
 mod terrain;
 pub mod tree;
+pub mod words;
 
 pub use artifact::{Artifact, Export};
 pub use error::{Error, Result};

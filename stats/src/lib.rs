@@ -4,7 +4,10 @@
 
 pub mod energy;
 mod holm;
+pub mod isotonic;
+pub mod jackknife;
 pub mod nearest;
 pub mod scale;
+pub mod summary;
 
 pub use holm::holm;

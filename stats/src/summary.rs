@@ -1,0 +1,138 @@
+//! Means, spreads, quantiles and the interval of a mean. NaN stands for undefined and is left out.
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+/// The chance that an interval misses the truth.
+pub const ALPHA: f64 = 0.05;
+
+/// A range of numbers, both ends included. Around an estimate, it is the 95% confidence interval.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+pub struct Interval {
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+impl Interval {
+    /// `centre` plus and minus `margin`, if both are numbers.
+    pub fn around(centre: f64, margin: f64) -> Option<Self> {
+        (centre + margin).is_finite().then_some(Self { low: centre - margin, high: centre + margin })
+    }
+
+    /// Whether `number` lies in it.
+    pub fn contains(&self, number: f64) -> bool {
+        (self.low..=self.high).contains(&number)
+    }
+
+    /// Both ends through a function that never falls.
+    #[must_use]
+    pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
+        Self { low: function(self.low), high: function(self.high) }
+    }
+}
+
+/// The defined values of a column in five numbers. Those that need more values than there are are NaN.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Summary {
+    /// How many values are defined.
+    pub n: usize,
+    /// Their mean.
+    pub mean: f64,
+    /// Their sample standard deviation, over n - 1.
+    pub sd: f64,
+    /// The least.
+    pub min: f64,
+    /// The greatest.
+    pub max: f64,
+}
+
+impl Summary {
+    /// Summarises the values that are not NaN.
+    pub fn of(values: &[f64]) -> Self {
+        let defined = || values.iter().copied().filter(|value| !value.is_nan());
+        // Summing offsets from one value keeps large numbers precise and a constant exact.
+        let origin = defined().next().unwrap_or(f64::NAN);
+        let (mut n, mut sum, mut min, mut max) = (0, 0.0, origin, origin);
+        for value in defined() {
+            (n, sum) = (n + 1, sum + (value - origin));
+            min = if value < min { value } else { min };
+            max = if value > max { value } else { max };
+        }
+        let mean = origin + sum / n as f64;
+        let squares: f64 = defined().map(|value| (value - mean) * (value - mean)).sum();
+        let sd = if n > 1 { (squares / (n - 1) as f64).sqrt() } else { f64::NAN };
+        Self { n, mean, sd, min, max }
+    }
+
+    /// The standard error of the mean.
+    pub fn standard_error(&self) -> f64 {
+        self.sd / (self.n as f64).sqrt()
+    }
+
+    /// Student's 95% interval of the mean.
+    pub fn mean_interval(&self) -> Option<Interval> {
+        Interval::around(self.mean, t_critical(self.n.saturating_sub(1), ALPHA) * self.standard_error())
+    }
+}
+
+/// The number, unless it is NaN or infinite.
+pub fn defined(number: f64) -> Option<f64> {
+    number.is_finite().then_some(number)
+}
+
+/// The defined values in rising order.
+pub fn sorted(values: &[f64]) -> Vec<f64> {
+    let mut sorted: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
+    sorted.sort_unstable_by(f64::total_cmp);
+    sorted
+}
+
+/// The quantile of sorted values, interpolated as in R's type 7 and NumPy. NaN if there are none.
+pub fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
+    let place = share.clamp(0.0, 1.0) * last as f64;
+    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    below + place.fract() * (above - below)
+}
+
+/// The value that Student's t exceeds in size with chance `alpha`. NaN without a degree of freedom.
+pub fn t_critical(freedom: usize, alpha: f64) -> f64 {
+    let (freedom, share) = (freedom as f64, 1.0 - alpha / 2.0);
+    if freedom <= 500.0 {
+        return StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |t| t.inverse_cdf(share));
+    }
+    // Inverting the beta function is slow out here, where Fisher's expansion is exact enough.
+    let z = Normal::standard().inverse_cdf(share);
+    z + (z.powi(3) + z) / (4.0 * freedom) + (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / (96.0 * freedom * freedom)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn undefined_values_are_left_out_and_offsets_cost_no_precision() {
+        let summary = Summary::of(&[1e12 + 1.0, f64::NAN, 1e12 + 2.0, 1e12 + 3.0]);
+        assert_eq!(summary, Summary { n: 3, mean: 1e12 + 2.0, sd: 1.0, min: 1e12 + 1.0, max: 1e12 + 3.0 });
+        assert_eq!((Summary::of(&[0.1; 7]).mean, Summary::of(&[0.1; 7]).sd), (0.1, 0.0));
+    }
+
+    #[test]
+    fn too_few_values_give_no_number() {
+        assert!(Summary::of(&[f64::NAN]).mean.is_nan());
+        assert_eq!(Summary::of(&[1.0]).mean_interval(), None);
+    }
+
+    #[test]
+    fn critical_values_equal_the_tables() {
+        for (freedom, expected) in [(1, 12.706205), (10, 2.228139), (100, 1.983972), (1000, 1.962339)] {
+            assert!((t_critical(freedom, 0.05) - expected).abs() < 2e-6, "{freedom}");
+        }
+    }
+
+    #[test]
+    fn quantiles_interpolate() {
+        assert_eq!([0.0, 0.5, 0.75, 1.0].map(|share| quantile(&[1.0, 2.0, 4.0], share)), [1.0, 2.0, 3.0, 4.0]);
+    }
+}
