@@ -1,1 +1,29 @@
 //! Figures, drawn once and written as PNG or SVG.
+//!
+//! A [`Figure`] is a list of shapes, texts and pictures, measured in points. A [`Plot`] draws axes on
+//! it and places marks by their data values. Coordinates are never rounded to pixels, and text is
+//! measured in the embedded font, so both outputs have the same layout and need no system library.
+//!
+//! This crate is internal: only what `pcgkit` re-exports is stable.
+
+mod axis;
+mod figure;
+mod font;
+mod geometry;
+mod key;
+mod plot;
+mod raster;
+mod sheet;
+mod style;
+mod svg;
+pub mod theme;
+
+pub use axis::Axis;
+pub use figure::{Figure, Item};
+pub use geometry::{Path, Point, Rect};
+pub use key::Swatch;
+pub use plot::Plot;
+pub use raster::picture_png;
+pub use sheet::contact_sheet;
+pub use style::{Align, Colour, Stroke, TextStyle};
+pub use svg::escape_xml;

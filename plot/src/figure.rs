@@ -1,0 +1,105 @@
+//! The drawing surface.
+
+use pcgkit_core::Picture;
+
+use crate::{Colour, Path, Point, Rect, Stroke, TextStyle, theme};
+
+/// A drawing on white, measured in points. Later items cover earlier ones.
+#[derive(Debug, Clone)]
+pub struct Figure {
+    /// Its width.
+    pub width: f64,
+    /// Its height.
+    pub height: f64,
+    /// What is drawn, in order.
+    pub items: Vec<Item>,
+}
+
+/// One step of a drawing.
+#[derive(Debug, Clone)]
+pub enum Item {
+    /// An area.
+    Fill(Path, Colour),
+    /// A line.
+    Stroke(Path, Stroke),
+    /// Discs of one radius and colour, each drawn by itself so that translucent ones add up.
+    Dots(Vec<Point>, f64, Colour),
+    /// One line of text.
+    Text(String, Point, TextStyle),
+    /// A picture stretched over a rectangle, with sharp pixels.
+    Image(Picture, Rect),
+    /// Confines the fills, lines and dots that follow to a rectangle, or frees them.
+    Clip(Option<Rect>),
+}
+
+impl Figure {
+    /// An empty figure.
+    pub fn new(width: f64, height: f64) -> Self {
+        Self { width, height, items: Vec::new() }
+    }
+
+    /// All of it.
+    pub fn area(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.width, self.height)
+    }
+
+    /// Makes the figure taller, and returns the new strip at its bottom.
+    pub fn grow(&mut self, height: f64) -> Rect {
+        self.height += height;
+        Rect::new(0.0, self.height - height, self.width, height)
+    }
+
+    /// Adds a strip with a heading, and a remark under it unless that is empty.
+    pub fn heading(&mut self, title: &str, remark: &str) {
+        let room = self.width - 28.0;
+        let strip = self.grow(30.0);
+        self.text(theme::TITLE.fitted(title, room), (14.0, strip.y + 19.0), theme::TITLE);
+        if !remark.is_empty() {
+            let strip = self.grow(18.0);
+            self.text(theme::NOTE.fitted(remark, room), (14.0, strip.y + 8.0), theme::NOTE.aligned(crate::Align::Left));
+        }
+    }
+
+    /// Fills an outline.
+    pub fn fill(&mut self, path: impl Into<Path>, colour: Colour) {
+        self.items.push(Item::Fill(path.into(), colour));
+    }
+
+    /// Draws a line or an outline.
+    pub fn stroke(&mut self, path: impl Into<Path>, stroke: Stroke) {
+        self.items.push(Item::Stroke(path.into(), stroke));
+    }
+
+    /// Draws a straight line.
+    pub fn segment(&mut self, from: Point, to: Point, stroke: Stroke) {
+        self.stroke(Path::line([from, to]), stroke);
+    }
+
+    /// Draws a disc at each point whose coordinates are numbers.
+    pub fn dots(&mut self, points: impl IntoIterator<Item = Point>, radius: f64, colour: Colour) {
+        let points = points.into_iter().filter(|(x, y)| (x + y).is_finite()).collect();
+        self.items.push(Item::Dots(points, radius, colour));
+    }
+
+    /// Writes one line of text.
+    pub fn text(&mut self, text: impl Into<String>, at: Point, style: TextStyle) {
+        self.items.push(Item::Text(text.into(), at, style));
+    }
+
+    /// Stretches a picture over `rect`.
+    pub fn image(&mut self, picture: Picture, rect: Rect) {
+        if !picture.pixels().is_empty() {
+            // More pixels than the PNG has would only alias.
+            let fitting = (2.0 * crate::raster::SCALE * rect.width.max(rect.height)) as usize;
+            self.items.push(Item::Image(picture.shrunk_to(fitting), rect));
+        }
+    }
+
+    /// Draws a framed picture as large as fits in `room` in its own proportions, and returns its place.
+    pub fn picture(&mut self, picture: Picture, room: Rect) -> Rect {
+        let rect = room.fit(picture.width().max(1) as f64 / picture.height().max(1) as f64);
+        self.image(picture, rect);
+        self.stroke(rect, theme::FRAME);
+        rect
+    }
+}

@@ -1,0 +1,99 @@
+//! Places and outlines on a figure. The origin is at the top left, and y grows downward.
+
+/// An x and a y.
+pub type Point = (f64, f64);
+
+/// An upright rectangle.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rect {
+    /// The left edge.
+    pub x: f64,
+    /// The top edge.
+    pub y: f64,
+    /// The extent to the right.
+    pub width: f64,
+    /// The extent downward.
+    pub height: f64,
+}
+
+impl Rect {
+    /// A rectangle from its top left corner and size.
+    pub fn new(x: f64, y: f64, width: f64, height: f64) -> Self {
+        Self { x, y, width, height }
+    }
+
+    /// The rectangle with these opposite corners.
+    pub fn between(a: Point, b: Point) -> Self {
+        Self::new(a.0.min(b.0), a.1.min(b.1), (a.0 - b.0).abs(), (a.1 - b.1).abs())
+    }
+
+    /// The right edge.
+    pub fn right(&self) -> f64 {
+        self.x + self.width
+    }
+
+    /// The bottom edge.
+    pub fn bottom(&self) -> f64 {
+        self.y + self.height
+    }
+
+    /// The middle.
+    pub fn centre(&self) -> Point {
+        (self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+
+    /// What is left inside these margins.
+    #[must_use]
+    pub fn inset(&self, left: f64, top: f64, right: f64, bottom: f64) -> Self {
+        Self::new(self.x + left, self.y + top, self.width - left - right, self.height - top - bottom)
+    }
+
+    /// Cell `index`, counted along the rows, of a grid of equal cells.
+    #[must_use]
+    pub fn cell(&self, columns: usize, rows: usize, index: usize) -> Self {
+        let (width, height) = (self.width / columns as f64, self.height / rows as f64);
+        Self::new(self.x + (index % columns) as f64 * width, self.y + (index / columns) as f64 * height, width, height)
+    }
+
+    /// The largest centred rectangle inside it whose width over height is `aspect`.
+    #[must_use]
+    pub fn fit(&self, aspect: f64) -> Self {
+        let width = self.width.min(self.height * aspect);
+        let (height, (x, y)) = (width / aspect, self.centre());
+        Self::new(x - width / 2.0, y - height / 2.0, width, height)
+    }
+}
+
+/// Straight lines through points, in any number of pieces. Where filled pieces overlap they leave a hole.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Path {
+    /// The points of each piece.
+    pub pieces: Vec<Vec<Point>>,
+    /// Whether each piece returns to its start.
+    pub closed: bool,
+}
+
+impl Path {
+    /// An open line, broken wherever a coordinate is not a number.
+    pub fn line(points: impl IntoIterator<Item = Point>) -> Self {
+        let points: Vec<Point> = points.into_iter().collect();
+        let pieces = points.split(|(x, y)| !(x + y).is_finite()).filter(|piece| piece.len() > 1);
+        Self { pieces: pieces.map(<[Point]>::to_vec).collect(), closed: false }
+    }
+
+    /// A closed outline.
+    pub fn polygon(points: impl IntoIterator<Item = Point>) -> Self {
+        Self { closed: true, ..Self::line(points) }
+    }
+}
+
+impl From<Rect> for Path {
+    fn from(rect: Rect) -> Self {
+        Self::polygon([
+            (rect.x, rect.y),
+            (rect.right(), rect.y),
+            (rect.right(), rect.bottom()),
+            (rect.x, rect.bottom()),
+        ])
+    }
+}

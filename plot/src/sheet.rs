@@ -1,0 +1,62 @@
+//! Pictures of content in rows, each with a caption.
+
+use pcgkit_core::Picture;
+
+use crate::{Figure, Rect, theme};
+
+const GAP: f64 = 8.0;
+const CAPTION: f64 = 18.0;
+
+/// A figure of pictures under a heading, in as many columns as suit their shape.
+pub fn contact_sheet(title: &str, remark: &str, pictures: Vec<(Option<Picture>, String)>) -> Figure {
+    let mut figure = Figure::new(720.0, 0.0);
+    figure.heading(title, remark);
+    let columns = (pictures.len() as f64 / aspect(&pictures)).sqrt().round().clamp(1.0, 8.0) as usize;
+    figure.pictures(columns, pictures);
+    figure
+}
+
+impl Figure {
+    /// Adds rows of `columns` captioned pictures, and returns the room of each. A missing one leaves a blank.
+    pub fn pictures(&mut self, columns: usize, pictures: Vec<(Option<Picture>, String)>) -> Vec<Rect> {
+        self.pictures_between(14.0 - GAP / 2.0, self.width - 14.0 + GAP / 2.0, columns, pictures)
+    }
+
+    /// As [`Figure::pictures`], with the columns dividing the span from `left` to `right` equally.
+    pub fn pictures_between(
+        &mut self,
+        left: f64,
+        right: f64,
+        columns: usize,
+        pictures: Vec<(Option<Picture>, String)>,
+    ) -> Vec<Rect> {
+        let columns = columns.max(1);
+        let width = (right - left) / columns as f64;
+        let height = ((width - GAP) / aspect(&pictures)).clamp(16.0, 520.0);
+        let rows = pictures.len().div_ceil(columns);
+        let area = self.grow(rows as f64 * (height + CAPTION + GAP) + 4.0).inset(left, 4.0, self.width - right, 0.0);
+        let draw = |(index, (picture, caption)): (usize, (Option<Picture>, String))| {
+            let room = area.cell(columns, rows, index).inset(GAP / 2.0, 0.0, GAP / 2.0, CAPTION + GAP);
+            match picture {
+                Some(picture) => _ = self.picture(picture, room),
+                None => self.fill(room, theme::FAINT),
+            }
+            self.text(
+                theme::SMALL.fitted(&caption, width - 2.0),
+                (room.centre().0, room.bottom() + 11.0),
+                theme::SMALL,
+            );
+            room
+        };
+        pictures.into_iter().enumerate().map(draw).collect()
+    }
+}
+
+/// Width over height of the tallest picture.
+fn aspect(pictures: &[(Option<Picture>, String)]) -> f64 {
+    let present = pictures.iter().filter_map(|(picture, _)| picture.as_ref());
+    present
+        .map(|picture| picture.width().max(1) as f64 / picture.height().max(1) as f64)
+        .reduce(f64::min)
+        .unwrap_or(1.0)
+}

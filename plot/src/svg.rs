@@ -1,0 +1,141 @@
+//! Figures as SVG. Text stays text, so that it can be searched and edited.
+
+use base64::Engine;
+use pcgkit_core::{Picture, Result};
+
+use crate::{Align, Colour, Figure, Item, Path, Point, Rect, TextStyle, font, picture_png};
+
+impl Figure {
+    /// The figure as an SVG document, which can also stand inside HTML.
+    pub fn svg(&self) -> Result<String> {
+        let (width, height) = (number(self.width), number(self.height));
+        let mut svg = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{width}\" \
+             height=\"{height}\" viewBox=\"0 0 {width} {height}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
+             stroke-linejoin=\"round\" fill-rule=\"evenodd\">\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n"
+        );
+        let mut clip = String::new();
+        for item in &self.items {
+            svg += &match item {
+                Item::Fill(path, colour) => format!("<path d=\"{}\"{}{clip}/>", data(path), paint("fill", colour)),
+                Item::Stroke(path, stroke) => format!(
+                    "<path d=\"{}\" fill=\"none\"{} stroke-width=\"{}\"{}{clip}/>",
+                    data(path),
+                    paint("stroke", &stroke.colour),
+                    number(stroke.width),
+                    stroke.dash.map(|dash| format!(" stroke-dasharray=\"{}\"", number(dash))).unwrap_or_default(),
+                ),
+                Item::Dots(points, radius, colour) => {
+                    let disc = |&(x, y)| {
+                        format!("<circle cx=\"{}\" cy=\"{}\" r=\"{}\"/>", number(x), number(y), number(*radius))
+                    };
+                    format!("<g{}{clip}>{}</g>", paint("fill", colour), points.iter().map(disc).collect::<String>())
+                }
+                Item::Text(content, at, style) => text(content, *at, style),
+                Item::Image(picture, rect) => image(picture, rect)?,
+                Item::Clip(None) => {
+                    clip.clear();
+                    continue;
+                }
+                Item::Clip(Some(rect)) => {
+                    // Named by its shape, so that figures in one HTML page cannot take each other's clips.
+                    let id = format!("clip-{}", [rect.x, rect.y, rect.width, rect.height].map(number).join("-"));
+                    clip = format!(" clip-path=\"url(#{id})\"");
+                    let definition = format!("<clipPath id=\"{id}\"><rect{}/></clipPath>", place(rect));
+                    if svg.contains(&definition) {
+                        continue;
+                    }
+                    definition
+                }
+            };
+            svg.push('\n');
+        }
+        Ok(svg + "</svg>\n")
+    }
+}
+
+/// Text made safe for XML and HTML, as content or as a quoted attribute.
+pub fn escape_xml(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            '\'' => escaped += "&#39;",
+            '\n' | '\t' => escaped.push(character),
+            // XML cannot hold these at all.
+            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+fn number(value: f64) -> String {
+    ((value * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+fn place(rect: &Rect) -> String {
+    let [x, y, width, height] = [rect.x, rect.y, rect.width, rect.height].map(number);
+    format!(" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"")
+}
+
+fn paint(property: &str, Colour { rgb: [red, green, blue], opacity }: &Colour) -> String {
+    let faded = if *opacity < 1.0 { format!(" {property}-opacity=\"{opacity:.3}\"") } else { String::new() };
+    format!(" {property}=\"#{red:02x}{green:02x}{blue:02x}\"{faded}")
+}
+
+fn data(path: &Path) -> String {
+    let piece = |points: &Vec<Point>| {
+        let points: Vec<String> = points.iter().map(|&(x, y)| format!("{} {}", number(x), number(y))).collect();
+        format!("M{}{}", points.join("L"), if path.closed { "Z" } else { "" })
+    };
+    path.pieces.iter().map(piece).collect()
+}
+
+fn text(content: &str, (x, y): Point, style: &TextStyle) -> String {
+    let anchor = match style.align {
+        Align::Left => "start",
+        Align::Centre => "middle",
+        Align::Right => "end",
+    };
+    let turn = format!(" transform=\"rotate({} {} {})\"", number(-style.angle), number(x), number(y));
+    format!(
+        "<text x=\"{}\" y=\"{}\" font-size=\"{}\" text-anchor=\"{anchor}\"{}{}{}>{}</text>",
+        number(x),
+        number(y + font::BASELINE * style.size),
+        number(style.size),
+        paint("fill", &style.colour),
+        if style.bold { " font-weight=\"bold\"" } else { "" },
+        if style.angle == 0.0 { "" } else { &turn },
+        escape_xml(content),
+    )
+}
+
+fn image(picture: &Picture, rect: &Rect) -> Result<String> {
+    // Some viewers blur whatever they are told, which matters less once each pixel is a block.
+    let zoom = (256 / picture.width().max(picture.height())).max(1);
+    let pixel = |x: usize, y: usize| picture.pixels()[y / zoom * picture.width() + x / zoom];
+    let file = picture_png(&Picture::from_fn(picture.width() * zoom, picture.height() * zoom, pixel))?;
+    Ok(format!(
+        "<image{} preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" \
+         xlink:href=\"data:image/png;base64,{}\"/>",
+        place(rect),
+        base64::engine::general_purpose::STANDARD.encode(file),
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::theme;
+
+    #[test]
+    fn text_from_users_stays_text() {
+        let mut figure = Figure::new(10.0, 10.0);
+        figure.text("<script>&\0", (0.0, 0.0), theme::LABEL);
+        assert!(figure.svg().unwrap().contains(">&lt;script&gt;&amp;\u{fffd}</text>"));
+    }
+}

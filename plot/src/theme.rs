@@ -1,0 +1,59 @@
+//! The one look of all figures. Sizes suit a figure 640 points wide printed in one column.
+
+use crate::{Align, Colour, Stroke, TextStyle};
+
+/// The background.
+pub const PAPER: Colour = Colour::hex(0xffffff);
+/// Text and axes.
+pub const INK: Colour = Colour::hex(0x222222);
+/// Notes and lines of reference.
+pub const MUTED: Colour = Colour::hex(0x6b6b6b);
+/// Grid lines, and places without data.
+pub const FAINT: Colour = Colour::hex(0xe6e6e6);
+
+/// The first of Okabe and Ito's colours, and the colour of a lone series.
+pub const BLUE: Colour = Colour::hex(0x0072b2);
+/// What the reader should notice.
+pub const VERMILION: Colour = Colour::hex(0xd55e00);
+/// What is wanted or has passed.
+pub const GREEN: Colour = Colour::hex(0x009e73);
+
+const SETS: [Colour; 8] = [
+    BLUE,
+    VERMILION,
+    GREEN,
+    Colour::hex(0xcc79a7),
+    Colour::hex(0xe69f00),
+    Colour::hex(0x56b4e9),
+    Colour::hex(0x000000),
+    Colour::hex(0xf0e442),
+];
+
+/// Axis names.
+pub const LABEL: TextStyle = TextStyle { size: 14.0, colour: INK, bold: false, align: Align::Centre, angle: 0.0 };
+/// The heading of a figure or a panel.
+pub const TITLE: TextStyle = TextStyle { bold: true, align: Align::Left, ..LABEL };
+/// Tick labels, keys and captions.
+pub const SMALL: TextStyle = TextStyle { size: 12.0, ..LABEL };
+/// Remarks.
+pub const NOTE: TextStyle = SMALL.coloured(MUTED);
+
+/// Axes and ticks.
+pub const AXIS: Stroke = Stroke::new(INK, 0.9);
+/// The frame of a picture.
+pub const FRAME: Stroke = Stroke::new(Colour::hex(0xb0b0b0), 0.6);
+
+/// The colour of set number `index`.
+pub fn set(index: usize) -> Colour {
+    SETS[index % SETS.len()]
+}
+
+/// The viridis colour of a magnitude from 0 to 1, or grey for NaN.
+pub fn magnitude(share: f64) -> Colour {
+    if share.is_nan() { FAINT } else { colorous::VIRIDIS.eval_continuous(share.clamp(0.0, 1.0)).as_array().into() }
+}
+
+/// The line of a series.
+pub const fn line(colour: Colour) -> Stroke {
+    Stroke::new(colour, 2.0)
+}
