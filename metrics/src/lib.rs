@@ -4,11 +4,12 @@
 
 extern crate pcgkit_core as pcgkit;
 
+pub mod copies;
 mod gauge;
+pub mod grid;
+pub mod platformer;
 pub mod speech;
 pub mod terrain;
 pub mod tree;
 
 pub use gauge::Gauge;
-pub mod copies;
-pub mod platformer;

@@ -1,0 +1,85 @@
+//! The diameter of the open space.
+//!
+//! Searching from every tile would take quadratic time. After Takes and Kosters, "Determining the
+//! Diameter of Small World Networks", searches alternate between outlying and central tiles, and each
+//! rules out the tiles near it as ends of a longer walk. A few searches usually give the exact answer.
+
+mod search;
+
+use pcgkit::{Metric, MetricSpec, Result, Shared, TileGrid};
+
+use self::search::{Region, Search, Tiles};
+use super::regions::{Regions, Run};
+
+/// How many outlying searches are kept to locate the centre.
+const LANDMARKS: usize = 4;
+
+/// The metric `longest_path`.
+#[derive(Debug, Clone, Copy)]
+pub struct LongestPath;
+
+impl Metric for LongestPath {
+    type Input = TileGrid;
+
+    fn spec(&self) -> MetricSpec {
+        MetricSpec::new("longest_path", "Steps in the longest of all shortest 4-connected walks between open tiles.")
+            .at_least(0.0)
+    }
+
+    fn measure(&self, grid: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
+        let regions = Regions::of(grid, shared);
+        let Some(largest) = (0..regions.sizes.len()).max_by_key(|&region| regions.sizes[region]) else {
+            return Ok(None);
+        };
+        let (first, mut others): (Vec<Run>, Vec<Run>) =
+            regions.runs.iter().partition(|run| run.region as usize == largest);
+        let mut longest = diameter(&Region::new(&first), 0);
+        let can_beat = |run: &Run, longest: usize| regions.sizes[run.region as usize] > longest + 1;
+        others.retain(|run| can_beat(run, longest));
+        others.sort_by_key(|run| run.region);
+        for runs in others.chunk_by(|a, b| a.region == b.region) {
+            if can_beat(&runs[0], longest) {
+                longest = diameter(&Region::new(runs), longest);
+            }
+        }
+        Ok(Some(longest as f64))
+    }
+}
+
+/// The diameter of the region, or `longest` if that is more.
+fn diameter(region: &Region, mut longest: usize) -> usize {
+    // The tiles that could still be an end of a longer walk.
+    let mut candidates = region.tiles.clone();
+    let mut landmarks: Vec<Search> = Vec::new();
+    let (mut from, mut is_outlying) = (candidates.first(), true);
+    for round in 0.. {
+        let Some(search) = from.map(|from| region.search(from)) else { break };
+        longest = longest.max(search.reach);
+        candidates.remove(&search.within(longest - search.reach));
+        // Tiles within half the length of one tile are no further than the length from each other.
+        if candidates.is_within(&search.within(longest / 2)) {
+            break;
+        }
+        from = if is_outlying && round >= 2 { None } else { search.farthest(&candidates) };
+        if is_outlying {
+            if landmarks.len() == LANDMARKS {
+                landmarks.remove(0);
+            }
+            landmarks.push(search);
+        }
+        is_outlying = from.is_some();
+        // The true centre may be ruled out already, but later rounds must make progress.
+        from = from.or_else(|| centre(&landmarks, if round < 10 { &region.tiles } else { &candidates }, longest));
+    }
+    longest
+}
+
+/// The tile among `tiles` whose farthest landmark is nearest.
+fn centre(landmarks: &[Search], tiles: &Tiles, longest: usize) -> Option<usize> {
+    let near_all = |radius: usize| {
+        let mut near = tiles.clone();
+        landmarks.iter().for_each(|landmark| near.keep(&landmark.within(radius)));
+        near
+    };
+    near_all(search::least(longest, |radius| near_all(radius).first().is_some())).middle()
+}

@@ -1,0 +1,31 @@
+//! Metrics of any tile grid, which see only what is solid and what is open.
+//!
+//! They work on whole words of the bit-packed grid. The tests hold each equal to a version that goes
+//! tile by tile.
+
+mod connectedness;
+mod dead_ends;
+mod density;
+mod entropy;
+mod jaggedness;
+mod longest_path;
+mod openness;
+#[cfg(test)]
+mod plain;
+mod regions;
+mod symmetry;
+
+pub use connectedness::Connectedness;
+pub use dead_ends::DeadEnds;
+pub use density::Density;
+pub use entropy::Entropy;
+pub use jaggedness::Jaggedness;
+pub use longest_path::LongestPath;
+pub use openness::Openness;
+pub use regions::RegionCount;
+pub use symmetry::Symmetry;
+
+/// `part` over `whole`, which is undefined if there is no whole.
+fn share(part: usize, whole: usize) -> Option<f64> {
+    (whole > 0).then(|| part as f64 / whole as f64)
+}

@@ -1,0 +1,102 @@
+//! The 4-connected open regions, found by joining runs of open tiles to those in the row above.
+
+use std::rc::Rc;
+
+use multiversion::multiversion;
+use pcgkit::grid::BitGrid;
+use pcgkit::{Metric, MetricSpec, Result, Shared, TileGrid};
+
+/// The metric `regions`.
+#[derive(Debug, Clone, Copy)]
+pub struct RegionCount;
+
+impl Metric for RegionCount {
+    type Input = TileGrid;
+
+    fn spec(&self) -> MetricSpec {
+        MetricSpec::new("regions", "Number of 4-connected open regions.").at_least(0.0)
+    }
+
+    fn measure(&self, grid: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
+        Ok(Some(Regions::of(grid, shared).sizes.len() as f64))
+    }
+}
+
+/// Open tiles side by side, from column `start` up to but not including `end`.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Run {
+    pub y: u32,
+    pub start: u32,
+    pub end: u32,
+    /// The number of its region. While regions are being joined, an earlier run of the same one.
+    pub region: u32,
+}
+
+pub(super) struct Regions {
+    /// In reading order.
+    pub runs: Vec<Run>,
+    /// The number of tiles in each region.
+    pub sizes: Vec<usize>,
+}
+
+impl Regions {
+    pub fn of(grid: &TileGrid, shared: &mut Shared) -> Rc<Self> {
+        shared.get_or_compute(|_| {
+            let (mut runs, mut sizes) = (joined_runs(grid.bits()), Vec::with_capacity(16));
+            for index in 0..runs.len() {
+                let Run { start, end, region: earlier, .. } = runs[index];
+                let region = if earlier as usize == index { sizes.len() as u32 } else { runs[earlier as usize].region };
+                if region as usize == sizes.len() {
+                    sizes.push(0);
+                }
+                sizes[region as usize] += (end - start) as usize;
+                runs[index].region = region;
+            }
+            Self { runs, sizes }
+        })
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+popcnt+bmi1"))]
+fn joined_runs(solid: &BitGrid) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::with_capacity(6 * solid.height());
+    let mut above = 0;
+    for y in 0..solid.height() {
+        let first = runs.len();
+        for strip in 0..solid.strips() {
+            let left = 64 * strip as u32;
+            let open = !solid.strip(strip)[y] & u64::MAX >> (64 - (solid.width() - 64 * strip).min(64));
+            let (mut starts, mut lasts) = (open & !(open << 1), open & !(open >> 1));
+            while starts != 0 {
+                let (start, end) = (left + starts.trailing_zeros(), left + lasts.trailing_zeros() + 1);
+                (starts, lasts) = (starts & (starts - 1), lasts & (lasts - 1));
+                match runs[first..].last_mut() {
+                    Some(last) if last.end == start => last.end = end,
+                    _ => runs.push(Run { y: y as u32, start, end, region: runs.len() as u32 }),
+                }
+            }
+        }
+        let mut below = first;
+        while above < first && below < runs.len() {
+            let (upper, lower) = (runs[above], runs[below]);
+            if upper.start < lower.end && lower.start < upper.end {
+                let (a, b) = (root(&mut runs, upper.region), root(&mut runs, lower.region));
+                runs[a.max(b) as usize].region = a.min(b);
+            }
+            above += usize::from(upper.end <= lower.end);
+            below += usize::from(lower.end <= upper.end);
+        }
+        above = first;
+    }
+    runs
+}
+
+#[inline(always)]
+fn root(runs: &mut [Run], mut run: u32) -> u32 {
+    while runs[run as usize].region != run {
+        let grandparent = runs[runs[run as usize].region as usize].region;
+        runs[run as usize].region = grandparent;
+        run = grandparent;
+    }
+    run
+}
