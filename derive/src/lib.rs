@@ -7,7 +7,15 @@ mod params;
 use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};
 
-/// Turns the fields of a struct into a generator's parameters.
+/// | In `#[param(...)]` | Meaning |
+/// | --- | --- |
+/// | `default = ...` | Required. A field is a float, an integer, a `bool`, or an enum that derives `Choice`. |
+/// | `min = ..., max = ...` | The range of a number, both ends included. |
+/// | `log` | Sweeps a float in equal ratios. |
+/// | `fixed` | Can be set, but is left out when all parameters are swept. |
+/// | `skip` | No parameter: the field takes its `Default`. |
+///
+/// The first paragraph of each doc comment is what `pcgkit list` shows.
 #[proc_macro_derive(Params, attributes(param))]
 pub fn derive_params(input: TokenStream) -> TokenStream {
     params::expand(&parse_macro_input!(input as DeriveInput)).unwrap_or_else(syn::Error::into_compile_error).into()

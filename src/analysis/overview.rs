@@ -1,0 +1,97 @@
+//! What a set of samples looks like, metric by metric.
+
+use pcgkit_stats::summary::{Summary, defined};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::sample::Tally;
+use crate::{Interval, Result, Samples, Status};
+
+const LISTED_FAILURES: usize = 20;
+
+/// The result of [`overview`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Overview {
+    /// The source, with its settings.
+    pub source: String,
+    /// How many samples there are, failed ones included.
+    pub samples: usize,
+    /// How many failed.
+    pub n_failed: usize,
+    /// Each metric's summary.
+    pub metrics: Vec<MetricOverview>,
+    /// The first twenty failures.
+    pub failures: Vec<FailedSample>,
+    /// What the reader should know.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+/// The defined values of one metric.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct MetricOverview {
+    /// Its name.
+    pub metric: String,
+    /// How many samples define it.
+    pub n: usize,
+    /// How many ran but left it undefined.
+    pub n_undefined: usize,
+    /// The mean.
+    pub mean: Option<f64>,
+    /// The 95% interval of the mean.
+    pub ci: Option<Interval>,
+    /// The sample standard deviation.
+    pub sd: Option<f64>,
+    /// The least value.
+    pub min: Option<f64>,
+    /// The greatest value.
+    pub max: Option<f64>,
+}
+
+/// A sample that gave no measurements.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct FailedSample {
+    /// Its id.
+    pub id: String,
+    /// Its seed, if it has one.
+    pub seed: Option<u32>,
+    /// How it ended.
+    pub status: Status,
+    /// Why.
+    pub message: String,
+}
+
+/// Summarises each metric, and counts what is undefined or failed. It is an error if every sample failed.
+pub fn overview(samples: &Samples) -> Result<Overview> {
+    let tally = Tally::of(samples);
+    let metrics = samples.metrics().par_iter().zip(samples.columns()).map(|(spec, column)| {
+        let summary = Summary::of(column);
+        MetricOverview {
+            metric: spec.name.clone(),
+            n: summary.n,
+            n_undefined: tally.total - tally.failed - summary.n,
+            mean: defined(summary.mean),
+            ci: summary.mean_interval().map(|interval| interval.map(|end| spec.clamp(end))),
+            sd: defined(summary.sd),
+            min: defined(summary.min),
+            max: defined(summary.max),
+        }
+    });
+    let failures = samples.measured.messages.iter().take(LISTED_FAILURES).map(|(&row, message)| FailedSample {
+        id: samples.id(row),
+        seed: samples.seed(row),
+        status: samples.status(row),
+        message: message.clone(),
+    });
+    Ok(Overview {
+        source: samples.name().into(),
+        samples: tally.total,
+        n_failed: tally.failed,
+        metrics: metrics.collect(),
+        failures: failures.collect(),
+        warnings: tally.warnings()?,
+    })
+}

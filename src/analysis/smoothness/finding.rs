@@ -1,0 +1,93 @@
+//! A curve in words.
+
+use pcgkit_core::words::{self, short};
+
+use super::{Curve, CurvePoint};
+use crate::Interval;
+
+pub(super) fn sentence(curve: &Curve) -> String {
+    let Curve { param, metric, .. } = curve;
+    let defined: Vec<&CurvePoint> = curve.points.iter().filter(|point| point.mean.is_some()).collect();
+    let by_mean =
+        |a: &&&CurvePoint, b: &&&CurvePoint| a.mean.unwrap_or_default().total_cmp(&b.mean.unwrap_or_default());
+    let (Some(lowest), Some(highest)) = (defined.iter().min_by(by_mean), defined.iter().max_by(by_mean)) else {
+        return format!("{metric} is undefined at every value of {param}.");
+    };
+    let mean = |point: &CurvePoint| words::within(point.mean.unwrap_or_default(), curve.impact.unwrap_or_default());
+    let mut clauses = vec![match curve.stretches.as_slice() {
+        _ if defined.len() == 1 => {
+            format!("{metric} is defined only at {param}={}, so there is no curve", lowest.value)
+        }
+        _ if defined.iter().all(|point| point.n < 2) => {
+            format!("one sample per point cannot tell the effect of {param} on {metric} from noise")
+        }
+        _ if !curve.has_effect => format!("{param} has no detectable effect on {metric}"),
+        [] => format!(
+            "{metric} is lowest with {param}={} ({}) and highest with {param}={} ({})",
+            lowest.value,
+            mean(lowest),
+            highest.value,
+            mean(highest)
+        ),
+        [only] if only.rising => format!("{param} raises {metric} from {} to {}", mean(lowest), mean(highest)),
+        [_] => format!("{param} lowers {metric} from {} to {}", mean(highest), mean(lowest)),
+        several => {
+            let moves = several.iter().map(|part| {
+                format!("{} until {}", if part.rising { "rises" } else { "falls" }, number(curve, part.high))
+            });
+            format!("{metric} is not monotonic in {param}: it {}", words::list(moves))
+        }
+    }];
+    match (curve.score, curve.working_range) {
+        (Some(0.9..), _) => clauses[0] += ", evenly",
+        (_, Some(Interval { low, high })) => {
+            clauses.push(format!(
+                "{param} does 90% of its work between {} and {}",
+                number(curve, low),
+                number(curve, high)
+            ));
+        }
+        _ => {}
+    }
+    let listed = |ranges: &[Interval], text: fn(&Curve, &Interval) -> String| {
+        words::list(ranges.iter().map(|range| text(curve, range)))
+    };
+    if !curve.cliffs.is_empty() {
+        clauses.push(format!("there is a cliff {}", listed(&curve.cliffs, from_to)));
+    }
+    if !curve.dead_ranges.is_empty() {
+        clauses.push(format!("{} it does next to nothing", listed(&curve.dead_ranges, beyond_or_between)));
+    }
+    let gaps = curve.points.chunk_by(|a, b| a.mean.is_some() == b.mean.is_some()).filter(|run| run[0].mean.is_none());
+    let gaps: Vec<Interval> =
+        gaps.map(|run| Interval { low: run[0].number, high: run[run.len() - 1].number }).collect();
+    if !gaps.is_empty() && defined.len() > 1 {
+        clauses.push(format!("{metric} is undefined {}", listed(&gaps, from_to)));
+    }
+    if let Some(band) = curve.usable_band {
+        let band = format!("{}..{}", short(band.low), short(band.high));
+        clauses.push(match curve.usable.as_slice() {
+            [] => format!("no value keeps the mean in {band}"),
+            ranges => format!("the mean is in {band} for {param} {}", listed(ranges, from_to)),
+        });
+    }
+    clauses.join("; ") + "."
+}
+
+fn number(curve: &Curve, value: f64) -> String {
+    let spec = &curve.swept.spec;
+    if spec.is_discrete() { spec.value(value).to_string() } else { words::within(value, spec.max - spec.min) }
+}
+
+fn from_to(curve: &Curve, range: &Interval) -> String {
+    let (low, high) = (number(curve, range.low), number(curve, range.high));
+    if low == high { format!("at {low}") } else { format!("from {low} to {high}") }
+}
+
+fn beyond_or_between(curve: &Curve, range: &Interval) -> String {
+    match range {
+        Interval { low, high } if *high == curve.swept.spec.max => format!("above {}", number(curve, *low)),
+        Interval { low, high } if *low == curve.swept.spec.min => format!("below {}", number(curve, *high)),
+        _ => from_to(curve, range),
+    }
+}

@@ -1,0 +1,81 @@
+//! What every command needs in order to turn its options into sources and samplers.
+
+use std::sync::Arc;
+
+use pcgkit_core::words;
+
+use super::options::{MeasureArgs, SourceArgs};
+use super::progress::Bar;
+use crate::sample::{Progress, Sampling};
+use crate::{Registry, Result, Sampler, Source, Survey, bail};
+
+pub(super) struct Context<'a> {
+    pub registry: &'a Registry,
+    progress: Option<Arc<Bar>>,
+    /// Kept for the warnings that they gather.
+    opened: Vec<Source>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(registry: &'a Registry, quiet: bool) -> Self {
+        Self { registry, progress: if quiet { None } else { Bar::on_terminal().map(Arc::new) }, opened: Vec::new() }
+    }
+
+    pub fn sources(&mut self, texts: &[impl AsRef<str>], args: &SourceArgs) -> Result<Vec<Source>> {
+        let sources = self.registry.open_all(texts, &args.options()?)?;
+        self.opened.extend(sources.iter().cloned());
+        Ok(sources)
+    }
+
+    pub fn source(&mut self, text: &str, args: &SourceArgs) -> Result<Source> {
+        Ok(self.sources(&[text], args)?.remove(0))
+    }
+
+    pub fn sampling(&self, args: &SourceArgs, undefined: Option<f64>) -> Sampling {
+        Sampling { seed: args.seed, undefined, progress: self.progress.clone().map(|bar| bar as Arc<dyn Progress>) }
+    }
+
+    /// For a command that needs a generator.
+    pub fn sampler(&mut self, text: &str, args: &MeasureArgs) -> Result<Sampler> {
+        let generator = self.source(text, &args.sources)?.into_generator()?;
+        let mut sampler = Sampler::new(&generator, &args.metric.iter().map(String::as_str).collect::<Vec<_>>())?;
+        sampler.sampling = self.sampling(&args.sources, args.undefined);
+        Ok(sampler)
+    }
+
+    /// For a command that takes any sources, at least one, and `samples` of each generator. All measure the
+    /// same metrics: those named, or else the first source's defaults that all the others offer.
+    pub fn surveys(&mut self, texts: &[impl AsRef<str>], args: &MeasureArgs, samples: usize) -> Result<Vec<Survey>> {
+        let sources = self.sources(texts, &args.sources)?;
+        let mut names = args.metric.clone();
+        if names.is_empty() && sources.len() > 1 {
+            names = sources[0].default_metrics();
+            names.retain(|name| sources.iter().all(|source| source.metrics().iter().any(|spec| spec.name == *name)));
+            if names.is_empty() {
+                bail!(
+                    "{} share no default metric; name some with --metric",
+                    words::list(sources.iter().map(Source::name))
+                );
+            }
+        }
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        let survey = |source| {
+            let survey = Survey::with_sampling(source, &names, self.sampling(&args.sources, args.undefined))?;
+            survey.check_size(samples).map(|()| survey)
+        };
+        sources.iter().map(survey).collect()
+    }
+
+    /// Clears the progress bar, and returns the sources' warnings.
+    pub fn finish(self) -> Vec<String> {
+        let mut warnings: Vec<String> = self.opened.iter().flat_map(Source::warnings).collect();
+        warnings.dedup();
+        warnings
+    }
+}
+
+impl Drop for Context<'_> {
+    fn drop(&mut self) {
+        self.progress.iter().for_each(|bar| bar.clear());
+    }
+}

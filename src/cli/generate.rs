@@ -1,0 +1,52 @@
+//! `pcgkit generate`.
+
+use super::options::{self, SourceArgs};
+use super::{Context, Job};
+use crate::report::commands::generate;
+use crate::sample::Plan;
+use crate::{Result, Sampler, bail};
+
+const MOST_FILES: usize = 100_000;
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit generate cave:isc=0.4,width=80 --samples 9
+  pcgkit generate cave --replay 1804289383    Make the level of a seed from any report again";
+
+/// Make some content: a file for each sample, and a contact sheet
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A generator, with any settings
+    #[arg(default_value = "cave")]
+    source: String,
+    /// How many to make
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = options::count)]
+    samples: usize,
+    /// Make the samples with these seeds instead, as in a report's `seed` column
+    #[arg(long, value_name = "SEED", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(..1 << 31))]
+    replay: Vec<u32>,
+    #[command(flatten)]
+    sources: SourceArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        if self.samples > MOST_FILES {
+            bail!(
+                "--samples {} is more than the {MOST_FILES} files that `generate` writes; `measure` has no need of files",
+                self.samples
+            );
+        }
+        let generator = context.source(&self.source, &self.sources)?.into_generator()?;
+        let sampler = Sampler::without_metrics(&generator, context.sampling(&self.sources, None));
+        let plan = match self.replay.as_slice() {
+            [] => sampler.plan(vec![generator.values().into()], 0..self.samples as u64),
+            seeds => Plan::Rows(seeds.iter().map(|&seed| (seed, generator.values().into())).collect()),
+        };
+        Ok(Box::new(move || {
+            let (samples, content) = sampler.run_keeping(plan, generate::Content::of)?;
+            generate::report(samples, content, !self.replay.is_empty())
+        }))
+    }
+}

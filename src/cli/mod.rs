@@ -1,0 +1,70 @@
+//! The command line, one file to a subcommand.
+//!
+//! A command works in two steps. `prepare` opens the sources and refuses whatever is wrong, and returns
+//! a [`Job`]. Only after the output folder has been checked too does the job sample anything.
+
+mod app;
+mod completions;
+mod context;
+mod generate;
+mod inputs;
+mod list;
+mod measure;
+mod options;
+mod output;
+mod progress;
+mod smoothness;
+
+use clap::{Parser, Subcommand};
+
+pub use self::app::App;
+use self::context::Context;
+use crate::Result;
+use crate::report::Report;
+
+/// The slow part of a command, whose options are known to be sound.
+pub(crate) type Job = Box<dyn FnOnce() -> Result<Report> + Send>;
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit smoothness --param isc --metric density   What does this parameter do?
+  pcgkit generate cave:isc=0.4                     Show me some levels
+  pcgkit measure cave --samples 10000              A row of metrics for each level
+  pcgkit list cave                                 Which parameters and metrics are there?
+
+Exit status: 0 done, 1 a check failed or a target was missed, 2 anything else.";
+
+/// Analyse procedural content generators: what parameters do, which seeds break, how output compares.
+#[derive(Parser)]
+#[command(name = "pcgkit", version, after_help = EXAMPLES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    output: options::OutputArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Args),
+    Generate(generate::Args),
+    Measure(measure::Args),
+    Smoothness(smoothness::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn prepare(self, context: &mut Context) -> Result<Job> {
+        match self {
+            Self::List(args) => args.prepare(context),
+            Self::Generate(args) => args.prepare(context),
+            Self::Measure(args) => args.prepare(context),
+            Self::Smoothness(args) => args.prepare(context),
+            Self::Completions(_) => crate::bail!("this command makes no report"),
+        }
+    }
+
+    fn writes_files(&self) -> bool {
+        !matches!(self, Self::List(_))
+    }
+}

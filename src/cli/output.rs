@@ -1,0 +1,52 @@
+//! Handing a report to the user: files, the terminal and warnings.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use pcgkit_core::words;
+
+use super::options::OutputArgs;
+use crate::report::{Report, terminal_safe};
+use crate::{Result, bail};
+
+const MOST_FILES_NAMED: usize = 8;
+
+/// Writes the files, if there is a folder for them, and prints the rest.
+pub(super) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputArgs) -> Result<()> {
+    report.warnings.iter().for_each(|warning| tell("warning", warning));
+    let written = folder.map(|folder| report.write(folder, &options.format)).transpose()?.unwrap_or_default();
+    if options.json {
+        print(&report.json())?;
+    } else if !options.quiet {
+        let mut blocks: Vec<String> = report.summary.iter().map(ToString::to_string).collect();
+        blocks.extend(folder.filter(|_| !written.is_empty()).map(|folder| list_files(folder, &written)));
+        print(&terminal_safe(&blocks.join("\n")))?;
+    }
+    if options.strict && !report.warnings.is_empty() {
+        bail!("{}, and --strict makes that an error", words::count(report.warnings.len(), "warning"));
+    }
+    Ok(())
+}
+
+fn list_files(folder: &Path, written: &[PathBuf]) -> String {
+    let shown = if written.len() > MOST_FILES_NAMED { MOST_FILES_NAMED / 2 } else { written.len() };
+    let mut text: String = written[..shown].iter().map(|path| format!("  {}\n", path.display())).collect();
+    if shown < written.len() {
+        text += &format!("  and {} more in {}\n", words::thousands(written.len() - shown), folder.display());
+    }
+    format!("Wrote\n{text}")
+}
+
+/// Prints to stdout. A reader that has gone away, as `head` does, is no error.
+pub(super) fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => bail!("cannot write to stdout: {error}"),
+        _ => Ok(()),
+    }
+}
+
+/// Prints an error, a warning or a note to stderr.
+pub(super) fn tell(kind: &str, message: &str) {
+    _ = writeln!(io::stderr(), "{kind}: {}", terminal_safe(message));
+}

@@ -1,0 +1,5 @@
+//! The `pcgkit` program.
+
+fn main() -> std::process::ExitCode {
+    pcgkit::App::builtin().run()
+}

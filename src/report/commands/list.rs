@@ -1,0 +1,117 @@
+//! The report of `list`: what can be asked for.
+
+use serde_json::{Value as Json, json};
+
+use crate::report::Report;
+use crate::{GeneratorSource, MetricSpec, ParamKind, ParamSpec, Registry, Result, Source, Value};
+
+pub(crate) fn everything(registry: &Registry) -> Result<Report> {
+    let generators = registry.generators.iter().map(|entry| {
+        let params: Vec<Json> = entry.params.iter().map(|spec| param_json(spec, spec.value(spec.default))).collect();
+        let metrics: Vec<String> =
+            registry.metrics.for_content(entry.output).specs().into_iter().map(|spec| spec.name).collect();
+        json!({ "name": entry.name, "about": entry.about, "params": params, "metrics": metrics })
+    });
+    let metrics = registry.metrics();
+    let described: Vec<Json> = metrics.iter().map(|spec| metric_json(spec, spec.by_default)).collect();
+    let mut report = Report::new(&json!({ "generators": generators.collect::<Vec<_>>(), "metrics": described }), &[])?;
+    report.show(
+        &["generator", "what it makes"],
+        registry.generators.iter().map(|entry| vec![entry.name.clone(), entry.about.into()]),
+    );
+    report.show(
+        &["metric", "range", "definition"],
+        metrics.iter().map(|spec| vec![spec.name.clone(), bounds(spec), spec.definition.clone()]),
+    );
+    report.say("`pcgkit list SOURCE` shows a source's parameters, and which metrics apply to it.");
+    Ok(report)
+}
+
+pub(crate) fn one(source: &Source) -> Result<Report> {
+    let (metrics, defaults) = (source.metrics(), source.default_metrics());
+    let described: Vec<Json> = metrics.iter().map(|spec| metric_json(spec, defaults.contains(&spec.name))).collect();
+    let mut report = Report::new(&json!({ "source": source.name(), "params": [], "metrics": described }), &[])?;
+    if let Source::Generator(generator) = source {
+        describe_generator(&mut report, generator);
+    }
+    let rows = metrics.iter().map(|spec| {
+        let default = if defaults.contains(&spec.name) { "yes" } else { "no" };
+        vec![spec.name.clone(), bounds(spec), default.into(), spec.definition.clone()]
+    });
+    report.show(&["metric", "range", "default", "definition"], rows);
+    let mut options: Vec<Vec<String>> = metrics
+        .iter()
+        .flat_map(|spec| &spec.options)
+        .map(|option| vec![option.name.clone(), option.doc.clone()])
+        .collect();
+    options.sort();
+    options.dedup_by(|a, b| a[0] == b[0]);
+    if !options.is_empty() {
+        report.show(&["--metric-option", "meaning"], options);
+    }
+    Ok(report)
+}
+
+fn describe_generator(report: &mut Report, generator: &GeneratorSource) {
+    let set = || generator.params().iter().zip(generator.values()).map(|(spec, &value)| (spec, spec.value(value)));
+    report.result["about"] = generator.about.as_str().into();
+    report.result["params"] = set().map(|(spec, value)| param_json(spec, value)).collect();
+    report.result["text_settings"] =
+        generator.input_specs.iter().map(|spec| json!({ "name": spec.name, "doc": spec.doc })).collect();
+    report.say(if generator.about.is_empty() {
+        generator.label()
+    } else {
+        format!("{}: {}", generator.name(), generator.about)
+    });
+    let params = set().map(|(spec, value)| {
+        let notes = [(spec.kind == ParamKind::LogFloat, ", log"), (spec.fixed, ", fixed")];
+        let notes: String = notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| *note).collect();
+        vec![
+            spec.name.clone(),
+            format!("{}{notes}", type_name(spec)),
+            spec.range_text(),
+            value.to_string(),
+            spec.doc.clone(),
+        ]
+    });
+    let inputs = generator.input_specs.iter().map(|spec| {
+        let given = generator.inputs.iter().find(|(name, _)| *name == spec.name).map(|(_, value)| value.clone());
+        vec![spec.name.clone(), "text".into(), String::new(), given.unwrap_or_default(), spec.doc.clone()]
+    });
+    report.show(&["parameter", "type", "range", "value", "meaning"], params.chain(inputs));
+}
+
+fn type_name(spec: &ParamSpec) -> &'static str {
+    match spec.kind {
+        ParamKind::Int => "int",
+        ParamKind::Bool => "bool",
+        ParamKind::Choice(_) => "choice",
+        _ => "float",
+    }
+}
+
+/// A parameter with the keys that a worker's greeting uses, and its present value.
+fn param_json(spec: &ParamSpec, value: Value) -> Json {
+    let mut param =
+        json!({ "name": spec.name, "type": type_name(spec), "default": spec.value(spec.default), "value": value });
+    match &spec.kind {
+        ParamKind::Bool => {}
+        ParamKind::Choice(names) => param["values"] = json!(names),
+        kind => {
+            (param["min"], param["max"]) = (json!(spec.value(spec.min)), json!(spec.value(spec.max)));
+            param["scale"] = if *kind == ParamKind::LogFloat { "log" } else { "linear" }.into();
+        }
+    }
+    (param["fixed"], param["doc"]) = (spec.fixed.into(), spec.doc.as_str().into());
+    param
+}
+
+fn metric_json(spec: &MetricSpec, is_default: bool) -> Json {
+    let options: Vec<&str> = spec.options.iter().map(|option| option.name.as_str()).collect();
+    json!({ "name": spec.name, "definition": spec.definition, "min": spec.min, "max": spec.max, "default": is_default, "options": options })
+}
+
+fn bounds(spec: &MetricSpec) -> String {
+    let end = |end: Option<f64>| end.map(|end| end.to_string()).unwrap_or_default();
+    if spec.min.or(spec.max).is_none() { "any".into() } else { format!("{}..{}", end(spec.min), end(spec.max)) }
+}

@@ -1,0 +1,43 @@
+//! Writing files whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// Refuses a folder that could not be made or written to, and leaves no trace.
+pub(crate) fn check_writable(folder: &Path) -> Result<()> {
+    let existing = folder.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
+    let probe = if existing.is_dir() {
+        tempfile::tempfile_in(existing).map(drop).map_err(|error| error.to_string())
+    } else {
+        Err(format!("`{}` is not a folder", existing.display()))
+    };
+    probe.map_err(|cause| {
+        Error::new(format_args!("cannot write to `{}`: {cause}; choose another folder with --out", folder.display()))
+    })
+}
+
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    save_with(path, |file| file.write_all(bytes))
+}
+
+/// Lets `write` fill a hidden file, which takes the place of `path` only once it is complete.
+pub(crate) fn save_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+    let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let saved = fs::create_dir_all(folder).and_then(|()| {
+        // Made by hand, since a plain temporary file would be readable by its owner alone.
+        let mut draft = tempfile::Builder::new().prefix(".pcgkit-").make_in(folder, |path| File::create_new(path))?;
+        write(draft.as_file_mut())?;
+        Ok(draft.persist(path).map(drop)?)
+    });
+    saved.map_err(|error| Error::new(format_args!("cannot write `{}`: {error}", path.display())))
+}
+
+/// `text` in characters that any system allows in a file's name.
+pub(crate) fn safe_name(text: &str) -> String {
+    let words =
+        text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
+}

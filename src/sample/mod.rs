@@ -1,0 +1,16 @@
+//! Which samples to make, making them in parallel, and the table of results.
+
+mod parallel;
+mod plan;
+mod sampler;
+mod samples;
+mod survey;
+mod tally;
+
+pub(crate) use parallel::{Progress, Sampling};
+pub(crate) use plan::Plan;
+pub use sampler::Sampler;
+pub(crate) use sampler::picture_of;
+pub use samples::{Samples, Status};
+pub use survey::Survey;
+pub(crate) use tally::Tally;

@@ -1,0 +1,131 @@
+//! Making and measuring rows on all threads.
+//!
+//! Each thread cuts its next batch off the front of the output columns and fills it in place. So the
+//! result does not depend on the threads, nothing is copied, and an artifact is dropped as soon as it is
+//! measured. Batches grow until they take a few milliseconds, which suits a microsecond cave and a
+//! minute-long game engine alike.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::Status;
+use crate::source::{Measure, Outcome, catch_panic};
+use crate::{Error, Result, Shared};
+
+const BATCH_TIME: Duration = Duration::from_millis(10);
+const LARGEST_BATCH: usize = 1024;
+/// Only the first failures keep their message, so that a run that always fails stays small.
+const KEPT_MESSAGES: usize = 1000;
+
+/// Watches a run.
+pub(crate) trait Progress: Send + Sync {
+    /// This many more samples are about to be made.
+    fn expect(&self, samples: usize);
+
+    /// This many more are done. An error stops the run.
+    fn advance(&self, samples: usize) -> Result<()>;
+}
+
+/// What holds for all sampling in a run.
+#[derive(Clone, Default)]
+pub(crate) struct Sampling {
+    /// The key of the seeds.
+    pub seed: u64,
+    /// The number that stands in for undefined values, if any.
+    pub undefined: Option<f64>,
+    pub progress: Option<Arc<dyn Progress>>,
+}
+
+/// How each row ended, and its value of each metric: NaN if undefined or failed.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Measured {
+    pub status: Vec<Status>,
+    pub columns: Vec<Vec<f64>>,
+    pub messages: BTreeMap<usize, String>,
+}
+
+/// Measures `count` rows. `produce` is given some rows and must deliver their outcomes in order.
+pub(crate) fn measure_rows(
+    count: usize,
+    metrics: &[Arc<dyn Measure>],
+    sampling: &Sampling,
+    produce: impl Fn(Range<usize>, &mut dyn FnMut(Outcome)) -> Result<()> + Sync,
+) -> Result<Measured> {
+    let mut status = vec![Status::Ok; count];
+    let mut columns: Vec<Vec<f64>> = metrics.iter().map(|_| vec![0.0; count]).collect();
+    let unfilled = Rows { first: 0, status: &mut status, columns: columns.iter_mut().map(Vec::as_mut_slice).collect() };
+    let (unfilled, messages, stop) = (Mutex::new(unfilled), Mutex::new(BTreeMap::new()), Mutex::new(None::<Error>));
+    let threads = rayon::current_num_threads().min(count);
+    sampling.progress.iter().for_each(|progress| progress.expect(count));
+
+    let work = || {
+        let mut size = 1;
+        while lock(&stop).is_none() {
+            let Some(mut batch) = lock(&unfilled).cut(size, threads) else { break };
+            let (started, mut row) = (Instant::now(), 0);
+            let produced = produce(batch.first..batch.first + batch.status.len(), &mut |outcome| {
+                if let Some(message) = batch.fill(row, outcome, metrics, sampling.undefined.unwrap_or(f64::NAN)) {
+                    let mut messages = lock(&messages);
+                    messages.insert(batch.first + row, message);
+                    if messages.len() > KEPT_MESSAGES {
+                        messages.pop_last();
+                    }
+                }
+                row += 1;
+            });
+            if let Err(error) = produced.and_then(|()| sampling.progress.iter().try_for_each(|bar| bar.advance(row))) {
+                lock(&stop).get_or_insert(error);
+                break;
+            }
+            assert_eq!(row, batch.status.len(), "a producer must answer every request");
+            size = if started.elapsed() < BATCH_TIME { (2 * size).min(LARGEST_BATCH) } else { size.div_ceil(2) };
+        }
+    };
+    rayon::scope(|scope| (0..threads).for_each(|_| scope.spawn(|_| work())));
+
+    drop(unfilled);
+    let messages = std::mem::take(&mut *lock(&messages));
+    lock(&stop).take().map_or(Ok(Measured { status, columns, messages }), Err)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Consecutive rows of the output.
+struct Rows<'a> {
+    first: usize,
+    status: &'a mut [Status],
+    columns: Vec<&'a mut [f64]>,
+}
+
+impl<'a> Rows<'a> {
+    /// Takes up to `size` rows off the front: fewer near the end, so that the threads finish together.
+    fn cut(&mut self, size: usize, threads: usize) -> Option<Rows<'a>> {
+        let size = size.min(self.status.len().div_ceil(2 * threads));
+        let status = self.status.split_off_mut(..size).filter(|status| !status.is_empty())?;
+        let columns = self.columns.iter_mut().filter_map(|column| column.split_off_mut(..size)).collect();
+        self.first += size;
+        Some(Rows { first: self.first - size, status, columns })
+    }
+
+    /// Measures one outcome into a row, and returns the message if it failed.
+    fn fill(&mut self, row: usize, outcome: Outcome, metrics: &[Arc<dyn Measure>], undefined: f64) -> Option<String> {
+        let measured = outcome.and_then(|product| {
+            catch_panic(|| {
+                let mut shared = Shared::default();
+                for (metric, column) in metrics.iter().zip(&mut self.columns) {
+                    let value = metric.measure(&product, &mut shared)?;
+                    column[row] = value.filter(|value| value.is_finite()).unwrap_or(undefined);
+                }
+                Ok(())
+            })
+        });
+        let failure = measured.err()?;
+        self.status[row] = failure.status;
+        self.columns.iter_mut().for_each(|column| column[row] = f64::NAN);
+        Some(failure.message)
+    }
+}

@@ -1,0 +1,80 @@
+//! Which parameter values and seeds to sample.
+//!
+//! A plan computes each row when asked, so a million rows take no memory.
+
+use std::ops::Range;
+
+use pcgkit_core::Seeds;
+
+use crate::Rng;
+use crate::source::{Requests, Swept};
+
+#[derive(Debug, Clone)]
+pub(crate) enum Plan {
+    /// Every point with every replicate, the replicates changing fastest. All points share their seeds.
+    Points { seeds: Seeds, points: Vec<Vec<f64>>, replicates: Range<u64> },
+    /// One row per replicate, with the varied parameters drawn uniformly from the row's seed.
+    Random { seeds: Seeds, base: Vec<f64>, varied: Vec<Swept>, replicates: Range<u64> },
+    /// A seed and values for each row.
+    Rows(Vec<(u32, Vec<f64>)>),
+}
+
+impl Plan {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Points { points, replicates, .. } => points.len().saturating_mul(count(replicates)),
+            Self::Random { replicates, .. } => count(replicates),
+            Self::Rows(rows) => rows.len(),
+        }
+    }
+
+    /// The replicate's number, which is the same at every point.
+    pub fn id(&self, row: usize) -> u64 {
+        match self {
+            Self::Points { replicates, .. } | Self::Random { replicates, .. } => {
+                replicates.start + (row % count(replicates)) as u64
+            }
+            Self::Rows(_) => row as u64,
+        }
+    }
+
+    pub fn seed(&self, row: usize) -> u32 {
+        match self {
+            Self::Points { seeds, .. } | Self::Random { seeds, .. } => seeds.get(self.id(row)),
+            Self::Rows(rows) => rows[row].0,
+        }
+    }
+
+    /// One number per parameter.
+    pub fn values(&self, row: usize) -> Vec<f64> {
+        let mut values = Vec::new();
+        self.push_values(row, &mut values);
+        values
+    }
+
+    pub fn push_values(&self, row: usize, values: &mut Vec<f64>) {
+        match self {
+            Self::Points { points, replicates, .. } => values.extend_from_slice(&points[row / count(replicates)]),
+            Self::Random { base, varied, .. } => {
+                let start = values.len();
+                values.extend_from_slice(base);
+                // No generator's seed has bit 32, so these draws are independent of the content's.
+                let mut rng = Rng::new(1 << 32 | u64::from(self.seed(row)));
+                for Swept { index, spec } in varied {
+                    values[start + index] = spec.draw(rng.unit());
+                }
+            }
+            Self::Rows(rows) => values.extend_from_slice(&rows[row].1),
+        }
+    }
+
+    pub fn requests(&self, rows: Range<usize>) -> Requests {
+        let mut requests = Requests { seeds: rows.clone().map(|row| self.seed(row)).collect(), ..Default::default() };
+        rows.for_each(|row| self.push_values(row, &mut requests.values));
+        requests
+    }
+}
+
+fn count(replicates: &Range<u64>) -> usize {
+    (replicates.end - replicates.start) as usize
+}

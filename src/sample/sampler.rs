@@ -1,0 +1,139 @@
+//! A generator with the metrics to measure.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use pcgkit_core::{Seeds, words};
+
+use super::parallel::measure_rows;
+use super::samples::Origin;
+use super::{Plan, Samples, Sampling};
+use crate::source::{Measure, Swept, catch_panic};
+use crate::{Artifact, GeneratorSource, MetricSpec, Picture, Result, bail};
+
+/// The most measurements that one run holds in memory: 4 GB of them.
+const MOST_VALUES: usize = 500_000_000;
+
+/// Samples a generator in parallel, on the current rayon pool. The threads never change the result.
+#[derive(Clone)]
+pub struct Sampler {
+    source: GeneratorSource,
+    metrics: Vec<Arc<dyn Measure>>,
+    pub(crate) sampling: Sampling,
+}
+
+impl Sampler {
+    /// Measures the named metrics, or the source's default ones if none is named.
+    pub fn new(source: &GeneratorSource, metrics: &[&str]) -> Result<Self> {
+        let metrics = match metrics {
+            [] => source.metrics.select(&source.default_metrics(), source.name())?,
+            named => source.metrics.select(named, source.name())?,
+        };
+        if metrics.is_empty() {
+            bail!("{} has no default metrics; name one with --metric, or register one for its content", source.name());
+        }
+        Ok(Self { source: source.clone(), metrics, sampling: Sampling::default() })
+    }
+
+    pub(crate) fn without_metrics(source: &GeneratorSource, sampling: Sampling) -> Self {
+        Self { source: source.clone(), metrics: Vec::new(), sampling }
+    }
+
+    /// Takes other seeds. The default is 0.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.sampling.seed = seed;
+        self
+    }
+
+    /// Records `value` wherever a metric is undefined.
+    #[must_use]
+    pub fn undefined_as(mut self, value: f64) -> Self {
+        self.sampling.undefined = Some(value);
+        self
+    }
+
+    /// The generator.
+    pub fn source(&self) -> &GeneratorSource {
+        &self.source
+    }
+
+    /// The metrics, in the order of the columns.
+    pub fn metrics(&self) -> Vec<MetricSpec> {
+        self.metrics.iter().map(|metric| metric.spec().clone()).collect()
+    }
+
+    /// Makes and measures `count` samples at the source's settings.
+    pub fn sample(&self, count: usize) -> Result<Samples> {
+        self.check_size(1, count)?;
+        self.run(self.plan(vec![self.source.values().into()], 0..count as u64))
+    }
+
+    pub(crate) fn seeds(&self) -> Seeds {
+        Seeds::new(self.sampling.seed, self.source.stream)
+    }
+
+    /// The same replicates at each of these points.
+    pub(crate) fn plan(&self, points: Vec<Vec<f64>>, replicates: Range<u64>) -> Plan {
+        Plan::Points { seeds: self.seeds(), points, replicates }
+    }
+
+    /// One sample per replicate, each at its own random values of the `varied` parameters.
+    #[allow(dead_code)]
+    pub(crate) fn random_plan(&self, varied: Vec<Swept>, replicates: Range<u64>) -> Plan {
+        Plan::Random { seeds: self.seeds(), base: self.source.values().into(), varied, replicates }
+    }
+
+    /// Refuses a run of no samples, or of more than can be held.
+    pub(crate) fn check_size(&self, points: usize, samples: usize) -> Result<()> {
+        let (total, most) = (points.saturating_mul(samples), MOST_VALUES / self.metrics.len().max(1));
+        if samples == 0 {
+            bail!("--samples must be at least 1");
+        }
+        if total > most {
+            let (total, metrics) = (words::count(total, "sample"), words::count(self.metrics.len(), "metric"));
+            bail!(
+                "{total} of {metrics} are too many to hold; the limit is {}. Lower --samples",
+                words::thousands(most)
+            );
+        }
+        Ok(())
+    }
+
+    pub(crate) fn run(&self, plan: Plan) -> Result<Samples> {
+        let produce = |rows, deliver: &mut dyn FnMut(_)| self.source.producer.produce(&plan.requests(rows), deliver);
+        let measured = measure_rows(plan.len(), &self.metrics, &self.sampling, produce)?;
+        Ok(Samples::new(self.source.label(), Origin::Generated(self.source.clone(), plan), self.metrics(), measured))
+    }
+
+    /// As [`Sampler::run`], and also returns what `keep` makes of each row's number and artifact.
+    pub(crate) fn run_keeping<T: Send + Sync>(
+        &self,
+        plan: Plan,
+        keep: impl Fn(usize, &Arc<dyn Artifact>) -> T + Sync,
+    ) -> Result<(Samples, Vec<Option<T>>)> {
+        let kept: Vec<OnceLock<T>> = (0..plan.len()).map(|_| OnceLock::new()).collect();
+        let measured = measure_rows(plan.len(), &self.metrics, &self.sampling, |mut rows, deliver| {
+            self.source.producer.produce(&plan.requests(rows.clone()), &mut |outcome| {
+                let row = rows.next().unwrap_or_default();
+                deliver(outcome.and_then(|product| {
+                    catch_panic(|| Ok(product.artifact.as_ref().map(|artifact| kept[row].set(keep(row, artifact)))))?;
+                    Ok(product)
+                }));
+            })
+        })?;
+        let samples =
+            Samples::new(self.source.label(), Origin::Generated(self.source.clone(), plan), self.metrics(), measured);
+        Ok((samples, kept.into_iter().map(OnceLock::into_inner).collect()))
+    }
+
+    /// The picture of a replicate at these values, if it can be made and has one.
+    pub(crate) fn picture(&self, values: &[f64], replicate: u64) -> Option<Picture> {
+        picture_of(&*self.source.produce(values, self.seeds().get(replicate)).ok()?.artifact?)
+    }
+}
+
+/// An artifact's picture, at a size fit for a figure. A panic in drawing it gives none.
+pub(crate) fn picture_of(artifact: &dyn Artifact) -> Option<Picture> {
+    Some(catch_panic(|| Ok(artifact.picture())).ok()??.shrunk_to(2048))
+}

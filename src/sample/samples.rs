@@ -1,0 +1,147 @@
+//! The table that sampling gives.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Plan;
+use super::parallel::Measured;
+use super::sampler::picture_of;
+use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, Picture, Value};
+
+/// How a sample ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// It was made and measured, though a metric may be undefined.
+    Ok,
+    /// The generator or a metric returned an error.
+    Error,
+    /// It panicked, or its process died.
+    Crash,
+    /// It took too long.
+    Timeout,
+}
+
+impl Status {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Error => "error",
+            Self::Crash => "crash",
+            Self::Timeout => "timeout",
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// One row per sample: its id, seed, status, parameters and metrics. Methods panic on a row past the end.
+#[derive(Clone)]
+pub struct Samples {
+    name: String,
+    metrics: Vec<MetricSpec>,
+    pub(crate) origin: Origin,
+    pub(crate) measured: Measured,
+}
+
+/// Where the rows came from, which is also how to get their content back.
+#[derive(Clone)]
+pub(crate) enum Origin {
+    Generated(GeneratorSource, Plan),
+    Corpus(Corpus),
+    Table(Arc<[String]>),
+}
+
+impl Samples {
+    pub(crate) fn new(name: String, origin: Origin, metrics: Vec<MetricSpec>, measured: Measured) -> Self {
+        Self { name, metrics, origin, measured }
+    }
+
+    /// What reports call the source.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The number of rows, failed ones included.
+    pub fn len(&self) -> usize {
+        self.measured.status.len()
+    }
+
+    /// Whether there is no row.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The metrics, in the order of the columns.
+    pub fn metrics(&self) -> &[MetricSpec] {
+        &self.metrics
+    }
+
+    /// A metric's value in every row, with NaN where it is undefined or the sample failed.
+    pub fn column(&self, metric: &str) -> Option<&[f64]> {
+        self.metrics.iter().position(|spec| spec.name == metric).map(|index| self.columns()[index].as_slice())
+    }
+
+    pub(crate) fn columns(&self) -> &[Vec<f64>] {
+        &self.measured.columns
+    }
+
+    /// The replicate's number, the level's name, or the table row's id.
+    pub fn id(&self, row: usize) -> String {
+        match &self.origin {
+            Origin::Generated(_, plan) => plan.id(row).to_string(),
+            Origin::Corpus(Corpus { ids, .. }) | Origin::Table(ids) => ids[row].clone(),
+        }
+    }
+
+    /// The seed, if a generator made the row.
+    pub fn seed(&self, row: usize) -> Option<u32> {
+        self.generated().map(|(_, plan)| plan.seed(row))
+    }
+
+    /// The name and value of each parameter, if a generator made the row.
+    pub fn params(&self, row: usize) -> Vec<(String, Value)> {
+        self.generated().map(|(source, plan)| source.named(&plan.values(row))).unwrap_or_default()
+    }
+
+    /// How the sample ended.
+    pub fn status(&self, row: usize) -> Status {
+        self.measured.status[row]
+    }
+
+    /// Why the sample failed. Only the first thousand failures keep their message.
+    pub fn message(&self, row: usize) -> Option<&str> {
+        self.measured.messages.get(&row).map(String::as_str)
+    }
+
+    /// The row's content, made again from its seed if need be. A table has none.
+    pub fn artifact(&self, row: usize) -> Option<Arc<dyn Artifact>> {
+        match &self.origin {
+            Origin::Generated(source, plan) => source.produce(&plan.values(row), plan.seed(row)).ok()?.artifact,
+            Origin::Corpus(corpus) => Some(corpus.grids[row].clone()),
+            Origin::Table(_) => None,
+        }
+    }
+
+    #[allow(dead_code)]
+    pub(crate) fn picture(&self, row: usize) -> Option<Picture> {
+        picture_of(&*self.artifact(row)?)
+    }
+
+    /// The command that makes the row again, if a generator made it.
+    pub(crate) fn replay_command(&self, row: usize) -> Option<String> {
+        self.generated().map(|(source, plan)| source.replay_command(&plan.values(row), plan.seed(row)))
+    }
+
+    pub(crate) fn generated(&self) -> Option<(&GeneratorSource, &Plan)> {
+        match &self.origin {
+            Origin::Generated(source, plan) => Some((source, plan)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! A generator with its settings.
+
+use std::sync::Arc;
+
+use pcgkit_core::{Seeds, suggest};
+
+use super::producer::Producer;
+use super::settings::{self, Setting};
+use super::{Failure, MetricSet, Outcome, Requests};
+use crate::{Error, InputSpec, ParamSpec, Result, Value, bail};
+
+/// A generator, built in or not, with a value for each of its parameters.
+#[derive(Clone)]
+pub struct GeneratorSource {
+    name: String,
+    params: Vec<ParamSpec>,
+    values: Vec<f64>,
+    pub(crate) about: String,
+    pub(crate) input_specs: Vec<InputSpec>,
+    /// The text settings that the user gave.
+    pub(crate) inputs: Vec<Setting>,
+    pub(crate) producer: Arc<dyn Producer>,
+    pub(crate) metrics: MetricSet,
+    /// Which of the independent streams of seeds it takes.
+    pub(crate) stream: u64,
+}
+
+impl GeneratorSource {
+    /// A source with every parameter at its default.
+    pub(crate) fn new(
+        name: &str,
+        params: Vec<ParamSpec>,
+        producer: Arc<dyn Producer>,
+        metrics: MetricSet,
+    ) -> Result<Self> {
+        for (index, spec) in params.iter().enumerate() {
+            spec.validate().map_err(|error| error.context(name))?;
+            if params[..index].iter().any(|earlier| earlier.name == spec.name) {
+                bail!("{name} has two parameters named `{}`", spec.name);
+            }
+        }
+        let values = params.iter().map(|spec| spec.default).collect();
+        let (about, input_specs, inputs) = Default::default();
+        Ok(Self { name: name.into(), params, values, about, input_specs, inputs, producer, metrics, stream: 0 })
+    }
+
+    /// Its name, without settings.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its parameters.
+    pub fn params(&self) -> &[ParamSpec] {
+        &self.params
+    }
+
+    /// The value that a parameter is set to.
+    pub fn get(&self, name: &str) -> Result<Value> {
+        self.index_of(name).map(|index| self.params[index].value(self.values[index]))
+    }
+
+    /// Sets a parameter to a value as a user would type it.
+    pub fn set(&mut self, name: &str, value: impl std::fmt::Display) -> Result<()> {
+        let index = self.index_of(name)?;
+        self.values[index] = self.params[index].parse(&value.to_string()).map_err(|error| error.context(&self.name))?;
+        Ok(())
+    }
+
+    /// One number per parameter, as set.
+    pub(crate) fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// The values as set, but for these, each given with the index of its parameter.
+    pub(crate) fn values_with(&self, changes: impl IntoIterator<Item = (usize, f64)>) -> Vec<f64> {
+        let mut values = self.values.clone();
+        changes.into_iter().for_each(|(index, value)| values[index] = value);
+        values
+    }
+
+    pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
+        self.params.iter().position(|spec| spec.name == name).ok_or_else(|| {
+            let (source, hint) = (&self.name, suggest::hint(name, self.setting_names().filter(|&known| known != name)));
+            Error::new(format_args!(
+                "unknown parameter `{name}` for {source}{hint} (`pcgkit list {}` shows all)",
+                settings::shell_word(source)
+            ))
+        })
+    }
+
+    /// The names of its parameters and text settings.
+    pub(crate) fn setting_names(&self) -> impl Iterator<Item = &str> {
+        self.params.iter().map(|spec| spec.name.as_str()).chain(self.input_specs.iter().map(|spec| spec.name.as_str()))
+    }
+
+    /// Every parameter's name with its typed value among `values`.
+    pub(crate) fn named(&self, values: &[f64]) -> Vec<(String, Value)> {
+        self.params.iter().zip(values).map(|(spec, &value)| (spec.name.clone(), spec.value(value))).collect()
+    }
+
+    /// The text settings, and those of `values` that are not defaults.
+    pub(crate) fn changed_settings(&self, values: &[f64]) -> Vec<Setting> {
+        let changed = self.params.iter().zip(values).filter(|(spec, value)| spec.default != **value);
+        let changed = changed.map(|(spec, &value)| (spec.name.clone(), spec.value(value).to_string()));
+        self.inputs.iter().cloned().chain(changed).collect()
+    }
+
+    /// The source with these values, as in `cave:isc=0.4`.
+    pub(crate) fn label_at(&self, values: &[f64]) -> String {
+        match self.changed_settings(values).as_slice() {
+            [] => self.name.clone(),
+            changed => format!("{}:{}", self.name, settings::join(changed)),
+        }
+    }
+
+    /// The source with its settings, as in `cave:isc=0.4`.
+    pub(crate) fn label(&self) -> String {
+        self.label_at(&self.values)
+    }
+
+    /// The words of a shell command that name the source with these values.
+    pub(crate) fn arguments_at(&self, values: &[f64]) -> String {
+        settings::shell_word(&self.label_at(values))
+    }
+
+    /// The command that makes one sample again.
+    pub(crate) fn replay_command(&self, values: &[f64], seed: u32) -> String {
+        format!("pcgkit generate {} --replay {seed}", self.arguments_at(values))
+    }
+
+    /// Makes one sample, to be looked at.
+    pub(crate) fn produce(&self, values: &[f64], seed: u32) -> Outcome {
+        let mut outcome = Err(Failure::from(Error::new("the generator gave nothing")));
+        self.producer.produce(&Requests { seeds: vec![seed], values: values.into() }, &mut |made| outcome = made)?;
+        outcome
+    }
+
+    pub(crate) fn default_metrics(&self) -> Vec<String> {
+        self.metrics.defaults(|| self.produce(&self.values, Seeds::new(0, 0).get(0)).ok()?.artifact)
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        self.producer.warnings()
+    }
+}

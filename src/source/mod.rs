@@ -1,0 +1,92 @@
+//! What makes or holds content.
+//!
+//! A generator can be asked for more, a corpus has only its levels, and a table only numbers. They are
+//! three types, so that an analysis states in its signature which it needs.
+
+mod builtin;
+mod corpus;
+mod generator;
+mod input;
+mod measure;
+mod metric_set;
+mod metric_table;
+mod open;
+mod param_range;
+mod producer;
+mod registry;
+pub(crate) mod settings;
+
+pub use corpus::Corpus;
+pub use generator::GeneratorSource;
+pub(crate) use measure::Measure;
+pub(crate) use metric_set::MetricSet;
+pub use metric_table::MetricTable;
+pub use open::SourceOptions;
+pub use param_range::ParamRange;
+pub(crate) use param_range::Swept;
+pub(crate) use producer::{Failure, Outcome, Product, Requests, catch_panic};
+pub use registry::Registry;
+
+use crate::{MetricSpec, Result, bail};
+
+/// Anything that can stand as SOURCE on the command line.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Source {
+    /// Makes content from parameters and seeds.
+    Generator(GeneratorSource),
+    /// Holds finished levels.
+    Corpus(Corpus),
+    /// Holds measurements only.
+    Table(MetricTable),
+}
+
+impl Source {
+    /// What reports call it.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Generator(generator) => generator.label(),
+            Self::Corpus(corpus) => corpus.name().into(),
+            Self::Table(table) => table.name().into(),
+        }
+    }
+
+    /// The metrics that it offers.
+    pub fn metrics(&self) -> Vec<MetricSpec> {
+        match self {
+            Self::Generator(generator) => generator.metrics.specs(),
+            Self::Corpus(corpus) => corpus.metrics.specs(),
+            Self::Table(table) => table.specs(),
+        }
+    }
+
+    /// The names of the metrics that are measured when none is asked for.
+    pub fn default_metrics(&self) -> Vec<String> {
+        match self {
+            Self::Generator(generator) => generator.default_metrics(),
+            Self::Corpus(corpus) => corpus.default_metrics(),
+            Self::Table(table) => {
+                table.specs().into_iter().filter(|spec| spec.by_default).map(|spec| spec.name).collect()
+            }
+        }
+    }
+
+    /// What has been noticed about the source so far, in reading it or in sampling it.
+    pub fn warnings(&self) -> Vec<String> {
+        match self {
+            Self::Generator(generator) => generator.warnings(),
+            Self::Corpus(corpus) => corpus.warnings.clone(),
+            Self::Table(table) => table.warnings.clone(),
+        }
+    }
+
+    /// The generator, or an error that says why this is none.
+    pub fn into_generator(self) -> Result<GeneratorSource> {
+        let what = match self {
+            Self::Generator(generator) => return Ok(generator),
+            Self::Corpus(_) => "a corpus of finished levels",
+            Self::Table(_) => "a table of measurements",
+        };
+        bail!("`{}` is {what}, which has no parameters or seeds; this needs a generator", self.name())
+    }
+}

@@ -1,0 +1,122 @@
+//! From the text of a SOURCE to something that can be sampled.
+
+use pcgkit_core::suggest;
+
+use super::registry::Entry;
+use super::settings::{self, Setting};
+use super::{GeneratorSource, Registry, Source, input};
+use crate::{Inputs, Result, bail};
+
+/// What applies to all the sources of a run.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct SourceOptions {
+    /// Names and values for every generator that has the name; `2.NAME` reaches only the second source.
+    pub set: Vec<(String, String)>,
+    /// Names and values for every metric that has the option.
+    pub metric_options: Vec<(String, String)>,
+}
+
+impl SourceOptions {
+    /// The settings of `set` that are meant for the source at `place`, counted from 0, the general ones first.
+    pub(crate) fn settings_for(&self, place: usize) -> Vec<Setting> {
+        let aimed_at = |wanted: Option<usize>| {
+            let aimed = self.set.iter().filter(move |(name, _)| target(name).0 == wanted);
+            aimed.map(|(name, value)| (target(name).1.to_owned(), value.clone()))
+        };
+        aimed_at(None).chain(aimed_at(Some(place + 1))).collect()
+    }
+}
+
+/// The number of the source that a name of `--set` is aimed at, if any, and the name proper.
+fn target(name: &str) -> (Option<usize>, &str) {
+    match name.split_once('.').and_then(|(number, rest)| Some((number.parse().ok()?, rest))) {
+        Some((number, rest)) => (Some(number), rest),
+        None => (None, name),
+    }
+}
+
+impl Registry {
+    /// Opens a SOURCE as the command line takes it, such as `cave:isc=0.4`.
+    pub fn open(&self, source: &str) -> Result<Source> {
+        Ok(self.open_all(&[source], &SourceOptions::default())?.remove(0))
+    }
+
+    /// Opens the sources of one comparison. Generators among them get independent seeds.
+    pub fn open_all(&self, sources: &[impl AsRef<str>], options: &SourceOptions) -> Result<Vec<Source>> {
+        let mut registry = self.clone();
+        for (name, value) in &options.metric_options {
+            registry.metrics.set_option(name, value)?;
+        }
+        let opened = sources.iter().enumerate().map(|(place, text)| registry.resolve(text.as_ref(), place, options));
+        let opened = opened.collect::<Result<Vec<_>>>()?;
+        options.set.iter().try_for_each(|(name, _)| check_reached(name, &opened))?;
+        Ok(opened)
+    }
+
+    fn resolve(&self, text: &str, place: usize, options: &SourceOptions) -> Result<Source> {
+        let (head, inline) = settings::split(text)?;
+        if let Some(entry) = self.generators.iter().find(|entry| entry.name == head) {
+            return Ok(Source::Generator(self.open_generator(entry, inline, place, options)?));
+        }
+        if let Some((name, _)) = head.split_once(':').filter(|(name, _)| self.generator_names().contains(name)) {
+            bail!("cannot read the settings of `{text}`; write them as `{name}:NAME=VALUE,NAME=VALUE`");
+        }
+        bail!("unknown source `{head}`{} (`pcgkit list` shows all)", suggest::hint(head, self.generator_names()))
+    }
+
+    fn open_generator(
+        &self,
+        entry: &Entry,
+        inline: Vec<Setting>,
+        place: usize,
+        options: &SourceOptions,
+    ) -> Result<GeneratorSource> {
+        let is_param = |name: &str| entry.params.iter().any(|spec| spec.name == name);
+        let mut settings = options.settings_for(place);
+        settings.retain(|(name, _)| is_param(name) || entry.inputs.iter().any(|spec| spec.name == *name));
+        settings.retain(|(name, _)| inline.iter().all(|(winner, _)| winner != name));
+        settings.extend(inline);
+
+        let (mut inputs, mut named) = (Inputs::new(), Vec::new());
+        for spec in &entry.inputs {
+            if let Some((name, value)) = settings.iter().rfind(|(name, _)| *name == spec.name) {
+                let input = input::load(spec, value, self, options);
+                inputs.insert(
+                    name.clone(),
+                    input.map_err(|error| error.context(format_args!("{name} of {}", entry.name)))?,
+                );
+                named.push((name.clone(), value.clone()));
+            }
+        }
+        let producer = (entry.start)(inputs).map_err(|error| error.context(&entry.name))?;
+        let mut source =
+            GeneratorSource::new(&entry.name, entry.params.clone(), producer, self.metrics.for_content(entry.output))?;
+        (source.about, source.stream) = (entry.about.into(), place as u64);
+        (source.input_specs, source.inputs) = (entry.inputs.clone(), named);
+        for (name, value) in settings.iter().filter(|(name, _)| entry.inputs.iter().all(|spec| spec.name != *name)) {
+            source.set(name, value)?;
+        }
+        Ok(source)
+    }
+}
+
+/// Refuses a `--set` that changed nothing because no source has the name.
+fn check_reached(name: &str, sources: &[Source]) -> Result<()> {
+    let (number, bare) = target(name);
+    let aimed = sources.iter().enumerate().filter(|(place, _)| number.is_none_or(|number| number == place + 1));
+    let generators: Vec<&GeneratorSource> = aimed
+        .filter_map(|(_, source)| match source {
+            Source::Generator(generator) => Some(generator),
+            _ => None,
+        })
+        .collect();
+    let known: Vec<&str> = generators.iter().flat_map(|generator| generator.setting_names()).collect();
+    match (generators.as_slice(), number) {
+        _ if known.contains(&bare) => Ok(()),
+        ([], Some(number)) => bail!("--set {name} reaches nothing: source {number}, counted from 1, is no generator"),
+        ([], None) => bail!("--set {name} reaches nothing: no source is a generator"),
+        ([only], _) => only.index_of(bare).map(drop),
+        _ => bail!("--set {name} reaches nothing: no source has that parameter{}", suggest::hint(bare, known)),
+    }
+}

@@ -1,0 +1,67 @@
+//! The generators and metrics that can be asked for by name.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use super::MetricSet;
+use super::producer::{Native, Producer};
+use crate::{Artifact, Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpec, Result};
+
+/// Generators and metrics by name. [`Registry::open`] turns a SOURCE into something to sample.
+#[derive(Clone, Default)]
+pub struct Registry {
+    pub(crate) generators: Vec<Entry>,
+    pub(crate) metrics: MetricSet,
+}
+
+/// A generator type, without the type.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub name: String,
+    pub about: &'static str,
+    pub params: Vec<ParamSpec>,
+    pub inputs: Vec<InputSpec>,
+    pub output: TypeId,
+    pub start: fn(Inputs) -> Result<Arc<dyn Producer>>,
+}
+
+impl Registry {
+    /// Adds a generator, in place of any that has the name.
+    #[must_use]
+    pub fn generator<G: Generator>(mut self, name: &str) -> Self {
+        self.generators.retain(|entry| entry.name != name);
+        self.generators.push(Entry {
+            name: name.into(),
+            about: G::about(),
+            params: G::specs(),
+            inputs: G::inputs(),
+            output: TypeId::of::<G::Output>(),
+            start: Native::<G>::start,
+        });
+        self
+    }
+
+    /// Adds a metric, in place of any that has its name and measures the same content.
+    #[must_use]
+    pub fn metric(mut self, metric: impl Metric) -> Self {
+        self.metrics.add(super::measure::erase(metric));
+        self
+    }
+
+    /// Makes `names` the default metrics of a source whose first artifact `applies` accepts.
+    #[must_use]
+    pub fn default_metrics<A: Artifact>(mut self, applies: fn(&A) -> bool, names: &[&str]) -> Self {
+        self.metrics.add_defaults(applies, names);
+        self
+    }
+
+    /// The names of the generators.
+    pub fn generator_names(&self) -> Vec<&str> {
+        self.generators.iter().map(|entry| entry.name.as_str()).collect()
+    }
+
+    /// Every metric, whatever it measures.
+    pub fn metrics(&self) -> Vec<MetricSpec> {
+        self.metrics.specs()
+    }
+}

@@ -1,0 +1,49 @@
+//! What every registered generator must do.
+
+use pcgkit::{GeneratorSource, Registry, Sampler, Samples, Status};
+
+fn each_generator(test: impl Fn(GeneratorSource)) {
+    let registry = Registry::builtin();
+    assert!(!registry.generator_names().is_empty());
+    for name in registry.generator_names() {
+        test(registry.open(name).unwrap().into_generator().unwrap());
+    }
+}
+
+fn content(samples: &Samples, row: usize) -> Vec<u8> {
+    samples.artifact(row).and_then(|artifact| artifact.export()).expect("it has an export").bytes
+}
+
+#[test]
+fn a_seed_decides_the_content_and_seeds_differ() {
+    each_generator(|source| {
+        let [first, again] = [(); 2].map(|()| Sampler::new(&source, &[]).unwrap().sample(2).unwrap());
+        assert!(content(&first, 0) == content(&again, 0), "{} is not repeatable", source.name());
+        assert!(content(&first, 0) != content(&first, 1), "{} ignores its seed", source.name());
+        assert!(first.artifact(0).unwrap().picture().is_some(), "{} has no picture", source.name());
+    });
+}
+
+#[test]
+fn both_ends_of_every_range_give_metrics_within_their_bounds() {
+    each_generator(|source| {
+        for spec in source.params() {
+            assert!(!spec.doc.is_empty(), "{} does not explain {}", source.name(), spec.name);
+            for end in [spec.min, spec.max].map(|end| spec.value(end)) {
+                let mut source = source.clone();
+                source.set(&spec.name, &end).unwrap();
+                let samples = Sampler::new(&source, &[]).unwrap().sample(1).unwrap();
+                assert_eq!(samples.status(0), Status::Ok, "{}: {:?}", samples.name(), samples.message(0));
+                for metric in samples.metrics() {
+                    let value = samples.column(&metric.name).unwrap()[0];
+                    assert!(
+                        value.is_nan() || metric.clamp(value) == value,
+                        "{}: {} is {value}",
+                        samples.name(),
+                        metric.name
+                    );
+                }
+            }
+        }
+    });
+}

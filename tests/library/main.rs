@@ -1,0 +1,6 @@
+//! The library, on generators whose answers are known.
+
+mod contract;
+mod formula;
+mod sampling;
+mod smoothness;
