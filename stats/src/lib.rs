@@ -2,11 +2,15 @@
 //!
 //! This crate is internal: only what `pcgkit` re-exports is stable.
 
+pub mod compression;
 pub mod energy;
+pub mod histogram;
 mod holm;
 pub mod isotonic;
 pub mod jackknife;
+pub mod kde;
 pub mod nearest;
+pub mod patterns;
 pub mod scale;
 pub mod summary;
 

@@ -2,6 +2,7 @@
 //! and its tolerance.
 
 mod energy;
+mod kde;
 
 use std::fs;
 use std::path::Path;

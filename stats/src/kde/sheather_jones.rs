@@ -1,0 +1,54 @@
+//! The solve-the-equation bandwidth of Sheather and Jones (1991), with the constants of R's `bw.SJ`.
+//!
+//! The sums over all pairs of rows are taken in the frequency domain, so each costs the same for any
+//! number of rows.
+
+use std::f64::consts::PI;
+
+use super::spectrum::Spectrum;
+use super::{Note, Variable};
+
+/// The grid is periodic, so a far outlier costs no resolution: it wraps around, and counts as one row more.
+const CELLS: usize = 1 << 14;
+/// Cells to the first pilot bandwidth.
+const PILOT_CELLS: f64 = 64.0;
+
+/// The bandwidth as a multiple of the standard deviation.
+pub fn factor(variable: &Variable, notes: &mut Vec<Note>) -> f64 {
+    let rows = variable.values.len() as f64;
+    let (median, quartile_range) = variable.middle();
+    let mut spread = variable.sd.min(quartile_range / 1.349);
+    if spread <= 1e-12 * variable.sd {
+        spread = variable.sd;
+        notes.push(Note::NoInterquartileRange(0));
+    }
+    let cell = 1.24 * spread * rows.powf(-1.0 / 7.0) / PILOT_CELLS;
+    let waves =
+        Spectrum::of_points(variable.values.iter().map(|value| [(value - median) / cell, 0.0]), CELLS, 1).waves();
+    // The integral of the squared derivative of this order. From here on, lengths are in cells.
+    let roughness = |order: i32, pilot: f64| {
+        let passed = waves.iter().map(|wave| (wave.frequency[0], wave.power)).take_while(|(w, _)| w * pilot < 9.0);
+        passed.map(|(w, power)| power * w.powi(2 * order) * (-0.5 * (w * pilot).powi(2)).exp()).sum::<f64>()
+            / CELLS as f64
+    };
+    let spread = spread / cell;
+    let ratio = roughness(2, PILOT_CELLS) / roughness(3, 1.23 * spread * rows.powf(-1.0 / 9.0));
+    let pilot = |bandwidth: f64| 1.357 * ratio.powf(1.0 / 7.0) * bandwidth.powf(5.0 / 7.0);
+    // R averages over n (n - 1) pairs where the spectrum has n².
+    let variance_factor = 2.0 * PI.sqrt() * rows * rows / (rows - 1.0);
+    let is_too_wide = |bandwidth| bandwidth > (variance_factor * roughness(2, pilot(bandwidth))).powf(-0.2);
+
+    // Rounded data have further roots near 0, so the search comes down from the oversmoothed bandwidth.
+    let oversmoothed = 1.144 * spread * rows.powf(-0.2);
+    let ladder = |ratio: f64| (0..40).map(move |rung| oversmoothed * ratio.powi(rung));
+    let mut high = ladder(1.2).find(|&bandwidth| is_too_wide(bandwidth)).unwrap_or(oversmoothed);
+    let mut low = high / 1.2;
+    while is_too_wide(low) && pilot(low) > 2.0 {
+        (high, low) = (low, low / 1.2);
+    }
+    for _ in 0..32 {
+        let middle = (low + high) / 2.0;
+        *(if is_too_wide(middle) { &mut high } else { &mut low }) = middle;
+    }
+    high * cell / variable.sd
+}

@@ -1,0 +1,102 @@
+//! The Fourier transform of a grid of real numbers, and the binning that fills such a grid.
+
+use std::f64::consts::TAU;
+
+use realfft::RealFftPlanner;
+use realfft::num_complex::Complex64;
+use rustfft::FftPlanner;
+
+/// The coefficients of a periodic grid. Those of negative horizontal frequency follow by symmetry.
+pub struct Spectrum {
+    width: usize,
+    height: usize,
+    /// One column for each horizontal frequency.
+    columns: Vec<Complex64>,
+}
+
+/// A frequency in radians per cell, and the share of the sample's power at it and its mirror image.
+pub struct Wave {
+    pub frequency: [f64; 2],
+    pub power: f64,
+}
+
+impl Spectrum {
+    /// Shares each point among its four nearest nodes, wrapping around the edges, and transforms the grid.
+    /// Coordinates are in cells. The width must be even.
+    pub fn of_points(points: impl Iterator<Item = [f64; 2]>, width: usize, height: usize) -> Self {
+        let mut grid = vec![0.0; width * height];
+        for [x, y] in points {
+            let ((left, right, across), (below, above, up)) = (nodes(x, width), nodes(y, height));
+            for (row, weight) in [(below, 1.0 - up), (above, up)] {
+                grid[row * width + left] += weight * (1.0 - across);
+                grid[row * width + right] += weight * across;
+            }
+        }
+        let along_rows = RealFftPlanner::new().plan_fft_forward(width);
+        let (mut transformed, mut scratch) = (along_rows.make_output_vec(), along_rows.make_scratch_vec());
+        let mut columns = vec![Complex64::ZERO; transformed.len() * height];
+        for (y, row) in grid.chunks_exact_mut(width).enumerate() {
+            along_rows.process_with_scratch(row, &mut transformed, &mut scratch).expect("the lengths are the plan's");
+            columns[y..].iter_mut().step_by(height).zip(&transformed).for_each(|(to, from)| *to = *from);
+        }
+        FftPlanner::new().plan_fft_forward(height).process(&mut columns);
+        Self { width, height, columns }
+    }
+
+    /// The power of the points as it was before binning blurred them.
+    pub fn waves(&self) -> Vec<Wave> {
+        let axis = |count: usize, size: usize| -> Vec<(f64, f64)> {
+            let sharpening = |w: f64| if w == 0.0 { 1.0 } else { (w / 2.0 / (w / 2.0).sin()).powi(4) };
+            (0..count).map(|index| frequency(index, size)).map(|w| (w, sharpening(w))).collect()
+        };
+        let (across, up) = (axis(self.width / 2, self.width), axis(self.height, self.height));
+        let total = self.columns[0].norm_sqr();
+        let mut waves = Vec::with_capacity(self.columns.len());
+        for (column, (u, sharpen_u)) in self.columns.chunks_exact(self.height).zip(across) {
+            let weight = if u == 0.0 { 1.0 } else { 2.0 } * sharpen_u / total;
+            waves.extend(column.iter().zip(&up).map(|(coefficient, &(v, sharpen_v))| Wave {
+                frequency: [u, v],
+                power: coefficient.norm_sqr() * weight * sharpen_v,
+            }));
+        }
+        waves
+    }
+
+    /// The grid after each frequency is multiplied by its `gain`, row by row and up to a constant factor.
+    pub fn filtered(mut self, gain: impl Fn(f64, f64) -> f64) -> Vec<f64> {
+        let (width, height) = (self.width, self.height);
+        let vertical: Vec<f64> = (0..height).map(|y| frequency(y, height)).collect();
+        for (x, column) in self.columns.chunks_exact_mut(height).enumerate() {
+            let u = frequency(x, width);
+            column.iter_mut().zip(&vertical).for_each(|(coefficient, &v)| *coefficient *= gain(u, v));
+        }
+        FftPlanner::new().plan_fft_inverse(height).process(&mut self.columns);
+        let along_rows = RealFftPlanner::new().plan_fft_inverse(width);
+        let (mut transformed, mut scratch) = (along_rows.make_input_vec(), along_rows.make_scratch_vec());
+        let mut grid = vec![0.0; width * height];
+        for (y, row) in grid.chunks_exact_mut(width).enumerate() {
+            transformed.iter_mut().zip(self.columns[y..].iter().step_by(height)).for_each(|(to, from)| *to = *from);
+            (transformed[0].im, transformed[width / 2].im) = (0.0, 0.0);
+            along_rows.process_with_scratch(&mut transformed, row, &mut scratch).expect("the lengths are the plan's");
+        }
+        grid
+    }
+}
+
+/// The least even length from `cells` on whose FFT is quick.
+pub fn quick_length(cells: usize) -> usize {
+    [2, 6, 10, 18].map(|base| base * cells.div_ceil(base).next_power_of_two()).into_iter().fold(usize::MAX, usize::min)
+}
+
+/// The nodes on either side of a position, and how far it lies towards the second.
+#[inline]
+fn nodes(position: f64, size: usize) -> (usize, usize, f64) {
+    let is_inside = position >= 0.0 && position < size as f64;
+    let position = if is_inside { position } else { position.rem_euclid(size as f64) };
+    let first = (position as usize).min(size - 1);
+    (first, if first + 1 == size { 0 } else { first + 1 }, position - first as f64)
+}
+
+fn frequency(index: usize, size: usize) -> f64 {
+    TAU * (index as f64 / size as f64 - if 2 * index > size { 1.0 } else { 0.0 })
+}
