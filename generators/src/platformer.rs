@@ -19,7 +19,7 @@ const BLOCK_HEIGHT: usize = 4;
 static LEGEND: LazyLock<Arc<Legend>> = LazyLock::new(|| {
     let legend = Legend::default()
         .with('-', &["passable", "empty"])
-        .with('X', &["solid", "ground"])
+        .with('X', &["solid", "ground", "platformer"])
         .with('S', &["solid", "breakable"])
         .with('?', &["solid", "question block"])
         .with('E', &["enemy"])

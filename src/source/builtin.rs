@@ -2,8 +2,10 @@
 
 use pcgkit_generators as generators;
 use pcgkit_metrics::grid;
+use pcgkit_metrics::platformer::{PlatformerMetric, is_platformer};
 
 use super::Registry;
+use crate::Metric;
 
 impl Registry {
     /// The generators and metrics that come with pcgkit.
@@ -15,6 +17,8 @@ impl Registry {
     fn builtin_generators(self) -> Self {
         self
             .generator::<generators::Cave>("cave")
+            .generator::<generators::Platformer>("platformer")
+            .generator::<generators::Markov>("markov")
     }
 
     #[rustfmt::skip]
@@ -29,5 +33,13 @@ impl Registry {
             .metric(grid::LongestPath)
             .metric(grid::Symmetry)
             .metric(grid::Entropy)
+            .platformer_metrics()
+    }
+
+    fn platformer_metrics(self) -> Self {
+        let metrics = PlatformerMetric::all();
+        let names = metrics.each_ref().map(|metric| metric.spec().name);
+        let registry = metrics.into_iter().fold(self, Self::metric);
+        registry.default_metrics(is_platformer, &names.each_ref().map(String::as_str))
     }
 }

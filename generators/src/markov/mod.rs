@@ -5,7 +5,7 @@ mod chain;
 
 use std::sync::{Arc, LazyLock};
 
-use pcgkit::{Generator, Input, InputSpec, Inputs, Params, Prepared, Result, Rng, TileGrid, bail};
+use pcgkit::{Generator, Input, InputSpec, Inputs, Params, Prepared, Result, Rng, Seeds, TileGrid, bail};
 use pcgkit_derive::Params;
 use pcgkit_metrics::platformer::columns_reached;
 
@@ -17,9 +17,10 @@ const SECTION: usize = 40;
 /// How often in a row a section may fail to get further.
 const ATTEMPTS: usize = 200;
 
-/// Without a corpus the chain learns from as many `platformer` levels as a small game has.
+/// Without a corpus the chain learns from the levels of `pcgkit generate platformer`, so that
+/// `pcgkit plagiarism platformer markov` has them in its reference.
 static BUILT_IN: LazyLock<Result<Arc<Chain>>> = LazyLock::new(|| {
-    let level = |seed| Platformer::defaults().generate(&mut Rng::new(seed));
+    let level = |replicate| Platformer::defaults().generate(&mut Rng::new(Seeds::new(0, 0).get(replicate).into()));
     Chain::train(&(0..16).map(level).collect::<Result<Vec<_>>>()?).map(Arc::new)
 });
 

@@ -51,19 +51,20 @@ impl Metric for PlatformerMetric {
         let share = |name, definition| MetricSpec::new(name, definition).between(0.0, 1.0);
         let count = |name, definition| MetricSpec::new(name, definition).at_least(0.0);
         let spec = match self.kind {
-            Kind::Empty => share("empty", "Share of tiles that are empty space"),
-            Kind::NegativeSpace => share("negative_space", "Share of the empty space that the player can reach"),
-            Kind::Decoration => share("decoration", "Share of tiles that are neither plain ground nor empty"),
-            Kind::Path => share("path", "Share of tiles on the shortest path"),
-            Kind::Leniency => MetricSpec::new("leniency", "Enemies plus gaps minus rewards; higher is harder"),
-            Kind::Linearity => share("linearity", "R² of a line through the tiles that can be stood on"),
-            Kind::Jumps => count("jumps", "Jumps on the shortest path"),
-            Kind::MeaningfulJumps => count("meaningful_jumps", "Jumps on the shortest path over a gap or an enemy"),
-            Kind::Playable => share("playable", "1 if the player can reach the end, else 0"),
+            Kind::Empty => share("empty", "Share of tiles that are empty space."),
+            Kind::NegativeSpace => share("negative_space", "Share of the empty space that the player can reach."),
+            Kind::Decoration => share("decoration", "Share of tiles that are neither plain ground nor empty."),
+            Kind::Path => share("path", "Share of tiles on the shortest path."),
+            Kind::Leniency => MetricSpec::new("leniency", "Enemies plus gaps minus rewards; higher is harder."),
+            Kind::Linearity => share("linearity", "R² of a line through the tiles that can be stood on."),
+            Kind::Jumps => count("jumps", "Jumps on the shortest path."),
+            Kind::MeaningfulJumps => count("meaningful_jumps", "Jumps on the shortest path over a gap or an enemy."),
+            Kind::Playable => share("playable", "1 if the player can reach the end, else 0."),
         };
-        spec.file_option("physics", "A physics file of the VGLC: `jumps` and `solid`")
-            .option("diagonals", "`slip` (default) through sealed diagonals as in the VGLC, or `strict`")
-            .option("enemies", "`ignore` (default) enemies as in the VGLC, or `avoid` them where possible")
+        spec.on_request()
+            .file_option("physics", "A physics file of the VGLC: `jumps` and `solid`.")
+            .option("diagonals", "`slip` (default) through sealed diagonals as in the VGLC, or `strict`.")
+            .option("enemies", "`ignore` (default) enemies as in the VGLC, or `avoid` them where possible.")
     }
 
     fn measure(&self, level: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
@@ -160,11 +161,12 @@ fn has_role(tile: Tile, legend: &Legend, roles: stage::Roles) -> bool {
     stage::roles_of(tile, legend) & roles != 0
 }
 
-/// Whether the legend is that of a platformer, and the level runs sideways.
+/// Whether the legend says that this is a platformer level, or suggests it and the level runs sideways.
 pub fn is_platformer(level: &TileGrid) -> bool {
-    const MARKS: [&str; 5] = ["platformer", "question block", "pipe", "solidtop", "one-way"];
+    const SIGNS: [&str; 4] = ["question block", "pipe", "solidtop", "one-way"];
+    let runs_sideways = level.width() >= level.height();
     let mut tags = level.legend().iter().flat_map(|(_, tags)| tags);
-    level.width() >= level.height() && tags.any(|tag| MARKS.contains(&tag.as_str()))
+    tags.any(|tag| tag == "platformer" || (runs_sideways && SIGNS.contains(&tag.as_str())))
 }
 
 /// Whether the tile marks where the player starts or finishes.
