@@ -7,6 +7,7 @@ use pcgkit_core::words;
 use super::options::{MeasureArgs, SourceArgs};
 use super::progress::Bar;
 use crate::sample::{Progress, Sampling};
+use crate::source::config::Config;
 use crate::{Registry, Result, Sampler, Source, Survey, bail};
 
 pub(super) struct Context<'a> {
@@ -22,9 +23,17 @@ impl<'a> Context<'a> {
     }
 
     pub fn sources(&mut self, texts: &[impl AsRef<str>], args: &SourceArgs) -> Result<Vec<Source>> {
-        let sources = self.registry.open_all(texts, &args.options()?)?;
+        let sources = self.configured(args)?.open_all(texts, &args.options()?)?;
         self.opened.extend(sources.iter().cloned());
         Ok(sources)
+    }
+
+    /// The registry with the names of `--config`, or else of the file that it has already, or else of `pcgkit.toml`.
+    pub fn configured(&self, args: &SourceArgs) -> Result<Registry> {
+        if args.config.is_none() && !self.registry.config.path.as_os_str().is_empty() {
+            return Ok(self.registry.clone());
+        }
+        Ok(self.registry.clone().with_config(Config::find(args.config.as_deref())?))
     }
 
     pub fn source(&mut self, text: &str, args: &SourceArgs) -> Result<Source> {

@@ -37,6 +37,9 @@ pub(super) struct SourceArgs {
     /// Set a parameter of every generator that has it; 2.NAME=VALUE reaches only the second source
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
+    /// The file that names sources and metrics [default: pcgkit.toml, if the current folder has one]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
     /// Chooses the seeds of all samples
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,

@@ -23,6 +23,8 @@ pub struct GeneratorSource {
     pub(crate) metrics: MetricSet,
     /// Which of the independent streams of seeds it takes.
     pub(crate) stream: u64,
+    /// The options that a command needs in order to open it as it is, each after a space.
+    options: String,
 }
 
 impl GeneratorSource {
@@ -40,8 +42,19 @@ impl GeneratorSource {
             }
         }
         let values = params.iter().map(|spec| spec.default).collect();
-        let (about, input_specs, inputs) = Default::default();
-        Ok(Self { name: name.into(), params, values, about, input_specs, inputs, producer, metrics, stream: 0 })
+        let (about, input_specs, inputs, options) = Default::default();
+        Ok(Self {
+            name: name.into(),
+            params,
+            values,
+            about,
+            input_specs,
+            inputs,
+            producer,
+            metrics,
+            stream: 0,
+            options,
+        })
     }
 
     /// Its name, without settings.
@@ -120,7 +133,23 @@ impl GeneratorSource {
 
     /// The words of a shell command that name the source with these values.
     pub(crate) fn arguments_at(&self, values: &[f64]) -> String {
-        settings::shell_word(&self.label_at(values))
+        settings::shell_word(&self.label_at(values)) + &self.options
+    }
+
+    /// Adds an option to the commands that name the source.
+    pub(super) fn add_option(&mut self, option: &str, value: &str) {
+        self.options += &format!(" {option} {}", settings::shell_word(value));
+    }
+
+    /// Takes a name that stands for the settings in `preset`, which labels then leave out.
+    pub(super) fn rename(&mut self, name: &str, preset: &[Setting]) {
+        self.name = name.into();
+        self.inputs.retain(|input| !preset.contains(input));
+        for (name, value) in preset {
+            if let Some(spec) = self.params.iter_mut().find(|spec| spec.name == *name) {
+                spec.default = spec.parse(value).unwrap_or(spec.default);
+            }
+        }
     }
 
     /// The command that makes one sample again.

@@ -4,6 +4,7 @@
 //! three types, so that an analysis states in its signature which it needs.
 
 mod builtin;
+pub(crate) mod config;
 mod corpus;
 mod generator;
 mod input;

@@ -48,13 +48,13 @@ impl Registry {
         for (name, value) in &options.metric_options {
             registry.metrics.set_option(name, value)?;
         }
-        let opened = sources.iter().enumerate().map(|(place, text)| registry.resolve(text.as_ref(), place, options));
+        let opened = sources.iter().enumerate().map(|(place, text)| registry.open_one(text.as_ref(), place, options));
         let opened = opened.collect::<Result<Vec<_>>>()?;
         options.set.iter().try_for_each(|(name, _)| check_reached(name, &opened))?;
         Ok(opened)
     }
 
-    fn resolve(&self, text: &str, place: usize, options: &SourceOptions) -> Result<Source> {
+    pub(super) fn resolve(&self, text: &str, place: usize, options: &SourceOptions) -> Result<Source> {
         let (head, inline) = settings::split(text)?;
         if let Some(entry) = self.generators.iter().find(|entry| entry.name == head) {
             return Ok(Source::Generator(self.open_generator(entry, inline, place, options)?));

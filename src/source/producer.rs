@@ -12,6 +12,12 @@ pub(crate) trait Producer: Send + Sync {
     /// Calls `deliver` once for each request, in order. Many threads call this at once. An error stops the run.
     fn produce(&self, requests: &Requests, deliver: &mut dyn FnMut(Outcome)) -> Result<()>;
 
+    /// Tells it from other programs and from its own earlier versions. One that is compiled in has none.
+    #[allow(dead_code)]
+    fn version(&self) -> Option<String> {
+        None
+    }
+
     /// What it has noticed so far.
     fn warnings(&self) -> Vec<String> {
         Vec::new()

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::sync::Arc;
 
 use super::MetricSet;
+use super::config::Config;
 use super::producer::{Native, Producer};
 use crate::{Artifact, Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpec, Result};
 
@@ -12,6 +13,7 @@ use crate::{Artifact, Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpe
 pub struct Registry {
     pub(crate) generators: Vec<Entry>,
     pub(crate) metrics: MetricSet,
+    pub(crate) config: Arc<Config>,
 }
 
 /// A generator type, without the type.

@@ -1,0 +1,133 @@
+//! `pcgkit.toml`: names for sources and external metrics. Reading it starts no program.
+
+// The commands that run checks and studies use the rest.
+#![allow(dead_code)]
+
+pub(crate) mod document;
+mod named;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use document::Node;
+
+use super::input;
+use crate::Result;
+
+const FILE_NAME: &str = "pcgkit.toml";
+
+/// A `pcgkit.toml` or a study file.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Config {
+    /// The file, as the user named it. It is empty if there is none.
+    pub path: PathBuf,
+    pub sources: Vec<NamedSource>,
+    pub metrics: Vec<NamedMetric>,
+    /// The tables of `[[check]]`, whose keys are for their command to check.
+    pub checks: Vec<Node>,
+    /// The tables of `[[analysis]]`, likewise.
+    pub analyses: Vec<Node>,
+}
+
+/// One `[sources.NAME]`.
+#[derive(Debug, Clone)]
+pub(crate) struct NamedSource {
+    pub name: String,
+    /// A SOURCE, in which names are those of built-ins.
+    pub source: String,
+    /// The whole table, for its other keys and for its places.
+    pub node: Node,
+}
+
+/// One `[metrics.NAME]`.
+#[derive(Debug, Clone)]
+pub(crate) struct NamedMetric {
+    pub name: String,
+    /// The command that starts its worker.
+    pub exec: String,
+    pub node: Node,
+}
+
+impl Config {
+    /// The named file, or else the current folder's `pcgkit.toml`, or else an empty one.
+    pub fn find(named: Option<&Path>) -> Result<Self> {
+        match named {
+            Some(folder) if folder.is_dir() => Self::read(&folder.join(FILE_NAME)),
+            Some(path) => Self::read(path),
+            None if Path::new(FILE_NAME).exists() => Self::read(Path::new(FILE_NAME)),
+            None => Ok(Self::default()),
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, &input::read_text(&path.to_string_lossy())?)
+    }
+
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        let top = Node::parse(&path.to_string_lossy(), text)?;
+        if let Some(version) = top.get("version").filter(|version| version.number() != Ok(1.0)) {
+            return Err(version.error("this pcgkit reads only `version = 1`"));
+        }
+        top.check_keys(&["version", "sources", "metrics", "check", "analysis"])?;
+        let named = |key| top.get(key).map_or(Ok(&[][..]), Node::entries);
+        let tables = |key| -> Result<Vec<Node>> {
+            let items = top.get(key).map_or(&[][..], Node::items);
+            items.iter().map(|item| item.entries().map(|_| item.clone())).collect()
+        };
+        Ok(Self {
+            path: path.into(),
+            sources: named("sources")?.iter().map(NamedSource::parse).collect::<Result<_>>()?,
+            metrics: named("metrics")?.iter().map(NamedMetric::parse).collect::<Result<_>>()?,
+            checks: tables("check")?,
+            analyses: tables("analysis")?,
+        })
+    }
+
+    /// Where its paths start and its programs run. It is empty for the current folder.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn source(&self, name: &str) -> Option<&NamedSource> {
+        self.sources.iter().find(|source| source.name == name)
+    }
+}
+
+impl NamedSource {
+    fn parse(node: &Node) -> Result<Self> {
+        let name = name_of(node, "source")?;
+        node.check_keys(&["source", "set", "params", "legend"])?;
+        node.get("set").map_or(Ok(&[][..]), Node::entries)?.iter().try_for_each(|entry| entry.typed().map(drop))?;
+        node.get("legend").map(Node::text).transpose()?;
+        Ok(Self { name, source: node.require("source")?.text()?.into(), node: node.clone() })
+    }
+
+    /// The entries of its `set`.
+    fn settings(&self) -> &[Node] {
+        self.node.get("set").and_then(|set| set.entries().ok()).unwrap_or_default()
+    }
+}
+
+impl NamedMetric {
+    fn parse(node: &Node) -> Result<Self> {
+        let name = name_of(node, "exec")?;
+        node.check_keys(&["exec"])?;
+        let exec = node.require("exec")?.text()?;
+        Ok(Self { name, exec: exec.strip_prefix("exec:").unwrap_or(exec).into(), node: node.clone() })
+    }
+}
+
+/// The key of a table that names something, if the command line could refer to it.
+fn name_of(node: &Node, main_key: &str) -> Result<String> {
+    if node.entries().is_err() {
+        return Err(node.expected(&format!("a table, as in `{} = {{ {main_key} = \"...\" }}`", node.key)));
+    }
+    let is_word = node.key.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
+    if !is_word || node.key.is_empty() || node.key.starts_with('-') {
+        return Err(node
+            .key_place
+            .error("a name holds only letters, digits, `_` and `-`, and does not start with `-`"));
+    }
+    Ok(node.key.clone())
+}
