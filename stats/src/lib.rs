@@ -11,7 +11,9 @@ pub mod jackknife;
 pub mod kde;
 pub mod nearest;
 pub mod patterns;
+pub mod rbf;
 pub mod scale;
 pub mod summary;
+pub mod swarm;
 
 pub use holm::holm;

@@ -1,0 +1,223 @@
+//! The weights of a network: w = (HᵀKH + λI)⁻¹HᵀKy, with λ chosen by leave-one-out cross-validation.
+//!
+//! Rows are scaled by the root of their certainty, which makes this an ordinary ridge regression.
+
+use multiversion::multiversion;
+
+use super::{Labels, Unit};
+
+/// The ridges that are tried, for labels whose mean certainty is 1.
+const RIDGES: [f64; 12] = [1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0];
+const LANES: usize = 8;
+
+/// The normal equations of a growing set of units.
+#[derive(Clone)]
+pub(super) struct System {
+    roots: Vec<f64>,
+    targets: Vec<f64>,
+    /// √K H, a column per unit.
+    design: Vec<Vec<f64>>,
+    /// The lower triangle of HᵀKH, by rows.
+    gram: Vec<Vec<f64>>,
+}
+
+/// The solution for one ridge.
+pub(super) struct Solution {
+    pub ridge: f64,
+    pub weights: Vec<f64>,
+    /// Each label less what the others predict for it.
+    pub residuals: Vec<f64>,
+    /// The sum of their squares, weighted by certainty.
+    pub error: f64,
+}
+
+impl System {
+    pub fn new(labels: &Labels) -> Self {
+        let roots: Vec<f64> = labels.certainties.iter().map(|certainty| certainty.sqrt()).collect();
+        let targets = labels.values.iter().zip(&roots).map(|(value, root)| value * root).collect();
+        Self { roots, targets, design: Vec::new(), gram: Vec::new() }
+    }
+
+    pub fn add(&mut self, units: &[Unit], inputs: &[Vec<f64>]) {
+        for unit in units {
+            let mut column = vec![0.0; self.roots.len()];
+            unit.respond(inputs, &mut column);
+            column.iter_mut().zip(&self.roots).for_each(|(response, root)| *response *= root);
+            self.gram.push(self.design.iter().chain([&column]).map(|other| dot(other, &column)).collect());
+            self.design.push(column);
+        }
+    }
+
+    /// Walks along [`RIDGES`] from the one nearest `start` for as long as the error falls.
+    pub fn solve_best(&self, start: f64) -> Solution {
+        let scale = dot(&self.roots, &self.roots) / self.roots.len() as f64;
+        let first = RIDGES.partition_point(|ridge| ridge * scale * 1.5 < start).min(RIDGES.len() - 1);
+        let (mut place, mut best) = (first, self.solve(RIDGES[first] * scale));
+        for step in [1, -1] {
+            while let Some(ridge) = RIDGES.get(place.wrapping_add_signed(step))
+                && let next = self.solve(ridge * scale)
+                && next.error < best.error
+            {
+                (place, best) = (place.wrapping_add_signed(step), next);
+            }
+            if place != first {
+                break;
+            }
+        }
+        best
+    }
+
+    pub fn solve(&self, ridge: f64) -> Solution {
+        let factor = cholesky(&self.gram, ridge);
+        // With A = LLᵀ and Z = L⁻¹Hᵀ√K, the hat matrix is ZᵀZ and the weights are L⁻ᵀZ√Ky.
+        let whitened = forward_substitute(&factor, &self.design);
+        let mut weights: Vec<f64> = whitened.iter().map(|row| dot(row, &self.targets)).collect();
+        let (mut misses, mut slack) = (self.targets.clone(), vec![1.0; self.targets.len()]);
+        for (row, weight) in whitened.iter().zip(&weights) {
+            for ((miss, slack), z) in misses.iter_mut().zip(&mut slack).zip(row) {
+                *miss -= weight * z;
+                *slack -= z * z;
+            }
+        }
+        for (index, row) in factor.iter().enumerate().rev() {
+            let weight = weights[index] / row[index];
+            weights[..index].iter_mut().zip(row).for_each(|(earlier, entry)| *earlier -= entry * weight);
+            weights[index] = weight;
+        }
+        misses.iter_mut().zip(slack).for_each(|(miss, slack)| *miss /= slack);
+        let residuals = misses.iter().zip(&self.roots).map(|(miss, root)| miss / root).collect();
+        Solution { ridge, weights, residuals, error: dot(&misses, &misses) }
+    }
+}
+
+/// The lower factor of `gram + ridge I`, by rows.
+fn cholesky(gram: &[Vec<f64>], ridge: f64) -> Vec<Vec<f64>> {
+    let mut factor: Vec<Vec<f64>> = Vec::with_capacity(gram.len());
+    for (index, entries) in gram.iter().enumerate() {
+        let mut row = Vec::with_capacity(index + 1);
+        for (column, above) in factor.iter().enumerate() {
+            row.push((entries[column] - dot(&row, &above[..column])) / above[column]);
+        }
+        // No pivot is less than the ridge, but for rounding.
+        row.push((entries[index] + ridge - dot(&row, &row)).max(ridge).sqrt());
+        factor.push(row);
+    }
+    factor
+}
+
+/// L⁻¹B, where both are given by rows.
+#[multiversion(targets("x86_64+avx2"))]
+fn forward_substitute(factor: &[Vec<f64>], rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let mut solved: Vec<Vec<f64>> = Vec::with_capacity(rows.len());
+    for (index, (entries, row)) in factor.iter().zip(rows).enumerate() {
+        let mut row = row.clone();
+        // Four rows at a time, since loading and storing `row` costs more than the arithmetic.
+        let ((fours, rest), (entry_fours, entry_rest)) = (solved.as_chunks::<4>(), entries[..index].as_chunks::<4>());
+        for ([a, b, c, d], [p, q, r, s]) in fours.iter().zip(entry_fours) {
+            for ((((value, a), b), c), d) in row.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+                *value -= (p * a + q * b) + (r * c + s * d);
+            }
+        }
+        for (earlier, entry) in rest.iter().zip(entry_rest) {
+            row.iter_mut().zip(earlier).for_each(|(value, earlier)| *value -= entry * earlier);
+        }
+        let scale = entries[index].recip();
+        row.iter_mut().for_each(|value| *value *= scale);
+        solved.push(row);
+    }
+    solved
+}
+
+/// Summed in a fixed number of lanes, so that the result is the same for any vector width.
+#[multiversion(targets("x86_64+avx2"))]
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..LANES {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use pcgkit_core::Rng;
+
+    use super::super::Axis;
+    use super::*;
+
+    fn problem(seed: u64) -> (Vec<Vec<f64>>, Vec<Unit>, Labels) {
+        let mut rng = Rng::new(seed);
+        let mut column = |low, high| (0..37).map(|_| rng.uniform(low, high)).collect::<Vec<f64>>();
+        let inputs = vec![column(0.0, 1.0), column(0.0, 1.0)];
+        let labels = Labels { values: column(-1.0, 1.0), certainties: column(0.2, 3.0) };
+        let mut axis = |input| Axis { input, centre: rng.unit(), radius: rng.uniform(0.2, 1.0) };
+        (inputs, (0..11).map(|_| Unit(vec![axis(0), axis(1)])).collect(), labels)
+    }
+
+    fn gaussians(units: &[Unit], inputs: &[Vec<f64>], row: usize) -> Vec<f64> {
+        let square = |axis: &Axis| ((inputs[axis.input][row] - axis.centre) / axis.radius).powi(2);
+        units.iter().map(|unit| (-unit.0.iter().map(square).sum::<f64>()).exp()).collect()
+    }
+
+    /// The paper's formula as it stands, by Gauss-Jordan elimination.
+    fn direct(units: &[Unit], inputs: &[Vec<f64>], labels: &Labels, ridge: f64) -> Vec<f64> {
+        let m = units.len();
+        let mut a = vec![vec![0.0; m + 1]; m];
+        for (row, (y, k)) in labels.values.iter().zip(&labels.certainties).enumerate() {
+            let h = gaussians(units, inputs, row);
+            for i in 0..m {
+                (0..m).for_each(|j| a[i][j] += h[i] * k * h[j]);
+                a[i][m] += h[i] * k * y;
+            }
+        }
+        (0..m).for_each(|i| a[i][i] += ridge);
+        for pivot in 0..m {
+            let unit_row: Vec<f64> = a[pivot].iter().map(|entry| entry / a[pivot][pivot]).collect();
+            for row in &mut a {
+                let factor = row[pivot];
+                row.iter_mut().zip(&unit_row).for_each(|(entry, unit)| *entry -= factor * unit);
+            }
+            a[pivot] = unit_row;
+        }
+        a.iter().map(|row| row[m]).collect()
+    }
+
+    fn system(units: &[Unit], inputs: &[Vec<f64>], labels: &Labels) -> System {
+        let mut system = System::new(labels);
+        system.add(units, inputs);
+        system
+    }
+
+    #[test]
+    fn the_weighted_solve_matches_a_direct_solution() {
+        for (seed, ridge) in (0..).zip(RIDGES) {
+            let (inputs, units, labels) = problem(seed);
+            let found = system(&units, &inputs, &labels).solve(ridge).weights;
+            for (found, expected) in found.iter().zip(direct(&units, &inputs, &labels, ridge)) {
+                assert!((found - expected).abs() < 1e-7, "{found} is not {expected} at ridge {ridge}");
+            }
+        }
+    }
+
+    #[test]
+    fn residuals_are_those_of_refitting_without_each_label() {
+        let (inputs, units, labels) = problem(20);
+        for (row, found) in system(&units, &inputs, &labels).solve(0.05).residuals.iter().enumerate() {
+            let mut others = labels.clone();
+            others.certainties[row] = 0.0;
+            let predicted = dot(&direct(&units, &inputs, &others, 0.05), &gaussians(&units, &inputs, row));
+            assert!((labels.values[row] - predicted - found).abs() < 1e-8);
+        }
+    }
+
+    #[test]
+    fn noise_gets_a_large_ridge_and_a_clean_signal_a_small_one() {
+        let (inputs, units, mut labels) = problem(21);
+        assert!(system(&units, &inputs, &labels).solve_best(0.01).ridge > 1.0);
+        labels.values = (0..37).map(|row| gaussians(&units, &inputs, row)[3]).collect();
+        assert!(system(&units, &inputs, &labels).solve_best(0.01).ridge < 1e-3);
+    }
+}
