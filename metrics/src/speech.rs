@@ -8,22 +8,22 @@ use crate::gauge::{Gauge, weighted_mean};
 pub fn metrics() -> Vec<Gauge<Speech>> {
     let amount = |name, definition| MetricSpec::new(name, definition).at_least(0.0);
     vec![
-        Gauge::new(amount("pitch", "Geometric mean of the pitch, in hertz"), pitch),
-        Gauge::new(amount("pitch_spread", "Standard deviation of the pitch, in semitones"), pitch_spread),
+        Gauge::new(amount("pitch", "Geometric mean of the pitch, in hertz."), pitch),
+        Gauge::new(amount("pitch_spread", "Standard deviation of the pitch, in semitones."), pitch_spread),
         Gauge::new(
-            MetricSpec::new("final_rise", "Semitones from the first half of the last word to its second half"),
+            MetricSpec::new("final_rise", "Semitones from the first half of the last word to its second half."),
             final_rise,
         ),
-        Gauge::new(amount("tempo", "Syllables per second"), |speech, _| {
+        Gauge::new(amount("tempo", "Syllables per second."), |speech, _| {
             Some(speech.syllables.len() as f64 / seconds(speech)?)
         }),
-        Gauge::new(amount("unevenness", "Standard deviation of the syllables' lengths, over their mean"), unevenness),
-        Gauge::new(MetricSpec::new("loudness", "Mean power, in decibels from full scale").at_most(0.0), loudness),
+        Gauge::new(amount("unevenness", "Standard deviation of the syllables' lengths, over their mean."), unevenness),
+        Gauge::new(MetricSpec::new("loudness", "Mean power, in decibels from full scale.").at_most(0.0), loudness),
         Gauge::new(
-            amount("pitch_motion", "Semitones that the pitch travels per second of voice").on_request(),
+            amount("pitch_motion", "Semitones that the pitch travels per second of voice.").on_request(),
             pitch_motion,
         ),
-        Gauge::new(amount("duration", "Seconds from start to end").on_request(), |speech, _| seconds(speech)),
+        Gauge::new(amount("duration", "Seconds from start to end.").on_request(), |speech, _| seconds(speech)),
     ]
 }
 

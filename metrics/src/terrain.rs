@@ -11,39 +11,39 @@ pub fn metrics() -> Vec<Gauge<Terrain>> {
     let amount = |name, definition| MetricSpec::new(name, definition).at_least(0.0);
     let share = |name, definition| amount(name, definition).at_most(1.0);
     vec![
-        Gauge::new(share("land", "Share of the map that is not sea"), land_share),
-        Gauge::new(amount("height_range", "Metres between the lowest and highest 2% of the land"), height_range),
-        Gauge::new(amount("slope", "Mean slope of the land, in degrees").at_most(90.0), slope),
+        Gauge::new(share("land", "Share of the map that is not sea."), land_share),
+        Gauge::new(amount("height_range", "Metres between the lowest and highest 2% of the land."), height_range),
+        Gauge::new(amount("slope", "Mean slope of the land, in degrees.").at_most(90.0), slope),
         Gauge::new(
-            amount("ruggedness", "Mean metres between a land cell and the mean of its four neighbours").on_request(),
+            amount("ruggedness", "Mean metres between a land cell and the mean of its four neighbours.").on_request(),
             ruggedness,
         ),
-        Gauge::new(amount("islands", "Separate pieces of land"), islands),
-        Gauge::new(amount("coastline", "Kilometres of shore per square kilometre of land").on_request(), coastline),
-        Gauge::new(share("forest_cover", "Share of the land under forest"), |t, s| cover(t, s, &["forest"])),
-        Gauge::new(share("dry_cover", "Share of the land that is desert or steppe"), |t, s| {
+        Gauge::new(amount("islands", "Separate pieces of land."), islands),
+        Gauge::new(amount("coastline", "Kilometres of shore per square kilometre of land.").on_request(), coastline),
+        Gauge::new(share("forest_cover", "Share of the land under forest."), |t, s| cover(t, s, &["forest"])),
+        Gauge::new(share("dry_cover", "Share of the land that is desert or steppe."), |t, s| {
             cover(t, s, &["desert", "steppe"])
         }),
-        Gauge::new(share("wet_cover", "Share of the land that is marsh, lake or river"), |t, s| {
+        Gauge::new(share("wet_cover", "Share of the land that is marsh, lake or river."), |t, s| {
             cover(t, s, &["marsh", "lake", "river"])
         }),
-        Gauge::new(share("rock_cover", "Share of the land that is bare rock"), |t, s| cover(t, s, &["rock"])),
-        Gauge::new(share("sand_cover", "Share of the land that is beach or desert").on_request(), |t, s| {
+        Gauge::new(share("rock_cover", "Share of the land that is bare rock."), |t, s| cover(t, s, &["rock"])),
+        Gauge::new(share("sand_cover", "Share of the land that is beach or desert.").on_request(), |t, s| {
             cover(t, s, &["beach", "desert"])
         }),
         Gauge::new(
-            share("green_cover", "Share of the land that is grassland, marsh or forest").on_request(),
+            share("green_cover", "Share of the land that is grassland, marsh or forest.").on_request(),
             |t, s| cover(t, s, &["grassland", "marsh", "forest"]),
         ),
-        Gauge::new(share("snow_cover", "Share of the land under snow").on_request(), |t, s| cover(t, s, &["snow"])),
-        Gauge::new(share("marsh_cover", "Share of the land that is marsh").on_request(), |t, s| {
+        Gauge::new(share("snow_cover", "Share of the land under snow.").on_request(), |t, s| cover(t, s, &["snow"])),
+        Gauge::new(share("marsh_cover", "Share of the land that is marsh.").on_request(), |t, s| {
             cover(t, s, &["marsh"])
         }),
-        Gauge::new(share("river_cover", "Share of the land that is river").on_request(), |t, s| {
+        Gauge::new(share("river_cover", "Share of the land that is river.").on_request(), |t, s| {
             cover(t, s, &["river"])
         }),
-        Gauge::new(share("lake_cover", "Share of the land that is lake").on_request(), |t, s| cover(t, s, &["lake"])),
-        Gauge::new(share("fertile_cover", "Share of the land that is open, gentle grassland").on_request(), |t, s| {
+        Gauge::new(share("lake_cover", "Share of the land that is lake.").on_request(), |t, s| cover(t, s, &["lake"])),
+        Gauge::new(share("fertile_cover", "Share of the land that is open, gentle grassland.").on_request(), |t, s| {
             cover(t, s, &["fertile"])
         }),
     ]

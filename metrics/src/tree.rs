@@ -9,32 +9,35 @@ use crate::gauge::{Gauge, weighted_mean};
 pub fn metrics() -> Vec<Gauge<Tree>> {
     let amount = |name, definition| MetricSpec::new(name, definition).at_least(0.0);
     vec![
-        Gauge::new(amount("height", "Metres from the ground to the highest point"), height),
-        Gauge::new(amount("spread", "Mean of its widths along both level axes, over its height"), spread),
-        Gauge::new(amount("girth", "Diameter of the trunk at its foot, over the height"), girth),
-        Gauge::new(amount("stems", "Trunks, branches and twigs, counting each fork"), |tree, _| {
+        Gauge::new(amount("height", "Metres from the ground to the highest point."), height),
+        Gauge::new(amount("spread", "Mean of its widths along both level axes, over its height."), spread),
+        Gauge::new(amount("girth", "Diameter of the trunk at its foot, over the height."), girth),
+        Gauge::new(amount("stems", "Trunks, branches and twigs, counting each fork."), |tree, _| {
             Some(tree.stems.len() as f64)
         }),
-        Gauge::new(amount("foliage", "Area of all leaves, over the height squared"), foliage),
+        Gauge::new(amount("foliage", "Area of all leaves, over the height squared."), foliage),
         Gauge::new(
-            MetricSpec::new("droop", "How far the tips of branches and twigs point down (1) or up (-1), by length")
+            MetricSpec::new("droop", "How far the tips of branches and twigs point down (1) or up (-1), by length.")
                 .between(-1.0, 1.0),
             droop,
         ),
         Gauge::new(
-            amount("crookedness", "Degrees by which a trunk or branch turns in all, on average by length").on_request(),
+            amount("crookedness", "Degrees by which a trunk or branch turns in all, on average by length.")
+                .on_request(),
             crookedness,
         ),
         Gauge::new(
-            amount("lean", "Level distance from the foot to the middle of the trunks' tips, over the height")
+            amount("lean", "Level distance from the foot to the middle of the trunks' tips, over the height.")
                 .on_request(),
             lean,
         ),
-        Gauge::new(amount("trunks", "Tips that the trunk forks into").on_request(), |tree, _| {
+        Gauge::new(amount("trunks", "Tips that the trunk forks into.").on_request(), |tree, _| {
             Some(trunks(tree).count() as f64)
         }),
         Gauge::new(
-            amount("clearance", "Height at which the lowest branch sprouts, over the tree's").at_most(1.0).on_request(),
+            amount("clearance", "Height at which the lowest branch sprouts, over the tree's.")
+                .at_most(1.0)
+                .on_request(),
             clearance,
         ),
     ]

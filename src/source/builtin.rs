@@ -19,6 +19,9 @@ impl Registry {
             .generator::<generators::Cave>("cave")
             .generator::<generators::Platformer>("platformer")
             .generator::<generators::Markov>("markov")
+            .generator::<generators::Landscape>("terrain")
+            .generator::<generators::WeberPenn>("tree")
+            .generator::<generators::Voice>("voice")
     }
 
     #[rustfmt::skip]
@@ -40,6 +43,14 @@ impl Registry {
         let metrics = PlatformerMetric::all();
         let names = metrics.each_ref().map(|metric| metric.spec().name);
         let registry = metrics.into_iter().fold(self, Self::metric);
-        registry.default_metrics(is_platformer, &names.each_ref().map(String::as_str))
+        registry
+            .default_metrics(is_platformer, &names.each_ref().map(String::as_str))
+            .each_metric(pcgkit_metrics::terrain::metrics())
+            .each_metric(pcgkit_metrics::tree::metrics())
+            .each_metric(pcgkit_metrics::speech::metrics())
+    }
+
+    fn each_metric(self, metrics: Vec<impl crate::Metric>) -> Self {
+        metrics.into_iter().fold(self, Self::metric)
     }
 }

@@ -29,7 +29,9 @@ fn both_ends_of_every_range_give_metrics_within_their_bounds() {
     each_generator(|source| {
         for spec in source.params() {
             assert!(!spec.doc.is_empty(), "{} does not explain {}", source.name(), spec.name);
-            for end in [spec.min, spec.max].map(|end| spec.value(end)) {
+            // The largest terrain has 17 million cells, which take longer than all other tests together.
+            let max = if (source.name(), spec.name.as_str()) == ("terrain", "size") { 300.0 } else { spec.max };
+            for end in [spec.min, max].map(|end| spec.value(end)) {
                 let mut source = source.clone();
                 source.set(&spec.name, &end).unwrap();
                 let samples = Sampler::new(&source, &[]).unwrap().sample(1).unwrap();

@@ -86,7 +86,7 @@ pub struct Landscape {
     #[param(min = 0.0, max = 1.0, default = 0.75)]
     pub snow: f64,
     /// Cells along each side.
-    #[param(min = 16, max = 4096, default = 128, fixed)]
+    #[param(min = 16, max = 4097, default = 128, fixed)]
     pub size: usize,
     /// Kilometres along each side.
     #[param(min = 1.0, max = 200.0, default = 16.0, log, fixed)]
