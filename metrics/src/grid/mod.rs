@@ -1,4 +1,4 @@
-//! Metrics of any tile grid, which see only what is solid and what is open.
+//! Metrics of any tile grid, which but for `tag:NAME` see only what is solid and what is open.
 //!
 //! They work on whole words of the bit-packed grid. The tests hold each equal to a version that goes
 //! tile by tile.
@@ -14,6 +14,7 @@ mod openness;
 mod plain;
 mod regions;
 mod symmetry;
+mod tag;
 
 pub use connectedness::Connectedness;
 pub use dead_ends::DeadEnds;
@@ -24,6 +25,7 @@ pub use longest_path::LongestPath;
 pub use openness::Openness;
 pub use regions::RegionCount;
 pub use symmetry::Symmetry;
+pub use tag::TagShare;
 
 /// `part` over `whole`, which is undefined if there is no whole.
 fn share(part: usize, whole: usize) -> Option<f64> {

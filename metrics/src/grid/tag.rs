@@ -1,0 +1,47 @@
+//! How much of a level has a tag.
+
+use pcgkit::{Legend, Metric, MetricSpec, Result, Shared, TileGrid, bail, suggest};
+
+/// The metrics `tag:NAME`.
+#[derive(Debug, Clone)]
+pub struct TagShare(String);
+
+impl TagShare {
+    /// The metric of this name, if that is `tag:` and a tag.
+    pub fn named(name: &str) -> Option<Self> {
+        name.strip_prefix("tag:").filter(|tag| !tag.is_empty()).map(|tag| Self(tag.into()))
+    }
+}
+
+impl Metric for TagShare {
+    type Input = TileGrid;
+
+    fn spec(&self) -> MetricSpec {
+        let definition = format!("Share of tiles that have the tag `{}`.", self.0);
+        MetricSpec::new(format!("tag:{}", self.0), definition).between(0.0, 1.0).on_request()
+    }
+
+    /// A tag that the legend lacks is an error, since a slip of the keys would otherwise measure 0.
+    fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
+        let tags = || grid.legend().iter().flat_map(|(_, tags)| tags).map(String::as_str).chain([Legend::SOLID]);
+        let Some(tag) = tags().find(|tag| tag.eq_ignore_ascii_case(&self.0)) else {
+            let known: std::collections::BTreeSet<&str> = tags().collect();
+            bail!("the legend has no tag `{}`{}", self.0, suggest::hint(&self.0, known));
+        };
+        Ok(super::share(grid.bits_tagged(tag).count_ones(), grid.bits().area()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_known_tag_gives_its_share_and_an_unknown_one_an_error() {
+        let legend = Legend::default().with('E', &["enemy"]).with('k', &["enemy"]).with('o', &["coin"]);
+        let grid = TileGrid::from_tiles(4, "E--k----".chars().map(Into::into).collect(), legend.into()).unwrap();
+        let share = |name| TagShare::named(name).unwrap().measure(&grid, &mut Shared::default());
+        assert_eq!([share("tag:Enemy"), share("tag:coin")], [Ok(Some(0.25)), Ok(Some(0.0))]);
+        assert!(share("tag:enemi").unwrap_err().to_string().ends_with("did you mean `enemy`?"));
+    }
+}
