@@ -1,10 +1,12 @@
 //! What every command needs in order to turn its options into sources and samplers.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use pcgkit_core::words;
 
 use super::options::{MeasureArgs, SourceArgs};
+use super::output;
 use super::progress::Bar;
 use crate::sample::{Progress, Sampling};
 use crate::source::config::Config;
@@ -13,17 +15,26 @@ use crate::{Registry, Result, Sampler, Source, Survey, bail};
 pub(super) struct Context<'a> {
     pub registry: &'a Registry,
     progress: Option<Arc<Bar>>,
+    quiet: bool,
     /// Kept for the warnings that they gather.
     opened: Vec<Source>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(registry: &'a Registry, quiet: bool) -> Self {
-        Self { registry, progress: if quiet { None } else { Bar::on_terminal().map(Arc::new) }, opened: Vec::new() }
+        Self {
+            registry,
+            progress: if quiet { None } else { Bar::on_terminal().map(Arc::new) },
+            quiet,
+            opened: Vec::new(),
+        }
     }
 
     pub fn sources(&mut self, texts: &[impl AsRef<str>], args: &SourceArgs) -> Result<Vec<Source>> {
         let sources = self.configured(args)?.open_all(texts, &args.options()?)?;
+        let mut told = HashSet::new();
+        let notes = sources.iter().flat_map(Source::notes).filter(|&note| !self.quiet && told.insert(note));
+        notes.for_each(|note| output::tell("note", note));
         self.opened.extend(sources.iter().cloned());
         Ok(sources)
     }

@@ -8,7 +8,8 @@ use crate::report::commands::list;
 const EXAMPLES: &str = "\
 Examples:
   pcgkit list
-  pcgkit list cave --json";
+  pcgkit list cave --json
+  pcgkit list levels/";
 
 /// Show the generators and metrics, or one source's parameters and metrics
 #[derive(clap::Args)]

@@ -9,7 +9,9 @@ use crate::report::commands::measure;
 const EXAMPLES: &str = "\
 Examples:
   pcgkit measure cave
-  pcgkit measure cave:isc=0.45 --metric density,connectedness --samples 1e6";
+  pcgkit measure cave:isc=0.45 --metric density,connectedness --samples 1e6
+  pcgkit measure levels/ --legend mario-ai --metric density,tag:enemy
+  pcgkit measure 'a.csv + b.csv'";
 
 /// Measure each output of a source: a table with a row per sample, and histograms
 #[derive(clap::Args)]

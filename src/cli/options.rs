@@ -46,6 +46,13 @@ pub(super) struct SourceArgs {
     /// Set an option of the metrics; `pcgkit list SOURCE` shows them
     #[arg(long, value_name = "NAME=VALUE")]
     pub metric_option: Vec<String>,
+    /// What the tiles of levels mean: binary, vglc-smb, mario-ai, lode-runner, zelda or a JSON file
+    /// [default: a legend beside the levels or one folder above]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub legend: Option<String>,
+    /// The solid tiles of levels, in place of a legend: 'X#', or numbers or colours with commas between
+    #[arg(long, value_name = "CHARS", conflicts_with = "legend", allow_hyphen_values = true)]
+    pub solid: Option<String>,
 }
 
 impl SourceArgs {
@@ -58,6 +65,8 @@ impl SourceArgs {
         Ok(SourceOptions {
             set: set.collect::<Result<Vec<_>>>()?.concat(),
             metric_options: metric_options.collect::<Result<_>>()?,
+            legend: self.legend.clone(),
+            solid: self.solid.clone(),
         })
     }
 }

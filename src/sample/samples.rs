@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::Plan;
 use super::parallel::Measured;
 use super::sampler::picture_of;
-use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, Picture, Value};
+use crate::source::table::{Column, Values};
+use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, MetricTable, Picture, Value};
 
 /// How a sample ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
@@ -51,10 +52,11 @@ pub struct Samples {
 
 /// Where the rows came from, which is also how to get their content back.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "there is one for a whole table of samples")]
 pub(crate) enum Origin {
     Generated(GeneratorSource, Plan),
     Corpus(Corpus),
-    Table(Arc<[String]>),
+    Table(MetricTable),
 }
 
 impl Samples {
@@ -95,7 +97,7 @@ impl Samples {
     pub fn id(&self, row: usize) -> String {
         match &self.origin {
             Origin::Generated(_, plan) => plan.id(row).to_string(),
-            Origin::Corpus(Corpus { ids, .. }) | Origin::Table(ids) => ids[row].clone(),
+            Origin::Corpus(Corpus { ids, .. }) | Origin::Table(MetricTable { ids, .. }) => ids[row].clone(),
         }
     }
 
@@ -136,6 +138,14 @@ impl Samples {
     /// The command that makes the row again, if a generator made it.
     pub(crate) fn replay_command(&self, row: usize) -> Option<String> {
         self.generated().map(|(source, plan)| source.replay_command(&plan.values(row), plan.seed(row)))
+    }
+
+    /// A table's `seed` column and its `param.` columns.
+    pub(crate) fn recorded_settings(&self) -> (Option<&Values>, Vec<&Column>) {
+        let others = if let Origin::Table(table) = &self.origin { &table.others[..] } else { &[] };
+        let is_param = |column: &&Column| column.name.starts_with("param.") && self.column(&column.name).is_none();
+        let seed = others.iter().find(|column| column.name == "seed");
+        (seed.map(|column| &column.values), others.iter().filter(is_param).collect())
     }
 
     pub(crate) fn generated(&self) -> Option<(&GeneratorSource, &Plan)> {

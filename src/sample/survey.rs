@@ -92,14 +92,20 @@ impl Survey {
                 (corpus.name(), Origin::Corpus(corpus.clone()), measured)
             }
             Kind::Table(table, names, sampling) => {
-                let value =
-                    |&value: &f64| if value.is_finite() { value } else { sampling.undefined.unwrap_or(f64::NAN) };
-                let columns = table.select(names)?.into_iter().map(|(_, values)| values.iter().map(value).collect());
-                let status = vec![Status::Ok; table.ids.len()];
+                let value = |(&value, &status): (&f64, &Status)| match status {
+                    Status::Ok if value.is_finite() => value,
+                    Status::Ok => sampling.undefined.unwrap_or(f64::NAN),
+                    _ => f64::NAN,
+                };
+                let column = |(_, values): &(_, Vec<f64>)| values.iter().zip(&*table.status).map(value).collect();
+                let columns = table.select(names)?.into_iter().map(column).collect();
+                let failed = table.status.iter().position(|&status| status != Status::Ok);
+                let messages =
+                    failed.map(|row| (row, format!("its status is {}", table.status[row]))).into_iter().collect();
                 (
                     table.name(),
-                    Origin::Table(table.ids.clone()),
-                    Measured { status, columns: columns.collect(), ..Default::default() },
+                    Origin::Table(table.clone()),
+                    Measured { status: table.status.to_vec(), columns, messages },
                 )
             }
         };

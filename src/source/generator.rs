@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pcgkit_core::{Seeds, suggest};
 
+use super::files::Remarks;
 use super::producer::Producer;
 use super::settings::{self, Setting};
 use super::{Failure, MetricSet, Outcome, Requests};
@@ -19,6 +20,8 @@ pub struct GeneratorSource {
     pub(crate) input_specs: Vec<InputSpec>,
     /// The text settings that the user gave.
     pub(crate) inputs: Vec<Setting>,
+    /// What came up in loading them.
+    pub(crate) remarks: Remarks,
     pub(crate) producer: Arc<dyn Producer>,
     pub(crate) metrics: MetricSet,
     /// Which of the independent streams of seeds it takes.
@@ -42,7 +45,7 @@ impl GeneratorSource {
             }
         }
         let values = params.iter().map(|spec| spec.default).collect();
-        let (about, input_specs, inputs, options) = Default::default();
+        let (about, input_specs, inputs, remarks, options) = Default::default();
         Ok(Self {
             name: name.into(),
             params,
@@ -50,6 +53,7 @@ impl GeneratorSource {
             about,
             input_specs,
             inputs,
+            remarks,
             producer,
             metrics,
             stream: 0,
@@ -169,6 +173,6 @@ impl GeneratorSource {
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
-        self.producer.warnings()
+        [self.remarks.warnings.clone(), self.producer.warnings()].concat()
     }
 }

@@ -1,9 +1,17 @@
 //! Loading what the text settings of a generator or a metric name.
 
-use super::{Registry, Source, SourceOptions};
-use crate::{Error, Input, InputKind, InputSpec, Result, bail};
+use super::files::{self, Remarks, limits};
+use super::{Corpus, Registry, Source, SourceOptions};
+use crate::{Input, InputKind, InputSpec, Result, bail};
 
-pub(super) fn load(spec: &InputSpec, value: &str, registry: &Registry, options: &SourceOptions) -> Result<Input> {
+/// A corpus that it reads is added to `corpora`, for the sake of its remarks.
+pub(super) fn load(
+    spec: &InputSpec,
+    value: &str,
+    registry: &Registry,
+    options: &SourceOptions,
+    corpora: &mut Vec<Corpus>,
+) -> Result<Input> {
     match &spec.kind {
         InputKind::Text(presets) if presets.iter().any(|preset| preset == value) => Ok(Input::Preset(value.into())),
         InputKind::Text(presets) if !presets.is_empty() && !std::path::Path::new(value).exists() => {
@@ -15,7 +23,9 @@ pub(super) fn load(spec: &InputSpec, value: &str, registry: &Registry, options: 
             let options = SourceOptions { set: Vec::new(), ..options.clone() };
             match registry.open_all(&[value], &options)?.pop() {
                 Some(Source::Corpus(corpus)) => {
-                    Ok(Input::Levels(corpus.levels().map(|(_, level)| level.clone()).collect()))
+                    let levels = corpus.levels().map(|(_, level)| level.clone()).collect();
+                    corpora.push(corpus);
+                    Ok(Input::Levels(levels))
                 }
                 _ => bail!("`{value}` is no corpus; name a folder or a file of levels"),
             }
@@ -24,5 +34,6 @@ pub(super) fn load(spec: &InputSpec, value: &str, registry: &Registry, options: 
 }
 
 pub(super) fn read_text(path: &str) -> Result<String> {
-    std::fs::read_to_string(path).map_err(|error| Error::new(format_args!("cannot read `{path}`: {error}")))
+    let text = files::read_text(path.as_ref(), limits::DOCUMENT_BYTES, &mut Remarks::default());
+    text.map_err(|error| error.context(format_args!("cannot read `{path}`")))
 }

@@ -15,6 +15,11 @@ pub(crate) trait Measure: Send + Sync {
 
     fn measure(&self, product: &Product, shared: &mut Shared) -> Result<Option<f64>, Failure>;
 
+    /// Whether it looks at the tags of tiles, and not only at their kinds.
+    fn needs_legend(&self) -> bool {
+        true
+    }
+
     /// A copy with one of the options of its spec set.
     fn with_option(&self, name: &str, value: &str) -> Result<Arc<dyn Measure>>;
 }

@@ -4,14 +4,19 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use pcgkit_core::suggest;
+use pcgkit_metrics::grid::TagShare;
 
-use super::{Measure, input};
-use crate::{Artifact, MetricSpec, Result, bail};
+use super::{Measure, input, measure};
+use crate::{Artifact, Error, MetricSpec, Result, TileGrid, bail};
 
 #[derive(Clone, Default)]
 pub(crate) struct MetricSet {
     metrics: Vec<Arc<dyn Measure>>,
     special_defaults: Vec<SpecialDefaults>,
+    /// Whether the content is tile grids, which have `tag:NAME` for any name.
+    has_tags: bool,
+    /// Why the tiles have no tags, if they have none. A metric would see only open tiles, so it is refused.
+    pub missing_legend: Option<Error>,
 }
 
 type Recognise = dyn Fn(&dyn Artifact) -> bool + Send + Sync;
@@ -46,7 +51,8 @@ impl MetricSet {
             metrics.push(metric.clone());
         }
         let special_defaults = self.special_defaults.iter().filter(|special| special.content == content);
-        Self { metrics, special_defaults: special_defaults.cloned().collect() }
+        let has_tags = content == TypeId::of::<TileGrid>();
+        Self { metrics, special_defaults: special_defaults.cloned().collect(), has_tags, missing_legend: None }
     }
 
     pub fn specs(&self) -> Vec<MetricSpec> {
@@ -65,8 +71,14 @@ impl MetricSet {
 
     /// The named metrics, each once. `source` is named in errors.
     pub fn select(&self, names: &[impl AsRef<str>], source: &str) -> Result<Vec<Arc<dyn Measure>>> {
-        let offered: Vec<&str> = self.metrics.iter().map(|metric| metric.spec().name.as_str()).collect();
-        Ok(places(names, &offered, source)?.into_iter().map(|place| self.metrics[place].clone()).collect())
+        let tags = names.iter().filter_map(|name| TagShare::named(name.as_ref())).filter(|_| self.has_tags);
+        let metrics: Vec<Arc<dyn Measure>> = tags.map(measure::erase).chain(self.metrics.iter().cloned()).collect();
+        let offered: Vec<&str> = metrics.iter().map(|metric| metric.spec().name.as_str()).collect();
+        let chosen: Vec<_> = places(names, &offered, source)?.into_iter().map(|place| metrics[place].clone()).collect();
+        match &self.missing_legend {
+            Some(error) if chosen.iter().any(|metric| metric.needs_legend()) => Err(error.clone()),
+            _ => Ok(chosen),
+        }
     }
 
     /// Sets an option of every metric that has it.
@@ -78,7 +90,7 @@ impl MetricSet {
             known.dedup();
             bail!("no metric has the option `{name}`{}", suggest::hint(name, known));
         };
-        let context = |error: crate::Error| error.context(format_args!("--metric-option {name}={value}"));
+        let context = |error: Error| error.context(format_args!("--metric-option {name}={value}"));
         let text = if option.is_file { input::read_text(value).map_err(context)? } else { value.into() };
         for metric in &mut self.metrics {
             if metric.spec().options.iter().any(|option| option.name == name) {

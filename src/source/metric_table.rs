@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{MetricSpec, Result, bail};
+use super::files::{Remarks, some_of};
+use super::table::{self, Column, Table, Values};
+use crate::{MetricSpec, Result, Status, bail};
 
 /// Named columns of numbers, with an id for each row.
 #[derive(Debug, Clone)]
@@ -10,7 +12,11 @@ pub struct MetricTable {
     name: String,
     pub(crate) ids: Arc<[String]>,
     columns: Arc<[(MetricSpec, Vec<f64>)]>,
-    pub(crate) warnings: Vec<String>,
+    /// How each row's sample ended.
+    pub(crate) status: Arc<[Status]>,
+    /// The columns that are no default metrics: labels, the seed and the parameters.
+    pub(crate) others: Arc<[Column]>,
+    pub(crate) remarks: Remarks,
 }
 
 impl MetricTable {
@@ -19,7 +25,46 @@ impl MetricTable {
         if let Some((spec, values)) = columns.iter().find(|(_, values)| values.len() != ids.len()) {
             bail!("column `{}` of {name} has {} values for {} ids", spec.name, values.len(), ids.len());
         }
-        Ok(Self { name: name.into(), ids: ids.into(), columns: columns.into(), warnings: Vec::new() })
+        let (status, (others, remarks)) = (vec![Status::Ok; ids.len()].into(), Default::default());
+        Ok(Self { name: name.into(), ids: ids.into(), columns: columns.into(), status, others, remarks })
+    }
+
+    /// A column takes the bounds of the metric of its name in `known`, if it keeps within them.
+    pub(super) fn from_files(name: &str, read: Table, known: &[MetricSpec]) -> Result<Self> {
+        let ids = read.ids();
+        let (mut columns, mut others, mut status) = (Vec::new(), Vec::new(), vec![Status::Ok; ids.len()]);
+        for column in read.columns {
+            match column.values {
+                Values::Numbers(values) if table::is_default_metric(&column.name) => {
+                    columns.push((column_spec(&column.name, &values, known), values));
+                    continue;
+                }
+                Values::Numbers(ref values) => {
+                    columns.push((column_spec(&column.name, values, known).on_request(), values.clone()));
+                }
+                Values::Labels { ref texts, .. } if column.name == "status" => {
+                    status = texts.iter().map(|text| parse_status(text)).collect()
+                }
+                Values::Labels { .. } => {}
+            }
+            others.push(column);
+        }
+        let mut remarks = read.remarks;
+        let is_label =
+            |column: &&Column| matches!(column.values, Values::Labels { .. }) && table::is_default_metric(&column.name);
+        let labels = some_of(others.iter().filter(is_label).map(|column| &column.name), 8);
+        if !columns.iter().any(|(spec, _)| spec.by_default) {
+            let causes = others.iter().filter(is_label).filter_map(label_cause);
+            bail!(
+                "{name} has no column of numbers to take as a metric{}",
+                causes.take(3).map(|cause| format!("; {cause}")).collect::<String>()
+            );
+        }
+        if !labels.is_empty() {
+            remarks.note(format!("{name}: columns of text are labels, not metrics: {labels}"));
+        }
+        remarks.abridge();
+        Ok(Self { status: status.into(), others: others.into(), remarks, ..Self::new(name, ids, columns)? })
     }
 
     /// What reports call it.
@@ -31,12 +76,44 @@ impl MetricTable {
         self.columns.iter().map(|(spec, _)| spec.clone()).collect()
     }
 
-    /// The named columns, each once.
+    /// The named columns, each once. Case, spaces and hyphens in a name do not matter.
     pub(crate) fn select(&self, names: &[impl AsRef<str>]) -> Result<Vec<&(MetricSpec, Vec<f64>)>> {
         let offered: Vec<&str> = self.columns.iter().map(|(spec, _)| spec.name.as_str()).collect();
-        Ok(super::metric_set::places(names, &offered, &self.name)?
-            .into_iter()
-            .map(|place| &self.columns[place])
-            .collect())
+        let mut spelt = Vec::new();
+        for name in names.iter().map(AsRef::as_ref) {
+            let is_like = |other: &str| table::key(other) == table::key(name);
+            let found =
+                offered.iter().find(|&&offer| offer == name).or_else(|| offered.iter().find(|offer| is_like(offer)));
+            if found.is_none()
+                && let Some(cause) = self.others.iter().filter(|column| is_like(&column.name)).find_map(label_cause)
+            {
+                bail!("{}: {cause}", self.name);
+            }
+            spelt.push(found.copied().unwrap_or(name));
+        }
+        let places = super::metric_set::places(&spelt, &offered, &self.name)?;
+        Ok(places.into_iter().map(|place| &self.columns[place]).collect())
     }
+}
+
+fn column_spec(name: &str, values: &[f64], known: &[MetricSpec]) -> MetricSpec {
+    let mut spec = MetricSpec::new(name, "A column of the table.");
+    let holds = |known: &&MetricSpec| {
+        known.name == name && values.iter().all(|&value| value.is_nan() || known.clamp(value) == value)
+    };
+    let share = MetricSpec::new(name, "").between(0.0, 1.0);
+    if let Some(known) = known.iter().chain(name.starts_with("tag:").then_some(&share)).find(holds) {
+        (spec.min, spec.max) = (known.min, known.max);
+    }
+    spec
+}
+
+fn label_cause(column: &Column) -> Option<String> {
+    let Values::Labels { cause, .. } = &column.values else { return None };
+    Some(format!("column `{}` holds labels, since {cause}", column.name))
+}
+
+fn parse_status(text: &str) -> Status {
+    let failures = [Status::Error, Status::Crash, Status::Timeout];
+    failures.into_iter().find(|status| status.name().eq_ignore_ascii_case(text)).unwrap_or(Status::Ok)
 }

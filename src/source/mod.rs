@@ -6,8 +6,11 @@
 mod builtin;
 pub(crate) mod config;
 mod corpus;
+pub(crate) mod files;
 mod generator;
 mod input;
+pub(crate) mod legend;
+mod levels;
 mod measure;
 mod metric_set;
 mod metric_table;
@@ -16,6 +19,8 @@ mod param_range;
 mod producer;
 mod registry;
 pub(crate) mod settings;
+mod stored;
+pub(crate) mod table;
 
 pub use corpus::Corpus;
 pub use generator::GeneratorSource;
@@ -76,8 +81,17 @@ impl Source {
     pub fn warnings(&self) -> Vec<String> {
         match self {
             Self::Generator(generator) => generator.warnings(),
-            Self::Corpus(corpus) => corpus.warnings.clone(),
-            Self::Table(table) => table.warnings.clone(),
+            Self::Corpus(corpus) => corpus.remarks.warnings.clone(),
+            Self::Table(table) => table.remarks.warnings.clone(),
+        }
+    }
+
+    /// What was skipped or chosen in reading it, which is worth telling but casts no doubt on the result.
+    pub fn notes(&self) -> &[String] {
+        match self {
+            Self::Generator(generator) => &generator.remarks.notices,
+            Self::Corpus(corpus) => &corpus.remarks.notices,
+            Self::Table(table) => &table.remarks.notices,
         }
     }
 

@@ -1,7 +1,10 @@
 //! From the text of a SOURCE to something that can be sampled.
 
+use std::path::Path;
+
 use pcgkit_core::suggest;
 
+use super::legend::LegendChoice;
 use super::registry::Entry;
 use super::settings::{self, Setting};
 use super::{GeneratorSource, Registry, Source, input};
@@ -15,9 +18,22 @@ pub struct SourceOptions {
     pub set: Vec<(String, String)>,
     /// Names and values for every metric that has the option.
     pub metric_options: Vec<(String, String)>,
+    /// The name of a preset, or the path of a file, that gives the tiles of levels their tags.
+    pub legend: Option<String>,
+    /// The tiles that are solid, in place of a legend.
+    pub solid: Option<String>,
 }
 
 impl SourceOptions {
+    /// The legend for the levels that name none themselves.
+    pub(crate) fn legend_choice(&self) -> Result<Option<LegendChoice>> {
+        match (self.legend.clone(), self.solid.clone()) {
+            (Some(_), Some(_)) => bail!("give --legend or --solid, not both"),
+            (Some(name), None) => Ok(Some(LegendChoice::Named(name, Default::default()))),
+            (None, solid) => Ok(solid.map(LegendChoice::Solid)),
+        }
+    }
+
     /// The settings of `set` that are meant for the source at `place`, counted from 0, the general ones first.
     pub(crate) fn settings_for(&self, place: usize) -> Vec<Setting> {
         let aimed_at = |wanted: Option<usize>| {
@@ -55,14 +71,16 @@ impl Registry {
     }
 
     pub(super) fn resolve(&self, text: &str, place: usize, options: &SourceOptions) -> Result<Source> {
-        let (head, inline) = settings::split(text)?;
-        if let Some(entry) = self.generators.iter().find(|entry| entry.name == head) {
-            return Ok(Source::Generator(self.open_generator(entry, inline, place, options)?));
+        let name = text.split_once(':').map_or(text, |(name, _)| name);
+        let Some(entry) = self.generators.iter().find(|entry| entry.name == name) else {
+            return self.open_stored(text, Path::new(""), options);
+        };
+        match settings::split(text)? {
+            (head, inline) if head == name => {
+                Ok(Source::Generator(self.open_generator(entry, inline, place, options)?))
+            }
+            _ => bail!("cannot read the settings of `{text}`; write them as `{name}:NAME=VALUE,NAME=VALUE`"),
         }
-        if let Some((name, _)) = head.split_once(':').filter(|(name, _)| self.generator_names().contains(name)) {
-            bail!("cannot read the settings of `{text}`; write them as `{name}:NAME=VALUE,NAME=VALUE`");
-        }
-        bail!("unknown source `{head}`{} (`pcgkit list` shows all)", suggest::hint(head, self.generator_names()))
     }
 
     fn open_generator(
@@ -78,10 +96,10 @@ impl Registry {
         settings.retain(|(name, _)| inline.iter().all(|(winner, _)| winner != name));
         settings.extend(inline);
 
-        let (mut inputs, mut named) = (Inputs::new(), Vec::new());
+        let (mut inputs, mut named, mut corpora) = (Inputs::new(), Vec::new(), Vec::new());
         for spec in &entry.inputs {
             if let Some((name, value)) = settings.iter().rfind(|(name, _)| *name == spec.name) {
-                let input = input::load(spec, value, self, options);
+                let input = input::load(spec, value, self, options, &mut corpora);
                 inputs.insert(
                     name.clone(),
                     input.map_err(|error| error.context(format_args!("{name} of {}", entry.name)))?,
@@ -94,6 +112,11 @@ impl Registry {
             GeneratorSource::new(&entry.name, entry.params.clone(), producer, self.metrics.for_content(entry.output))?;
         (source.about, source.stream) = (entry.about.into(), place as u64);
         (source.input_specs, source.inputs) = (entry.inputs.clone(), named);
+        // What is in doubt about a training corpus is in doubt about the levels that are made from it.
+        for corpus in corpora {
+            source.metrics.missing_legend = source.metrics.missing_legend.take().or(corpus.metrics.missing_legend);
+            source.remarks.append(corpus.remarks);
+        }
         for (name, value) in settings.iter().filter(|(name, _)| entry.inputs.iter().all(|spec| spec.name != *name)) {
             source.set(name, value)?;
         }

@@ -2,5 +2,8 @@
 
 mod bad_input;
 mod basics;
+mod corpora;
+mod real_levels;
 mod run;
 mod smoothness;
+mod tables;

@@ -1,9 +1,17 @@
 //! The report of `list`: what can be asked for.
 
+use pcgkit_core::words;
 use serde_json::{Value as Json, json};
 
 use crate::report::Report;
-use crate::{GeneratorSource, MetricSpec, ParamKind, ParamSpec, Registry, Result, Source, Value};
+use crate::source::legend::spelling;
+use crate::source::table::Values;
+use crate::{
+    Corpus, GeneratorSource, MetricSpec, MetricTable, ParamKind, ParamSpec, Registry, Result, Source, Tile, TileGrid,
+    Value,
+};
+
+const MOST_TILES_SHOWN: usize = 50;
 
 pub(crate) fn everything(registry: &Registry) -> Result<Report> {
     let generators = registry.generators.iter().map(|entry| {
@@ -23,6 +31,7 @@ pub(crate) fn everything(registry: &Registry) -> Result<Report> {
         &["metric", "range", "definition"],
         metrics.iter().map(|spec| vec![spec.name.clone(), bounds(spec), spec.definition.clone()]),
     );
+    report.say("`tag:NAME` is a metric too: the share of a level's tiles that have the tag.");
     report.say("`pcgkit list SOURCE` shows a source's parameters, and which metrics apply to it.");
     Ok(report)
 }
@@ -31,8 +40,10 @@ pub(crate) fn one(source: &Source) -> Result<Report> {
     let (metrics, defaults) = (source.metrics(), source.default_metrics());
     let described: Vec<Json> = metrics.iter().map(|spec| metric_json(spec, defaults.contains(&spec.name))).collect();
     let mut report = Report::new(&json!({ "source": source.name(), "params": [], "metrics": described }), &[])?;
-    if let Source::Generator(generator) = source {
-        describe_generator(&mut report, generator);
+    match source {
+        Source::Generator(generator) => describe_generator(&mut report, generator),
+        Source::Corpus(corpus) => describe_corpus(&mut report, corpus),
+        Source::Table(table) => describe_table(&mut report, table),
     }
     let rows = metrics.iter().map(|spec| {
         let default = if defaults.contains(&spec.name) { "yes" } else { "no" };
@@ -79,6 +90,42 @@ fn describe_generator(report: &mut Report, generator: &GeneratorSource) {
         vec![spec.name.clone(), "text".into(), String::new(), given.unwrap_or_default(), spec.doc.clone()]
     });
     report.show(&["parameter", "type", "range", "value", "meaning"], params.chain(inputs));
+}
+
+fn describe_corpus(report: &mut Report, corpus: &Corpus) {
+    let extent = |side: fn(&TileGrid) -> usize| {
+        let sides = || corpus.levels().map(|(_, level)| side(level));
+        [sides().min(), sides().max()].map(Option::unwrap_or_default)
+    };
+    let (widths, heights) = (extent(TileGrid::width), extent(TileGrid::height));
+    let span = |[low, high]: [usize; 2]| if low == high { low.to_string() } else { format!("{low} to {high}") };
+    let levels = words::count(corpus.levels().len(), "level");
+    report.say(format!("{}: {levels}, {} tiles wide and {} high", corpus.name(), span(widths), span(heights)));
+
+    let tiles = corpus.tile_counts();
+    let rows = tiles
+        .iter()
+        .take(MOST_TILES_SHOWN)
+        .map(|((tile, tags), count)| vec![spelling::show(*tile), words::thousands(*count), tags.join(", ")]);
+    report.show(&["tile", "count", "tags"], rows);
+    if tiles.len() > MOST_TILES_SHOWN {
+        report.say(format!("--json shows all {} kinds of tile.", words::thousands(tiles.len())));
+    }
+    match corpus.require_legend() {
+        Ok(()) => report.say("Besides the metrics below, `tag:NAME` is the share of tiles with a tag."),
+        Err(error) => report.warnings.push(error.to_string()),
+    }
+    report.result["levels"] = corpus.levels().len().into();
+    (report.result["width"], report.result["height"]) = (json!(widths), json!(heights));
+    let tile_json = |((tile, tags), count): &((Tile, _), usize)| json!({ "tile": spelling::spell(*tile), "count": count, "tags": tags });
+    report.result["tiles"] = tiles.iter().map(tile_json).collect();
+}
+
+fn describe_table(report: &mut Report, table: &MetricTable) {
+    let labels = table.others.iter().filter(|column| matches!(column.values, Values::Labels { .. }));
+    report.result["rows"] = table.ids.len().into();
+    report.result["labels"] = labels.map(|column| column.name.as_str()).collect();
+    report.say(format!("{}: {}", table.name(), words::count(table.ids.len(), "row")));
 }
 
 fn type_name(spec: &ParamSpec) -> &'static str {

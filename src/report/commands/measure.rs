@@ -7,6 +7,7 @@ use pcgkit_plot::{Axis, Figure, Plot, Rect, theme};
 
 use crate::analysis::{MetricOverview, Overview};
 use crate::report::{Cell, Report, Table, shown, shown_interval};
+use crate::source::table::Values;
 use crate::{Result, Samples};
 
 const MOST_BINS: f64 = 40.0;
@@ -41,6 +42,7 @@ pub(crate) fn table(samples: Arc<Samples>) -> Table {
     let params = samples.generated().map(|(source, _)| source.params()).unwrap_or_default();
     let mut columns = ["id", "seed", "status"].map(String::from).to_vec();
     columns.extend(params.iter().map(|spec| format!("param.{}", spec.name)));
+    columns.extend(samples.recorded_settings().1.iter().map(|column| column.name.clone()));
     columns.extend(samples.metrics().iter().map(|spec| spec.name.clone()));
     Table::lazy(&columns, samples.len(), move |row, cells| {
         let status = Cell::Text(samples.status(row).name().into());
@@ -50,7 +52,15 @@ pub(crate) fn table(samples: Arc<Samples>) -> Table {
                 cells
                     .extend(source.params().iter().zip(plan.values(row)).map(|(spec, value)| spec.value(value).into()));
             }
-            None => cells.extend([samples.id(row).into(), Cell::EMPTY, status]),
+            None => {
+                let cell = |values: &Values| match values {
+                    Values::Numbers(numbers) => Cell::Number(numbers[row]),
+                    Values::Labels { texts, .. } => (&texts[row]).into(),
+                };
+                let (seed, params) = samples.recorded_settings();
+                cells.extend([samples.id(row).into(), seed.map_or(Cell::EMPTY, cell), status]);
+                cells.extend(params.iter().map(|column| cell(&column.values)));
+            }
         }
         cells.extend(samples.columns().iter().map(|column| Cell::Number(column[row])));
     })

@@ -1,0 +1,58 @@
+//! Sizes past which input is refused before memory is set aside for it. `docs/limits.md` lists them.
+
+use pcgkit_core::{Result, bail};
+
+const MIB: u64 = 1 << 20;
+
+/// Bytes in a table, or in a JSON Lines file of levels.
+pub const COLLECTION_BYTES: u64 = 1024 * MIB;
+/// Bytes in any other level file, and in one line of JSON Lines.
+pub const DOCUMENT_BYTES: u64 = 128 * MIB;
+/// Bytes in a legend.
+pub const LEGEND_BYTES: u64 = 4 * MIB;
+/// Tiles in one level: 8,192 by 8,192.
+pub const LEVEL_TILES: usize = 1 << 26;
+/// Tiles in one corpus. Each takes four bytes.
+pub const CORPUS_TILES: usize = 1 << 30;
+/// Columns in a table.
+pub const TABLE_COLUMNS: usize = 10_000;
+/// Cells in a table, empty ones included.
+pub const TABLE_CELLS: usize = 1 << 27;
+/// Depth of XML elements. `serde_json` holds JSON to the same.
+pub const NESTING: usize = 128;
+
+/// The number of tiles in a level of this size, if there are some and not too many.
+pub fn level_area(width: usize, height: usize) -> Result<usize> {
+    match width.checked_mul(height) {
+        Some(0) => bail!("the level has no tiles"),
+        Some(area) if area <= LEVEL_TILES => Ok(area),
+        _ => bail!("a level of {width} by {height} tiles is past the limit of {LEVEL_TILES} tiles (8192 by 8192)"),
+    }
+}
+
+/// Refuses a corpus once it has grown to too many tiles.
+pub fn check_corpus(tiles: usize) -> Result<()> {
+    if tiles > CORPUS_TILES {
+        bail!("the corpus is past the limit of {CORPUS_TILES} tiles; read a part of it at a time");
+    }
+    Ok(())
+}
+
+/// Refuses a file or a line of more than `limit` bytes.
+pub fn check_bytes(bytes: u64, limit: u64) -> Result<()> {
+    if bytes > limit {
+        bail!("its size, {} MiB, is past the limit of {} MiB", bytes.div_ceil(MIB), limit / MIB);
+    }
+    Ok(())
+}
+
+/// Refuses a table with too many columns or cells.
+pub fn check_table(rows: usize, columns: usize) -> Result<()> {
+    if columns > TABLE_COLUMNS {
+        bail!("{columns} columns are past the limit of {TABLE_COLUMNS}");
+    }
+    if rows.saturating_mul(columns) > TABLE_CELLS {
+        bail!("{rows} rows of {columns} columns are past the limit of {TABLE_CELLS} cells");
+    }
+    Ok(())
+}

@@ -1,0 +1,125 @@
+//! What is taken for solid when nobody has said.
+//!
+//! The same character means different things in different games, so a game's preset is only ever
+//! suggested. What is assumed is the split in two that the format itself implies.
+
+use pcgkit_core::{Legend, Result, Tile, bail};
+
+use super::presets::{PRESETS, Preset};
+use super::{Census, NamedLegend, spelling};
+use crate::source::files::{Remarks, some_of};
+
+/// What a level's tiles are written as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Alphabet {
+    Characters,
+    Numbers,
+    Colours,
+}
+
+/// The legend for tiles that have none, or an error that says how to give one.
+pub fn assume(alphabet: Alphabet, census: &Census, remarks: &mut Remarks) -> Result<NamedLegend> {
+    let [binary, games @ ..] = &PRESETS;
+    let fitting: Vec<&Preset> = games.iter().filter(|preset| fits(&preset.legend(), census)).collect();
+    let suggestion = match &fitting[..] {
+        [] => String::new(),
+        presets => {
+            let options: Vec<String> = presets.iter().map(|preset| format!("--legend {}", preset.name)).collect();
+            format!("; {} has all these characters, but check that it is your game", options.join(" or "))
+        }
+    };
+    let legend = binary.legend();
+    let known = census.share(|tile| legend.tags(tile).is_some());
+    let has_both =
+        |legend: &Legend| ["solid", "passable"].iter().all(|tag| census.kinds().any(|tile| legend.has_tag(tile, tag)));
+    let enough = if fitting.is_empty() { 0.5 } else { 0.95 };
+    let assumed = match alphabet {
+        _ if known == 1.0 => Some(legend),
+        Alphabet::Characters => (known > enough && has_both(&legend)).then(|| {
+            remarks.note(format!("no legend was found, so `binary` is assumed: `#` and `1` are solid{suggestion}"));
+            legend
+        }),
+        Alphabet::Numbers => non_zero(census, remarks),
+        Alphabet::Colours => darker(census, remarks),
+    };
+    let Some(legend) = assumed else {
+        let tiles = some_of(census.ranked().into_iter().map(|(tile, _)| spelling::show(tile)), 16);
+        bail!(
+            "no legend says which of the tiles {tiles} are solid; name them with --solid, or give --legend NAME|FILE{suggestion}"
+        );
+    };
+    Ok(NamedLegend { name: binary.name.into(), legend })
+}
+
+/// Whether the legend has every kind of tile that occurs, and one of them is solid.
+fn fits(legend: &Legend, census: &Census) -> bool {
+    census.kinds().all(|tile| legend.tags(tile).is_some())
+        && census.kinds().any(|tile| legend.has_tag(tile, Legend::SOLID))
+}
+
+fn split(census: &Census, is_solid: impl Fn(Tile) -> bool) -> Legend {
+    let tags = |tile| if is_solid(tile) { &[Legend::SOLID][..] } else { &["passable", "empty"] };
+    census.kinds().fold(Legend::default(), |legend, tile| legend.with(tile, tags(tile)))
+}
+
+/// Zero is not the empty tile where there is none, nor where -1 is, as in Tiled's CSV export.
+fn non_zero(census: &Census, remarks: &mut Remarks) -> Option<Legend> {
+    let zero = Tile::from('0');
+    if !census.has(zero) || census.kinds().any(|tile| tile.as_number().is_none_or(|number| number < 0)) {
+        return None;
+    }
+    let solid: Vec<String> = census.kinds().filter(|&tile| tile != zero).map(spelling::show).collect();
+    let message = format!("no legend was found, so 0 is taken as open and {} as solid", some_of(&solid, 8));
+    match solid.len() {
+        1 => remarks.note(message),
+        _ => remarks.warn(format!("{message}; --solid or --legend says otherwise")),
+    }
+    Some(split(census, |tile| tile != zero))
+}
+
+fn darker(census: &Census, remarks: &mut Remarks) -> Option<Legend> {
+    let [first, second] = census.kinds().collect::<Vec<_>>()[..] else { return None };
+    let luma = |tile| {
+        spelling::colour_of(tile).map_or(u32::MAX, |[r, g, b]| 3 * u32::from(r) + 6 * u32::from(g) + u32::from(b))
+    };
+    let solid = std::cmp::min_by_key(first, second, |&tile| luma(tile));
+    remarks.note(format!("no legend was found, so the darker colour, {}, is taken as solid", spelling::show(solid)));
+    Some(split(census, |tile| tile == solid))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::files::testing::assert_refused;
+
+    fn solid_among(alphabet: Alphabet, tiles: &str) -> Result<String> {
+        let tiles: Vec<Tile> = tiles.split(' ').map(|tile| spelling::parse(tile).unwrap()).collect();
+        let census = Census::of(&tiles);
+        let legend = assume(alphabet, &census, &mut Remarks::default())?.legend;
+        Ok(census.kinds().filter(|&tile| legend.has_tag(tile, "solid")).map(spelling::show).collect())
+    }
+
+    #[test]
+    fn binary_is_assumed_where_it_is_most_of_the_level() {
+        assert_eq!(solid_among(Alphabet::Characters, "# . space 1 0").unwrap(), "`#``1`");
+        assert_eq!(solid_among(Alphabet::Characters, "# # . . E").unwrap(), "`#`");
+    }
+
+    #[test]
+    fn a_game_is_suggested_and_never_assumed() {
+        assert_refused(solid_among(Alphabet::Characters, ". . . . B G"), "--legend lode-runner has all");
+        assert_refused(solid_among(Alphabet::Characters, ". . . # # b"), "--legend lode-runner has all");
+        assert_refused(solid_among(Alphabet::Characters, "- - - # T"), "which of the tiles `-`, `#`, `T` are solid");
+    }
+
+    #[test]
+    fn numbers_and_colours_are_split_only_where_the_split_is_plain() {
+        assert_eq!(solid_among(Alphabet::Numbers, "0 2 17").unwrap(), "`2``17`");
+        assert_eq!(solid_among(Alphabet::Colours, "#f2eee4 #2b2d38").unwrap(), "`#2b2d38`");
+        for (alphabet, tiles) in
+            [(Alphabet::Numbers, "-1 0 3"), (Alphabet::Numbers, "1 2"), (Alphabet::Colours, "# . #ff0000")]
+        {
+            assert_refused(solid_among(alphabet, tiles), "no legend says");
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Legends in the JSON of the Video Game Level Corpus: `{"tiles": {"X": ["solid", "ground"]}}`.
+
+use std::path::Path;
+
+use pcgkit_core::{Legend, Result, bail};
+use serde_json::Value;
+
+use super::spelling;
+use crate::source::files::{Remarks, excerpt, json, limits, read_text};
+
+/// Some of the corpus's legends use these for `passable`.
+const PASSABLE_SYNONYMS: [&str; 2] = ["walkable", "floor"];
+
+/// The legend in a file. The caller puts the file's name in front of an error.
+pub fn read(path: &Path, remarks: &mut Remarks) -> Result<Legend> {
+    let mut own = Remarks::default();
+    let document = json::parse(&read_text(path, limits::LEGEND_BYTES, &mut own)?)?;
+    remarks.append_at(path.display(), own);
+    if !is_legend(&document) {
+        bail!(r#"it has no `tiles` object; a legend looks like {{"tiles": {{"X": ["solid"], "-": []}}}}"#);
+    }
+    from_json(&document)
+}
+
+/// Whether the document is meant as a legend. Tiled's tilesets have `tiles` too, and a tile width.
+pub fn is_legend(document: &Value) -> bool {
+    json::field(document, "tiles").is_some_and(Value::is_object) && document.get("tilewidth").is_none()
+}
+
+/// The legend in `{"tiles": {...}}`, or in the inner object alone. Tags are put in lower case.
+pub fn from_json(document: &Value) -> Result<Legend> {
+    let Some(entries) = json::field(document, "tiles").unwrap_or(document).as_object() else {
+        bail!(r#"a legend is an object such as {{"X": ["solid"], "-": []}}"#);
+    };
+    let mut legend = Legend::default();
+    for (key, value) in entries {
+        let Some(tile) = spelling::parse(key) else {
+            bail!("the key {} is not one character, an integer or a colour such as #ff8800", excerpt(key));
+        };
+        let listed = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let tags = listed.iter().map(|tag| Some(tag.as_str()?.trim().to_lowercase()));
+        let Some(tags) = tags.collect::<Option<Vec<String>>>() else {
+            bail!(r#"the tags of {} must be a list of words, such as ["solid"]"#, excerpt(key));
+        };
+        let mut tags: Vec<&str> = tags.iter().map(String::as_str).collect();
+        if tags.iter().any(|tag| PASSABLE_SYNONYMS.contains(tag))
+            && !tags.contains(&"passable")
+            && !tags.contains(&Legend::SOLID)
+        {
+            tags.push("passable");
+        }
+        legend = legend.with(tile, &tags);
+    }
+    Ok(legend)
+}
+
+#[cfg(test)]
+mod tests {
+    use pcgkit_core::Tile;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::source::files::testing::{assert_refused, damaged_text, seeded};
+
+    const GOOD: &str = r##"{"tiles": {"X": ["Solid ", "ground"], "12": "solid", "#ff0000": [], ".": ["floor"]}}"##;
+
+    fn parsed(text: &str) -> Result<Legend> {
+        from_json(&json::parse(text)?)
+    }
+
+    #[test]
+    fn keys_are_characters_numbers_or_colours_and_tags_are_tidied() {
+        let expected = Legend::default()
+            .with('X', &["solid", "ground"])
+            .with(Tile::from_number(12).unwrap(), &["solid"])
+            .with(spelling::colour_tile([255, 0, 0]), &[])
+            .with('.', &["floor", "passable"]);
+        assert_eq!(parsed(GOOD).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_bad_entry_is_named() {
+        assert_refused(parsed(r#"{"tiles": {"wall": ["solid"]}}"#), "the key `wall`");
+        assert_refused(parsed(r#"{"tiles": {"X": [1]}}"#), "the tags of `X`");
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+        #[test]
+        fn reading_never_panics(text in damaged_text(GOOD)) {
+            prop_assert!(parsed(&text).map_or(true, |legend| legend.iter().count() <= 4));
+        }
+    }
+}

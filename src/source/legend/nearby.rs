@@ -1,0 +1,69 @@
+//! Finding a legend beside the levels, or one folder above them.
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+
+use pcgkit_core::{Legend, Result, bail};
+
+use super::{Census, NamedLegend, file};
+use crate::source::files::paths::{self, Listing};
+use crate::source::files::{Remarks, json, limits, read_text, some_of};
+
+/// The legend in `folder` or else in the one above, if there is one that knows a tile of `census`.
+///
+/// The files in `passed_over` are already known to be something else.
+pub fn find_nearby(
+    folder: &Path,
+    passed_over: &HashSet<&Path>,
+    census: &Census,
+    remarks: &mut Remarks,
+) -> Result<Option<NamedLegend>> {
+    for folder in [folder.to_owned(), above(folder)] {
+        let mut found: Vec<NamedLegend> = Vec::new();
+        let mut others = Vec::new();
+        // A folder that may not be listed holds no legend for us.
+        for path in Listing::of(&folder).unwrap_or_default().files {
+            if paths::extension(&path) != "json" || paths::is_hidden(&path) || passed_over.contains(&*path) {
+                continue;
+            }
+            let name = path.display().to_string();
+            match legend_in(&path) {
+                Ok(None) => others.push(name),
+                Ok(Some(legend)) if census.kinds().all(|tile| legend.tags(tile).is_none()) => {
+                    remarks.note(format!("skipped the legend {name}, which has none of these levels' tiles"));
+                }
+                Ok(Some(legend)) => found.push(NamedLegend { name, legend }),
+                Err(error) => remarks.warn(format!("skipped {name}, which looks like a legend: {error}")),
+            }
+        }
+        if !others.is_empty() {
+            remarks.note(format!("skipped {} (JSON without `tiles`, so no legend)", some_of(others, 3)));
+        }
+        if found.iter().any(|other| other.legend != found[0].legend) {
+            let names = some_of(found.iter().map(|found| &found.name), 5);
+            bail!("several legends lie near these levels ({names}); choose one with --legend FILE");
+        }
+        if let Some(first) = found.into_iter().next() {
+            remarks.note(format!("using the legend {}", first.name));
+            return Ok(Some(first));
+        }
+    }
+    Ok(None)
+}
+
+fn above(folder: &Path) -> PathBuf {
+    match folder.components().next_back() {
+        Some(Component::Normal(_)) => paths::folder_of(folder).to_owned(),
+        _ => folder.join(".."),
+    }
+}
+
+/// The legend in a JSON file, `None` if it holds something else, or why it is broken.
+fn legend_in(path: &Path) -> Result<Option<Legend>> {
+    let text = read_text(path, limits::LEGEND_BYTES, &mut Remarks::default()).unwrap_or_default();
+    if !text.to_ascii_lowercase().contains("tiles") {
+        return Ok(None);
+    }
+    let document = json::parse(&text)?;
+    file::is_legend(&document).then(|| file::from_json(&document)).transpose()
+}

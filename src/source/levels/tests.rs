@@ -1,0 +1,116 @@
+//! Whole folders, as users have them.
+
+use super::*;
+use crate::source::files::testing::{Folder, assert_refused, assert_says};
+
+const LEGEND: &str = r#"{"tiles": {"X": ["solid"], "-": ["empty"], "E": ["enemy"]}}"#;
+
+fn read(folder: &Folder, path: &str, settings: &[(&str, &str)]) -> Result<Levels> {
+    let mut options = LevelOptions::default();
+    settings.iter().try_for_each(|(name, value)| options.set(name, value, Path::new("")))?;
+    let mut levels = Levels::default();
+    levels.read(&folder.at(path), &options)?;
+    Ok(levels)
+}
+
+fn solid_counts(levels: &Levels) -> Vec<usize> {
+    levels.levels.iter().map(|level| level.grid.bits().count_ones()).collect()
+}
+
+#[test]
+fn a_folder_is_read_in_natural_order_and_the_rest_is_named() {
+    let folder = Folder::with(&[
+        ("set/l10.txt", "###"),
+        ("set/l2.csv", "1,1,0"),
+        ("set/l1.json", "[[1, 0, 0]]"),
+        ("set/l10_Annotated_Path.txt", "#x#"),
+        ("set/README.txt", "Some levels."),
+        ("set/.l3.txt", "..."),
+        ("set/scores.csv", "id,fun\nl1,3"),
+        ("set/make.py", "print()"),
+        ("set/old/l1.txt", "..."),
+    ]);
+    let levels = read(&folder, "set", &[]).unwrap();
+    assert_eq!(levels.ids(), ["l1", "l2", "l10"]);
+    assert_eq!((solid_counts(&levels), &levels.remarks.warnings), (vec![1, 2, 3], &vec![]));
+    for skipped in
+        ["Path.txt (an annotated", "README.txt (doc", ".l3.txt (hidden)", "scores.csv (a table)", "make.py", "old (a"]
+    {
+        assert_says(&levels.remarks.notices, skipped);
+    }
+    assert_eq!(read(&folder, "set/l1*.txt", &[]).unwrap().ids(), ["l10"]);
+}
+
+#[test]
+fn a_folder_of_folders_gives_each_its_own_legend() {
+    let folder = Folder::with(&[
+        ("all/a/legend.json", LEGEND),
+        ("all/a/Processed/1.txt", "XX#"),
+        ("all/a/Paths/1.txt", "XXx"),
+        ("all/b/1.txt", "#.."),
+    ]);
+    let levels = read(&folder, "all", &[]).unwrap();
+    assert_eq!((levels.ids(), solid_counts(&levels)), (vec!["Processed/1".into(), "b/1".into()], vec![2, 1]));
+}
+
+#[test]
+fn a_legend_above_is_announced_and_what_it_lacks_is_counted() {
+    let folder = Folder::with(&[
+        ("game/game.json", LEGEND),
+        ("game/graph.json", r#"{"nodes": {}}"#),
+        ("game/torn.json", r#"{"tiles": {"X": }}"#),
+        ("game/levels/1.txt", "--\nXX"),
+        ("game/levels/2.txt", "---\nX-B\nBBB"),
+    ]);
+    let levels = read(&folder, "game/levels", &[]).unwrap();
+    assert_eq!(solid_counts(&levels), [2, 1]);
+    assert_says(&levels.remarks.notices, &format!("using the legend {}", folder.at("game/game.json").display()));
+    assert_says(&levels.remarks.notices, "graph.json (JSON without `tiles`");
+    assert_says(&levels.remarks.warnings, "torn.json, which looks like a legend: line 1");
+    assert_says(&levels.remarks.warnings, "`B` is not in the legend");
+    assert_says(&levels.remarks.warnings, "(4 tiles, first at row 1, column 2 of ");
+    assert_eq!(solid_counts(&read(&folder, "game/levels", &[("solid", "B")]).unwrap()), [0, 4]);
+}
+
+#[test]
+fn two_different_legends_are_not_chosen_between() {
+    let folder =
+        Folder::with(&[("a/1.txt", "X-"), ("a/one.json", LEGEND), ("a/two.json", r#"{"tiles": {"-": ["solid"]}}"#)]);
+    assert_refused(read(&folder, "a", &[]), "several legends");
+}
+
+#[test]
+fn levels_without_a_legend_are_read_but_cannot_be_folded() {
+    let folder = Folder::with(&[("a/1.txt", "--\nXX")]);
+    let levels = read(&folder, "a", &[]).unwrap();
+    assert_eq!(levels.levels[0].grid.to_string(), "--\nXX\n");
+    assert!(levels.missing_legend.unwrap().to_string().contains("--legend vglc-smb or --legend mario-ai"));
+    assert_refused(read(&folder, "a", &[("fold", "true")]), "no legend says");
+    assert_refused(read(&folder, "a", &[("legend", "mario")]), "did you mean `mario-ai`?");
+}
+
+#[test]
+fn short_rows_are_padded_with_the_open_tile() {
+    let folder = Folder::with(&[("a/1.txt", "EEE\nX\n-XX"), ("b/1.txt", " #\n#..#\n")]);
+    let levels = read(&folder, "a", &[("legend", "vglc-smb")]).unwrap();
+    assert_eq!(levels.levels[0].grid.to_string(), "EEE\nX--\n-XX\n");
+    assert_says(&levels.remarks.warnings, "1.txt: rows differ in length (line 2");
+    assert_eq!(read(&folder, "b", &[]).unwrap().levels[0].grid.to_string(), " #  \n#..#\n");
+}
+
+#[test]
+fn cropping_and_folding_make_two_alphabets_equal() {
+    let folder = Folder::with(&[("a/1.txt", "-oE\nX<>"), ("b/1.txt", "---\n|og\n#tt\nXXX")]);
+    let first = read(&folder, "a", &[("legend", "vglc-smb"), ("fold", "true"), ("rows", "0..5")]).unwrap();
+    let second = read(&folder, "b", &[("legend", "mario-ai"), ("fold", "true"), ("rows", "1..2")]).unwrap();
+    assert_eq!(first.levels[0].grid, second.levels[0].grid);
+    assert_says(&first.remarks.warnings, "the crop reaches past the edge of 1 level");
+}
+
+#[test]
+fn a_damaged_level_stops_the_run_and_a_folder_without_levels_says_what_it_has() {
+    let folder = Folder::with(&[("a/1.json", "[[0]]"), ("a/2.json", "[[0]"), ("b/README.md", ""), ("c/1.txt", "#")]);
+    assert_refused(read(&folder, "a", &[]), "2.json: line 1, character 4 is not valid JSON");
+    assert_refused(read(&folder, "b", &[]), "README.md (documentation)");
+    assert_refused(read(&folder, "c", &[("layer", "Walls")]), "is for Tiled maps");
+}

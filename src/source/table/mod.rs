@@ -1,0 +1,202 @@
+//! Reading tables of metrics: find the cells by format, then decide what each column is.
+
+mod columns;
+mod delimited;
+mod names;
+mod number;
+mod records;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use pcgkit_core::{Result, bail, suggest};
+
+pub use names::key;
+pub use records::is_json;
+
+use super::files::{Remarks, limits, paths, some_of};
+use number::Mark;
+
+/// How to read the tables of one path.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct TableOptions {
+    /// Whether the user has said that the file is a table, so that it may lack a header.
+    is_table: bool,
+    decimal: Option<Mark>,
+}
+
+impl TableOptions {
+    pub fn new(is_table: bool) -> Self {
+        Self { is_table, decimal: None }
+    }
+
+    /// Takes one `NAME=VALUE` of a SOURCE.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        self.decimal = Some(match (name, value) {
+            ("decimal", "point" | ".") => Mark::Point,
+            ("decimal", "comma" | ",") => Mark::Comma,
+            ("decimal", _) => bail!("decimal={value}: expected point or comma"),
+            _ => bail!("a table has no option `{name}`{}", suggest::hint(name, ["decimal"])),
+        });
+        Ok(())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Values {
+    /// NaN stands for undefined.
+    Numbers(Vec<f64>),
+    Labels {
+        texts: Vec<String>,
+        /// The cell that keeps the column from being a metric.
+        cause: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Column {
+    pub name: String,
+    pub values: Values,
+}
+
+/// The rows read from one or more files.
+#[derive(Debug, Default)]
+pub struct Table {
+    /// Each row's `id` cell, or else its number.
+    names: Vec<String>,
+    /// Each file without its extension, and its number of rows.
+    files: Vec<(PathBuf, usize)>,
+    /// Every column but `id`.
+    pub columns: Vec<Column>,
+    pub remarks: Remarks,
+}
+
+/// A table as text, before its columns have types.
+#[derive(Debug, Default)]
+struct Sheet {
+    headers: Vec<String>,
+    columns: Vec<columns::Cells>,
+    /// The line on which each row starts.
+    lines: Vec<usize>,
+    /// What parts the cells, which hints at the decimal mark.
+    delimiter: Option<u8>,
+}
+
+impl Table {
+    /// Adds the rows of a file, given with its text.
+    pub fn read(&mut self, path: &Path, text: &str, options: TableOptions) -> Result<()> {
+        let mut remarks = Remarks::default();
+        let sheet = match is_json(text) || paths::extension(path).contains("json") {
+            true => records::parse(text),
+            false => delimited::parse(text, options.is_table, &mut remarks),
+        };
+        let typed = sheet.and_then(|sheet| columns::typed(&sheet, options.decimal, &mut remarks));
+        let (names, columns) = typed.map_err(|error| error.context(path.display()))?;
+        let (before, added) = (self.names.len(), names.len());
+        self.names.extend(names);
+        self.files.push((path.with_extension(""), added));
+        self.join(columns, before, &mut remarks).map_err(|error| error.context(path.display()))?;
+        self.remarks.append_at(path.display(), remarks);
+        Ok(())
+    }
+
+    /// Puts `columns` below the `before` rows that there were, matching them by name.
+    fn join(&mut self, columns: Vec<Column>, before: usize, remarks: &mut Remarks) -> Result<()> {
+        let rows = self.names.len();
+        let mut unmatched = Vec::new();
+        for Column { name, mut values } in columns {
+            let place = self.columns.iter().position(|own| own.name == name);
+            let place = place.or_else(|| {
+                self.columns.iter().position(|own| own.values.len() == before && key(&own.name) == key(&name))
+            });
+            match place {
+                Some(place) => self.columns[place]
+                    .values
+                    .append(values)
+                    .map_err(|error| error.context(format_args!("column `{name}`")))?,
+                None => {
+                    limits::check_table(rows, self.columns.len() + 1)?;
+                    values.pad_to(rows);
+                    values.rotate_right(before);
+                    unmatched.extend((before > 0 && values.is_metric(&name)).then(|| name.clone()));
+                    self.columns.push(Column { name, values });
+                }
+            }
+        }
+        limits::check_table(rows, self.columns.len())?;
+        for Column { name, values } in self.columns.iter_mut().filter(|column| column.values.len() < rows) {
+            unmatched.extend(values.is_metric(name).then(|| name.clone()));
+            values.pad_to(rows);
+        }
+        if !unmatched.is_empty() {
+            remarks.warn(format!(
+                "not every pooled table has {}; the rows of the others are undefined there",
+                some_of(unmatched, 8)
+            ));
+        }
+        Ok(())
+    }
+
+    /// The id of each row, with its file's name in front where files share ids.
+    pub fn ids(&self) -> Vec<String> {
+        if self.files.len() == 1 {
+            return self.names.clone();
+        }
+        let places: Vec<&Path> =
+            self.files.iter().flat_map(|(file, rows)| std::iter::repeat_n(file.as_path(), *rows)).collect();
+        paths::distinct_ids(self.names.clone(), &places)
+    }
+}
+
+/// Whether a column of numbers is measured when no metric is named.
+pub fn is_default_metric(name: &str) -> bool {
+    name != "seed" && name != "status" && !name.starts_with("param.")
+}
+
+impl Values {
+    fn len(&self) -> usize {
+        match self {
+            Self::Numbers(numbers) => numbers.len(),
+            Self::Labels { texts, .. } => texts.len(),
+        }
+    }
+
+    fn is_metric(&self, name: &str) -> bool {
+        matches!(self, Self::Numbers(_)) && is_default_metric(name)
+    }
+
+    fn pad_to(&mut self, rows: usize) {
+        match self {
+            Self::Numbers(numbers) => numbers.resize(rows, f64::NAN),
+            Self::Labels { texts, .. } => texts.resize(rows, String::new()),
+        }
+    }
+
+    fn rotate_right(&mut self, rows: usize) {
+        match self {
+            Self::Numbers(numbers) => numbers.rotate_right(rows),
+            Self::Labels { texts, .. } => texts.rotate_right(rows),
+        }
+    }
+
+    fn append(&mut self, mut below: Self) -> Result<()> {
+        let is_blank =
+            |values: &Self| matches!(values, Self::Numbers(numbers) if numbers.iter().all(|number| number.is_nan()));
+        let rows = self.len() + below.len();
+        match (&mut *self, &mut below) {
+            (Self::Numbers(own), Self::Numbers(more)) => own.append(more),
+            (Self::Labels { texts: own, .. }, Self::Labels { texts: more, .. }) => own.append(more),
+            (own, more) if is_blank(more) => own.pad_to(rows),
+            (own, more) if is_blank(own) => {
+                more.pad_to(rows);
+                more.rotate_right(own.len());
+                *self = below;
+            }
+            (Self::Labels { cause, .. }, _) | (_, Self::Labels { cause, .. }) => {
+                bail!("it holds numbers in one pooled table and text in another, where {cause}")
+            }
+        }
+        Ok(())
+    }
+}

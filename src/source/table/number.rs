@@ -1,0 +1,101 @@
+//! Numbers as spreadsheets, R and pandas write them.
+
+use std::borrow::Cow;
+
+/// The words, in lower case, for a value that is not there. Spreadsheet errors such as `#DIV/0!` are too.
+const MISSING: [&str; 14] =
+    ["", "na", "n/a", "n.a.", "nan", "-nan", "<na>", "null", "none", "undefined", "-", "–", "—", "#n/a"];
+
+/// The mark between the whole part and the fraction. The other one may group thousands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Point,
+    Comma,
+}
+
+pub fn is_missing(cell: &str) -> bool {
+    let is_spreadsheet_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
+    is_spreadsheet_error || MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+/// Whether the cell is a number with either mark.
+pub fn is_number(cell: &str) -> bool {
+    parse(cell, Mark::Point).or_else(|| parse(cell, Mark::Comma)).is_some()
+}
+
+/// The mark that the cell must have, if it is a number with only one of the two.
+pub fn evidence(cell: &str) -> Option<Mark> {
+    if !cell.contains(['.', ',']) {
+        return None;
+    }
+    match (parse(cell, Mark::Point), parse(cell, Mark::Comma)) {
+        (Some(_), None) => Some(Mark::Point),
+        (None, Some(_)) => Some(Mark::Comma),
+        _ => None,
+    }
+}
+
+/// The number in a cell, rounded once, so that what pcgkit wrote comes back exactly. `45%` is 0.45.
+pub fn parse(cell: &str, mark: Mark) -> Option<f64> {
+    if (mark == Mark::Point || !cell.contains('.'))
+        && let Ok(number) = cell.parse::<f64>()
+    {
+        return Some(number).filter(|number| !number.is_nan());
+    }
+    // Both are ways to make a spreadsheet keep a number as text.
+    let cell = cell.strip_prefix("=\"").and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell);
+    let cell = cell.strip_prefix('\'').unwrap_or(cell);
+    let (cell, scale) = cell.strip_suffix('%').map_or((cell, ""), |share| (share.trim_end(), "e-2"));
+    let (sign, cell) = match cell.strip_prefix(['-', '\u{2212}']) {
+        Some(magnitude) => ("-", magnitude),
+        None => ("", cell.strip_prefix('+').unwrap_or(cell)),
+    };
+    let (decimal, grouping) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
+    let (whole, point, fraction) = cell.split_once(decimal).map_or((cell, "", ""), |(whole, rest)| (whole, ".", rest));
+    if !cell.starts_with(|first: char| first.is_ascii_digit() || first == decimal) {
+        return None;
+    }
+    format!("{sign}{}{point}{fraction}{scale}", ungrouped(whole, grouping)?).parse().ok()
+}
+
+/// The whole part without its separators, if they stand between groups of three digits.
+fn ungrouped(whole: &str, grouping: char) -> Option<Cow<'_, str>> {
+    let is_separator = |letter: char| letter == grouping || letter.is_whitespace() || letter == '\'' || letter == '’';
+    let mut groups = whole.split(is_separator);
+    let first = groups.next()?;
+    if first.len() == whole.len() {
+        return Some(whole.into());
+    }
+    let is_digits = |group: &str| group.bytes().all(|digit| digit.is_ascii_digit());
+    let is_grouped = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && groups.all(|group| group.len() == 3 && is_digits(group));
+    is_grouped.then(|| whole.replace(is_separator, "").into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_mark_reads_its_own_spellings() {
+        let cases = [
+            ("0.5", Some(0.5), None),
+            ("-0,5", None, Some(-0.5)),
+            ("1,234", Some(1234.0), Some(1.234)),
+            ("0,234", None, Some(0.234)),
+            ("1.234,5", None, Some(1234.5)),
+            ("1\u{a0}234", Some(1234.0), Some(1234.0)),
+            ("1,5E-03", None, Some(0.0015)),
+            ("\u{2212}7.1 %", Some(-0.071), None),
+            ("'12", Some(12.0), Some(12.0)),
+            ("1-1", None, None),
+            ("1.2.3", None, None),
+            ("--1", None, None),
+            ("%", None, None),
+        ];
+        for (cell, point, comma) in cases {
+            assert_eq!((parse(cell, Mark::Point), parse(cell, Mark::Comma)), (point, comma), "{cell}");
+        }
+    }
+}

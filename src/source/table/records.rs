@@ -1,0 +1,64 @@
+//! Tables in JSON Lines: an object per row. A list of objects will do too.
+
+use std::collections::HashMap;
+
+use pcgkit_core::{Result, bail};
+use serde_json::{Map, Value};
+
+use super::Sheet;
+use super::columns::Cells;
+use crate::source::files::{json, limits};
+
+/// Whether the text starts as an object or a list of them does.
+pub fn is_json(text: &str) -> bool {
+    text.trim_start().trim_start_matches('[').trim_start().starts_with('{')
+}
+
+/// The cells of a table whose columns are the keys of all its objects.
+pub fn parse(text: &str) -> Result<Sheet> {
+    let mut sheet = Sheet::default();
+    let mut places: HashMap<String, usize> = HashMap::new();
+    // The objects of a list are numbered as if each had a line.
+    let list = match text.trim_start().starts_with('[').then(|| json::parse(text)).transpose()? {
+        Some(Value::Array(list)) => Some(list),
+        _ => None,
+    };
+    let lines = list.is_none().then(|| json::lines(text));
+    for record in (1..).zip(list.into_iter().flatten()).map(Ok).chain(lines.into_iter().flatten()) {
+        let (line, record) = record?;
+        let Value::Object(fields) = record else {
+            bail!(r#"line {line} is not an object, such as {{"id": "a", "density": 0.4}}"#);
+        };
+        let mut cells = Vec::new();
+        flatten("", fields, &mut cells);
+        for (name, cell) in cells {
+            let place = *places.entry(name).or_insert_with_key(|name| {
+                sheet.headers.push(name.clone());
+                sheet.columns.push(Cells::default());
+                sheet.columns.len() - 1
+            });
+            limits::check_table(sheet.lines.len() + 1, sheet.columns.len())?;
+            sheet.columns[place].resize(sheet.lines.len());
+            sheet.columns[place].push(&cell);
+        }
+        sheet.lines.push(line);
+    }
+    limits::check_table(sheet.lines.len(), sheet.columns.len())?;
+    sheet.columns.iter_mut().for_each(|column| column.resize(sheet.lines.len()));
+    Ok(sheet)
+}
+
+/// Inner objects give `outer.inner`, except that a worker's `metrics` and `params` get the names of `measure`.
+fn flatten(prefix: &str, fields: Map<String, Value>, cells: &mut Vec<(String, String)>) {
+    for (key, value) in fields {
+        let name = format!("{prefix}{}", key.trim());
+        match value {
+            Value::Object(inner) if name == "metrics" => flatten("", inner, cells),
+            Value::Object(inner) if name == "params" => flatten("param.", inner, cells),
+            Value::Object(inner) => flatten(&format!("{name}."), inner, cells),
+            Value::Null => cells.push((name, String::new())),
+            Value::String(text) => cells.push((name, text.trim().to_owned())),
+            other => cells.push((name, other.to_string())),
+        }
+    }
+}
