@@ -12,6 +12,11 @@ pub trait Generator: Params + 'static {
     /// An error or a panic is recorded as a failed sample, and the run goes on.
     fn generate(&self, rng: &mut Rng) -> Result<Self::Output>;
 
+    /// Change this whenever a seed comes to give other content, so that `--store` keeps old samples apart.
+    fn version() -> &'static str {
+        ""
+    }
+
     /// The text settings that name what it needs loaded, such as a training corpus.
     fn inputs() -> Vec<InputSpec> {
         Vec::new()

@@ -18,6 +18,11 @@ pub trait Metric: Clone + Send + Sync + 'static {
     /// An error or a panic fails the whole sample.
     fn measure(&self, input: &Self::Input, shared: &mut Shared) -> Result<Option<f64>>;
 
+    /// Change this whenever the same content comes to give another value, so that `--store` measures it again.
+    fn version(&self) -> &str {
+        ""
+    }
+
     /// Takes one of the options that [`Metric::spec`] declares, before any sampling.
     fn set_option(&mut self, name: &str, _value: &str) -> Result<()> {
         bail!("this metric declares the option `{name}` but does not implement `set_option`")

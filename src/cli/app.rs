@@ -82,17 +82,23 @@ impl App {
     }
 
     /// Returns whether all checks and targets were met.
-    fn execute(&self, Cli { command, output }: Cli, invocation: Invocation) -> Result<bool> {
+    fn execute(&self, Cli { command, output, store }: Cli, invocation: Invocation) -> Result<bool> {
         if let Command::Completions(args) = command {
             return output::print(&args.script()).map(|()| true);
         }
         let folder = command.writes_files().then(|| output.out.clone().unwrap_or_else(|| invocation.default_folder()));
         let mut context = Context::new(&self.registry, output.quiet);
+        context.store = store.open(&invocation)?;
         let job = command.prepare(&mut context)?;
+        if store.shard.is_some() {
+            return super::store::run_shard(job, context, &output).map(|()| true);
+        }
         folder.as_deref().map_or(Ok(()), files::check_writable)?;
 
         let mut report = job()?;
+        let kept = context.store.clone();
         report.warnings.splice(0..0, context.finish());
+        kept.map_or(Ok(()), |kept| super::store::close(&kept, &output))?;
         (report.command, report.inputs) = (invocation.command, invocation.inputs);
         output::deliver(&report, folder.as_deref(), &output)?;
         Ok(report.passed)

@@ -8,12 +8,13 @@ use pcgkit_core::words;
 use super::options::{MeasureArgs, SourceArgs};
 use super::output;
 use super::progress::Bar;
-use crate::sample::{Progress, Sampling};
+use crate::sample::{Progress, Sampling, Store};
 use crate::source::config::Config;
 use crate::{Registry, Result, Sampler, Source, Survey, bail};
 
 pub(super) struct Context<'a> {
     pub registry: &'a Registry,
+    pub store: Option<Arc<Store>>,
     progress: Option<Arc<Bar>>,
     quiet: bool,
     /// Kept for the warnings that they gather.
@@ -24,6 +25,7 @@ impl<'a> Context<'a> {
     pub fn new(registry: &'a Registry, quiet: bool) -> Self {
         Self {
             registry,
+            store: None,
             progress: if quiet { None } else { Bar::on_terminal().map(Arc::new) },
             quiet,
             opened: Vec::new(),
@@ -52,7 +54,8 @@ impl<'a> Context<'a> {
     }
 
     pub fn sampling(&self, args: &SourceArgs, undefined: Option<f64>) -> Sampling {
-        Sampling { seed: args.seed, undefined, progress: self.progress.clone().map(|bar| bar as Arc<dyn Progress>) }
+        let progress = self.progress.clone().map(|bar| bar as Arc<dyn Progress>);
+        Sampling { seed: args.seed, undefined, progress, store: self.store.clone() }
     }
 
     /// For a command that needs a generator.

@@ -14,6 +14,7 @@ mod options;
 mod output;
 mod progress;
 mod smoothness;
+mod store;
 
 use clap::{Parser, Subcommand};
 
@@ -42,6 +43,8 @@ struct Cli {
     command: Command,
     #[command(flatten)]
     output: options::OutputArgs,
+    #[command(flatten)]
+    store: store::StoreArgs,
 }
 
 #[derive(Subcommand)]

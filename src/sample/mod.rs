@@ -4,6 +4,7 @@ mod parallel;
 mod plan;
 mod sampler;
 mod samples;
+mod store;
 mod survey;
 mod tally;
 
@@ -12,5 +13,6 @@ pub(crate) use plan::Plan;
 pub use sampler::Sampler;
 pub(crate) use sampler::picture_of;
 pub use samples::{Samples, Status};
+pub(crate) use store::{Shard, Store};
 pub use survey::Survey;
 pub(crate) use tally::Tally;

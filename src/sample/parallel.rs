@@ -10,12 +10,14 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Status;
+use super::{Status, Store};
 use crate::source::{Measure, Outcome, catch_panic};
 use crate::{Error, Result, Shared};
 
 const BATCH_TIME: Duration = Duration::from_millis(10);
 const LARGEST_BATCH: usize = 1024;
+/// Rows are recorded as soon as they stand for this much work, which is all that a killed thread can lose.
+const UNRECORDED_TIME: Duration = Duration::from_micros(500);
 /// Only the first failures keep their message, so that a run that always fails stays small.
 const KEPT_MESSAGES: usize = 1000;
 
@@ -36,6 +38,8 @@ pub(crate) struct Sampling {
     /// The number that stands in for undefined values, if any.
     pub undefined: Option<f64>,
     pub progress: Option<Arc<dyn Progress>>,
+    /// Where finished samples are kept and looked up.
+    pub store: Option<Arc<Store>>,
 }
 
 /// How each row ended, and its value of each metric: NaN if undefined or failed.
@@ -46,11 +50,54 @@ pub(crate) struct Measured {
     pub messages: BTreeMap<usize, String>,
 }
 
+impl Measured {
+    /// Keeps a row's message if it is among the first.
+    pub fn keep_message(messages: &mut BTreeMap<usize, String>, row: usize, message: String) {
+        messages.insert(row, message);
+        if messages.len() > KEPT_MESSAGES {
+            messages.pop_last();
+        }
+    }
+}
+
+/// Some rows of a batch that have just been measured.
+pub(super) struct Finished<'a> {
+    batch: &'a Rows<'a>,
+    /// Their numbers in the whole run.
+    pub rows: Range<usize>,
+    /// The message of each that failed, in order.
+    pub messages: &'a [String],
+}
+
+impl Finished<'_> {
+    pub fn status(&self, row: usize) -> Status {
+        self.batch.status[row - self.batch.first]
+    }
+
+    pub fn values(&self, row: usize) -> impl Iterator<Item = f64> {
+        self.batch.columns.iter().map(move |column| column[row - self.batch.first])
+    }
+}
+
+/// Is told of rows as they finish. An error stops the run.
+pub(super) type Recorder<'a> = &'a (dyn Fn(Finished) -> Result<()> + Sync);
+
 /// Measures `count` rows. `produce` is given some rows and must deliver their outcomes in order.
 pub(crate) fn measure_rows(
     count: usize,
     metrics: &[Arc<dyn Measure>],
     sampling: &Sampling,
+    produce: impl Fn(Range<usize>, &mut dyn FnMut(Outcome)) -> Result<()> + Sync,
+) -> Result<Measured> {
+    measure_and_record(count, metrics, sampling, None, produce)
+}
+
+/// As [`measure_rows`], and shows every row to `recorder`.
+pub(super) fn measure_and_record(
+    count: usize,
+    metrics: &[Arc<dyn Measure>],
+    sampling: &Sampling,
+    recorder: Option<Recorder>,
     produce: impl Fn(Range<usize>, &mut dyn FnMut(Outcome)) -> Result<()> + Sync,
 ) -> Result<Measured> {
     let mut status = vec![Status::Ok; count];
@@ -65,15 +112,23 @@ pub(crate) fn measure_rows(
         while lock(&stop).is_none() {
             let Some(mut batch) = lock(&unfilled).cut(size, threads) else { break };
             let (started, mut row) = (Instant::now(), 0);
-            let produced = produce(batch.first..batch.first + batch.status.len(), &mut |outcome| {
+            let rows = batch.first..batch.first + batch.status.len();
+            let (mut unrecorded, mut unrecorded_messages, mut recorded_at) = (rows.start, Vec::new(), started);
+            let produced = produce(rows.clone(), &mut |outcome| {
                 if let Some(message) = batch.fill(row, outcome, metrics, sampling.undefined.unwrap_or(f64::NAN)) {
-                    let mut messages = lock(&messages);
-                    messages.insert(batch.first + row, message);
-                    if messages.len() > KEPT_MESSAGES {
-                        messages.pop_last();
-                    }
+                    unrecorded_messages.extend(recorder.map(|_| message.clone()));
+                    Measured::keep_message(&mut lock(&messages), batch.first + row, message);
                 }
                 row += 1;
+                let end = rows.start + row;
+                if let Some(record) = recorder.filter(|_| end == rows.end || recorded_at.elapsed() > UNRECORDED_TIME) {
+                    let finished = Finished { batch: &batch, rows: unrecorded..end, messages: &unrecorded_messages };
+                    if let Err(error) = record(finished) {
+                        lock(&stop).get_or_insert(error);
+                    }
+                    (unrecorded, recorded_at) = (end, Instant::now());
+                    unrecorded_messages.clear();
+                }
             });
             if let Err(error) = produced.and_then(|()| sampling.progress.iter().try_for_each(|bar| bar.advance(row))) {
                 lock(&stop).get_or_insert(error);
@@ -90,7 +145,7 @@ pub(crate) fn measure_rows(
     lock(&stop).take().map_or(Ok(Measured { status, columns, messages }), Err)
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -84,6 +84,9 @@ impl Survey {
     pub fn samples(&self, count: usize) -> Result<Samples> {
         let (name, origin, measured) = match &self.0 {
             Kind::Generator(sampler) => return sampler.sample(count),
+            Kind::Corpus(corpus, metrics, sampling @ Sampling { store: Some(store), .. }) => {
+                (corpus.name(), Origin::Corpus(corpus.clone()), store.measure_corpus(corpus, metrics, sampling)?)
+            }
             Kind::Corpus(corpus, metrics, sampling) => {
                 let measured = measure_rows(corpus.grids.len(), metrics, sampling, |rows, deliver| {
                     corpus.grids[rows].iter().for_each(|grid| deliver(Ok(Product::of(grid.clone()))));

@@ -1,6 +1,7 @@
 //! Metrics as the sampler sees them.
 
 use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Failure, Product};
@@ -20,17 +21,24 @@ pub(crate) trait Measure: Send + Sync {
         true
     }
 
+    /// All but its name that decides its values, such as its version and its options. It keys the store.
+    fn identity(&self) -> String {
+        String::new()
+    }
+
     /// A copy with one of the options of its spec set.
     fn with_option(&self, name: &str, value: &str) -> Result<Arc<dyn Measure>>;
 }
 
 pub(crate) fn erase<M: Metric>(metric: M) -> Arc<dyn Measure> {
-    Arc::new(Typed { spec: metric.spec(), metric })
+    Arc::new(Typed { spec: metric.spec(), metric, options: BTreeMap::new() })
 }
 
 struct Typed<M> {
     metric: M,
     spec: MetricSpec,
+    /// The digest of the value of each option that was set.
+    options: BTreeMap<String, String>,
 }
 
 impl<M: Metric> Measure for Typed<M> {
@@ -52,6 +60,13 @@ impl<M: Metric> Measure for Typed<M> {
     fn with_option(&self, name: &str, value: &str) -> Result<Arc<dyn Measure>> {
         let mut metric = self.metric.clone();
         metric.set_option(name, value)?;
-        Ok(erase(metric))
+        let mut options = self.options.clone();
+        options.insert(name.into(), super::digest::of_text(value));
+        Ok(Arc::new(Self { spec: metric.spec(), metric, options }))
+    }
+
+    fn identity(&self) -> String {
+        let options: String = self.options.iter().map(|(name, value)| format!(" {name}={value}")).collect();
+        format!("pcgkit={} version={}{options}", env!("CARGO_PKG_VERSION"), self.metric.version())
     }
 }

@@ -6,6 +6,7 @@
 mod builtin;
 pub(crate) mod config;
 mod corpus;
+pub(crate) mod digest;
 pub(crate) mod files;
 mod generator;
 mod input;

@@ -13,9 +13,13 @@ pub(crate) trait Producer: Send + Sync {
     fn produce(&self, requests: &Requests, deliver: &mut dyn FnMut(Outcome)) -> Result<()>;
 
     /// Tells it from other programs and from its own earlier versions. One that is compiled in has none.
-    #[allow(dead_code)]
     fn version(&self) -> Option<String> {
         None
+    }
+
+    /// All that decides what a request gives, such as a program, its version and its legend. It keys the store.
+    fn identity(&self) -> String {
+        self.version().unwrap_or_default()
     }
 
     /// What it has noticed so far.
@@ -69,13 +73,16 @@ impl From<Error> for Failure {
 /// A generator written in Rust.
 pub(super) struct Native<G> {
     prepared: Prepared,
+    identity: String,
     generator: PhantomData<fn() -> G>,
 }
 
 impl<G: Generator> Native<G> {
     pub fn start(inputs: Inputs) -> Result<Arc<dyn Producer>> {
+        let (ours, inputs_digest) = (env!("CARGO_PKG_VERSION"), super::digest::of_inputs(&inputs));
+        let identity = format!("pcgkit={ours} version={}{inputs_digest}", G::version());
         let prepared = catch_panic(|| Ok(G::prepare(inputs)?)).map_err(|failure| failure.message)?;
-        Ok(Arc::new(Self { prepared, generator: PhantomData }))
+        Ok(Arc::new(Self { prepared, identity, generator: PhantomData }))
     }
 }
 
@@ -89,6 +96,10 @@ impl<G: Generator> Producer for Native<G> {
             }));
         }
         Ok(())
+    }
+
+    fn identity(&self) -> String {
+        self.identity.clone()
     }
 }
 

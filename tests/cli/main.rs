@@ -6,4 +6,5 @@ mod corpora;
 mod real_levels;
 mod run;
 mod smoothness;
+mod store;
 mod tables;

@@ -1,0 +1,224 @@
+//! The bytes of a store's files, as docs/store.md lays them out.
+
+use std::io::{self, Read};
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Status;
+
+/// A file starts with this, the version and a newline.
+const MAGIC: &str = "pcgkit samples ";
+pub(super) const VERSION: u32 = 1;
+const STATUSES: [Status; 4] = [Status::Ok, Status::Error, Status::Crash, Status::Timeout];
+/// The flag of a row whose parameters differ from those of the row before.
+const NEW_POINT: u8 = 4;
+/// The bytes of a frame's length and checksum.
+pub(super) const FRAME_HEAD: usize = 8;
+/// The bytes of a [`Label`].
+const LABEL: usize = 9;
+
+/// What all the rows of a file have in common.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Header {
+    pub source: String,
+    pub params: Vec<String>,
+    pub metrics: Vec<String>,
+    /// The seconds after which a sample was a time-out.
+    pub timeout: Option<f64>,
+}
+
+pub(super) enum Start {
+    /// With the number of bytes that it takes.
+    Header(Header, u64),
+    /// Cut short, or no file of ours.
+    Unreadable,
+    OtherVersion(u32),
+}
+
+impl Header {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = format!("{MAGIC}{VERSION}\n").into_bytes();
+        bytes.extend(framed(serde_json::json!(self).to_string().as_bytes()));
+        bytes
+    }
+
+    pub fn read(file: &mut impl io::BufRead) -> io::Result<Start> {
+        let (mut line, mut payload) = (Vec::new(), Vec::new());
+        io::BufRead::read_until(&mut file.take(32), b'\n', &mut line)?;
+        let number =
+            str::from_utf8(&line).ok().and_then(|line| line.strip_prefix(MAGIC)?.strip_suffix('\n')?.parse().ok());
+        Ok(match number {
+            Some(VERSION) if read_frame(file, &mut payload)? => {
+                let length = (line.len() + FRAME_HEAD + payload.len()) as u64;
+                serde_json::from_slice(&payload).map_or(Start::Unreadable, |header| Start::Header(header, length))
+            }
+            Some(VERSION) | None => Start::Unreadable,
+            Some(other) => Start::OtherVersion(other),
+        })
+    }
+}
+
+fn framed(payload: &[u8]) -> Vec<u8> {
+    [&(payload.len() as u32).to_le_bytes(), &crc32fast::hash(payload).to_le_bytes(), payload].concat()
+}
+
+/// Reads the next frame's payload. Returns false at the end, and at a frame that is torn or damaged.
+pub(super) fn read_frame(file: &mut impl Read, payload: &mut Vec<u8>) -> io::Result<bool> {
+    payload.clear();
+    file.take(FRAME_HEAD as u64).read_to_end(payload)?;
+    let mut head = Bytes(payload);
+    let Some((length, checksum)) = head.u32().zip(head.u32()) else { return Ok(false) };
+    payload.clear();
+    file.take(length.into()).read_to_end(payload)?;
+    // A file system may fill a lost tail with zeros, which is the checksum of nothing.
+    Ok(payload.len() == length as usize && payload.len() >= LABEL && crc32fast::hash(payload) == checksum)
+}
+
+/// What a frame says of its rows, so that a reader can pass over them.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Label {
+    pub replicates: RangeInclusive<u32>,
+    /// Whether any is an error or a crash.
+    pub has_failure: bool,
+}
+
+impl Label {
+    pub fn of(payload: &[u8]) -> Option<Self> {
+        let mut bytes = Bytes(payload);
+        Some(Self { replicates: bytes.u32()?..=bytes.u32()?, has_failure: bytes.take(1)? != [0] })
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        let (ours, theirs) = (&self.replicates, &other.replicates);
+        self.replicates = *ours.start().min(theirs.start())..=*ours.end().max(theirs.end());
+        self.has_failure |= other.has_failure;
+    }
+}
+
+/// Rows on their way to a file.
+#[derive(Default)]
+pub(super) struct Frame {
+    label: Option<Label>,
+    rows: Vec<u8>,
+    point: Vec<u8>,
+}
+
+impl Frame {
+    /// Adds a row. `replicates` holds its replicate's number, and `point` is the bytes of its parameters.
+    pub fn push(
+        &mut self,
+        replicates: RangeInclusive<u32>,
+        seed: u32,
+        point: &[u8],
+        outcome: Result<impl Iterator<Item = f64>, (Status, &str)>,
+    ) {
+        let status = outcome.as_ref().err().map_or(Status::Ok, |(status, _)| *status);
+        let is_new_point = self.rows.is_empty() || self.point != point;
+        let code = STATUSES.iter().position(|&known| known == status).unwrap_or(1) as u8;
+        self.rows.push(if is_new_point { code | NEW_POINT } else { code });
+        self.rows.extend_from_slice(&seed.to_le_bytes());
+        if is_new_point {
+            self.rows.extend_from_slice(point);
+            point.clone_into(&mut self.point);
+        }
+        match outcome {
+            Ok(values) => values.for_each(|value| self.rows.extend_from_slice(&value.to_le_bytes())),
+            Err((_, message)) => self.rows.extend([&(message.len() as u32).to_le_bytes(), message.as_bytes()].concat()),
+        }
+        let label = Label { replicates, has_failure: matches!(status, Status::Error | Status::Crash) };
+        self.label.get_or_insert_with(|| label.clone()).join(&label);
+    }
+
+    /// Its label and its bytes, unless it has no row.
+    pub fn finish(self) -> Option<(Label, Vec<u8>)> {
+        let label = self.label?;
+        let ends = [label.replicates.start(), label.replicates.end()].map(|end| end.to_le_bytes());
+        let bytes = framed(&[ends.as_flattened(), &[label.has_failure.into()], &self.rows].concat());
+        Some((label, bytes))
+    }
+}
+
+/// One sample in a frame.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Row<'a> {
+    pub seed: u32,
+    /// The bytes of its parameters.
+    pub point: &'a [u8],
+    pub status: Status,
+    /// The bytes of its metrics, or of its message if it failed.
+    pub result: &'a [u8],
+}
+
+impl Row<'_> {
+    pub fn value(&self, metric: usize) -> f64 {
+        f64::from_le_bytes(self.result.as_chunks().0[metric])
+    }
+}
+
+/// The rows of a frame's payload.
+pub(super) fn rows<'a>(payload: &'a [u8], header: &Header) -> impl Iterator<Item = Row<'a>> {
+    let (mut bytes, mut point) = (Bytes(payload.get(LABEL..).unwrap_or_default()), None);
+    std::iter::from_fn(move || {
+        let (flags, seed) = (bytes.take(1)?[0], bytes.u32()?);
+        if flags & NEW_POINT != 0 {
+            point = Some(bytes.take(8 * header.params.len())?);
+        }
+        let status = STATUSES[usize::from(flags & 3)];
+        let length = if status == Status::Ok { 8 * header.metrics.len() } else { bytes.u32()? as usize };
+        Some(Row { seed, point: point?, status, result: bytes.take(length)? })
+    })
+}
+
+struct Bytes<'a>(&'a [u8]);
+
+impl<'a> Bytes<'a> {
+    fn take(&mut self, count: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..count)
+    }
+
+    fn u32(&mut self) -> Option<u32> {
+        self.take(4)?.try_into().ok().map(u32::from_le_bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn header() -> Header {
+        Header { source: "s".into(), params: vec!["p".into()], metrics: vec!["m".into()], timeout: None }
+    }
+
+    fn frame() -> Vec<u8> {
+        let mut frame = Frame::default();
+        frame.push(3..=3, 7, &0.5_f64.to_le_bytes(), Ok([2.0].into_iter()));
+        frame.push(4..=4, 8, &0.5_f64.to_le_bytes(), Err::<std::iter::Empty<f64>, _>((Status::Crash, "no")));
+        frame.finish().unwrap().1
+    }
+
+    /// Stores outlive releases, so these bytes may change only with the version.
+    #[test]
+    fn a_frame_has_the_documented_bytes() {
+        let label = [3, 0, 0, 0, 4, 0, 0, 0, 1];
+        let first = [4, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xe0, 0x3f, 0, 0, 0, 0, 0, 0, 0, 0x40];
+        let second = [2, 8, 0, 0, 0, 2, 0, 0, 0, b'n', b'o'];
+        let payload = [&label[..], &first, &second].concat();
+        assert_eq!((&frame()[..4], &frame()[8..]), (&[41, 0, 0, 0][..], &payload[..]));
+        let found: Vec<Row> = rows(&payload, &header()).collect();
+        assert_eq!((found.len(), found[0].value(0), found[1].result), (2, 2.0, &b"no"[..]));
+        assert_eq!((found[1].seed, found[1].point, found[1].status), (8, found[0].point, Status::Crash));
+    }
+
+    #[test]
+    fn no_cut_flipped_or_zeroed_frame_is_read() {
+        let (whole, mut payload) = (frame(), Vec::new());
+        let mut is_read = |bytes: &[u8]| read_frame(&mut &*bytes, &mut payload).unwrap();
+        assert!(is_read(&whole) && !is_read(&[0; 64]));
+        for bit in 0..8 * whole.len() {
+            let mut flipped = whole.clone();
+            flipped[bit / 8] ^= 1 << (bit % 8);
+            assert!(!is_read(&flipped) && !is_read(&whole[..bit / 8]), "{bit}");
+        }
+    }
+}

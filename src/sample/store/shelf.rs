@@ -1,0 +1,82 @@
+//! The folder of a store that holds the samples of one source.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use super::format::Header;
+use super::lookup::{self, Known};
+use super::segment::{EXTENSION, Segment, cannot_read};
+use super::subject::Subject;
+use super::verify::verify;
+use crate::sample::Plan;
+use crate::sample::parallel::lock;
+use crate::source::Measure;
+use crate::{Result, Status};
+
+pub(super) struct Shelf {
+    folder: PathBuf,
+    /// The header of a new file, but for its metrics.
+    blank: Header,
+    /// The files that were there at first, oldest first, and then our own.
+    segments: Mutex<Vec<Arc<Segment>>>,
+    /// The keys of the metrics whose stored values have been tried.
+    verified: Mutex<Vec<String>>,
+    crashes_stand: AtomicBool,
+}
+
+impl Shelf {
+    pub fn open(folder: PathBuf, blank: Header) -> Result<Self> {
+        let mut paths: Vec<PathBuf> = match fs::read_dir(&folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+            entries => entries.and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect()),
+        }
+        .map_err(|error| cannot_read(&folder, &error))?;
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
+        paths.sort();
+        let mut segments = Vec::new();
+        for path in paths {
+            let belongs = |file: &Segment| file.header.source == blank.source && file.header.params == blank.params;
+            segments.extend(Segment::open(path)?.filter(belongs).map(Arc::new));
+        }
+        Ok(Self {
+            folder,
+            blank,
+            segments: Mutex::new(segments),
+            verified: Mutex::default(),
+            crashes_stand: true.into(),
+        })
+    }
+
+    pub fn segments(&self) -> Vec<Arc<Segment>> {
+        lock(&self.segments).clone()
+    }
+
+    /// What it holds of a plan, once a few samples have shown that the source still gives the same.
+    pub fn find(&self, subject: Subject, plan: &Plan, metrics: &[Arc<dyn Measure>], keys: &[String]) -> Result<Known> {
+        let segments = self.segments();
+        if keys.iter().any(|key| !lock(&self.verified).contains(key)) {
+            self.crashes_stand.fetch_and(verify(&self.folder, &segments, subject, metrics, keys)?, Ordering::Relaxed);
+            lock(&self.verified).extend_from_slice(keys);
+        }
+        let no_limit = |timeout: Option<f64>| timeout.unwrap_or(f64::INFINITY);
+        lookup::find(&segments, plan, keys, |file, status| match status {
+            Status::Crash => file.is_ours() || self.crashes_stand.load(Ordering::Relaxed),
+            Status::Timeout => no_limit(self.blank.timeout) <= no_limit(file.header.timeout),
+            _ => true,
+        })
+    }
+
+    /// This process's file for these metrics.
+    pub fn writable(&self, metrics: Vec<String>) -> Result<Arc<Segment>> {
+        let mut segments = lock(&self.segments);
+        if let Some(ours) = segments.iter().find(|file| file.is_ours() && file.header.metrics == metrics) {
+            return Ok(ours.clone());
+        }
+        let created = Arc::new(Segment::create(&self.folder, Header { metrics, ..self.blank.clone() })?);
+        segments.push(created.clone());
+        Ok(created)
+    }
+}
