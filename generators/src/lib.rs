@@ -7,6 +7,7 @@ extern crate pcgkit_core as pcgkit;
 
 mod automaton;
 mod cave;
+mod cave2;
 mod markov;
 mod platformer;
 mod terrain;
@@ -14,6 +15,7 @@ mod tree;
 mod voice;
 
 pub use cave::Cave;
+pub use cave2::Cave2;
 pub use markov::Markov;
 pub use platformer::Platformer;
 pub use terrain::Landscape;

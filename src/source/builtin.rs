@@ -17,6 +17,7 @@ impl Registry {
     fn builtin_generators(self) -> Self {
         self
             .generator::<generators::Cave>("cave")
+            .generator::<generators::Cave2>("cave2")
             .generator::<generators::Platformer>("platformer")
             .generator::<generators::Markov>("markov")
             .generator::<generators::Landscape>("terrain")
