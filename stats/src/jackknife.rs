@@ -31,7 +31,12 @@ pub struct Estimate {
 impl Jackknife {
     /// Each cell holds one value per seed, in the same order, with NaN for undefined.
     pub fn new(cells: &[&[f64]]) -> Self {
-        let groups = cells.first().map_or(0, |cell| cell.len()).min(MOST_GROUPS);
+        Self::with_groups(cells, MOST_GROUPS)
+    }
+
+    /// As [`Jackknife::new`], with each seed a group of its own unless that would make more than `most`.
+    pub fn with_groups(cells: &[&[f64]], most: usize) -> Self {
+        let groups = cells.first().map_or(0, |cell| cell.len()).min(most);
         let means: Vec<f64> = cells.iter().map(|cell| Summary::of(cell).mean).collect();
         let mut without = vec![means.clone(); groups];
         for (index, cell) in cells.iter().enumerate() {

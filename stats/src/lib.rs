@@ -2,10 +2,13 @@
 //!
 //! This crate is internal: only what `pcgkit` re-exports is stable.
 
+pub mod cholesky;
 pub mod compression;
 pub mod energy;
+pub mod gaussian_process;
 pub mod histogram;
 mod holm;
+pub mod interaction;
 pub mod isotonic;
 pub mod jackknife;
 pub mod kde;
@@ -13,6 +16,7 @@ pub mod nearest;
 pub mod patterns;
 pub mod rbf;
 pub mod scale;
+pub mod sobol;
 pub mod summary;
 pub mod swarm;
 

@@ -3,6 +3,7 @@
 
 mod energy;
 mod kde;
+mod sobol;
 
 use std::fs;
 use std::path::Path;
