@@ -15,6 +15,7 @@ mod plot;
 mod raster;
 mod sheet;
 mod style;
+mod surface;
 mod svg;
 pub mod theme;
 

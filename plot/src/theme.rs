@@ -8,7 +8,9 @@ pub const PAPER: Colour = Colour::hex(0xffffff);
 pub const INK: Colour = Colour::hex(0x222222);
 /// Notes and lines of reference.
 pub const MUTED: Colour = Colour::hex(0x6b6b6b);
-/// Grid lines, and places without data.
+/// Places without data.
+pub const GAP: Colour = Colour::hex(0xc8c8c8);
+/// Grid lines.
 pub const FAINT: Colour = Colour::hex(0xe6e6e6);
 
 /// The first of Okabe and Ito's colours, and the colour of a lone series.
@@ -50,7 +52,12 @@ pub fn set(index: usize) -> Colour {
 
 /// The viridis colour of a magnitude from 0 to 1, or grey for NaN.
 pub fn magnitude(share: f64) -> Colour {
-    if share.is_nan() { FAINT } else { colorous::VIRIDIS.eval_continuous(share.clamp(0.0, 1.0)).as_array().into() }
+    if share.is_nan() { GAP } else { colorous::VIRIDIS.eval_continuous(share.clamp(0.0, 1.0)).as_array().into() }
+}
+
+/// Blue through white to red for a signed size from -1 to 1, as a share from 0 to 1; grey for NaN.
+pub fn signed(share: f64) -> Colour {
+    if share.is_nan() { GAP } else { colorous::RED_BLUE.eval_continuous(1.0 - share.clamp(0.0, 1.0)).as_array().into() }
 }
 
 /// The line of a series.

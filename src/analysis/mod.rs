@@ -3,10 +3,21 @@
 //! Nothing here knows of the command line, of figures or of files. A result serialises to the `result`
 //! of its command's JSON report.
 
+mod codependence;
 mod overview;
 mod profile;
+mod refine;
+mod sensitivity;
+mod smooth;
 mod smoothness;
 mod sweep;
+mod tune;
 
+pub use codependence::{
+    Change, Codependence, CodependenceOptions, Highlight, Hotspot, Pair, SurfaceCell, codependence,
+};
 pub use overview::{FailedSample, MetricOverview, Overview, overview};
+pub use sensitivity::{MetricSensitivity, Sensitivity, SensitivityOptions, SobolIndex, sensitivity};
+pub use smooth::{SliderCheck, SliderSegment, SmoothOptions, Smoothed, smooth};
 pub use smoothness::{Curve, CurvePoint, Smoothness, SmoothnessOptions, Stretch, Usable, smoothness};
+pub use tune::{Search, Solution, Target, TargetOutcome, TuneOptions, Tuned, tune};

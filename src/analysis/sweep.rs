@@ -9,7 +9,7 @@ use crate::source::Swept;
 use crate::{Result, Sampler, Samples, Status};
 
 /// The most points along one parameter.
-pub(super) const MOST_STEPS: usize = 1001;
+const MOST_STEPS: usize = 1001;
 
 pub(super) struct Sweep<'a> {
     sampler: &'a Sampler,
@@ -26,9 +26,12 @@ struct Point {
 }
 
 /// Refuses a number of steps that gives no gradient, or is absurd.
-pub(super) fn check_steps(steps: usize) -> Result<()> {
+pub(super) fn check_steps(steps: usize, refine_points: usize) -> Result<()> {
     if !(2..=MOST_STEPS).contains(&steps) {
         crate::bail!("--steps {steps} is outside its range 2..{MOST_STEPS}");
+    }
+    if refine_points > MOST_STEPS {
+        crate::bail!("--refine-points {refine_points} is outside its range 0..{MOST_STEPS}");
     }
     Ok(())
 }
@@ -69,6 +72,10 @@ impl<'a> Sweep<'a> {
     pub fn failures(&self) -> Vec<usize> {
         let failed = |point: &Point| point.rows.clone().filter(|&row| point.samples.status(row) != Status::Ok).count();
         self.points.iter().map(failed).collect()
+    }
+
+    pub fn profiles(&self) -> Vec<Profile> {
+        (0..self.sampler.metrics().len()).map(|metric| self.profile(metric)).collect()
     }
 
     pub fn profile(&self, metric: usize) -> Profile {

@@ -4,6 +4,7 @@
 //! a [`Job`]. Only after the output folder has been checked too does the job sample anything.
 
 mod app;
+mod codependence;
 mod completions;
 mod context;
 mod generate;
@@ -13,8 +14,11 @@ mod measure;
 mod options;
 mod output;
 mod progress;
+mod sensitivity;
+mod smooth;
 mod smoothness;
 mod store;
+mod tune;
 
 use clap::{Parser, Subcommand};
 
@@ -53,6 +57,10 @@ enum Command {
     Generate(generate::Args),
     Measure(measure::Args),
     Smoothness(smoothness::Args),
+    Codependence(codependence::Args),
+    Smooth(smooth::Args),
+    Sensitivity(sensitivity::Args),
+    Tune(tune::Args),
     Completions(completions::Args),
 }
 
@@ -63,6 +71,10 @@ impl Command {
             Self::Generate(args) => args.prepare(context),
             Self::Measure(args) => args.prepare(context),
             Self::Smoothness(args) => args.prepare(context),
+            Self::Codependence(args) => args.prepare(context),
+            Self::Smooth(args) => args.prepare(context),
+            Self::Sensitivity(args) => args.prepare(context),
+            Self::Tune(args) => args.prepare(context),
             Self::Completions(_) => crate::bail!("this command makes no report"),
         }
     }

@@ -72,7 +72,6 @@ impl Report {
         self.figures.push((name.into(), Box::new(draw)));
     }
 
-    #[allow(dead_code)]
     pub fn file(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         self.files.push((name.into(), bytes.into()));
     }

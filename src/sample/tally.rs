@@ -49,16 +49,17 @@ impl Tally {
         Ok(())
     }
 
+    pub fn failure_warning(&self) -> Option<String> {
+        let (failed, total) = (words::thousands(self.failed), words::count(self.total, "sample"));
+        let first = self.first_failure.as_deref().unwrap_or("no cause was given");
+        (self.failed > 0).then(|| format!("{failed} of {total} of {} failed and are left out; {first}", self.source))
+    }
+
     /// A warning for failures and one for undefined values, where there are any.
     pub fn warnings(&self) -> Result<Vec<String>> {
         self.check()?;
         let (source, total) = (&self.source, words::count(self.total, "sample"));
-        let mut warnings = Vec::new();
-        if self.failed > 0 {
-            let (failed, first) =
-                (words::thousands(self.failed), self.first_failure.as_deref().unwrap_or("no cause was given"));
-            warnings.push(format!("{failed} of {total} of {source} failed and are left out; {first}"));
-        }
+        let mut warnings = Vec::from_iter(self.failure_warning());
         let undefined = self.undefined.iter().filter(|(_, count)| *count > 0);
         let undefined =
             words::list(undefined.map(|(metric, count)| format!("{metric} in {}", words::thousands(*count))));

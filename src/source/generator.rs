@@ -16,6 +16,8 @@ pub struct GeneratorSource {
     name: String,
     params: Vec<ParamSpec>,
     values: Vec<f64>,
+    /// Which parameters have been set, even if to their defaults.
+    pub(crate) is_set: Vec<bool>,
     pub(crate) about: String,
     pub(crate) input_specs: Vec<InputSpec>,
     /// The text settings that the user gave.
@@ -48,6 +50,7 @@ impl GeneratorSource {
         let (about, input_specs, inputs, remarks, options) = Default::default();
         Ok(Self {
             name: name.into(),
+            is_set: vec![false; params.len()],
             params,
             values,
             about,
@@ -80,6 +83,7 @@ impl GeneratorSource {
     pub fn set(&mut self, name: &str, value: impl std::fmt::Display) -> Result<()> {
         let index = self.index_of(name)?;
         self.values[index] = self.params[index].parse(&value.to_string()).map_err(|error| error.context(&self.name))?;
+        self.is_set[index] = true;
         Ok(())
     }
 

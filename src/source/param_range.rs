@@ -2,8 +2,10 @@
 
 use std::str::FromStr;
 
+use pcgkit_core::words;
+
 use super::GeneratorSource;
-use crate::{Error, ParamSpec, Result, bail};
+use crate::{Error, ParamKind, ParamSpec, Result, bail};
 
 /// A parameter to vary, parsed from `NAME` or `NAME=LOW..HIGH`.
 #[derive(Debug, Clone, PartialEq)]
@@ -47,6 +49,17 @@ pub(crate) struct Swept {
     pub index: usize,
     /// Its spec, narrowed to the range that was asked for.
     pub spec: ParamSpec,
+}
+
+impl Swept {
+    /// A value for a message or a caption, with as many digits as its range calls for.
+    pub fn shown(&self, value: f64) -> String {
+        match self.spec.kind {
+            ParamKind::Float => words::within(value, self.spec.max - self.spec.min),
+            ParamKind::LogFloat => words::short(value),
+            _ => self.spec.value(value).to_string(),
+        }
+    }
 }
 
 impl GeneratorSource {

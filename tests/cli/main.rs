@@ -7,4 +7,5 @@ mod real_levels;
 mod run;
 mod smoothness;
 mod store;
+mod steering;
 mod tables;

@@ -1,6 +1,10 @@
 //! The library, on generators whose answers are known.
 
+mod codependence;
 mod contract;
 mod formula;
 mod sampling;
+mod sensitivity;
+mod smooth;
 mod smoothness;
+mod tune;

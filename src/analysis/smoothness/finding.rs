@@ -33,7 +33,7 @@ pub(super) fn sentence(curve: &Curve) -> String {
         [_] => format!("{param} lowers {metric} from {} to {}", mean(highest), mean(lowest)),
         several => {
             let moves = several.iter().map(|part| {
-                format!("{} until {}", if part.rising { "rises" } else { "falls" }, number(curve, part.high))
+                format!("{} until {}", if part.rising { "rises" } else { "falls" }, curve.swept.shown(part.high))
             });
             format!("{metric} is not monotonic in {param}: it {}", words::list(moves))
         }
@@ -42,9 +42,10 @@ pub(super) fn sentence(curve: &Curve) -> String {
         (Some(0.9..), _) => clauses[0] += ", evenly",
         (_, Some(Interval { low, high })) => {
             clauses.push(format!(
-                "{param} does 90% of its work between {} and {}",
-                number(curve, low),
-                number(curve, high)
+                "{} does 90% of its work between {} and {}",
+                if curve.stretches.len() == 1 { "it" } else { param },
+                curve.swept.shown(low),
+                curve.swept.shown(high)
             ));
         }
         _ => {}
@@ -74,20 +75,15 @@ pub(super) fn sentence(curve: &Curve) -> String {
     clauses.join("; ") + "."
 }
 
-fn number(curve: &Curve, value: f64) -> String {
-    let spec = &curve.swept.spec;
-    if spec.is_discrete() { spec.value(value).to_string() } else { words::within(value, spec.max - spec.min) }
-}
-
 fn from_to(curve: &Curve, range: &Interval) -> String {
-    let (low, high) = (number(curve, range.low), number(curve, range.high));
+    let (low, high) = (curve.swept.shown(range.low), curve.swept.shown(range.high));
     if low == high { format!("at {low}") } else { format!("from {low} to {high}") }
 }
 
 fn beyond_or_between(curve: &Curve, range: &Interval) -> String {
     match range {
-        Interval { low, high } if *high == curve.swept.spec.max => format!("above {}", number(curve, *low)),
-        Interval { low, high } if *low == curve.swept.spec.min => format!("below {}", number(curve, *high)),
+        Interval { low, high } if *high == curve.swept.spec.max => format!("above {}", curve.swept.shown(*low)),
+        Interval { low, high } if *low == curve.swept.spec.min => format!("below {}", curve.swept.shown(*high)),
         _ => from_to(curve, range),
     }
 }

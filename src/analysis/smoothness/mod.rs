@@ -7,7 +7,6 @@
 
 mod curve;
 mod finding;
-mod refine;
 mod shape;
 mod usable;
 
@@ -17,9 +16,10 @@ use serde::Serialize;
 pub use self::curve::{Curve, CurvePoint, Stretch};
 pub use self::usable::Usable;
 use super::profile::Profile;
-use super::sweep::{MOST_STEPS, Sweep, check_steps};
+use super::refine::chord_error;
+use super::sweep::{Sweep, check_steps};
 use crate::sample::Tally;
-use crate::{Interval, ParamRange, Result, Sampler, bail};
+use crate::{Interval, ParamRange, Result, Sampler};
 
 /// The settings of [`smoothness`].
 #[derive(Debug, Clone)]
@@ -46,10 +46,7 @@ impl Default for SmoothnessOptions {
 impl SmoothnessOptions {
     /// Refuses what [`smoothness`] would, without sampling.
     pub(crate) fn check(&self, sampler: &Sampler) -> Result<()> {
-        check_steps(self.steps)?;
-        if self.refine_points > MOST_STEPS {
-            bail!("--refine-points {} is outside its range 0..{MOST_STEPS}", self.refine_points);
-        }
+        check_steps(self.steps, self.refine_points)?;
         sampler.source().swept(&self.params)?;
         self.usable.iter().try_for_each(|usable| usable.check(&sampler.metrics()))?;
         sampler.check_size(self.steps + self.refine_points, self.samples)
@@ -76,7 +73,7 @@ pub fn smoothness(sampler: &Sampler, options: &SmoothnessOptions) -> Result<Smoo
     for param in &sampler.source().swept(&options.params)? {
         let mut sweep =
             Sweep::run(sampler, param, &param.spec.steps(options.steps), 0..options.samples as u64, &mut tally)?;
-        refine::refine(&mut sweep, metrics.len(), options.refine_points, &mut tally)?;
+        sweep.refine(options.refine_points, chord_error, &mut tally)?;
         for (index, metric) in metrics.iter().enumerate() {
             curves.push(Curve::new(&sweep, index, metric, Usable::band_for(&options.usable, metric)));
         }

@@ -1,7 +1,12 @@
 //! Each command's report, made from its analysis.
 
+pub(crate) mod codependence;
+mod codependence_figure;
 pub(crate) mod generate;
 pub(crate) mod list;
 pub(crate) mod measure;
+pub(crate) mod sensitivity;
+pub(crate) mod smooth;
 pub(crate) mod smoothness;
 mod smoothness_figure;
+pub(crate) mod tune;

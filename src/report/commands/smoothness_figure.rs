@@ -145,9 +145,7 @@ fn scatter(plot: &mut Plot, curve: &Curve) {
 fn strip(figure: &mut Figure, (left, right): (f64, f64), curve: &Curve, sampler: &Sampler) {
     let spec = &curve.swept.spec;
     let picture = |value: f64| {
-        let caption =
-            if spec.is_discrete() { spec.value(value).to_string() } else { words::within(value, spec.max - spec.min) };
-        (sampler.picture(&sampler.source().values_with([(curve.swept.index, value)]), 0), caption)
+        (sampler.picture(&sampler.source().values_with([(curve.swept.index, value)]), 0), curve.swept.shown(value))
     };
     let mut pictures: Vec<_> = spec.steps(curve.points.len().min(MOST_PICTURES)).into_iter().map(picture).collect();
     let Some(example) = pictures.iter().find_map(|(picture, _)| picture.as_ref()) else { return };

@@ -2,37 +2,40 @@
 
 use pcgkit_stats::summary::ALPHA;
 
+use super::profile::Profile;
+use super::sweep::Sweep;
 use crate::Result;
-use crate::analysis::profile::Profile;
-use crate::analysis::sweep::Sweep;
 use crate::sample::Tally;
 
 /// A segment is left alone once it errs by less than this share of the impact.
 const GOOD_ENOUGH: f64 = 0.001;
 
-/// Halves up to `budget` segments, a few at a time, so that a sharp bend is halved again.
-pub(super) fn refine(sweep: &mut Sweep, metrics: usize, mut budget: usize, tally: &mut Tally) -> Result<()> {
-    while budget > 0 && !sweep.param.spec.is_categorical() {
-        let profiles: Vec<Profile> = (0..metrics).map(|metric| sweep.profile(metric)).collect();
-        let mut wanted: Vec<(f64, f64)> = (0..profiles[0].values.len() - 1)
-            .filter_map(|segment| {
-                let error = profiles.iter().map(|profile| chord_error(profile, segment)).fold(0.0, f64::max);
-                Some((error, profiles[0].midpoint(segment)?)).filter(|_| error > GOOD_ENOUGH)
-            })
-            .collect();
-        wanted.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let values: Vec<f64> = wanted.iter().take(budget.div_ceil(3)).map(|&(_, value)| value).collect();
-        if values.is_empty() {
-            break;
+impl Sweep<'_> {
+    /// Halves up to `budget` segments, a few at a time so that a sharp bend is halved again. Those with the
+    /// greatest `error` in any metric come first.
+    pub fn refine(&mut self, mut budget: usize, error: fn(&Profile, usize) -> f64, tally: &mut Tally) -> Result<()> {
+        while budget > 0 && !self.param.spec.is_categorical() {
+            let profiles = self.profiles();
+            let mut wanted: Vec<(f64, f64)> = (0..profiles[0].values.len() - 1)
+                .filter_map(|segment| {
+                    let error = profiles.iter().map(|profile| error(profile, segment)).fold(0.0, f64::max);
+                    Some((error, profiles[0].midpoint(segment)?)).filter(|_| error > GOOD_ENOUGH)
+                })
+                .collect();
+            wanted.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let values: Vec<f64> = wanted.iter().take(budget.div_ceil(3)).map(|&(_, value)| value).collect();
+            if values.is_empty() {
+                break;
+            }
+            self.add(&values, tally)?;
+            budget -= values.len();
         }
-        sweep.add(&values, tally)?;
-        budget -= values.len();
+        Ok(())
     }
-    Ok(())
 }
 
 /// How far the curve may stray from the segment's chord, as a share of the impact.
-fn chord_error(profile: &Profile, segment: usize) -> f64 {
+pub(super) fn chord_error(profile: &Profile, segment: usize) -> f64 {
     let width = profile.width(segment);
     if profile.means()[segment].is_nan() != profile.means()[segment + 1].is_nan() {
         // The edge of an undefined range lies somewhere in here.

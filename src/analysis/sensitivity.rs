@@ -1,0 +1,200 @@
+//! Sensitivity: how the variance of every metric divides among all parameters at once, and the seed.
+//!
+//! This answers the call for an n-dimensional analysis in section VIII of Cook et al. with Sobol'
+//! indices. The design is that of Saltelli et al., "Variance Based Sensitivity Analysis of Model
+//! Output", with the seed as one more factor.
+
+use std::ops::Range;
+
+use pcgkit_core::{Rng, words};
+use pcgkit_stats::sobol::{self, Outputs};
+use serde::Serialize;
+
+use crate::sample::{Plan, Tally};
+use crate::source::Swept;
+use crate::{Interval, ParamRange, Result, Sampler, bail};
+
+/// The points come in this many independent scramblings, whose spread gives the intervals.
+const BLOCKS: usize = 8;
+
+/// The settings of [`sensitivity`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct SensitivityOptions {
+    /// The parameters to vary together; none means all that are not fixed.
+    pub params: Vec<ParamRange>,
+    /// The base size N. With k parameters, N (k + 3) samples are made.
+    pub samples: usize,
+}
+
+impl Default for SensitivityOptions {
+    fn default() -> Self {
+        Self { params: Vec::new(), samples: 1000 }
+    }
+}
+
+impl SensitivityOptions {
+    /// Refuses what [`sensitivity`] would, without sampling.
+    pub(crate) fn check(&self, sampler: &Sampler) -> Result<Vec<Swept>> {
+        if self.samples < BLOCKS {
+            bail!("--samples must be at least {BLOCKS} for sensitivity, and should be in the hundreds");
+        }
+        let params = sampler.source().swept(&self.params)?;
+        sampler.check_size(params.len() + 3, self.samples).map(|()| params)
+    }
+}
+
+/// The result of [`sensitivity`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Sensitivity {
+    /// The generator, with its settings.
+    pub source: String,
+    /// How many samples were made in all.
+    pub samples: usize,
+    /// The indices of each metric.
+    pub metrics: Vec<MetricSensitivity>,
+    /// What the reader should know.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+/// How one metric's variance divides.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct MetricSensitivity {
+    /// The metric.
+    pub metric: String,
+    /// The result in a sentence.
+    pub finding: String,
+    /// How many samples ran but left it undefined. With any, or any failed, there are no indices.
+    pub n_undefined: usize,
+    /// How many samples failed.
+    pub n_failed: usize,
+    /// One for each parameter, and a last one for the seed.
+    pub indices: Vec<SobolIndex>,
+}
+
+/// One factor's shares of a metric's variance. Noise can push an estimate a little outside 0..1.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct SobolIndex {
+    /// The parameter, or `seed`.
+    pub param: String,
+    /// The share that it causes alone.
+    pub first: Option<f64>,
+    /// Its 95% interval.
+    pub first_ci: Option<Interval>,
+    /// The share that it causes alone or together with others.
+    pub total: Option<f64>,
+    /// Its 95% interval.
+    pub total_ci: Option<Interval>,
+}
+
+/// Varies all the parameters together, uniformly over their ranges, and finds what each metric owes to each.
+pub fn sensitivity(sampler: &Sampler, options: &SensitivityOptions) -> Result<Sensitivity> {
+    let (params, base) = (options.check(sampler)?, options.samples);
+    let count = BLOCKS.max(base.div_ceil(sobol::MOST_POINTS));
+    let blocks: Vec<Range<usize>> = (0..count).map(|block| block * base / count..(block + 1) * base / count).collect();
+    let (metrics, mut tally, mut keys) = (sampler.metrics(), Tally::default(), Rng::new(sampler.sampling.seed));
+    let mut outputs = vec![Outputs { mixed: vec![Vec::new(); params.len() + 1], ..Outputs::default() }; metrics.len()];
+    for block in &blocks {
+        let samples = sampler.run(design(sampler, &params, block.clone(), keys.next_u32()))?;
+        tally.add(&samples);
+        for (Outputs { a, b, mixed }, column) in outputs.iter_mut().zip(samples.columns()) {
+            for (matrix, values) in [a, b].into_iter().chain(mixed).zip(column.chunks(block.len())) {
+                matrix.extend_from_slice(values);
+            }
+        }
+    }
+    let mut factors: Vec<String> = params.iter().map(|param| param.spec.name.clone()).collect();
+    factors.push(if factors.iter().any(|name| name == "seed") { "(seed)" } else { "seed" }.into());
+    let analysed =
+        metrics.iter().zip(&outputs).map(|(metric, outputs)| analyse(&metric.name, &factors, outputs, &blocks, &tally));
+    Ok(Sensitivity {
+        source: sampler.source().label(),
+        samples: tally.total,
+        metrics: analysed.collect(),
+        warnings: tally.warnings()?,
+    })
+}
+
+/// The rows of A, then of B, then of A with each factor in turn from B.
+fn design(sampler: &Sampler, params: &[Swept], rows: Range<usize>, key: u32) -> Plan {
+    let (seeds, seed_factor) = (sampler.seeds(), params.len());
+    let sample = |row: usize, from_b: &dyn Fn(usize) -> bool| {
+        let values = params.iter().enumerate().map(|(factor, Swept { index, spec })| {
+            let dimension = factor + if from_b(factor) { params.len() } else { 0 };
+            (*index, spec.draw(sobol::coordinate(row - rows.start, dimension, key)))
+        });
+        (seeds.get(2 * row as u64 + u64::from(from_b(seed_factor))), sampler.source().values_with(values))
+    };
+    let matrix = |from_b: &dyn Fn(usize) -> bool| rows.clone().map(|row| sample(row, from_b)).collect::<Vec<_>>();
+    let mixed = (0..=seed_factor).map(|swapped| matrix(&|factor| factor == swapped));
+    Plan::Rows([matrix(&|_| false), matrix(&|_| true)].into_iter().chain(mixed).flatten().collect())
+}
+
+fn analyse(
+    metric: &str,
+    factors: &[String],
+    outputs: &Outputs,
+    blocks: &[Range<usize>],
+    tally: &Tally,
+) -> MetricSensitivity {
+    let missing =
+        [&outputs.a, &outputs.b].into_iter().chain(&outputs.mixed).flatten().filter(|value| value.is_nan()).count();
+    let shares = if missing == 0 { outputs.indices(blocks) } else { None };
+    let index = |(factor, name): (usize, &String)| {
+        let [first, total] = [0, 1].map(|order| shares.as_ref().map(|shares| shares[factor][order]));
+        SobolIndex {
+            param: name.clone(),
+            first: first.map(|share| share.value),
+            first_ci: first.and_then(|share| share.interval),
+            total: total.map(|share| share.value),
+            total_ci: total.and_then(|share| share.interval),
+        }
+    };
+    let indices: Vec<SobolIndex> = factors.iter().enumerate().map(index).collect();
+    let finding = match shares {
+        Some(_) => finding(metric, &indices),
+        None if missing == 0 => format!("{metric} is constant, indices undefined."),
+        None => format!(
+            "{metric} has no value in {} of the samples, indices undefined. Narrow the ranges with --param{}.",
+            words::percent(missing as f64 / tally.total as f64),
+            if tally.failed == 0 { ", or give it one with --undefined" } else { "" },
+        ),
+    };
+    MetricSensitivity {
+        metric: metric.into(),
+        finding,
+        n_undefined: missing - tally.failed,
+        n_failed: tally.failed,
+        indices,
+    }
+}
+
+fn finding(metric: &str, indices: &[SobolIndex]) -> String {
+    let share = |share: Option<f64>| words::percent(share.unwrap_or_default().clamp(0.0, 1.0));
+    let is_sure = |interval: Option<Interval>| interval.is_some_and(|interval| interval.low > 0.0);
+    let Some((seed, params)) = indices.split_last() else { return String::new() };
+    let (mut sure, unsure): (Vec<&SobolIndex>, Vec<&SobolIndex>) =
+        params.iter().partition(|index| is_sure(index.total_ci));
+    sure.sort_by(|a, b| b.total.unwrap_or_default().total_cmp(&a.total.unwrap_or_default()));
+    let mut clauses = vec![match sure.split_first() {
+        None => format!("{metric}: no parameter's share is distinguishable from 0"),
+        Some((most, rest)) => {
+            let rest: Vec<String> =
+                rest.iter().take(3).map(|index| format!(", {} in {}", index.param, share(index.total))).collect();
+            format!("{metric}: {} has a hand in {} of the variance{}", most.param, share(most.total), rest.concat())
+        }
+    }];
+    if !sure.is_empty() && !unsure.is_empty() {
+        clauses.push(format!("{}: not distinguishable from 0", words::list(unsure.iter().map(|index| &index.param))));
+    }
+    let alone = if is_sure(seed.first_ci) { share(seed.first) } else { "not distinguishable from 0".into() };
+    clauses.push(match seed.total {
+        Some(0.0) => "the seed changes nothing".into(),
+        total => format!("the seed has a hand in {}, and its share alone is {alone}", share(total)),
+    });
+    clauses.join("; ") + "."
+}

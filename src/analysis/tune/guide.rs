@@ -1,0 +1,129 @@
+//! Choosing what to try next: where a model of the trials so far gives the best chance of meeting all targets.
+
+use pcgkit_core::Rng;
+use pcgkit_stats::gaussian_process::{Belief, Kernel, Observation};
+use rayon::prelude::*;
+
+use super::space::Space;
+use super::target::Band;
+use super::trial::{self, LEAST_DEFINED, Trial};
+
+/// The model sees the best trials and the latest ones, which bounds its cost.
+const BEST_SEEN: usize = 70;
+const LATEST_SEEN: usize = 50;
+const CANDIDATES: usize = 500;
+const PARENTS: usize = 12;
+
+pub(super) struct Guide {
+    /// One for each target, and a last one for the share of samples that are defined.
+    kernels: Vec<Kernel>,
+    /// How many trials there were when the kernels were last adapted.
+    adapted_at: usize,
+}
+
+impl Guide {
+    pub fn new(space: &Space, targets: usize) -> Self {
+        let kernel = Kernel::new(space.params.iter().map(|param| param.spec.is_categorical()).collect());
+        Self { kernels: vec![kernel; targets + 1], adapted_at: 0 }
+    }
+
+    /// Places to try, the most promising first.
+    pub fn propose(&mut self, scene: &Scene, rng: &mut Rng) -> Vec<Vec<f64>> {
+        let Scene { space, bands, trials, ranked, .. } = *scene;
+        let latest = trials.len().saturating_sub(LATEST_SEEN);
+        let best = ranked.iter().copied().filter(|&index| index < latest).take(BEST_SEEN);
+        let seen: Vec<&Trial> = best.chain(latest..trials.len()).map(|index| &trials[index]).collect();
+        let observations: Vec<Vec<Observation>> =
+            (0..=bands.len()).map(|output| observe(&seen, output, scene.usual)).collect();
+        if 4 * trials.len() >= 5 * self.adapted_at {
+            let learnable = self.kernels.par_iter_mut().zip(&observations).filter(|(_, seen)| !seen.is_empty());
+            learnable.for_each(|(kernel, seen)| kernel.adapt(seen));
+            self.adapted_at = trials.len();
+        }
+        let models: Vec<_> = self
+            .kernels
+            .iter()
+            .zip(&observations)
+            .map(|(kernel, seen)| (!seen.is_empty()).then(|| kernel.fit(seen)))
+            .collect();
+
+        let judge = |place: Vec<f64>| {
+            let unknown = Belief { mean: 1.0, sd: 1.0 };
+            let beliefs: Vec<Belief> =
+                models.iter().map(|model| model.as_ref().map_or(unknown, |model| model.predict(&place))).collect();
+            let defined = beliefs[bands.len()];
+            let chances =
+                bands.iter().zip(&beliefs).map(|(band, belief)| belief.log_chance_within(band.low, band.high));
+            let loss = if defined.mean < LEAST_DEFINED {
+                f64::INFINITY
+            } else {
+                trial::loss(bands, beliefs.iter().map(|belief| belief.mean))
+            };
+            (chances.sum::<f64>() + defined.log_chance_within(LEAST_DEFINED, f64::INFINITY), loss, place)
+        };
+        let mut judged: Vec<_> = scene.candidates(rng).into_par_iter().map(judge).collect();
+        judged.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // A second look around the best of them finds what a first scattering is too coarse for.
+        let closer: Vec<_> =
+            (0..CANDIDATES / 2).filter_map(|index| Some(space.near(&judged.get(index % PARENTS)?.2, rng))).collect();
+        judged.par_extend(closer.into_par_iter().filter(|place| scene.is_free(place)).map(judge));
+        judged.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // Where no place has a chance, chances only explore. The nearest miss must be pursued as well.
+        if let Some(nearest) = (0..judged.len()).min_by(|&a, &b| judged[a].1.total_cmp(&judged[b].1)) {
+            judged[..=nearest].rotate_right(1);
+        }
+        judged.into_iter().map(|(_, _, place)| place).collect()
+    }
+}
+
+/// The state of a search, as the guide needs it.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub space: &'a Space,
+    pub bands: &'a [Band],
+    pub trials: &'a [Trial],
+    /// The trials' indices, the least loss first.
+    pub ranked: &'a [usize],
+    /// Each target's usual variance between seeds.
+    pub usual: &'a [f64],
+    /// The solutions so far.
+    pub taken: &'a [Vec<f64>],
+}
+
+impl Scene<'_> {
+    /// Whether a place would be a new kind of solution.
+    pub fn is_free(&self, place: &[f64]) -> bool {
+        !self.taken.iter().any(|taken| self.space.are_alike(taken, place))
+    }
+
+    fn candidates(&self, rng: &mut Rng) -> Vec<Vec<f64>> {
+        let free = self.ranked.iter().map(|&index| &self.trials[index].place).filter(|place| self.is_free(place));
+        let parents: Vec<&Vec<f64>> = free.take(PARENTS).collect();
+        let candidate = |index: usize| match parents.get(index % (PARENTS + PARENTS / 2)) {
+            Some(parent) => self.space.near(parent, rng),
+            None => self.space.random(rng),
+        };
+        (0..CANDIDATES).map(candidate).filter(|place| self.is_free(place)).collect()
+    }
+}
+
+/// What the trials say of one target's mean or, past the last target, of the share that is defined.
+fn observe<'a>(seen: &[&'a Trial], output: usize, usual: &[f64]) -> Vec<Observation<'a>> {
+    if output == usual.len() {
+        let observation =
+            |trial: &&'a Trial| Observation { place: &trial.place, value: trial.defined_share(), noise: 0.02 };
+        return if seen.iter().all(|trial| trial.defined_share() == 1.0) {
+            Vec::new()
+        } else {
+            seen.iter().map(observation).collect()
+        };
+    }
+    let observation = |trial: &&'a Trial| {
+        Some(Observation {
+            place: &trial.place,
+            value: trial.summaries[output].mean,
+            noise: trial.noise(usual).nth(output)?,
+        })
+    };
+    seen.iter().filter(|trial| trial.summaries[output].n > 0).filter_map(observation).collect()
+}

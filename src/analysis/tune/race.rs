@@ -1,0 +1,148 @@
+//! Spending samples where they decide something: a setting starts with two, and gets twice as many for as long
+//! as it might meet the targets but is not yet sure to.
+
+use pcgkit_core::Rng;
+use pcgkit_stats::summary::Summary;
+
+use super::Search;
+use super::guide::{Guide, Scene};
+use super::space::Space;
+use super::target::Band;
+use super::trial::Trial;
+use crate::sample::Tally;
+use crate::{Result, Sampler};
+
+const FEWEST_TO_WIN: usize = 8;
+pub(super) const MOST_SAMPLES: usize = 256;
+/// Settings tried in one round are at least this far apart, since none can learn from another.
+const SPACING: f64 = 0.06;
+
+pub(super) struct Race<'a> {
+    pub sampler: &'a Sampler,
+    pub space: Space,
+    pub bands: Vec<Band>,
+    pub trials: Vec<Trial>,
+    /// The solutions so far, which further ones must differ from.
+    pub taken: Vec<Vec<f64>>,
+    /// Counts the samples of the search.
+    pub tally: Tally,
+    guide: Option<Guide>,
+    rng: Rng,
+}
+
+impl<'a> Race<'a> {
+    pub fn new(sampler: &'a Sampler, space: Space, bands: Vec<Band>, search: Search) -> Self {
+        let guide = (search == Search::Guided).then(|| Guide::new(&space, bands.len()));
+        let (trials, taken, tally) = Default::default();
+        Self { sampler, space, bands, trials, taken, tally, guide, rng: Rng::new(sampler.sampling.seed) }
+    }
+
+    /// Goes on until a trial seems to meet the targets, or the search has made `limit` samples.
+    pub fn next_winner(&mut self, limit: usize) -> Result<Option<usize>> {
+        loop {
+            let (ranked, left) = (self.ranked(), limit.saturating_sub(self.tally.total));
+            let usual = self.usual_variance(&ranked);
+            let is_free = |trial: &Trial| {
+                !trial.is_settled && !self.taken.iter().any(|taken| self.space.are_alike(taken, &trial.place))
+            };
+            let miss = |index: usize, errors: f64| self.trials[index].worst_miss(&self.bands, &usual, errors);
+            let open = || ranked.iter().copied().filter(|&index| is_free(&self.trials[index]));
+            let wins = |&index: &usize| match self.trials[index].samples() {
+                ..FEWEST_TO_WIN => false,
+                MOST_SAMPLES.. => miss(index, 2.0) <= 0.0 || miss(index, 0.0) <= -0.5,
+                _ => miss(index, 2.0) <= 0.0,
+            };
+            if let Some(winner) = open().find(wins) {
+                return Ok(Some(winner));
+            }
+            // The longer a trial has run, the better it must look to go on.
+            let is_hopeful = |&index: &usize| match self.trials[index].samples() {
+                ..FEWEST_TO_WIN => miss(index, -1.0) <= 0.0,
+                samples @ ..MOST_SAMPLES => {
+                    miss(index, 2.0 * (samples as f64 / MOST_SAMPLES as f64).sqrt()).min(miss(index, 0.0) + 0.5) <= 0.0
+                }
+                _ => false,
+            };
+            let hopeful = open().find(is_hopeful).map(|index| (index, self.trials[index].samples()));
+            match hopeful {
+                Some((index, samples)) if samples <= left => self.sample(index..index + 1, samples)?,
+                _ if !self.try_more(&ranked, &usual, left)? => return Ok(None),
+                _ => {}
+            }
+        }
+    }
+
+    /// The best trial, once the few best have had enough samples to be told apart or `limit` is reached.
+    pub fn nearest(&mut self, limit: usize) -> Result<usize> {
+        loop {
+            let (ranked, left) = (self.ranked(), limit.saturating_sub(self.tally.total));
+            match ranked
+                .iter()
+                .take(3)
+                .map(|&index| (index, self.trials[index].samples()))
+                .find(|&(_, samples)| samples < 32 && samples <= left)
+            {
+                Some((index, samples)) => self.sample(index..index + 1, samples)?,
+                None => return Ok(ranked[0]),
+            }
+        }
+    }
+
+    /// Starts a round of new trials. False if no samples or no untried settings are left.
+    fn try_more(&mut self, ranked: &[usize], usual: &[f64], left: usize) -> Result<bool> {
+        let Self { space, bands, trials, taken, rng, .. } = self;
+        // A long search is one of small differences, and takes larger steps so that the guide's cost stays small.
+        let each = (2 + trials.len() / 100).min(MOST_SAMPLES).min(left.max(1));
+        let wanted =
+            if trials.is_empty() { 8 + 2 * space.params.len() } else { (trials.len() / 10).max(4) }.min(left / each);
+        let scene = Scene { space, bands, trials, ranked, usual, taken };
+        let mut places = match &mut self.guide {
+            _ if wanted == 0 => return Ok(false),
+            Some(_) if trials.is_empty() => vec![space.place_of(self.sampler.source().values())],
+            Some(guide) => guide.propose(&scene, rng),
+            None => Vec::new(),
+        };
+        places.extend((0..20 * wanted).map(|_| space.random(rng)).filter(|place| scene.is_free(place)));
+        let first = trials.len();
+        for place in places {
+            if trials.len() < first + wanted
+                && trials[first..].iter().all(|other| space.distance(&other.place, &place) >= SPACING)
+            {
+                let values = self.sampler.source().values_with(space.values(&place));
+                if trials.iter().all(|other| other.values != values) {
+                    trials.push(Trial::new(space.place_of(&values), values, bands.len()));
+                }
+            }
+        }
+        let new = first..trials.len();
+        self.sample(new.clone(), each)?;
+        self.tally.check().map(|()| !new.is_empty())
+    }
+
+    /// Gives `more` samples to each of some trials, which all have the same number so far.
+    fn sample(&mut self, which: std::ops::Range<usize>, more: usize) -> Result<()> {
+        let trials = &mut self.trials[which];
+        let done = trials.first().map_or(0, Trial::samples) as u64;
+        let points = trials.iter().map(|trial| trial.values.clone()).collect();
+        let samples = self.sampler.run(self.sampler.plan(points, done..done + more as u64))?;
+        self.tally.add(&samples);
+        for (index, trial) in trials.iter_mut().enumerate() {
+            trial.add(self.bands.iter().map(|band| &samples.columns()[band.column][index * more..][..more]));
+        }
+        Ok(())
+    }
+
+    fn ranked(&self) -> Vec<usize> {
+        let mut losses: Vec<(f64, usize)> = self.trials.iter().map(|trial| trial.loss(&self.bands)).zip(0..).collect();
+        losses.sort_by(|a, b| a.0.total_cmp(&b.0));
+        losses.into_iter().map(|(_, index)| index).collect()
+    }
+
+    /// Each target's variance between seeds, on average over the best trials.
+    fn usual_variance(&self, ranked: &[usize]) -> Vec<f64> {
+        let variances = |target: usize| {
+            ranked.iter().take(10).map(|&index| self.trials[index].summaries[target].sd.powi(2)).collect::<Vec<_>>()
+        };
+        (0..self.bands.len()).map(|target| Summary::of(&variances(target)).mean.max(0.0)).collect()
+    }
+}

@@ -1,0 +1,71 @@
+//! The parameters being tuned, as a unit cube.
+
+use pcgkit_core::{Rng, words};
+
+use crate::ParamKind;
+use crate::source::Swept;
+
+/// Two solutions are different if some parameter differs by this share of its range.
+const DIFFERENT: f64 = 0.2;
+
+pub(super) struct Space {
+    pub params: Vec<Swept>,
+}
+
+impl Space {
+    /// The value of each tuned parameter at a place, with its index. Values are short enough to type.
+    pub fn values(&self, place: &[f64]) -> Vec<(usize, f64)> {
+        let value = |(Swept { index, spec }, &position): (&Swept, &f64)| {
+            let exact = spec.at(position);
+            let rounded = match spec.kind {
+                ParamKind::LogFloat => words::rounded(exact, 5).parse().unwrap_or(exact),
+                ParamKind::Float => {
+                    let step = 10_f64.powf((spec.max - spec.min).log10().floor() - 4.0);
+                    spec.tidy((exact / step).round() * step)
+                }
+                _ => exact,
+            };
+            (*index, rounded.clamp(spec.min, spec.max))
+        };
+        self.params.iter().zip(place).map(value).collect()
+    }
+
+    /// Where these values of all the generator's parameters lie.
+    pub fn place_of(&self, values: &[f64]) -> Vec<f64> {
+        self.params.iter().map(|Swept { index, spec }| spec.position(values[*index]).clamp(0.0, 1.0)).collect()
+    }
+
+    pub fn random(&self, rng: &mut Rng) -> Vec<f64> {
+        self.params.iter().map(|param| param.spec.position(param.spec.draw(rng.unit()))).collect()
+    }
+
+    /// A place near `from`: a few parameters move, by steps of any size from a nudge to half the range.
+    pub fn near(&self, from: &[f64], rng: &mut Rng) -> Vec<f64> {
+        let (reach, surely) = (0.5 * 0.005_f64.powf(rng.unit()), rng.index(from.len()));
+        let moves = |(number, (param, &position)): (usize, (&Swept, &f64))| {
+            let spec = &param.spec;
+            if number != surely && !rng.chance((2.0 / from.len() as f64).min(0.5)) {
+                return position;
+            }
+            let step = match spec.kind {
+                _ if spec.is_categorical() => return spec.position(spec.draw(rng.unit())),
+                ParamKind::Int => reach.max(0.8 / (spec.max - spec.min)),
+                _ => reach,
+            };
+            spec.position(spec.at(position + step * rng.normal()))
+        };
+        self.params.iter().zip(from).enumerate().map(moves).collect()
+    }
+
+    /// The greatest difference in any parameter, as a share of its range.
+    pub fn distance(&self, a: &[f64], b: &[f64]) -> f64 {
+        let apart = |(param, (a, b)): (&Swept, (&f64, &f64))| {
+            if param.spec.is_categorical() { f64::from(a != b) } else { (a - b).abs() }
+        };
+        self.params.iter().zip(a.iter().zip(b)).map(apart).fold(0.0, f64::max)
+    }
+
+    pub fn are_alike(&self, a: &[f64], b: &[f64]) -> bool {
+        self.distance(a, b) < DIFFERENT - 1e-9
+    }
+}

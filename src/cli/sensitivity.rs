@@ -1,0 +1,38 @@
+//! `pcgkit sensitivity`.
+
+use super::options::{self, MeasureArgs};
+use super::{Context, Job};
+use crate::analysis::{SensitivityOptions, sensitivity};
+use crate::report::commands::sensitivity::report;
+use crate::{ParamRange, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit sensitivity cave --metric density,regions
+  pcgkit sensitivity cave --metric openness --undefined 0 --samples 8192";
+
+/// Show which parameters matter, all varied at once, and how much is only the seed
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A generator, with any settings
+    #[arg(default_value = "cave")]
+    source: String,
+    /// Parameters to vary; repeat it, or separate them by commas [default: all that are not fixed]
+    #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
+    param: Vec<ParamRange>,
+    /// The base size N; k parameters take N (k + 3) samples. A power of two is most accurate
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
+    samples: usize,
+    #[command(flatten)]
+    measure: MeasureArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        let sampler = context.sampler(&self.source, &self.measure)?;
+        let options = SensitivityOptions { params: self.param, samples: self.samples };
+        options.check(&sampler)?;
+        Ok(Box::new(move || report(sensitivity(&sampler, &options)?)))
+    }
+}
