@@ -6,6 +6,6 @@ mod corpora;
 mod real_levels;
 mod run;
 mod smoothness;
-mod store;
 mod steering;
+mod store;
 mod tables;

@@ -8,11 +8,16 @@ use super::space::Space;
 use super::target::Band;
 use super::trial::{self, LEAST_DEFINED, Trial};
 
-/// The model sees the best trials and the latest ones, which bounds its cost.
-const BEST_SEEN: usize = 70;
-const LATEST_SEEN: usize = 50;
+/// The model sees the latest trials and the best few of each neighbourhood, which bounds its cost.
+const LATEST_SEEN: usize = 20;
+const BEST_SEEN: usize = 130;
 const CANDIDATES: usize = 500;
-const PARENTS: usize = 12;
+const PARENTS: usize = 24;
+/// Places are neighbours if no parameter differs by this share of its range.
+const NEIGHBOURHOOD: f64 = 0.099;
+/// What each neighbour that has been tried takes off a place's log-chance. The model is too sure of itself
+/// near cliffs, and would otherwise circle a near miss for ever.
+const CROWDING: f64 = 0.5;
 
 pub(super) struct Guide {
     /// One for each target, and a last one for the share of samples that are defined.
@@ -29,10 +34,12 @@ impl Guide {
 
     /// Places to try, the most promising first.
     pub fn propose(&mut self, scene: &Scene, rng: &mut Rng) -> Vec<Vec<f64>> {
-        let Scene { space, bands, trials, ranked, .. } = *scene;
-        let latest = trials.len().saturating_sub(LATEST_SEEN);
-        let best = ranked.iter().copied().filter(|&index| index < latest).take(BEST_SEEN);
-        let seen: Vec<&Trial> = best.chain(latest..trials.len()).map(|index| &trials[index]).collect();
+        let Scene { space, bands, trials, .. } = *scene;
+        let mut seen = scene.best_of_each_neighbourhood(3, BEST_SEEN);
+        seen.extend(trials.len().saturating_sub(LATEST_SEEN)..trials.len());
+        seen.sort_unstable();
+        seen.dedup();
+        let seen: Vec<&Trial> = seen.into_iter().map(|index| &trials[index]).collect();
         let observations: Vec<Vec<Observation>> =
             (0..=bands.len()).map(|output| observe(&seen, output, scene.usual)).collect();
         if 4 * trials.len() >= 5 * self.adapted_at {
@@ -59,7 +66,9 @@ impl Guide {
             } else {
                 trial::loss(bands, beliefs.iter().map(|belief| belief.mean))
             };
-            (chances.sum::<f64>() + defined.log_chance_within(LEAST_DEFINED, f64::INFINITY), loss, place)
+            let chance = chances.sum::<f64>() + defined.log_chance_within(LEAST_DEFINED, f64::INFINITY);
+            let neighbours = trials.iter().filter(|trial| space.is_within(NEIGHBOURHOOD, &trial.place, &place)).count();
+            (chance - CROWDING * neighbours as f64, loss, place)
         };
         let mut judged: Vec<_> = scene.candidates(rng).into_par_iter().map(judge).collect();
         judged.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -96,9 +105,23 @@ impl Scene<'_> {
         !self.taken.iter().any(|taken| self.space.are_alike(taken, place))
     }
 
+    /// Up to `most` trials, the best first, of which no neighbourhood has more than `each`.
+    fn best_of_each_neighbourhood(&self, each: usize, most: usize) -> Vec<usize> {
+        let mut chosen: Vec<usize> = Vec::new();
+        for &index in self.ranked {
+            let is_near = |&&other: &&usize| {
+                self.space.is_within(NEIGHBOURHOOD, &self.trials[other].place, &self.trials[index].place)
+            };
+            if chosen.len() < most && chosen.iter().filter(is_near).count() < each {
+                chosen.push(index);
+            }
+        }
+        chosen
+    }
+
     fn candidates(&self, rng: &mut Rng) -> Vec<Vec<f64>> {
-        let free = self.ranked.iter().map(|&index| &self.trials[index].place).filter(|place| self.is_free(place));
-        let parents: Vec<&Vec<f64>> = free.take(PARENTS).collect();
+        let best = self.best_of_each_neighbourhood(1, 3 * PARENTS).into_iter().map(|index| &self.trials[index].place);
+        let parents: Vec<&Vec<f64>> = best.filter(|place| self.is_free(place)).take(PARENTS).collect();
         let candidate = |index: usize| match parents.get(index % (PARENTS + PARENTS / 2)) {
             Some(parent) => self.space.near(parent, rng),
             None => self.space.random(rng),

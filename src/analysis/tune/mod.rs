@@ -11,6 +11,7 @@ mod space;
 mod target;
 mod trial;
 
+use pcgkit_core::Seeds;
 use serde::Serialize;
 
 use self::race::Race;
@@ -173,7 +174,7 @@ pub fn tune(sampler: &Sampler, options: &TuneOptions) -> Result<Tuned> {
 fn confirm(race: &mut Race, trial: usize, earlier: usize, options: &TuneOptions) -> Result<(Solution, Tally)> {
     race.trials[trial].is_settled = true;
     let (sampler, values) = (race.sampler, &race.trials[trial].values);
-    let first = (2 * race::MOST_SAMPLES + earlier * options.samples) as u64;
+    let first = Seeds::COUNT / 2 + (earlier * options.samples) as u64;
     let fresh = sampler.run(sampler.plan(vec![values.clone()], first..first + options.samples as u64))?;
     let tuned: Vec<usize> = race.space.params.iter().map(|param| param.index).collect();
     Ok((Solution::judge(sampler.source(), &tuned, values, &fresh, &options.targets, &race.bands), Tally::of(&fresh)))

@@ -9,11 +9,11 @@ use super::guide::{Guide, Scene};
 use super::space::Space;
 use super::target::Band;
 use super::trial::Trial;
-use crate::sample::Tally;
+use crate::sample::{Plan, Tally};
 use crate::{Result, Sampler};
 
 const FEWEST_TO_WIN: usize = 8;
-pub(super) const MOST_SAMPLES: usize = 256;
+const MOST_SAMPLES: usize = 256;
 /// Settings tried in one round are at least this far apart, since none can learn from another.
 const SPACING: f64 = 0.06;
 
@@ -106,7 +106,7 @@ impl<'a> Race<'a> {
         let first = trials.len();
         for place in places {
             if trials.len() < first + wanted
-                && trials[first..].iter().all(|other| space.distance(&other.place, &place) >= SPACING)
+                && trials[first..].iter().all(|other| !space.is_within(SPACING, &other.place, &place))
             {
                 let values = self.sampler.source().values_with(space.values(&place));
                 if trials.iter().all(|other| other.values != values) {
@@ -119,12 +119,15 @@ impl<'a> Race<'a> {
         self.tally.check().map(|()| !new.is_empty())
     }
 
-    /// Gives `more` samples to each of some trials, which all have the same number so far.
+    /// Gives `more` samples to each of some trials. Each has seeds of its own: on shared ones, a few odd
+    /// levels would mislead the whole search in the same direction.
     fn sample(&mut self, which: std::ops::Range<usize>, more: usize) -> Result<()> {
-        let trials = &mut self.trials[which];
-        let done = trials.first().map_or(0, Trial::samples) as u64;
-        let points = trials.iter().map(|trial| trial.values.clone()).collect();
-        let samples = self.sampler.run(self.sampler.plan(points, done..done + more as u64))?;
+        let (seeds, trials) = (self.sampler.seeds(), &mut self.trials[which.clone()]);
+        let rows = which.zip(trials.iter()).flat_map(|(index, trial)| {
+            let first = (2 * MOST_SAMPLES * index + trial.samples()) as u64;
+            (first..first + more as u64).map(move |replicate| (seeds.get(replicate), trial.values.clone()))
+        });
+        let samples = self.sampler.run(Plan::Rows(rows.collect()))?;
         self.tally.add(&samples);
         for (index, trial) in trials.iter_mut().enumerate() {
             trial.add(self.bands.iter().map(|band| &samples.columns()[band.column][index * more..][..more]));

@@ -57,15 +57,14 @@ impl Space {
         self.params.iter().zip(from).enumerate().map(moves).collect()
     }
 
-    /// The greatest difference in any parameter, as a share of its range.
-    pub fn distance(&self, a: &[f64], b: &[f64]) -> f64 {
-        let apart = |(param, (a, b)): (&Swept, (&f64, &f64))| {
-            if param.spec.is_categorical() { f64::from(a != b) } else { (a - b).abs() }
-        };
-        self.params.iter().zip(a.iter().zip(b)).map(apart).fold(0.0, f64::max)
+    /// Whether no parameter differs by `share` of its range or more. Different choices are never near.
+    pub fn is_within(&self, share: f64, a: &[f64], b: &[f64]) -> bool {
+        (0..a.len()).all(|axis| {
+            (a[axis] - b[axis]).abs() < share && (a[axis] == b[axis] || !self.params[axis].spec.is_categorical())
+        })
     }
 
     pub fn are_alike(&self, a: &[f64], b: &[f64]) -> bool {
-        self.distance(a, b) < DIFFERENT - 1e-9
+        self.is_within(DIFFERENT - 1e-9, a, b)
     }
 }
