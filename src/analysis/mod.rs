@@ -5,8 +5,10 @@
 
 mod codependence;
 mod overview;
+mod plagiarism;
 mod profile;
 mod refine;
+mod select;
 mod sensitivity;
 mod smooth;
 mod smoothness;
@@ -17,6 +19,13 @@ pub use codependence::{
     Change, Codependence, CodependenceOptions, Highlight, Hotspot, Pair, SurfaceCell, codependence,
 };
 pub use overview::{FailedSample, MetricOverview, Overview, overview};
+pub use pcgkit_stats::scale::Scale;
+pub(crate) use plagiarism::plagiarism_with;
+pub use plagiarism::{
+    Copying, Duplicate, Match, MatchSide, PartAlign, PartShape, Plagiarism, PlagiarismOptions, WorstPair, plagiarism,
+};
+pub(crate) use select::RowPair;
+pub use select::{Pick, SelectOptions, Selection, select};
 pub use sensitivity::{MetricSensitivity, Sensitivity, SensitivityOptions, SobolIndex, sensitivity};
 pub use smooth::{SliderCheck, SliderSegment, SmoothOptions, Smoothed, smooth};
 pub use smoothness::{Curve, CurvePoint, Smoothness, SmoothnessOptions, Stretch, Usable, smoothness};

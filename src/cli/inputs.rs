@@ -11,7 +11,7 @@ use serde_json::{Map, Value as Json};
 use crate::report::files::safe_name;
 
 /// The options that name a run's folder. All others go into its hash.
-const NAMING: [&str; 6] = ["source", "sources", "reference", "candidates", "param", "metric"];
+const NAMING: [&str; 7] = ["source", "sources", "reference", "candidate", "candidates", "param", "metric"];
 /// Options that change neither the results nor, therefore, the record.
 const UNRECORDED: [&str; 0] = [];
 const LONGEST_NAME: usize = 64;

@@ -13,7 +13,9 @@ mod list;
 mod measure;
 mod options;
 mod output;
+mod plagiarism;
 mod progress;
+mod select;
 mod sensitivity;
 mod smooth;
 mod smoothness;
@@ -61,6 +63,8 @@ enum Command {
     Smooth(smooth::Args),
     Sensitivity(sensitivity::Args),
     Tune(tune::Args),
+    Plagiarism(plagiarism::Args),
+    Select(select::Args),
     Completions(completions::Args),
 }
 
@@ -75,6 +79,8 @@ impl Command {
             Self::Smooth(args) => args.prepare(context),
             Self::Sensitivity(args) => args.prepare(context),
             Self::Tune(args) => args.prepare(context),
+            Self::Plagiarism(args) => args.prepare(context),
+            Self::Select(args) => args.prepare(context),
             Self::Completions(_) => crate::bail!("this command makes no report"),
         }
     }

@@ -1,5 +1,6 @@
 //! Which samples to make, making them in parallel, and the table of results.
 
+mod level_set;
 mod parallel;
 mod plan;
 mod sampler;
@@ -8,6 +9,7 @@ mod store;
 mod survey;
 mod tally;
 
+pub(crate) use level_set::{Level, LevelSet, find_exemplar};
 pub(crate) use parallel::{Progress, Sampling};
 pub(crate) use plan::Plan;
 pub use sampler::Sampler;

@@ -130,7 +130,6 @@ impl Samples {
         }
     }
 
-    #[allow(dead_code)]
     pub(crate) fn picture(&self, row: usize) -> Option<Picture> {
         picture_of(&*self.artifact(row)?)
     }

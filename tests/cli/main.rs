@@ -3,8 +3,12 @@
 mod bad_input;
 mod basics;
 mod corpora;
+mod plagiarism;
+mod platformer;
 mod real_levels;
+mod real_mario;
 mod run;
+mod select;
 mod smoothness;
 mod steering;
 mod store;

@@ -8,7 +8,7 @@ use crate::run::{Folder, number};
 
 const MARIO_AI: &str = "X#DSCUL?@Q!tT<>[]*Bb";
 
-fn root() -> PathBuf {
+pub fn root() -> PathBuf {
     std::env::var_os("PCGKIT_TEST_LEVELS").expect("PCGKIT_TEST_LEVELS must name the folder of levels").into()
 }
 

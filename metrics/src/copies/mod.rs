@@ -3,6 +3,7 @@
 //! All levels go into one suffix array, so the time grows with the number of tiles and not with the
 //! number of pairs. Rectangles take one such pass per height.
 
+mod alphabet;
 mod bands;
 mod index;
 mod suffix_array;
@@ -16,6 +17,7 @@ use std::ops::Range;
 use pcgkit::{Result, TileGrid, bail};
 use rustc_hash::{FxHashMap, FxHasher};
 
+pub use self::alphabet::{Foreign, foreign_tiles};
 use self::bands::{Bands, Strip};
 use self::index::Index;
 use self::view::View;
@@ -25,6 +27,7 @@ const MOST_SYMBOLS: usize = 100_000_000;
 
 /// What counts as a copied part.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Shape {
     /// Consecutive whole columns.
     Columns,
@@ -34,8 +37,29 @@ pub enum Shape {
     Rect,
 }
 
+impl Shape {
+    /// The size of an area, in the unit of this shape.
+    pub fn length(self, width: usize, height: usize) -> usize {
+        match self {
+            Self::Columns => width,
+            Self::Rows => height,
+            Self::Rect => width * height,
+        }
+    }
+
+    /// "column", "row" or "tile".
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::Columns => "column",
+            Self::Rows => "row",
+            Self::Rect => "tile",
+        }
+    }
+}
+
 /// Which end of longer columns (or rows) is kept, to compare them with the shortest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Align {
     /// The top of a column, the left of a row.
     Start,
@@ -91,7 +115,7 @@ pub struct Part {
 /// What one level shares with others.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Finding {
-    /// The largest part. Among equals, one that is not flat, then the first, in the first other level.
+    /// The largest part. Among equals the first, in the first other level that has it.
     pub largest: Option<Part>,
     /// The share of the level that lies in any shared part.
     pub covered: f64,
@@ -183,7 +207,7 @@ impl<'a> Search<'a> {
                 continue;
             };
             let length = run.len() * height.unwrap_or(1);
-            if self.largest[slot].is_some_and(|known| (known.length, known.distinct > 1) >= (length, distinct > 1)) {
+            if self.largest[slot].is_some_and(|known| known.length >= length) {
                 continue;
             }
             let place = |at: usize| {
@@ -228,7 +252,7 @@ impl<'a> Search<'a> {
             }
             end = at + length;
             if distinct >= self.rules.min_distinct {
-                if longest.as_ref().is_none_or(|(run, known)| (length, distinct > 1) > (run.len(), *known > 1)) {
+                if longest.as_ref().is_none_or(|(run, _)| length > run.len()) {
                     longest = Some((at..end, distinct));
                 }
                 if is_tall && length >= self.rules.min_length {

@@ -97,10 +97,10 @@ fn equals_trying_every_part() {
 }
 
 #[test]
-fn ties_go_to_a_varied_run_and_then_to_the_first_level() {
-    let findings = against_the_rest(&["aaa-xyz", "aaa", "1xyz2xyz", "xyz"].map(|row| level(&[row])), RUNS);
+fn ties_go_to_the_first_run_and_the_first_place_that_has_it() {
+    let findings = against_the_rest(&["-xyz-aaa", "aaa", "1xyz2xyz", "xyz"].map(|row| level(&[row])), RUNS);
     let part = findings[0].largest.unwrap();
-    assert_eq!((part.other, part.here.x, part.there.x, part.distinct), (2, 4, 1, 3));
+    assert_eq!((part.other, part.here.x, part.there.x, part.distinct), (2, 1, 1, 3));
 }
 
 #[test]

@@ -3,8 +3,12 @@
 pub(crate) mod codependence;
 mod codependence_figure;
 pub(crate) mod generate;
+mod level_pair;
 pub(crate) mod list;
 pub(crate) mod measure;
+pub(crate) mod plagiarism;
+mod plagiarism_figure;
+pub(crate) mod select;
 pub(crate) mod sensitivity;
 pub(crate) mod smooth;
 pub(crate) mod smoothness;

@@ -1,0 +1,42 @@
+//! The kinds of tile that levels use, since a tile that one side lacks can be part of no match.
+
+use pcgkit::{Tile, TileGrid};
+use rustc_hash::FxHashSet;
+
+use super::Rules;
+use super::view::View;
+
+/// What a set of levels has that another lacks.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Foreign {
+    /// The kinds of tile, in order.
+    pub tiles: Vec<Tile>,
+    /// For each level, the share of its columns (or rows, or tiles, by the shape) that hold one of them.
+    pub shares: Vec<f64>,
+}
+
+/// The tiles of the levels from place `first` on that no earlier level has.
+pub fn foreign_tiles(levels: &[&TileGrid], first: usize, rules: &Rules) -> Foreign {
+    let views = View::all(levels, &Rules { mirror: false, ..*rules });
+    let mut known = FxHashSet::default();
+    for view in &views[..first] {
+        (0..view.width()).for_each(|x| known.extend((0..view.height()).map(|y| view.tile(x, y))));
+    }
+    let mut tiles = FxHashSet::default();
+    let share = |view: &View| {
+        let (mut count, mut lines) = (0, 0);
+        for x in 0..view.width() {
+            let foreign = (0..view.height()).map(|y| view.tile(x, y)).filter(|tile| !known.contains(tile));
+            let found = foreign.map(|tile| tiles.insert(tile)).count();
+            (count, lines) = (count + found, lines + usize::from(found > 0));
+        }
+        match rules.shape {
+            super::Shape::Rect => count as f64 / (view.width() * view.height()).max(1) as f64,
+            _ => lines as f64 / view.width().max(1) as f64,
+        }
+    };
+    let shares = views[first..].iter().map(share).collect();
+    let mut tiles = Vec::from_iter(tiles);
+    tiles.sort_unstable();
+    Foreign { tiles, shares }
+}

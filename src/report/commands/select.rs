@@ -1,0 +1,134 @@
+//! The report of `select`. Its figure is the paper's Figure 5.
+
+use std::sync::Arc;
+
+use pcgkit_core::words;
+use pcgkit_plot::{Align, Figure, theme};
+use pcgkit_stats::scale::Scale;
+
+use super::level_pair::{self, MARGIN};
+use crate::analysis::{Pick, RowPair, Selection};
+use crate::report::{Cell, Report, Table, cells, shown};
+use crate::{Result, Samples};
+
+const COLUMNS: [&str; 5] = ["reference", "candidate", "distance", "reference_seed", "candidate_seed"];
+
+pub(crate) fn report(found: Selection, sets: [Samples; 2], scale: Scale) -> Result<Report> {
+    let mut report = Report::new(&found, &found.warnings)?;
+    summarise(&mut report, &found, scale);
+    let sets = Arc::new(sets);
+
+    let mut columns = Vec::from_iter(["criterion"].iter().chain(&COLUMNS).map(ToString::to_string));
+    columns.extend(found.metrics.iter().flat_map(|name| [format!("reference.{name}"), format!("candidate.{name}")]));
+    let rows = found.picks.iter().map(|pick| {
+        let values = pick.reference_values.iter().zip(&pick.candidate_values).flat_map(|(&a, &b)| cells![a, b]);
+        [cells![&pick.criterion], row(&sets, pick.pair), values.collect()].concat()
+    });
+    report.table("", Table::new(&columns, rows));
+    for (name, pairs) in [("candidates", found.by_candidate.clone()), ("references", found.by_reference.clone())] {
+        let sets = sets.clone();
+        report.table(name, Table::lazy(&COLUMNS, pairs.len(), move |at, cells| cells.extend(row(&sets, pairs[at]))));
+    }
+    report.figure("", move || figure(&found, &sets));
+    Ok(report)
+}
+
+fn row([a, b]: &[Samples; 2], RowPair { reference, candidate, distance }: RowPair) -> Vec<Cell> {
+    cells![a.id(reference), b.id(candidate), distance, a.seed(reference), b.seed(candidate)]
+}
+
+fn summarise(report: &mut Report, found: &Selection, scale: Scale) {
+    let row = |pick: &Pick| {
+        let candidate =
+            pick.candidate_seed.map_or(pick.candidate.clone(), |seed| format!("{} (seed {seed})", pick.candidate));
+        vec![pick.criterion.clone(), pick.reference.clone(), candidate, shown(pick.distance)]
+    };
+    report.show(&["criterion", "reference", "candidate", "distance"], found.picks.iter().map(row));
+
+    let units = match scale {
+        Scale::Pooled => "standard deviations over both sources",
+        Scale::Reference => "standard deviations of the reference",
+        _ => "their own units",
+    };
+    let rows = |used: usize, left_out: usize, source: &str| match left_out {
+        0 => format!("{} of {source}", words::count(used, "sample")),
+        _ => format!("{} of {source} ({} more left out)", words::count(used, "sample"), words::thousands(left_out)),
+    };
+    let mut text = format!(
+        "Chose among {} against {}, by {}, in {units}.",
+        rows(found.n_candidate, found.n_candidate_left_out, &found.candidate),
+        rows(found.n_reference, found.n_reference_left_out, &found.reference),
+        words::list(found.metrics.iter().filter(|name| !found.constant.contains(name))),
+    );
+    if !found.constant.is_empty() {
+        text += &format!(" Constant, and so left out: {}.", words::list(&found.constant));
+    }
+    report.say(text);
+}
+
+fn figure(found: &Selection, [reference, candidate]: &[Samples; 2]) -> Figure {
+    let mut figure = Figure::new(860.0, 0.0);
+    let (count, others) = (words::count(found.n_candidate, "sample"), words::thousands(found.n_reference));
+    let remark = format!("{count} of {} against {others} of {}", found.candidate, found.reference);
+    figure.heading("Selection by distance in the metrics", &remark);
+    for pick in &found.picks {
+        let title = match pick.criterion.as_str() {
+            "closest" => "Closest pair",
+            "furthest" => "Furthest from any reference, with the closest one",
+            "exemplar-closest" => "Closest to the exemplar",
+            _ => "Furthest from the exemplar",
+        };
+        level_pair::subheading(&mut figure, title, &format!("distance {}", words::short(pick.distance)));
+        let captions = [
+            format!("reference {}", level_pair::caption(&pick.reference, pick.reference_seed, &found.reference)),
+            format!("candidate {}", level_pair::caption(&pick.candidate, pick.candidate_seed, &found.candidate)),
+        ];
+        match [reference.picture(pick.pair.reference), candidate.picture(pick.pair.candidate)] {
+            [Some(a), Some(b)] => {
+                let [first, second] = captions;
+                level_pair::draw(&mut figure, [(a, first), (b, second)]);
+            }
+            pictures => without_both_pictures(&mut figure, pictures.into_iter().zip(captions)),
+        }
+        values(&mut figure, found, pick);
+    }
+    figure.grow(8.0);
+    figure
+}
+
+/// A table has no content to show.
+fn without_both_pictures(figure: &mut Figure, sides: impl Iterator<Item = (Option<crate::Picture>, String)>) {
+    let style = theme::NOTE.aligned(Align::Left);
+    for (picture, caption) in sides {
+        let (y, room) = (figure.grow(18.0).centre().1, figure.width - 2.0 * MARGIN);
+        figure.text(style.fitted(&caption, room), (MARGIN, y), style);
+        if let Some(picture) = picture {
+            let height = (room * picture.height() as f64 / picture.width().max(1) as f64).min(240.0);
+            let strip = figure.grow(height + 4.0).inset(MARGIN, 0.0, MARGIN, 4.0);
+            let place = figure.picture(picture, strip);
+            figure.stroke(place, theme::FRAME);
+        }
+    }
+}
+
+/// The metrics that vary, as measured, in as many blocks of three lines as they need.
+fn values(figure: &mut Figure, found: &Selection, pick: &Pick) {
+    let (right, label_width) = (theme::SMALL.aligned(Align::Right), 64.0);
+    let (mut x, mut lines) = (f64::INFINITY, [0.0; 3]);
+    for (index, name) in found.metrics.iter().enumerate().filter(|&(index, _)| found.units[index].is_some()) {
+        let (a, b) = (pick.reference_values[index], pick.candidate_values[index]);
+        let texts = [right.fitted(name, 200.0), words::short(a), words::short(b)];
+        let width = right.width(&texts[0]).max(56.0) + 18.0;
+        if x + width > figure.width - MARGIN {
+            let top = figure.grow(54.0).y;
+            (x, lines) = (MARGIN + label_width, [10.0, 26.0, 42.0].map(|down| top + down));
+            for (label, y) in ["reference", "candidate"].into_iter().zip(&lines[1..]) {
+                figure.text(label, (MARGIN, *y), theme::NOTE.aligned(Align::Left));
+            }
+        }
+        x += width;
+        for (line, text) in texts.into_iter().enumerate() {
+            figure.text(text, (x, lines[line]), if line == 0 { right.coloured(theme::MUTED) } else { right });
+        }
+    }
+}
