@@ -6,6 +6,7 @@
 extern crate pcgkit_core as pcgkit;
 
 mod automaton;
+mod bsp;
 mod cave;
 mod cave2;
 mod markov;
@@ -14,6 +15,7 @@ mod terrain;
 mod tree;
 mod voice;
 
+pub use bsp::Bsp;
 pub use cave::Cave;
 pub use cave2::Cave2;
 pub use markov::Markov;
