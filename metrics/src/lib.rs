@@ -9,6 +9,7 @@ mod gauge;
 pub mod grid;
 pub mod platformer;
 pub mod speech;
+pub mod syntax;
 pub mod terrain;
 pub mod tree;
 

@@ -1,0 +1,51 @@
+//! Mean depth and integration, for tiles and lines alike.
+//!
+//! These are equations 1 and 2 of Bıyık and Sürer. Their equation 1 prints the denominator
+//! (k - 1)(k + 1). Like depthmapX, which made their tables, we use (k - 1)(k - 2).
+
+use super::graph::Graph;
+use super::search::{Reach, reach};
+
+/// The depth measures of each node of a graph. An undefined one is `None`.
+#[derive(Debug, Clone)]
+pub struct Depths {
+    /// The mean number of steps to the other nodes in reach. Undefined if there are none.
+    pub mean_depth: Vec<Option<f64>>,
+    /// Hillier and Hanson's integration. Undefined where the mean depth is 1, since it is then infinite.
+    pub integration: Vec<Option<f64>>,
+}
+
+impl Depths {
+    /// Measures each node against those within `radius` steps, or against its whole piece.
+    pub fn new(graph: &Graph, radius: Option<u32>, workers: usize) -> Self {
+        let reach = reach(graph, radius.unwrap_or(u32::MAX), workers);
+        Self {
+            mean_depth: reach.iter().map(mean_depth).collect(),
+            integration: reach.iter().map(integration).collect(),
+        }
+    }
+
+    /// Pearson's correlation of connectivity with integration, unless either is constant.
+    pub fn intelligibility(&self, graph: &Graph) -> Option<f64> {
+        let pairs = graph.connectivity().iter().zip(&self.integration);
+        let pairs: Vec<[f64; 2]> = pairs.filter_map(|(&count, value)| Some([count.into(), (*value)?])).collect();
+        if (0..2).any(|axis| pairs.iter().all(|pair| pair[axis] == pairs[0][axis])) {
+            return None;
+        }
+        let means = [0, 1].map(|axis| pairs.iter().map(|pair| pair[axis]).sum::<f64>() / pairs.len() as f64);
+        let moment = |a: usize, b: usize| pairs.iter().map(|p| (p[a] - means[a]) * (p[b] - means[b])).sum::<f64>();
+        Some((moment(0, 1) / (moment(0, 0) * moment(1, 1)).sqrt()).clamp(-1.0, 1.0))
+    }
+}
+
+fn mean_depth(reach: &Reach) -> Option<f64> {
+    (reach.others > 0).then(|| reach.total_depth as f64 / f64::from(reach.others))
+}
+
+fn integration(reach: &Reach) -> Option<f64> {
+    let mean_depth = mean_depth(reach).filter(|&depth| depth > 1.0)?;
+    let k = f64::from(reach.others + 1);
+    let asymmetry = 2.0 * (mean_depth - 1.0) / (k - 2.0);
+    let diamond = 2.0 * (k * (((k + 2.0) / 3.0).log2() - 1.0) + 1.0) / ((k - 1.0) * (k - 2.0));
+    Some(diamond / asymmetry)
+}

@@ -1,0 +1,188 @@
+//! The ten Space Syntax metrics. They share each graph and each search, and make only those they need.
+
+use std::rc::Rc;
+
+use pcgkit::{Metric, MetricSpec, Result, Shared, TileGrid};
+
+use super::{Axial, Depths, Floor, Settings, Visibility, advice};
+
+/// One of the Space Syntax metrics.
+#[derive(Debug, Clone)]
+pub struct SyntaxMetric {
+    definition: &'static Definition,
+    settings: Settings,
+}
+
+#[derive(Debug)]
+struct Definition {
+    name: &'static str,
+    meaning: &'static str,
+    min: f64,
+    max: Option<f64>,
+    options: &'static [&'static str],
+    measure: fn(&mut Level) -> Result<Option<f64>>,
+}
+
+const DEFINITIONS: [Definition; 10] = [
+    Definition {
+        name: "visibility",
+        meaning: "Mean number of other open tiles that an open tile sees",
+        min: 0.0,
+        max: None,
+        options: &["step"],
+        measure: |level| Ok(mean(level.visibility()?.graph.connectivity().iter().map(|&count| count.into()))),
+    },
+    Definition {
+        name: "visibility_range",
+        meaning: "The most tiles that any open tile sees, less the fewest",
+        min: 0.0,
+        max: None,
+        options: &["step"],
+        measure: |level| {
+            let visibility = level.visibility()?;
+            let counts = visibility.graph.connectivity().iter();
+            Ok(counts.clone().max().zip(counts.min()).map(|(most, fewest)| f64::from(most - fewest)))
+        },
+    },
+    Definition {
+        name: "visual_depth",
+        meaning: "Mean number of sight lines needed to get from an open tile to another",
+        min: 1.0,
+        max: None,
+        options: &["step", "radius"],
+        measure: |level| Ok(mean(level.tile_depths()?.0.mean_depth.iter().flatten().copied())),
+    },
+    Definition {
+        name: "visual_integration",
+        meaning: "Mean integration of the open tiles: how shallow they are for the size of the level",
+        min: 0.0,
+        max: None,
+        options: &["step", "radius"],
+        measure: |level| Ok(mean(level.tile_depths()?.0.integration.iter().flatten().copied())),
+    },
+    Definition {
+        name: "axial_lines",
+        meaning: "Number of lines in the axial map",
+        min: 0.0,
+        max: None,
+        options: &["lines"],
+        measure: |level| Ok(Some(level.axial()?.lines.len() as f64)),
+    },
+    Definition {
+        name: "axial_depth",
+        meaning: "Mean number of turns needed to get from an axial line to another",
+        min: 1.0,
+        max: None,
+        options: &["lines", "radius"],
+        measure: |level| Ok(mean(level.line_depths()?.0.mean_depth.iter().flatten().copied())),
+    },
+    Definition {
+        name: "axial_integration",
+        meaning: "Mean integration of the axial lines",
+        min: 0.0,
+        max: None,
+        options: &["lines", "radius"],
+        measure: |level| Ok(mean(level.line_depths()?.0.integration.iter().flatten().copied())),
+    },
+    Definition {
+        name: "intelligibility",
+        meaning: "Correlation of the connectivity of axial lines with their integration",
+        min: -1.0,
+        max: Some(1.0),
+        options: &["lines", "radius"],
+        measure: |level| Ok(level.line_depths()?.0.intelligibility(&level.axial()?.graph)),
+    },
+    Definition {
+        name: "spawn_points",
+        meaning: "Number of clusters of highly visible tiles in the largest piece",
+        min: 0.0,
+        max: None,
+        options: &["step", "spawn_threshold", "spawn_size"],
+        measure: |level| {
+            let visibility = level.visibility()?;
+            Ok(Some(advice::spawn_points(&visibility, &level.settings.thresholds).len() as f64))
+        },
+    },
+    Definition {
+        name: "critical_axes",
+        meaning: "Number of axial lines near the highest integration in the largest piece",
+        min: 0.0,
+        max: None,
+        options: &["lines", "radius", "axis_threshold"],
+        measure: |level| {
+            let (floor, axial, depths) = (level.floor()?, level.axial()?, level.line_depths()?);
+            Ok(Some(advice::critical_axes(&floor, &axial, &depths.0, &level.settings.thresholds).len() as f64))
+        },
+    },
+];
+
+impl SyntaxMetric {
+    /// All ten, with the default settings.
+    pub fn all() -> impl Iterator<Item = Self> {
+        DEFINITIONS.iter().map(|definition| Self { definition, settings: Settings::default() })
+    }
+}
+
+impl Metric for SyntaxMetric {
+    type Input = TileGrid;
+
+    fn spec(&self) -> MetricSpec {
+        let Definition { name, meaning, min, max, options, .. } = *self.definition;
+        let mut spec = MetricSpec::new(name, meaning).at_least(min).on_request();
+        spec.max = max;
+        let own = Settings::OPTIONS.iter().filter(|(name, _)| options.contains(name));
+        own.fold(spec, |spec, (name, doc)| spec.option(name, doc))
+    }
+
+    fn measure(&self, grid: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
+        (self.definition.measure)(&mut Level { grid, shared, settings: &self.settings })
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        self.settings.set(name, value)
+    }
+}
+
+/// The work done so far on one level. A metric declares every option that the stages it uses read, so
+/// all that share a stage agree on its settings.
+struct Level<'a> {
+    grid: &'a TileGrid,
+    shared: &'a mut Shared,
+    settings: &'a Settings,
+}
+
+struct TileDepths(Depths);
+struct LineDepths(Depths);
+
+impl Level<'_> {
+    fn stage<T: 'static>(&mut self, make: impl FnOnce(&mut Level) -> Result<T>) -> Result<Rc<T>> {
+        let (grid, settings) = (self.grid, self.settings);
+        let made = self.shared.get_or_compute(|shared| make(&mut Level { grid, shared, settings }).map(Rc::new));
+        Result::clone(&made)
+    }
+
+    fn floor(&mut self) -> Result<Rc<Floor>> {
+        self.stage(|level| Floor::new(level.grid))
+    }
+
+    fn visibility(&mut self) -> Result<Rc<Visibility>> {
+        self.stage(|level| Visibility::new(&*level.floor()?, level.settings.step, "--metric-option step=", 1))
+    }
+
+    fn axial(&mut self) -> Result<Rc<Axial>> {
+        self.stage(|level| Axial::new(&*level.floor()?, level.settings.lines, 1))
+    }
+
+    fn tile_depths(&mut self) -> Result<Rc<TileDepths>> {
+        self.stage(|level| Ok(TileDepths(Depths::new(&level.visibility()?.graph, level.settings.radius, 1))))
+    }
+
+    fn line_depths(&mut self) -> Result<Rc<LineDepths>> {
+        self.stage(|level| Ok(LineDepths(Depths::new(&level.axial()?.graph, level.settings.radius, 1))))
+    }
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0), |(sum, count), value| (sum + value, count + 1));
+    (count > 0).then(|| sum / f64::from(count))
+}
