@@ -60,6 +60,12 @@ pub fn signed(share: f64) -> Colour {
     if share.is_nan() { GAP } else { colorous::RED_BLUE.eval_continuous(1.0 - share.clamp(0.0, 1.0)).as_array().into() }
 }
 
+/// The colour of a magnitude from 0 to 1 on the scale that Space Syntax reads: blue through green to red.
+pub fn blue_to_red(share: f64) -> Colour {
+    // Turbo, without its ends, which are nearly black.
+    colorous::TURBO.eval_continuous(0.1 + 0.8 * share.clamp(0.0, 1.0)).as_array().into()
+}
+
 /// The line of a series.
 pub const fn line(colour: Colour) -> Stroke {
     Stroke::new(colour, 2.0)

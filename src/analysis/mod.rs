@@ -13,6 +13,7 @@ mod sensitivity;
 mod smooth;
 mod smoothness;
 mod sweep;
+mod syntax;
 mod tune;
 
 pub use codependence::{
@@ -29,4 +30,9 @@ pub use select::{Pick, SelectOptions, Selection, select};
 pub use sensitivity::{MetricSensitivity, Sensitivity, SensitivityOptions, SobolIndex, sensitivity};
 pub use smooth::{SliderCheck, SliderSegment, SmoothOptions, Smoothed, smooth};
 pub use smoothness::{Curve, CurvePoint, Smoothness, SmoothnessOptions, Stretch, Usable, smoothness};
+pub(crate) use syntax::syntax_with;
+pub use syntax::{
+    Advice, CriticalAxis, LineMap, Network, NodeMeasure, SpawnConnection, Syntax, SyntaxLevel, SyntaxOptions,
+    Thresholds, TileArea, syntax,
+};
 pub use tune::{Search, Solution, Target, TargetOutcome, TuneOptions, Tuned, tune};

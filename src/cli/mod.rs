@@ -20,6 +20,7 @@ mod sensitivity;
 mod smooth;
 mod smoothness;
 mod store;
+mod syntax;
 mod tune;
 
 use clap::{Parser, Subcommand};
@@ -65,6 +66,7 @@ enum Command {
     Tune(tune::Args),
     Plagiarism(plagiarism::Args),
     Select(select::Args),
+    Syntax(syntax::Args),
     Completions(completions::Args),
 }
 
@@ -81,6 +83,7 @@ impl Command {
             Self::Tune(args) => args.prepare(context),
             Self::Plagiarism(args) => args.prepare(context),
             Self::Select(args) => args.prepare(context),
+            Self::Syntax(args) => args.prepare(context),
             Self::Completions(_) => crate::bail!("this command makes no report"),
         }
     }

@@ -3,6 +3,7 @@
 use pcgkit_generators as generators;
 use pcgkit_metrics::grid;
 use pcgkit_metrics::platformer::{PlatformerMetric, is_platformer};
+use pcgkit_metrics::syntax::SyntaxMetric;
 
 use super::Registry;
 use crate::Metric;
@@ -23,6 +24,7 @@ impl Registry {
             .generator::<generators::Landscape>("terrain")
             .generator::<generators::WeberPenn>("tree")
             .generator::<generators::Voice>("voice")
+            .generator::<generators::Bsp>("bsp")
     }
 
     #[rustfmt::skip]
@@ -37,6 +39,7 @@ impl Registry {
             .metric(grid::LongestPath)
             .metric(grid::Symmetry)
             .metric(grid::Entropy)
+            .each_metric(SyntaxMetric::all().collect())
             .platformer_metrics()
     }
 

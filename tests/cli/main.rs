@@ -12,4 +12,5 @@ mod select;
 mod smoothness;
 mod steering;
 mod store;
+mod syntax;
 mod tables;

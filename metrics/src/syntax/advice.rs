@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::{Axial, Depths, Floor, Graph, Visibility};
+use super::{Axial, Depths, Floor, Graph, Line, Visibility};
 
 /// Where the advice draws its lines.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -24,6 +24,7 @@ pub struct Thresholds {
 }
 
 impl Default for Thresholds {
+    /// On `bsp` these give about as many spawn points and critical axes as the paper's Table 10.
     fn default() -> Self {
         Self { spawn: 0.85, spawn_size: 4, axis: 0.98, tutorial: 0.1 }
     }
@@ -70,37 +71,49 @@ pub fn critical_axes(floor: &Floor, axial: &Axial, depths: &Depths, thresholds: 
 }
 
 /// Each spawn point and critical axis that runs through one of its tiles, as places in those two lists.
-pub fn connections(visibility: &Visibility, spawns: &[Cluster], axial: &Axial, axes: &[usize]) -> Vec<[usize; 2]> {
+pub fn connections(visibility: &Visibility, spawns: &[Cluster], axes: &[Line]) -> Vec<[usize; 2]> {
     let step = visibility.step;
     let is_crossed = |&[spawn, axis]: &[usize; 2]| {
         let mut squares = spawns[spawn].nodes.iter().map(|&node| visibility.tiles[node].map(|at| at - step / 2));
-        squares.any(|square| axial.lines[axes[axis]].enters_square(square, step))
+        squares.any(|square| axes[axis].enters_square(square, step))
     };
     (0..spawns.len()).flat_map(|spawn| (0..axes.len()).map(move |axis| [spawn, axis])).filter(is_crossed).collect()
 }
 
-/// The largest cluster among the least integrated tiles. There is none if all are equally integrated.
-pub fn tutorial_area(visibility: &Visibility, depths: &Depths, thresholds: &Thresholds) -> Option<Cluster> {
-    let mut nodes = largest_piece(&visibility.graph, |_| true);
-    let integration = |node: usize| depths.integration[node].unwrap_or(f64::INFINITY);
-    let mut values: Vec<f64> = nodes.iter().map(|&node| integration(node)).collect();
-    let last = ((thresholds.tutorial * values.len() as f64).ceil() as usize).min(values.len()).checked_sub(1)?;
-    let limit = values.select_nth_unstable_by(last, f64::total_cmp).1.min(f64::MAX);
-    if values.iter().all(|&value| value == limit) {
-        return None;
+/// A quiet area for a tutorial, and a route that starts at the end nearer to it.
+///
+/// The area is the largest cluster of poorly integrated tiles that holds an end of the route. If that is a
+/// mere nook, under a quarter of the largest cluster of all, the largest is taken.
+pub fn outset(visibility: &Visibility, depths: &Depths, thresholds: &Thresholds) -> (Option<Cluster>, Option<Route>) {
+    let nodes = largest_piece(&visibility.graph, |_| true);
+    let Some(mut route) = long_route(visibility, depths, &nodes) else { return (None, None) };
+    let areas = clusters(visibility, &least_integrated(nodes, depths, thresholds.tutorial));
+    let mut sizeable = areas.iter().take_while(|area| 4 * area.nodes.len() >= areas[0].nodes.len());
+    let at_an_end = sizeable.find(|area| area.nodes.contains(&route.start) || area.nodes.contains(&route.exit));
+    let tutorial = at_an_end.or(areas.first()).cloned();
+    let steps = tutorial.as_ref().map(|area| visibility.graph.steps_from(area.centre));
+    if steps.is_some_and(|steps| steps[route.exit] < steps[route.start]) {
+        std::mem::swap(&mut route.start, &mut route.exit);
     }
-    nodes.retain(|&node| integration(node) <= limit);
-    clusters(visibility, &nodes).into_iter().next()
+    (tutorial, Some(route))
 }
 
-/// One end is the tile furthest from the deepest one, and the other is the tile furthest from that. The
-/// start is the end nearer to the tutorial area.
-pub fn route(visibility: &Visibility, depths: &Depths, tutorial: Option<&Cluster>) -> Option<Route> {
-    let graph = &visibility.graph;
-    let nodes = largest_piece(graph, |_| true);
+/// This share of the nodes, with any that tie; none if all are equally integrated.
+fn least_integrated(mut nodes: Vec<usize>, depths: &Depths, share: f64) -> Vec<usize> {
+    let integration = |node: usize| depths.integration[node].unwrap_or(f64::INFINITY);
+    let mut values: Vec<f64> = nodes.iter().map(|&node| integration(node)).collect();
+    let Some(last) = ((share * values.len() as f64).ceil() as usize).checked_sub(1) else { return Vec::new() };
+    let limit = values.select_nth_unstable_by(last, f64::total_cmp).1.min(f64::MAX);
+    let is_uniform = values.iter().all(|&value| value == limit);
+    nodes.retain(|&node| !is_uniform && integration(node) <= limit);
+    nodes
+}
+
+/// One end is the node furthest from the deepest one, and the other is the node furthest from that.
+fn long_route(visibility: &Visibility, depths: &Depths, nodes: &[usize]) -> Option<Route> {
     let depth = |node: usize| depths.mean_depth[node].map(f64::to_bits);
     let furthest = |from: usize| {
-        let steps = graph.steps_from(from);
+        let steps = visibility.graph.steps_from(from);
         // In an open room all tiles are one step apart, and only the distance tells them apart.
         let rank = |node: usize| (steps[node], depth(node), distance(visibility.tiles[from], visibility.tiles[node]));
         let node = nodes.iter().copied().max_by_key(|&node| rank(node))?;
@@ -108,9 +121,7 @@ pub fn route(visibility: &Visibility, depths: &Depths, tutorial: Option<&Cluster
     };
     let (exit, _) = furthest(nodes.iter().copied().max_by_key(|&node| depth(node))?)?;
     let (start, steps) = furthest(exit)?;
-    let from_tutorial = tutorial.map(|area| graph.steps_from(area.centre));
-    let is_reversed = from_tutorial.is_some_and(|steps| steps[exit] < steps[start]);
-    Some(if is_reversed { Route { start: exit, exit: start, steps } } else { Route { start, exit, steps } })
+    Some(Route { start, exit, steps })
 }
 
 /// The nodes of the largest piece whose nodes are `allowed`.

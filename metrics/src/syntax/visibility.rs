@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use pcgkit::words::thousands;
 use pcgkit::{Result, bail};
 
 use super::floor::{DOWN, Floor, Span, UP};
@@ -47,20 +48,26 @@ impl Lattice {
 }
 
 impl Visibility {
-    /// Puts a node on every `step`th tile each way. The walls keep their full detail.
-    ///
-    /// A graph that is too large is refused before any is built. The message offers a larger step,
+    /// The number of nodes at this step, unless it is too large. The message offers a step that fits,
     /// written after `step_option`.
-    pub fn new(floor: &Floor, step: u32, step_option: &str, workers: usize) -> Result<Self> {
-        let lattice = Lattice(step as i32);
-        let count = lattice.count(floor);
+    pub fn size(floor: &Floor, step: u32, step_option: &str) -> Result<usize> {
+        let count = Lattice(step as i32).count(floor);
         if count > MAX_NODES {
-            let fitting = (lattice.0..).find(|&step| Lattice(step).count(floor) <= MAX_NODES).unwrap_or(lattice.0);
+            let fitting = (step..).find(|&step| Lattice(step as i32).count(floor) <= MAX_NODES).unwrap_or(step);
             bail!(
-                "the visibility graph would have {count} tiles, and the limit is {MAX_NODES}; \
-                 look from fewer with `{step_option}{fitting}`"
+                "the visibility graph would have {} tiles, and the limit is {}; look from fewer with \
+                 `{step_option}{fitting}`",
+                thousands(count),
+                thousands(MAX_NODES)
             );
         }
+        Ok(count)
+    }
+
+    /// Puts a node on every `step`th tile each way. The walls keep their full detail. A graph that is too
+    /// large is refused before it is built, as in [`Visibility::size`].
+    pub fn new(floor: &Floor, step: u32, step_option: &str, workers: usize) -> Result<Self> {
+        let (lattice, count) = (Lattice(step as i32), Self::size(floor, step, step_option)?);
         let (mut tiles, mut homes) = (Vec::with_capacity(count), Vec::with_capacity(count));
         // What to add to a lattice column of each span to get its node.
         let mut offsets = vec![0; floor.spans.len()];
@@ -77,8 +84,9 @@ impl Visibility {
         });
         let Some(graph) = graph else {
             bail!(
-                "the views from {count} tiles need over {} GB; \
+                "the views from {} tiles need over {} GB; \
                  look from fewer with `{step_option}{}`",
+                thousands(count),
                 MAX_BYTES as f64 / 1e9,
                 step * 2
             );

@@ -47,7 +47,8 @@ fn the_critical_axes_of_two_rooms_run_through_the_corridor_and_the_spawn_point()
 
     let cluster = |tile| seen.node_at(tile).map(|node| advice::Cluster { nodes: vec![node], centre: node }).unwrap();
     let spawns = [[12, 5], [1, 1], [1, 3]].map(cluster);
-    let crossed: Vec<usize> = advice::connections(&seen, &spawns, &lines, &axes).iter().map(|pair| pair[0]).collect();
+    let axes: Vec<_> = axes.iter().map(|&axis| lines.lines[axis]).collect();
+    let crossed: Vec<usize> = advice::connections(&seen, &spawns, &axes).iter().map(|pair| pair[0]).collect();
     assert_eq!(crossed, [0, 0, 2]);
 }
 
@@ -61,10 +62,10 @@ fn the_player_starts_in_the_quiet_end_and_leaves_by_the_other() {
         ......#########";
     let seen = visibility(&parse(winding), 1);
     let depths = Depths::new(&seen.graph, None, 1);
-    let tutorial = advice::tutorial_area(&seen, &depths, &thresholds(|t| t.tutorial = 0.08)).unwrap();
+    let (tutorial, route) = advice::outset(&seen, &depths, &thresholds(|t| t.tutorial = 0.08));
+    let (tutorial, route) = (tutorial.unwrap(), route.unwrap());
     let tiles: Vec<_> = tutorial.nodes.iter().map(|&node| seen.tiles[node]).collect();
     assert_eq!(tiles, [[13, 0], [14, 0], [14, 1], [14, 2]]);
-    let route = advice::route(&seen, &depths, Some(&tutorial)).unwrap();
     assert!(tutorial.nodes.contains(&route.start) && seen.tiles[route.exit][0] < 6);
     let diameter = (0..seen.tiles.len()).flat_map(|node| seen.graph.steps_from(node)).max().flatten();
     assert_eq!(Some(route.steps), diameter);
@@ -74,8 +75,7 @@ fn the_player_starts_in_the_quiet_end_and_leaves_by_the_other() {
 fn a_bare_room_has_no_quiet_area_and_is_crossed_from_corner_to_corner() {
     let seen = visibility(&TileGrid::new(6, 4), 1);
     let depths = Depths::new(&seen.graph, None, 1);
-    assert_eq!(advice::tutorial_area(&seen, &depths, &Thresholds::default()), None);
-    let route = advice::route(&seen, &depths, None).unwrap();
+    let (None, Some(route)) = advice::outset(&seen, &depths, &Thresholds::default()) else { panic!() };
     let [start, exit] = [route.start, route.exit].map(|node| seen.tiles[node]);
     assert_eq!((start[0].abs_diff(exit[0]), start[1].abs_diff(exit[1]), route.steps), (5, 3, 1));
 }

@@ -135,5 +135,5 @@ fn lines_of_different_pieces_do_not_meet_at_a_pinch() {
 fn too_many_lines_are_refused() {
     let mut rng = Rng::new(0);
     let floor = Floor::new(&TileGrid::from_fn(400, 400, |_, _| rng.chance(0.15))).unwrap();
-    assert!(Axial::new(&floor, LineMap::All, 1).unwrap_err().to_string().contains("over 250000"));
+    assert!(Axial::new(&floor, LineMap::All, 1).unwrap_err().to_string().contains("over 250,000"));
 }

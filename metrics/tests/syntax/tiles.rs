@@ -122,7 +122,7 @@ fn sight_is_exact_across_the_longest_map() {
 fn too_much_is_refused_with_a_step_that_fits() {
     let floor = Floor::new(&TileGrid::new(1_200, 1_200)).unwrap();
     let message = Visibility::new(&floor, 1, "--step ", 1).unwrap_err().to_string();
-    assert!(message.contains("1440000 tiles") && message.contains("`--step 3`"), "{message}");
+    assert!(message.contains("1,440,000 tiles") && message.contains("`--step 3`"), "{message}");
     let floor = Floor::new(&TileGrid::new(490, 490)).unwrap();
     let message = Visibility::new(&floor, 1, "--step ", 1).unwrap_err().to_string();
     assert!(message.contains("1.5 GB") && message.contains("`--step 2`"), "{message}");

@@ -13,4 +13,6 @@ pub(crate) mod sensitivity;
 pub(crate) mod smooth;
 pub(crate) mod smoothness;
 mod smoothness_figure;
+pub(crate) mod syntax;
+mod syntax_figure;
 pub(crate) mod tune;

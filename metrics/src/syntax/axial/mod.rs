@@ -8,6 +8,7 @@ mod orientation;
 mod reduce;
 mod wedges;
 
+use pcgkit::words::thousands;
 use pcgkit::{Error, Result, bail};
 
 use self::corners::Corner;
@@ -61,7 +62,7 @@ impl Axial {
             lines.len() <= MAX_NODES
         });
         if lines.len() > MAX_NODES {
-            bail!("over {MAX_NODES} pairs of corners give an axial line, which is the limit");
+            bail!("over {} pairs of corners give an axial line, which is the limit", thousands(MAX_NODES));
         }
         lines.sort_unstable_by_key(|line| line.ends);
         lines.dedup_by_key(|line| line.ends);
@@ -94,5 +95,5 @@ fn line_through(floor: &Floor, upper: &Corner, lower: &Corner) -> Option<Line> {
 }
 
 fn too_dense(lines: usize) -> Error {
-    Error::new(format_args!("the {lines} axial lines cross too often to fit in memory"))
+    Error::new(format_args!("the {} axial lines cross too often to fit in memory", thousands(lines)))
 }

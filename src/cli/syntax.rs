@@ -1,0 +1,134 @@
+//! `pcgkit syntax`.
+
+use super::options::{self, SourceArgs};
+use super::{Context, Job};
+use crate::analysis::{LineMap, SyntaxOptions, Thresholds, syntax_with};
+use crate::report::commands::syntax::{self, Colours};
+use crate::{Result, bail};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit syntax bsp:max_room=15
+  pcgkit syntax dungeon.txt --lines minimal --radius 3
+  pcgkit syntax dungeon.txt --local --from 12,40
+  pcgkit syntax levels/ --no-vga";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Lines {
+    /// Every line through two corners
+    All,
+    /// Without the lines whose neighbours all meet one of them
+    Subsets,
+    /// The fewest that keep every corner in view and every island ringed
+    Minimal,
+    /// No axial analysis
+    None,
+}
+
+/// Space Syntax of levels: what can be seen from where, which lines carry movement, where to put things
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A level file, a folder of them, or a generator of tile grids
+    #[arg(default_value = "cave")]
+    source: String,
+    /// Levels of a generator; a corpus is read whole
+    #[arg(long, value_name = "N", default_value_t = SyntaxOptions::default().samples, value_parser = options::count)]
+    samples: usize,
+    /// Which axial map to analyse
+    #[arg(long, value_name = "MAP", default_value = "all")]
+    lines: Lines,
+    /// Leave out the visibility graph analysis
+    #[arg(long)]
+    no_vga: bool,
+    /// How many steps depth and integration look, or n for all
+    #[arg(long, value_name = "STEPS", default_value = "n")]
+    radius: String,
+    /// Look from every Nth tile each way; the walls keep their full detail
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    step: u32,
+    /// Add the clustering, control and controllability of each tile
+    #[arg(long)]
+    local: bool,
+    /// Add the step depth of each tile from this column and row
+    #[arg(long, value_name = "X,Y", value_parser = tile)]
+    from: Option<[u32; 2]>,
+    /// How many levels, from the first, get maps and a row for each tile and line [default: 16]
+    #[arg(long, value_name = "N")]
+    detail: Option<usize>,
+    /// The colour scale of the maps
+    #[arg(long, alias = "colors", value_name = "SCALE", default_value = "blue-red")]
+    colours: Colours,
+    #[command(flatten)]
+    advice: AdviceArgs,
+    #[command(flatten)]
+    sources: SourceArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Design advice", about = None, long_about = None)]
+struct AdviceArgs {
+    /// Where in the range of connectivity spawn points begin, from 0 to 1
+    #[arg(long, value_name = "SHARE", default_value_t = Thresholds::default().spawn)]
+    spawn_threshold: f64,
+    /// The fewest tiles in a spawn point
+    #[arg(long, value_name = "N", default_value_t = Thresholds::default().spawn_size)]
+    spawn_size: usize,
+    /// Where in the range of integration critical axes begin, from 0 to 1
+    #[arg(long, value_name = "SHARE", default_value_t = Thresholds::default().axis)]
+    axis_threshold: f64,
+    /// The share of the tiles, the least integrated, among which the tutorial area is sought
+    #[arg(long, value_name = "SHARE", default_value_t = Thresholds::default().tutorial)]
+    tutorial_share: f64,
+}
+
+fn tile(text: &str) -> Result<[u32; 2]> {
+    let parsed = text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    parsed.ok_or_else(|| "it must be a column and a row, counted from 0, as in 12,40".into())
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        if let Some(option) = self.sources.metric_option.first() {
+            bail!("--metric-option {option} has no effect on `syntax`, which has options of its own, such as --radius");
+        }
+        let (options, source) = (self.options()?, context.source(&self.source, &self.sources)?);
+        options.check(&source)?;
+        let sampling = context.sampling(&self.sources, None);
+        Ok(Box::new(move || {
+            let mut found = syntax_with(&source, &options, sampling)?;
+            if self.detail.is_none() && found.levels.iter().any(|level| level.grid.is_none()) {
+                found.warnings.push(format!(
+                    "only the first {} levels get maps and a row for each tile and line; --detail N changes that",
+                    options.detail
+                ));
+            }
+            syntax::report(found, &options, self.colours)
+        }))
+    }
+
+    fn options(&self) -> Result<SyntaxOptions> {
+        let mut settings = pcgkit_metrics::syntax::Settings::default();
+        settings.set("radius", &self.radius).map_err(|error| error.context("--radius"))?;
+        let mut thresholds = settings.thresholds;
+        (thresholds.spawn, thresholds.spawn_size) = (self.advice.spawn_threshold, self.advice.spawn_size);
+        (thresholds.axis, thresholds.tutorial) = (self.advice.axis_threshold, self.advice.tutorial_share);
+        Ok(SyntaxOptions {
+            samples: self.samples,
+            seed: self.sources.seed,
+            detail: self.detail.unwrap_or(SyntaxOptions::default().detail),
+            vga: !self.no_vga,
+            lines: match self.lines {
+                Lines::All => Some(LineMap::All),
+                Lines::Subsets => Some(LineMap::Subsets),
+                Lines::Minimal => Some(LineMap::Minimal),
+                Lines::None => None,
+            },
+            radius: settings.radius,
+            step: self.step,
+            local: self.local,
+            from: self.from,
+            thresholds,
+        })
+    }
+}
