@@ -89,6 +89,7 @@ impl App {
         let folder = command.writes_files().then(|| output.out.clone().unwrap_or_else(|| invocation.default_folder()));
         let mut context = Context::new(&self.registry, output.quiet);
         context.store = store.open(&invocation)?;
+        context.asked = invocation.asked.clone();
         let job = command.prepare(&mut context)?;
         if store.shard.is_some() {
             return super::store::run_shard(job, context, &output).map(|()| true);

@@ -7,6 +7,7 @@ use pcgkit_core::words;
 
 use super::options::{MeasureArgs, SourceArgs};
 use super::output;
+use super::programs::{self, Asked};
 use super::progress::Bar;
 use crate::sample::{Progress, Sampling, Store};
 use crate::source::config::Config;
@@ -17,6 +18,7 @@ pub(super) struct Context<'a> {
     pub store: Option<Arc<Store>>,
     progress: Option<Arc<Bar>>,
     quiet: bool,
+    pub asked: Asked,
     /// Kept for the warnings that they gather.
     opened: Vec<Source>,
 }
@@ -28,12 +30,13 @@ impl<'a> Context<'a> {
             store: None,
             progress: if quiet { None } else { Bar::on_terminal().map(Arc::new) },
             quiet,
+            asked: Asked::default(),
             opened: Vec::new(),
         }
     }
 
     pub fn sources(&mut self, texts: &[impl AsRef<str>], args: &SourceArgs) -> Result<Vec<Source>> {
-        let sources = self.configured(args)?.open_all(texts, &args.options()?)?;
+        let sources = self.asked.open(&self.configured(args)?, texts, args.options()?)?;
         let mut told = HashSet::new();
         let notes = sources.iter().flat_map(Source::notes).filter(|&note| !self.quiet && told.insert(note));
         notes.for_each(|note| output::tell("note", note));
@@ -100,5 +103,6 @@ impl<'a> Context<'a> {
 impl Drop for Context<'_> {
     fn drop(&mut self) {
         self.progress.iter().for_each(|bar| bar.clear());
+        programs::show_evidence(&self.opened);
     }
 }

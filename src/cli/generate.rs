@@ -45,7 +45,7 @@ impl Args {
             seeds => Plan::Rows(seeds.iter().map(|&seed| (seed, generator.values().into())).collect()),
         };
         Ok(Box::new(move || {
-            let (samples, content) = sampler.run_keeping(plan, generate::Content::of)?;
+            let (samples, content) = sampler.run_showing(plan, generate::MOST_PICTURES, generate::Content::of)?;
             generate::report(samples, content, !self.replay.is_empty())
         }))
     }

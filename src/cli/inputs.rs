@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::{Map, Value as Json};
 
+use super::programs::Asked;
 use crate::report::files::safe_name;
 
 /// The options that name a run's folder. All others go into its hash.
@@ -23,6 +24,7 @@ pub(super) struct Invocation {
     pub inputs: Map<String, Json>,
     /// The names of the inputs that are not at their defaults.
     changed: Vec<String>,
+    pub asked: Asked,
 }
 
 impl Invocation {
@@ -45,7 +47,7 @@ impl Invocation {
             }
             inputs.insert(name.into(), value);
         }
-        Self { command: words.join(" "), inputs, changed }
+        Self { command: words.join(" "), inputs, changed, asked: Asked::of(matches) }
     }
 
     /// `reports/COMMAND-SOURCE-PARAM-METRIC`, with a hash if that does not say all that was asked for.

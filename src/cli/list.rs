@@ -25,7 +25,7 @@ impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
         let report = match &self.source {
             Some(source) => list::one(&context.source(source, &self.sources)?)?,
-            None => list::everything(context.registry)?,
+            None => list::everything(&context.configured(&self.sources)?)?,
         };
         Ok(Box::new(move || Ok(report)))
     }

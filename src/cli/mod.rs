@@ -8,12 +8,14 @@ mod codependence;
 mod completions;
 mod context;
 mod generate;
+mod init;
 mod inputs;
 mod list;
 mod measure;
 mod options;
 mod output;
 mod plagiarism;
+mod programs;
 mod progress;
 mod select;
 mod sensitivity;
@@ -39,6 +41,7 @@ Examples:
   pcgkit generate cave:isc=0.4                     Show me some levels
   pcgkit measure cave --samples 10000              A row of metrics for each level
   pcgkit list cave                                 Which parameters and metrics are there?
+  pcgkit init --lang python                        How do I plug in my own generator?
 
 Exit status: 0 done, 1 a check failed or a target was missed, 2 anything else.";
 
@@ -67,6 +70,7 @@ enum Command {
     Plagiarism(plagiarism::Args),
     Select(select::Args),
     Syntax(syntax::Args),
+    Init(init::Args),
     Completions(completions::Args),
 }
 
@@ -84,11 +88,12 @@ impl Command {
             Self::Plagiarism(args) => args.prepare(context),
             Self::Select(args) => args.prepare(context),
             Self::Syntax(args) => args.prepare(context),
+            Self::Init(args) => args.prepare(),
             Self::Completions(_) => crate::bail!("this command makes no report"),
         }
     }
 
     fn writes_files(&self) -> bool {
-        !matches!(self, Self::List(_))
+        !matches!(self, Self::List(_) | Self::Init(_))
     }
 }

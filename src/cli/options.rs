@@ -1,8 +1,10 @@
 //! The options that mean the same in every command.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::report::Format;
+use crate::source::config::parse_timeout;
 use crate::source::settings;
 use crate::{ParamRange, Result, SourceOptions, bail};
 
@@ -53,6 +55,9 @@ pub(super) struct SourceArgs {
     /// The solid tiles of levels, in place of a legend: 'X#', or numbers or colours with commas between
     #[arg(long, value_name = "CHARS", conflicts_with = "legend", allow_hyphen_values = true)]
     pub solid: Option<String>,
+    /// How long an external program may take over one sample [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_timeout)]
+    pub timeout: Option<Duration>,
 }
 
 impl SourceArgs {
@@ -67,6 +72,8 @@ impl SourceArgs {
             metric_options: metric_options.collect::<Result<_>>()?,
             legend: self.legend.clone(),
             solid: self.solid.clone(),
+            timeout: self.timeout,
+            ..SourceOptions::default()
         })
     }
 }

@@ -130,6 +130,7 @@ pub(super) fn measure_and_record(
                     unrecorded_messages.clear();
                 }
             });
+            let produced = produced.and_then(|()| metrics.iter().try_for_each(|metric| metric.check()));
             if let Err(error) = produced.and_then(|()| sampling.progress.iter().try_for_each(|bar| bar.advance(row))) {
                 lock(&stop).get_or_insert(error);
                 break;

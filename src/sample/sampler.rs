@@ -9,7 +9,7 @@ use super::parallel::measure_rows;
 use super::samples::Origin;
 use super::store::Subject;
 use super::{Plan, Samples, Sampling};
-use crate::source::{Measure, Swept, catch_panic};
+use crate::source::{Measure, Product, Requests, Swept, catch_panic};
 use crate::{Artifact, GeneratorSource, MetricSpec, Picture, Result, bail};
 
 /// The most measurements that one run holds in memory: 4 GB of them.
@@ -116,12 +116,23 @@ impl Sampler {
         plan: Plan,
         keep: impl Fn(usize, &Arc<dyn Artifact>) -> T + Sync,
     ) -> Result<(Samples, Vec<Option<T>>)> {
+        self.run_showing(plan, 0, |row, product| product.artifact.as_ref().map(|artifact| keep(row, artifact)))
+    }
+
+    /// As [`Sampler::run_keeping`], for whole products, of which the first `shown` come with a program's pictures.
+    pub(crate) fn run_showing<T: Send + Sync>(
+        &self,
+        plan: Plan,
+        shown: usize,
+        keep: impl Fn(usize, &Product) -> Option<T> + Sync,
+    ) -> Result<(Samples, Vec<Option<T>>)> {
         let kept: Vec<OnceLock<T>> = (0..plan.len()).map(|_| OnceLock::new()).collect();
         let measured = measure_rows(plan.len(), &self.metrics, &self.sampling, |mut rows, deliver| {
-            self.source.producer.produce(&plan.requests(rows.clone()), &mut |outcome| {
+            let requests = Requests { pictures: rows.start < shown, ..plan.requests(rows.clone()) };
+            self.source.producer.produce(&requests, &mut |outcome| {
                 let row = rows.next().unwrap_or_default();
                 deliver(outcome.and_then(|product| {
-                    catch_panic(|| Ok(product.artifact.as_ref().map(|artifact| kept[row].set(keep(row, artifact)))))?;
+                    catch_panic(|| Ok(keep(row, &product).map(|value| kept[row].set(value))))?;
                     Ok(product)
                 }));
             })
@@ -133,7 +144,7 @@ impl Sampler {
 
     /// The picture of a replicate at these values, if it can be made and has one.
     pub(crate) fn picture(&self, values: &[f64], replicate: u64) -> Option<Picture> {
-        picture_of(&*self.source.produce(values, self.seeds().get(replicate)).ok()?.artifact?)
+        self.source.produce(values, self.seeds().get(replicate)).ok()?.picture()
     }
 }
 

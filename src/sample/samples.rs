@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Plan;
 use super::parallel::Measured;
-use super::sampler::picture_of;
+use super::picture_of;
 use crate::source::table::{Column, Values};
 use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, MetricTable, Picture, Value};
 
@@ -131,7 +131,10 @@ impl Samples {
     }
 
     pub(crate) fn picture(&self, row: usize) -> Option<Picture> {
-        picture_of(&*self.artifact(row)?)
+        match self.generated() {
+            Some((source, plan)) => source.produce(&plan.values(row), plan.seed(row)).ok()?.picture(),
+            None => picture_of(&*self.artifact(row)?),
+        }
     }
 
     /// The command that makes the row again, if a generator made it.

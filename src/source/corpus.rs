@@ -14,7 +14,7 @@ use crate::{Artifact, Result, Tile, TileGrid};
 /// Levels that exist already, each with an id.
 #[derive(Clone)]
 pub struct Corpus {
-    name: String,
+    pub(super) name: String,
     pub(crate) ids: Arc<[String]>,
     pub(crate) grids: Arc<[Arc<TileGrid>]>,
     pub(crate) metrics: MetricSet,

@@ -30,6 +30,10 @@ pub struct GeneratorSource {
     pub(crate) stream: u64,
     /// The options that a command needs in order to open it as it is, each after a space.
     options: String,
+    /// False after `exec:` and `run:`, where all the rest is the command.
+    takes_inline: bool,
+    /// The parameters that a command must always set.
+    without_default: Vec<String>,
 }
 
 impl GeneratorSource {
@@ -47,7 +51,7 @@ impl GeneratorSource {
             }
         }
         let values = params.iter().map(|spec| spec.default).collect();
-        let (about, input_specs, inputs, remarks, options) = Default::default();
+        let (about, input_specs, inputs, remarks, options, without_default) = Default::default();
         Ok(Self {
             name: name.into(),
             is_set: vec![false; params.len()],
@@ -61,6 +65,8 @@ impl GeneratorSource {
             metrics,
             stream: 0,
             options,
+            takes_inline: true,
+            without_default,
         })
     }
 
@@ -121,7 +127,9 @@ impl GeneratorSource {
 
     /// The text settings, and those of `values` that are not defaults.
     pub(crate) fn changed_settings(&self, values: &[f64]) -> Vec<Setting> {
-        let changed = self.params.iter().zip(values).filter(|(spec, value)| spec.default != **value);
+        let changed = self.params.iter().zip(values);
+        let changed =
+            changed.filter(|(spec, value)| spec.default != **value || self.without_default.contains(&spec.name));
         let changed = changed.map(|(spec, &value)| (spec.name.clone(), spec.value(value).to_string()));
         self.inputs.iter().cloned().chain(changed).collect()
     }
@@ -130,6 +138,7 @@ impl GeneratorSource {
     pub(crate) fn label_at(&self, values: &[f64]) -> String {
         match self.changed_settings(values).as_slice() {
             [] => self.name.clone(),
+            changed if !self.takes_inline => format!("{} ({})", self.name, settings::join(changed)),
             changed => format!("{}:{}", self.name, settings::join(changed)),
         }
     }
@@ -141,7 +150,18 @@ impl GeneratorSource {
 
     /// The words of a shell command that name the source with these values.
     pub(crate) fn arguments_at(&self, values: &[f64]) -> String {
-        settings::shell_word(&self.label_at(values)) + &self.options
+        let source = match self.changed_settings(values).as_slice() {
+            changed @ [_, ..] if !self.takes_inline => {
+                format!("{} --set {}", settings::shell_word(&self.name), settings::shell_word(&settings::join(changed)))
+            }
+            _ => settings::shell_word(&self.label_at(values)),
+        };
+        source + &self.options
+    }
+
+    /// Makes it an `exec:` or `run:` source with these values.
+    pub(super) fn make_program(&mut self, values: Vec<f64>, without_default: Vec<String>) {
+        (self.values, self.without_default, self.takes_inline) = (values, without_default, false);
     }
 
     /// Adds an option to the commands that name the source.
@@ -151,11 +171,14 @@ impl GeneratorSource {
 
     /// Takes a name that stands for the settings in `preset`, which labels then leave out.
     pub(super) fn rename(&mut self, name: &str, preset: &[Setting]) {
-        self.name = name.into();
+        (self.name, self.takes_inline) = (name.into(), true);
         self.inputs.retain(|input| !preset.contains(input));
         for (name, value) in preset {
-            if let Some(spec) = self.params.iter_mut().find(|spec| spec.name == *name) {
-                spec.default = spec.parse(value).unwrap_or(spec.default);
+            if let Some(spec) = self.params.iter_mut().find(|spec| spec.name == *name)
+                && let Ok(value) = spec.parse(value)
+            {
+                spec.default = value;
+                self.without_default.retain(|other| other != name);
             }
         }
     }
@@ -167,13 +190,17 @@ impl GeneratorSource {
 
     /// Makes one sample, to be looked at.
     pub(crate) fn produce(&self, values: &[f64], seed: u32) -> Outcome {
+        self.produce_one(&Requests { pictures: true, ..Requests::one(seed, values) })
+    }
+
+    fn produce_one(&self, request: &Requests) -> Outcome {
         let mut outcome = Err(Failure::from(Error::new("the generator gave nothing")));
-        self.producer.produce(&Requests { seeds: vec![seed], values: values.into() }, &mut |made| outcome = made)?;
+        self.producer.produce(request, &mut |made| outcome = made)?;
         outcome
     }
 
     pub(crate) fn default_metrics(&self) -> Vec<String> {
-        self.metrics.defaults(|| self.produce(&self.values, Seeds::new(0, 0).get(0)).ok()?.artifact)
+        self.metrics.defaults(|| self.produce_one(&Requests::one(Seeds::new(0, 0).get(0), &self.values)).ok()?.artifact)
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {

@@ -12,7 +12,9 @@ pub(crate) trait Measure: Send + Sync {
     fn spec(&self) -> &MetricSpec;
 
     /// Whether it can measure artifacts of this type.
-    fn accepts(&self, content: TypeId) -> bool;
+    fn accepts(&self, _content: TypeId) -> bool {
+        true
+    }
 
     fn measure(&self, product: &Product, shared: &mut Shared) -> Result<Option<f64>, Failure>;
 
@@ -27,7 +29,14 @@ pub(crate) trait Measure: Send + Sync {
     }
 
     /// A copy with one of the options of its spec set.
-    fn with_option(&self, name: &str, value: &str) -> Result<Arc<dyn Measure>>;
+    fn with_option(&self, name: &str, _value: &str) -> Result<Arc<dyn Measure>> {
+        crate::bail!("`{}` has no option `{name}`", self.spec().name)
+    }
+
+    /// An error once it is beyond use, which stops the run.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) fn erase<M: Metric>(metric: M) -> Arc<dyn Measure> {

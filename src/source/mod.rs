@@ -7,6 +7,7 @@ mod builtin;
 pub(crate) mod config;
 mod corpus;
 pub(crate) mod digest;
+pub(crate) mod external;
 pub(crate) mod files;
 mod generator;
 mod input;
@@ -93,6 +94,17 @@ impl Source {
             Self::Generator(generator) => &generator.remarks.notices,
             Self::Corpus(corpus) => &corpus.remarks.notices,
             Self::Table(table) => &table.remarks.notices,
+        }
+    }
+
+    /// What the programs behind it wrote when they first failed.
+    pub(crate) fn evidence(&self) -> Vec<String> {
+        match self {
+            Self::Generator(generator) => {
+                generator.producer.evidence().into_iter().chain(generator.metrics.external.evidence()).collect()
+            }
+            Self::Corpus(corpus) => corpus.metrics.external.evidence().collect(),
+            Self::Table(_) => Vec::new(),
         }
     }
 

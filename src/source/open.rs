@@ -1,9 +1,11 @@
 //! From the text of a SOURCE to something that can be sampled.
 
-use std::path::Path;
+use std::time::Duration;
 
 use pcgkit_core::suggest;
 
+use super::config::Named;
+use super::external::ExternalMetrics;
 use super::legend::LegendChoice;
 use super::registry::Entry;
 use super::settings::{self, Setting};
@@ -22,6 +24,11 @@ pub struct SourceOptions {
     pub legend: Option<String>,
     /// The tiles that are solid, in place of a legend.
     pub solid: Option<String>,
+    /// How long a program may take over one sample. The default is 30 seconds.
+    pub timeout: Option<Duration>,
+    /// Texts of the form `NAME=LOW..HIGH`, which give the placeholders of a `run:` command their ranges.
+    pub ranges: Vec<String>,
+    pub(crate) named: Named,
 }
 
 impl SourceOptions {
@@ -61,6 +68,7 @@ impl Registry {
     /// Opens the sources of one comparison. Generators among them get independent seeds.
     pub fn open_all(&self, sources: &[impl AsRef<str>], options: &SourceOptions) -> Result<Vec<Source>> {
         let mut registry = self.clone();
+        registry.metrics.external = ExternalMetrics::new(&self.config, options.timeout);
         for (name, value) in &options.metric_options {
             registry.metrics.set_option(name, value)?;
         }
@@ -73,7 +81,7 @@ impl Registry {
     pub(super) fn resolve(&self, text: &str, place: usize, options: &SourceOptions) -> Result<Source> {
         let name = text.split_once(':').map_or(text, |(name, _)| name);
         let Some(entry) = self.generators.iter().find(|entry| entry.name == name) else {
-            return self.open_stored(text, Path::new(""), options);
+            return self.open_stored(text, &options.named.folder, options);
         };
         match settings::split(text)? {
             (head, inline) if head == name => {

@@ -5,21 +5,19 @@ use std::marker::PhantomData;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
 
-use crate::{Artifact, Error, Generator, Inputs, Prepared, Result, Rng, Status};
+use crate::{Artifact, Error, Generator, Inputs, Picture, Prepared, Result, Rng, Status};
 
 /// Makes content in batches, so that one behind a pipe can be sent many requests at once.
 pub(crate) trait Producer: Send + Sync {
     /// Calls `deliver` once for each request, in order. Many threads call this at once. An error stops the run.
     fn produce(&self, requests: &Requests, deliver: &mut dyn FnMut(Outcome)) -> Result<()>;
 
-    /// Tells it from other programs and from its own earlier versions. One that is compiled in has none.
-    fn version(&self) -> Option<String> {
-        None
-    }
-
     /// All that decides what a request gives, such as a program, its version and its legend. It keys the store.
-    fn identity(&self) -> String {
-        self.version().unwrap_or_default()
+    fn identity(&self) -> String;
+
+    /// What a program wrote when it first failed. It is for the terminal, since it may depend on the threads.
+    fn evidence(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// What it has noticed so far.
@@ -34,9 +32,15 @@ pub(crate) struct Requests {
     pub seeds: Vec<u32>,
     /// One value per parameter for the first seed, then for the second, and so on.
     pub values: Vec<f64>,
+    /// Whether the samples will be shown, so that a program should draw them.
+    pub pictures: bool,
 }
 
 impl Requests {
+    pub fn one(seed: u32, values: &[f64]) -> Self {
+        Self { seeds: vec![seed], values: values.into(), pictures: false }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (u32, &[f64])> {
         let width = self.values.len() / self.seeds.len().max(1);
         self.seeds.iter().enumerate().map(move |(index, &seed)| (seed, &self.values[index * width..][..width]))
@@ -49,11 +53,21 @@ pub(crate) type Outcome = Result<Product, Failure>;
 #[derive(Clone)]
 pub(crate) struct Product {
     pub artifact: Option<Arc<dyn Artifact>>,
+    /// A program's own measurements.
+    pub metrics: Vec<(String, Option<f64>)>,
+    /// A program's own picture, which is shown in place of the artifact's.
+    pub picture: Option<Picture>,
 }
 
 impl Product {
     pub fn of(artifact: Arc<dyn Artifact>) -> Self {
-        Self { artifact: Some(artifact) }
+        Self { artifact: Some(artifact), metrics: Vec::new(), picture: None }
+    }
+
+    /// How it looks, at a size fit for a figure. A panic in drawing it gives nothing.
+    pub fn picture(&self) -> Option<Picture> {
+        let drawn = || catch_panic(|| Ok(self.artifact.as_ref().and_then(|artifact| artifact.picture()))).ok()?;
+        Some(self.picture.clone().or_else(drawn)?.shrunk_to(2048))
     }
 }
 

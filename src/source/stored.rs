@@ -30,7 +30,8 @@ impl Registry {
     /// Opens a corpus or a table. Relative paths in `text` start from `base`.
     pub(super) fn open_stored(&self, text: &str, base: &Path, options: &SourceOptions) -> Result<Source> {
         let texts = if base.join(text).exists() { vec![text] } else { pooled(text) };
-        let parts = texts.into_iter().map(|text| self.part(text, base)).collect::<Result<Vec<Part>>>()?;
+        let mut parts = texts.into_iter().map(|text| self.part(text, base)).collect::<Result<Vec<Part>>>()?;
+        parts.iter_mut().for_each(|part| part.settings.extend(options.named.settings()));
         let kinds = parts.iter().map(Part::kind).collect::<Result<Vec<Kind>>>()?;
         if kinds.iter().any(|&kind| kind != kinds[0]) {
             bail!("`{text}` pools levels with a table; run `pcgkit measure` on the levels and pool its measure.csv");
@@ -69,7 +70,7 @@ impl Registry {
             }
             if declared.is_none() && !head.contains(['.', '/', '\\']) {
                 let hint = match paths::similar_path(&path) {
-                    similar if similar.is_empty() => suggest::hint(head, self.generator_names()),
+                    similar if similar.is_empty() => suggest::hint(head, self.source_names()),
                     similar => similar,
                 };
                 bail!("unknown source `{head}`{hint} (`pcgkit list` shows the generators; no file has that name)");

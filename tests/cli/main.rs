@@ -5,6 +5,8 @@ mod basics;
 mod corpora;
 mod plagiarism;
 mod platformer;
+#[cfg(unix)]
+mod programs;
 mod real_levels;
 mod real_mario;
 mod run;

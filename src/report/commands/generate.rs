@@ -6,10 +6,11 @@ use pcgkit_core::words;
 
 use super::measure;
 use crate::report::{Cell, Report, files};
-use crate::sample::{Tally, picture_of};
-use crate::{Artifact, Export, Picture, Result, Samples};
+use crate::sample::Tally;
+use crate::source::Product;
+use crate::{Export, Picture, Result, Samples};
 
-const MOST_PICTURES: usize = 64;
+pub(crate) const MOST_PICTURES: usize = 64;
 
 /// What is kept of one artifact.
 #[derive(Default)]
@@ -19,8 +20,9 @@ pub(crate) struct Content {
 }
 
 impl Content {
-    pub fn of(row: usize, artifact: &Arc<dyn Artifact>) -> Self {
-        Self { export: artifact.export(), picture: if row < MOST_PICTURES { picture_of(&**artifact) } else { None } }
+    pub fn of(row: usize, product: &Product) -> Option<Self> {
+        let picture = if row < MOST_PICTURES { product.picture() } else { None };
+        Some(Self { export: product.artifact.as_ref()?.export(), picture })
     }
 }
 

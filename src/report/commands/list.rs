@@ -27,6 +27,13 @@ pub(crate) fn everything(registry: &Registry) -> Result<Report> {
         &["generator", "what it makes"],
         registry.generators.iter().map(|entry| vec![entry.name.clone(), entry.about.into()]),
     );
+    let named = &registry.config.sources;
+    report.result["sources"] =
+        named.iter().map(|named| json!({ "name": named.name, "source": named.source })).collect();
+    if !named.is_empty() {
+        let heading = format!("in {}", registry.config.path.display());
+        report.show(&[&heading, "source"], named.iter().map(|named| vec![named.name.clone(), named.source.clone()]));
+    }
     report.show(
         &["metric", "range", "definition"],
         metrics.iter().map(|spec| vec![spec.name.clone(), bounds(spec), spec.definition.clone()]),

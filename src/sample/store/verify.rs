@@ -43,7 +43,7 @@ pub(super) fn verify(
         let measured = measure_rows(round.len(), metrics, &Sampling::default(), |rows, deliver| {
             let seeds = round[rows.clone()].iter().map(|probe| probe.seed).collect();
             let values = round[rows].iter().flat_map(|probe| probe.values.clone()).collect();
-            subject.produce(&Requests { seeds, values }, deliver)
+            subject.produce(&Requests { seeds, values, pictures: false }, deliver)
         })?;
         for (row, probe) in round.iter().enumerate() {
             let change = match (probe.status, measured.status[row]) {

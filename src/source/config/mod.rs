@@ -1,19 +1,19 @@
 //! `pcgkit.toml`: names for sources and external metrics. Reading it starts no program.
 
-// The commands that run checks and studies use the rest.
-#![allow(dead_code)]
-
 pub(crate) mod document;
 mod named;
 #[cfg(test)]
 mod tests;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 pub(crate) use document::Node;
 
-use super::input;
-use crate::Result;
+pub(crate) use named::Named;
+
+use super::{external, input};
+use crate::{ParamSpec, Result, bail};
 
 const FILE_NAME: &str = "pcgkit.toml";
 
@@ -25,8 +25,10 @@ pub(crate) struct Config {
     pub sources: Vec<NamedSource>,
     pub metrics: Vec<NamedMetric>,
     /// The tables of `[[check]]`, whose keys are for their command to check.
+    #[allow(dead_code)]
     pub checks: Vec<Node>,
     /// The tables of `[[analysis]]`, likewise.
+    #[allow(dead_code)]
     pub analyses: Vec<Node>,
 }
 
@@ -36,6 +38,9 @@ pub(crate) struct NamedSource {
     pub name: String,
     /// A SOURCE, in which names are those of built-ins.
     pub source: String,
+    /// The parameters of a `run:` source.
+    params: Vec<ParamSpec>,
+    timeout: Option<Duration>,
     /// The whole table, for its other keys and for its places.
     pub node: Node,
 }
@@ -46,7 +51,7 @@ pub(crate) struct NamedMetric {
     pub name: String,
     /// The command that starts its worker.
     pub exec: String,
-    pub node: Node,
+    pub timeout: Option<Duration>,
 }
 
 impl Config {
@@ -97,10 +102,28 @@ impl Config {
 impl NamedSource {
     fn parse(node: &Node) -> Result<Self> {
         let name = name_of(node, "source")?;
-        node.check_keys(&["source", "set", "params", "legend"])?;
+        node.check_keys(&["source", "set", "params", "legend", "timeout"])?;
         node.get("set").map_or(Ok(&[][..]), Node::entries)?.iter().try_for_each(|entry| entry.typed().map(drop))?;
         node.get("legend").map(Node::text).transpose()?;
-        Ok(Self { name, source: node.require("source")?.text()?.into(), node: node.clone() })
+        let source = node.require("source")?;
+        if external::is_program(&format!("{name}:")) {
+            return Err(node.key_place.error(format_args!("`{name}` is a prefix of sources, and cannot be a name")));
+        }
+        if let Some((_, command)) =
+            source.text()?.split_once(':').filter(|_| source.text().is_ok_and(external::is_program))
+        {
+            external::split_words(command).map_err(|error| source.error(error))?;
+        }
+        let params = match node.get("params") {
+            Some(params) if !source.text()?.starts_with("run:") => {
+                return Err(params.key_place.error(
+                    "`params` is for `run:`, since other generators declare their own; `set` gives them values",
+                ));
+            }
+            Some(params) => params.entries()?.iter().map(external::declared_param).collect::<Result<_>>()?,
+            None => Vec::new(),
+        };
+        Ok(Self { name, source: source.text()?.into(), params, timeout: timeout_of(node)?, node: node.clone() })
     }
 
     /// The entries of its `set`.
@@ -112,9 +135,27 @@ impl NamedSource {
 impl NamedMetric {
     fn parse(node: &Node) -> Result<Self> {
         let name = name_of(node, "exec")?;
-        node.check_keys(&["exec"])?;
-        let exec = node.require("exec")?.text()?;
-        Ok(Self { name, exec: exec.strip_prefix("exec:").unwrap_or(exec).into(), node: node.clone() })
+        node.check_keys(&["exec", "timeout"])?;
+        let command = node.require("exec")?;
+        let exec = command.text()?.trim_start_matches("exec:");
+        external::split_words(exec).map_err(|error| command.error(error))?;
+        external::check_metric_name(&name).map_err(|error| node.key_place.error(error))?;
+        Ok(Self { name, exec: exec.into(), timeout: timeout_of(node)? })
+    }
+}
+
+fn timeout_of(table: &Node) -> Result<Option<Duration>> {
+    table.get("timeout").map(|node| parse_timeout(&node.typed()?).map_err(|error| node.error(error))).transpose()
+}
+
+/// A number of seconds, or a number with one of the units `ms`, `s`, `m` and `h`.
+pub(crate) fn parse_timeout(text: &str) -> Result<Duration> {
+    const YEAR: f64 = 365.0 * 86_400.0;
+    let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let in_unit = |(unit, size): &(&str, f64)| Some(text.trim().strip_suffix(unit)?.trim().parse::<f64>().ok()? * size);
+    match units.iter().find_map(in_unit) {
+        Some(seconds) if seconds > 0.0 => Ok(Duration::from_secs_f64(seconds.min(YEAR))),
+        _ => bail!("a time-out is a number of seconds above 0, or a number with a unit, as in 500ms or 2m"),
     }
 }
 

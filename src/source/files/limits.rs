@@ -8,6 +8,8 @@ const MIB: u64 = 1 << 20;
 pub const COLLECTION_BYTES: u64 = 1024 * MIB;
 /// Bytes in any other level file, and in one line of JSON Lines.
 pub const DOCUMENT_BYTES: u64 = 128 * MIB;
+/// Bytes in one line from a worker, and in all the output of a `run:` program.
+pub const REPLY_BYTES: u64 = 64 * MIB;
 /// Bytes in a legend.
 pub const LEGEND_BYTES: u64 = 4 * MIB;
 /// Tiles in one level: 8,192 by 8,192.

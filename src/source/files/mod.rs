@@ -7,7 +7,7 @@ pub mod limits;
 pub mod paths;
 mod remarks;
 
-pub use decode::{read_bytes, read_text};
+pub use decode::{decode, read_bytes, read_text};
 pub use remarks::{Remarks, excerpt, some_of};
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ use pcgkit_core::{Legend, Result, bail, suggest};
 
 pub use assume::{Alphabet, assume};
 pub use census::Census;
-pub use file::is_legend;
+pub use file::{from_json, is_legend};
 pub use fold::Fold;
 pub use nearby::find_nearby;
 pub use presets::{PRESETS, preset};

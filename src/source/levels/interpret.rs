@@ -121,7 +121,7 @@ fn finish(levels: Vec<Placed>, legend: Legend, census: &Census, options: &LevelO
 
 /// What short rows are padded with: a space if the levels have spaces, which editors strip; else the
 /// commonest tile tagged `empty`; else the commonest that is not solid.
-fn open_tile(legend: &Legend, census: &Census) -> Tile {
+pub fn open_tile(legend: &Legend, census: &Census) -> Tile {
     let occurring = census.ranked().into_iter().map(|(tile, _)| tile);
     let candidates = occurring.chain(legend.iter().map(|(tile, _)| tile)).chain(['.', '-', '0'].map(Tile::from));
     let rank =

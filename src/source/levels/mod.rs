@@ -1,10 +1,10 @@
 //! Reading a corpus: find the files, parse each by its format, settle the legend, then reshape.
 
-mod formats;
+pub mod formats;
 mod gather;
 mod interpret;
 mod options;
-mod raw;
+pub mod raw;
 #[cfg(test)]
 mod tests;
 
@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use pcgkit_core::{Error, Result, TileGrid, bail};
 
 pub use formats::{Format, is_table};
+pub use interpret::open_tile;
 pub use options::LevelOptions;
 
 use super::files::{Remarks, paths};

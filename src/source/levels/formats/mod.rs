@@ -1,9 +1,9 @@
 //! Level formats. A new one is a file here and an arm in [`Format::of`] and [`read`].
 
 mod cells;
-mod json;
+pub mod json;
 mod ldtk;
-mod png;
+pub mod png;
 pub mod text;
 mod tiled;
 mod tmx;

@@ -1,0 +1,82 @@
+//! How a program fails, and when to give up on it.
+
+use std::process::ExitStatus;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use super::lock;
+use crate::source::Failure;
+use crate::source::files::limits::REPLY_BYTES;
+use crate::{Error, Status};
+
+/// A failed sample.
+#[derive(Debug, Clone)]
+pub struct Fault {
+    pub failure: Failure,
+    /// Lines that quote what the program wrote. They depend on which samples its process had made before,
+    /// so they go to the terminal and stay out of reports, which are the same for any number of threads.
+    pub evidence: String,
+}
+
+impl Fault {
+    pub fn new(status: Status, message: impl Into<String>) -> Self {
+        Self { failure: Failure { status, message: message.into() }, evidence: String::new() }
+    }
+
+    /// With no status, it lives on but can no longer be heard.
+    pub fn ended(status: Option<ExitStatus>) -> Self {
+        let how = match status.map(|status| (status, status.code())) {
+            Some((_, Some(code))) => format!("it exited with status {code}"),
+            Some((status, None)) => format!("it was killed by {}", status.to_string().replacen(':', "", 1)),
+            None => "it closed its stdout".into(),
+        };
+        Self::new(Status::Crash, how)
+    }
+
+    pub fn too_long() -> Self {
+        Self::new(Status::Error, format!("its reply is past the limit of {} MiB", REPLY_BYTES >> 20))
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self { failure: error.into(), evidence: String::new() }
+    }
+}
+
+/// The evidence of the first fault of each status.
+#[derive(Default)]
+pub struct Evidence(Mutex<Vec<(Status, String)>>);
+
+impl Evidence {
+    pub fn keep(&self, fault: Fault, subject: impl FnOnce() -> String) -> Failure {
+        let (Fault { failure, evidence }, mut kept) = (fault, lock(&self.0));
+        if !evidence.is_empty() && kept.iter().all(|(status, _)| *status != failure.status) {
+            kept.push((failure.status, format!("{}: {}{evidence}", subject(), failure.message)));
+        }
+        failure
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        lock(&self.0).iter().map(|(_, note)| note.clone()).collect()
+    }
+}
+
+/// Counts the faults of a program that has not yet given a single answer.
+#[derive(Debug, Default)]
+pub struct FalseStarts {
+    pub count: usize,
+    crashes: u32,
+    timeouts: u32,
+}
+
+impl FalseStarts {
+    /// Whether it is time to give up. A time-out costs more than a crash, and an error next to nothing.
+    pub fn add(&mut self, status: Status, timeout: Duration) -> bool {
+        self.count += 1;
+        self.crashes += u32::from(status == Status::Crash);
+        self.timeouts += u32::from(status == Status::Timeout);
+        let most_timeouts = if timeout < Duration::from_secs(5) { 5 } else { 2 };
+        self.crashes >= 12 || self.timeouts >= most_timeouts
+    }
+}

@@ -1,0 +1,28 @@
+//! Generators and metrics that are other programs.
+//!
+//! `exec:` and `run:` differ only in how a request reaches the program, which is a [`made::Maker`]. From there
+//! on they are one [`producer::External`].
+
+mod exec;
+mod fault;
+mod made;
+mod metric;
+mod open;
+mod process;
+mod producer;
+mod protocol;
+mod run;
+mod template;
+mod tiles;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub(crate) use metric::ExternalMetrics;
+pub(crate) use open::is_program;
+pub(super) use process::split_words;
+pub(super) use protocol::check_metric_name;
+pub(super) use template::declared_param;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

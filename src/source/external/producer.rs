@@ -1,0 +1,174 @@
+//! A program as the sampler sees it, and what is noticed about it on the way.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use super::fault::{Evidence, Fault};
+use super::lock;
+use super::made::{Content, Made, Maker, Opaque};
+use super::tiles::Tiles;
+use crate::source::files::{excerpt, some_of};
+use crate::source::legend::spelling;
+use crate::source::producer::Producer;
+use crate::source::{Outcome, Product, Requests};
+use crate::{Artifact, MetricSpec, Result, Tile};
+
+/// After the first batch, a request is repeated once this many samples are made, and whenever they have doubled.
+const FIRST_REPEAT: usize = 16;
+/// Of tiles and metrics that come unannounced, which a faulty program could invent without end.
+const MOST_SURPRISES: usize = 100;
+
+pub struct External {
+    pub name: String,
+    pub identity: String,
+    pub maker: Box<dyn Maker>,
+    pub tiles: Tiles,
+    /// The program's own metrics.
+    pub metrics: Vec<MetricSpec>,
+    pub evidence: Evidence,
+    pub noticed: Mutex<Noticed>,
+}
+
+/// Of each thing the case with the least seed is kept, so that warnings do not depend on the threads.
+#[derive(Default)]
+pub struct Noticed {
+    flaw: Option<(u32, String)>,
+    unknown_tiles: BTreeMap<Tile, u32>,
+    /// Metrics that were not known at the start, and whether they are measured all the same.
+    pub late_metrics: BTreeMap<String, bool>,
+    /// An earlier request with its answer, to be asked again.
+    pub witness: Option<(Requests, Made)>,
+    made: usize,
+    next_repeat: usize,
+    inconsistency: Option<String>,
+}
+
+impl Noticed {
+    fn flaw(&mut self, seed: u32, text: String) {
+        self.flaw = self.flaw.take().into_iter().chain([(seed, text)]).min();
+    }
+}
+
+/// Asks for one sample.
+pub fn make_one(maker: &dyn Maker, request: &Requests) -> Result<Result<Made, Fault>> {
+    let mut answer = None;
+    maker.make(request, &mut |_, made| {
+        answer = Some(made);
+        Ok(())
+    })?;
+    answer.ok_or_else(|| "it gave nothing".into())
+}
+
+impl External {
+    fn product(&self, seed: u32, made: Made) -> Result<Product> {
+        let Made { content, metrics, mut picture, remarks } = made;
+        remarks.warnings.into_iter().for_each(|warning| lock(&self.noticed).flaw(seed, warning));
+        for (name, value) in &metrics {
+            match (self.metrics.iter().find(|spec| spec.name == *name), value) {
+                (Some(spec), &Some(value)) if spec.clamp(value) != value => {
+                    lock(&self.noticed).flaw(seed, format!("`{name}` is {value}, outside the bounds that it declares"));
+                }
+                (Some(_), _) => {}
+                (None, _) => insert_least(&mut lock(&self.noticed).late_metrics, name.clone(), false, |_| {}),
+            }
+        }
+        let artifact: Option<Arc<dyn Artifact>> = match content {
+            Some(Content::Level(level)) => {
+                let (grid, unknown) = self.tiles.grid(level)?;
+                for tile in unknown {
+                    insert_least(&mut lock(&self.noticed).unknown_tiles, tile, seed, |kept| *kept = seed.min(*kept));
+                }
+                Some(Arc::new(grid))
+            }
+            Some(Content::Other(file)) => Some(Arc::new(Opaque { file: Some(file), picture: picture.take() })),
+            None if picture.is_some() => Some(Arc::new(Opaque { file: None, picture: picture.take() })),
+            None => None,
+        };
+        Ok(Product { artifact, metrics, picture })
+    }
+
+    /// Asks for an earlier sample again. Often another process made it, which shows up the likes of salted hashes.
+    fn repeat(&self, next_witness: (Requests, Made)) -> Result<()> {
+        let witness = {
+            let mut noticed = lock(&self.noticed);
+            if noticed.made < noticed.next_repeat {
+                return Ok(());
+            }
+            noticed.next_repeat = FIRST_REPEAT.max(2 * noticed.made);
+            noticed.witness.replace(next_witness)
+        };
+        if let Some((request, first)) = witness
+            && let Some(difference) = make_one(&*self.maker, &request)?.ok().and_then(|again| first.difference(&again))
+        {
+            let mut noticed = lock(&self.noticed);
+            noticed.next_repeat = usize::MAX;
+            noticed.inconsistency = Some(format!(
+                "is not deterministic: asked again for seed {}, it gave {difference}, so replays and pictures will \
+                 differ from what was measured. Seed all its randomness from each request, and lift any time limit in it",
+                request.seeds[0]
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Adds the key or updates its value, and keeps only the least keys.
+fn insert_least<K: Ord, V>(map: &mut BTreeMap<K, V>, key: K, value: V, update: impl FnOnce(&mut V)) {
+    map.entry(key).and_modify(update).or_insert(value);
+    if map.len() > MOST_SURPRISES {
+        map.pop_last();
+    }
+}
+
+impl Producer for External {
+    fn produce(&self, requests: &Requests, deliver: &mut dyn FnMut(Outcome)) -> Result<()> {
+        let is_due = {
+            let mut noticed = lock(&self.noticed);
+            noticed.made += requests.seeds.len();
+            noticed.made >= noticed.next_repeat
+        };
+        let mut witness = None;
+        let made = self.maker.make(requests, &mut |index, made| {
+            let seed = requests.seeds[index];
+            if let (true, None, Ok(made)) = (is_due, &witness, &made) {
+                witness = requests.iter().nth(index).map(|(seed, values)| (Requests::one(seed, values), made.clone()));
+            }
+            let product = made.and_then(|made| Ok(self.product(seed, made)?));
+            deliver(product.map_err(|fault| self.evidence.keep(fault, || format!("{}, at seed {seed}", self.name))));
+            Ok(())
+        });
+        made.and_then(|()| witness.map_or(Ok(()), |witness| self.repeat(witness)))
+            .map_err(|error| error.context(&self.name))
+    }
+
+    fn identity(&self) -> String {
+        self.identity.clone()
+    }
+
+    fn evidence(&self) -> Vec<String> {
+        self.evidence.notes()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let (noticed, name) = (lock(&self.noticed), &self.name);
+        let mut warnings = Vec::from_iter(noticed.inconsistency.iter().map(|text| format!("{name} {text}")));
+        warnings.extend(noticed.flaw.iter().map(|(seed, text)| format!("{name}, at seed {seed} for one: {text}")));
+        if !noticed.unknown_tiles.is_empty() {
+            let tiles =
+                noticed.unknown_tiles.iter().map(|(&tile, seed)| format!("{} (at seed {seed})", spelling::show(tile)));
+            warnings.push(format!(
+                "{name}: the legend {} lacks {}; such tiles have no tags, and count as open",
+                self.tiles.name,
+                some_of(tiles, 8)
+            ));
+        }
+        let missed = noticed.late_metrics.iter().filter(|(_, is_measured)| !**is_measured);
+        let missed = some_of(missed.map(|(name, _)| excerpt(name)), 8);
+        if !missed.is_empty() {
+            warnings.push(format!(
+                "{name} also gives {missed}, though not in its first reply; name each with --metric or in its greeting"
+            ));
+        }
+        warnings
+    }
+}

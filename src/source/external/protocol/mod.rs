@@ -1,0 +1,10 @@
+//! The conversation with workers: one JSON object to a line. `docs/workers.md` defines it.
+
+mod greeting;
+mod line;
+mod pool;
+mod worker;
+
+pub use greeting::{Greeting, check_metric_name, param};
+pub use line::{Reply, metrics_of};
+pub use pool::Pool;

@@ -1,0 +1,138 @@
+//! A program that behaves, or misbehaves, as its first argument says. The tests compile it with `rustc`.
+//!
+//! A level is ten tiles, of which `walls` are solid, above a row that spells the seed in binary. Faults strike
+//! the seeds that five divides.
+
+use std::io::{self, BufWriter, Write};
+use std::process::{self, Command};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+const PARAMS: &str = r#"[{"name": "walls", "type": "int", "min": 0, "max": 10, "default": 3},
+    {"name": "ways", "type": "choice", "values": [4, "six"], "fixed": true}]"#;
+
+fn rows(seed: u64, walls: usize) -> [String; 2] {
+    [format!("{:.<10}", "#".repeat(walls)), format!("{:010b}", seed % 1024).replace('0', ".").replace('1', "#")]
+}
+
+fn field<'a>(request: &'a str, key: &str) -> &'a str {
+    request.split(&format!("\"{key}\":")).nth(1).unwrap().split([',', '}']).next().unwrap()
+}
+
+fn hang() -> ! {
+    thread::sleep(Duration::from_secs(60));
+    process::exit(0)
+}
+
+/// Starts a child that holds on to stdout, and records both process ids.
+fn leave_child() {
+    #[allow(clippy::zombie_processes)]
+    let child = Command::new(env::current_exe().unwrap()).arg("sleep").spawn().unwrap();
+    note("pids", &format!("{}\n{}", process::id(), child.id()));
+}
+
+fn note(file: &str, line: &str) {
+    let mut file = fs::File::options().create(true).append(true).open(file).unwrap();
+    file.write_all(format!("{line}\n").as_bytes()).unwrap();
+}
+
+fn main() {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    match arguments[0].as_str() {
+        "sleep" => hang(),
+        "once" | "once-crash" | "once-hang" => once(&arguments),
+        "stillborn" => panic!("no licence file"),
+        mode if mode.starts_with("score") => score(mode),
+        mode => serve(mode),
+    }
+}
+
+fn once(arguments: &[String]) {
+    note("arguments", &format!("{:?}", &arguments[2..]));
+    let seed: u64 = arguments[1].parse().unwrap();
+    match arguments[0].as_str() {
+        "once-crash" if seed.is_multiple_of(5) => panic!("bad seed"),
+        "once-hang" if seed.is_multiple_of(5) => {
+            leave_child();
+            hang()
+        }
+        _ => println!("{}", rows(seed, arguments[2].parse().unwrap()).join("\n")),
+    }
+}
+
+fn score(mode: &str) {
+    note("started", mode);
+    let declared = if mode == "score-one" { "[]" } else { r#"[{"name": "hashes", "min": 0}, "length"]"# };
+    println!(r#"{{"pcgkit": 1, "metrics": {declared}}}"#);
+    for request in io::stdin().lines().map(Result::unwrap) {
+        assert!(mode != "score-crash", "no model file");
+        note("requests", field(&request, "id"));
+        let content = match request.split_once("\"rows\":") {
+            Some((_, rows)) => rows.into(),
+            None => fs::read_to_string(field(&request, "file").trim_matches('"')).unwrap(),
+        };
+        let more = if mode == "score-one" { String::new() } else { format!(r#", "length": {}"#, content.len()) };
+        let (id, hashes) = (field(&request, "id"), content.matches('#').count());
+        println!(r#"{{"id": {id}, "metrics": {{"hashes": {hashes}{more}}}}}"#);
+    }
+}
+
+fn serve(mode: &str) {
+    note("started", mode);
+    let mut out = BufWriter::with_capacity(1 << 20, io::stdout());
+    let legend = if mode == "legend" { r##", "legend": {"tiles": {".": ["solid"], "#": ["enemy"]}}"## } else { "" };
+    writeln!(out, "Fake Engine v1\n\n{{\"pcgkit\": 1, \"params\": {}{legend}}}", PARAMS.replace('\n', "")).unwrap();
+    if mode.starts_with("parent") {
+        leave_child();
+    }
+    if mode != "mute" {
+        out.flush().unwrap();
+    }
+    for (count, request) in io::stdin().lines().map(Result::unwrap).enumerate() {
+        let (id, seed): (&str, u64) = (field(&request, "id"), field(&request, "seed").parse().unwrap());
+        let walls: usize = field(&request, "walls").parse().unwrap();
+        let (is_struck, level) = (seed.is_multiple_of(5), rows(seed, walls));
+        let body = match mode {
+            "crash" | "parent-crash" if is_struck => panic!("bad seed"),
+            "hang" if is_struck => hang(),
+            "malformed" if is_struck => r##""rows": ["#."##.into(),
+            "refuse" if is_struck => r#""error": "no room for the exit""#.into(),
+            "oversized" if is_struck => format!(r#""rows": ["{}"]"#, "#".repeat(65 << 20)),
+            "doomed" => panic!("no tile set"),
+            "parent-stuck" => hang(),
+            "drifting" => format!(r#""rows": {:?}"#, rows(seed + count as u64, walls)),
+            "numbers" => format!(r#""grid": [[0, 1, {}, 0]]"#, seed % 50 + 1),
+            "letters" => format!(r#""rows": ["XX-{}"]"#, if is_struck { 'E' } else { '-' }),
+            "metrics" => {
+                let rare = if is_struck { r#", "rare": 1"# } else { "" };
+                let six = field(&request, "ways") == "\"six\"";
+                format!(r#""metrics": {{"density": {walls}, "echo": {seed}, "six": {six}{rare}}}"#)
+            }
+            "files" | "one-file" | "story" => {
+                let name = if mode == "one-file" { "level" } else { id };
+                let (ending, text) =
+                    if mode == "story" { ("md", "# Once\nupon a time".into()) } else { ("txt", level.join("\n")) };
+                fs::write(format!("{name}.{ending}"), text).unwrap();
+                format!(r#""file": "{name}.{ending}""#)
+            }
+            "pictures" if request.contains("\"picture\":true") => {
+                fs::copy("red.png", format!("{id}.png")).unwrap();
+                format!(r#""metrics": {{"echo": {seed}}}, "picture": "{id}.png""#)
+            }
+            "pictures" => format!(r#""metrics": {{"echo": {seed}}}"#),
+            _ => format!(r#""rows": {level:?}"#),
+        };
+        if mode == "chatty" {
+            eprintln!("{}", "noise ".repeat(20_000));
+            write!(out, "{request}\n{{\"id\": {id}, \"msg\": \"busy\"}}\n{}\n50%...", "x".repeat(100_000)).unwrap();
+        }
+        writeln!(out, "{{\"id\": {id}, {body}}}").unwrap();
+        if mode != "unflushed" {
+            out.flush().unwrap();
+        }
+        if mode == "retiring" && count == 6 {
+            return;
+        }
+    }
+    note("quit", mode);
+}
