@@ -4,12 +4,16 @@
 //! of its command's JSON report.
 
 mod codependence;
+mod density;
+mod edistance;
 mod overview;
 mod plagiarism;
 mod profile;
+mod range;
 mod refine;
 mod select;
 mod sensitivity;
+mod sets;
 mod smooth;
 mod smoothness;
 mod sweep;
@@ -19,15 +23,26 @@ mod tune;
 pub use codependence::{
     Change, Codependence, CodependenceOptions, Highlight, Hotspot, Pair, SurfaceCell, codependence,
 };
+pub use density::{
+    Bandwidth, Contour, Contours, Corner, CornerPair, CornerSet, DensityEstimate, DensityOptions, Kde, KdeSet,
+    Marginal, Overlap, SharedRegion, corner, kde,
+};
+pub use edistance::{
+    CandidateDistance, Edistance, EdistanceOptions, MetricDifference, Scale, SetDistance, SplitBaseline, TileDistances,
+    edistance,
+};
 pub use overview::{FailedSample, MetricOverview, Overview, overview};
 pub use pcgkit_stats::scale::Scale;
 pub(crate) use plagiarism::plagiarism_with;
 pub use plagiarism::{
     Copying, Duplicate, Match, MatchSide, PartAlign, PartShape, Plagiarism, PlagiarismOptions, WorstPair, plagiarism,
 };
+pub use range::{Exhibit, ExpressiveRange, Gallery, RangeAxis, RangeOptions, RangeSet, expressive_range};
 pub(crate) use select::RowPair;
 pub use select::{Pick, SelectOptions, Selection, select};
 pub use sensitivity::{MetricSensitivity, Sensitivity, SensitivityOptions, SobolIndex, sensitivity};
+pub use sets::{MetricPair, SetSize};
+pub(crate) use sets::{Set, check_limits, limits_of};
 pub use smooth::{SliderCheck, SliderSegment, SmoothOptions, Smoothed, smooth};
 pub use smoothness::{Curve, CurvePoint, Smoothness, SmoothnessOptions, Stretch, Usable, smoothness};
 pub(crate) use syntax::syntax_with;

@@ -7,9 +7,12 @@ mod app;
 mod codependence;
 mod completions;
 mod context;
+mod corner;
+mod edistance;
 mod generate;
 mod init;
 mod inputs;
+mod kde;
 mod list;
 mod measure;
 mod options;
@@ -17,8 +20,10 @@ mod output;
 mod plagiarism;
 mod programs;
 mod progress;
+mod range;
 mod select;
 mod sensitivity;
+mod sets;
 mod smooth;
 mod smoothness;
 mod store;
@@ -71,6 +76,10 @@ enum Command {
     Select(select::Args),
     Syntax(syntax::Args),
     Init(init::Args),
+    Range(range::Args),
+    Kde(kde::Args),
+    Corner(corner::Args),
+    Edistance(edistance::Args),
     Completions(completions::Args),
 }
 
@@ -89,6 +98,10 @@ impl Command {
             Self::Select(args) => args.prepare(context),
             Self::Syntax(args) => args.prepare(context),
             Self::Init(args) => args.prepare(),
+            Self::Range(args) => args.prepare(context),
+            Self::Kde(args) => args.prepare(context),
+            Self::Corner(args) => args.prepare(context),
+            Self::Edistance(args) => args.prepare(context),
             Self::Completions(_) => crate::bail!("this command makes no report"),
         }
     }

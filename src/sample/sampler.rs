@@ -10,7 +10,7 @@ use super::samples::Origin;
 use super::store::Subject;
 use super::{Plan, Samples, Sampling};
 use crate::source::{Measure, Product, Requests, Swept, catch_panic};
-use crate::{Artifact, GeneratorSource, MetricSpec, Picture, Result, bail};
+use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result, bail};
 
 /// The most measurements that one run holds in memory: 4 GB of them.
 const MOST_VALUES: usize = 500_000_000;
@@ -70,6 +70,13 @@ impl Sampler {
         self.run(self.plan(vec![self.source.values().into()], 0..count as u64))
     }
 
+    /// Makes and measures `count` samples, each at its own random values of `params`. If none is named, they
+    /// are all that are neither fixed nor set.
+    pub fn sample_randomized(&self, count: usize, params: &[ParamRange]) -> Result<Samples> {
+        self.check_size(1, count)?;
+        self.run(self.random_plan(self.source.randomized(params)?, 0..count as u64))
+    }
+
     pub(crate) fn seeds(&self) -> Seeds {
         Seeds::new(self.sampling.seed, self.source.stream)
     }
@@ -80,7 +87,6 @@ impl Sampler {
     }
 
     /// One sample per replicate, each at its own random values of the `varied` parameters.
-    #[allow(dead_code)]
     pub(crate) fn random_plan(&self, varied: Vec<Swept>, replicates: Range<u64>) -> Plan {
         Plan::Random { seeds: self.seeds(), base: self.source.values().into(), varied, replicates }
     }

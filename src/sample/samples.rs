@@ -150,6 +150,14 @@ impl Samples {
         (seed.map(|column| &column.values), others.iter().filter(is_param).collect())
     }
 
+    /// The names of the parameters that each row drew at random.
+    pub(crate) fn randomized(&self) -> Vec<String> {
+        match self.generated() {
+            Some((_, Plan::Random { varied, .. })) => varied.iter().map(|swept| swept.spec.name.clone()).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub(crate) fn generated(&self) -> Option<(&GeneratorSource, &Plan)> {
         match &self.origin {
             Origin::Generated(source, plan) => Some((source, plan)),

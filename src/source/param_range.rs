@@ -87,4 +87,14 @@ impl GeneratorSource {
         }
         Ok(swept)
     }
+
+    /// The parameters that are asked for, or else all that are neither fixed nor set.
+    pub(crate) fn randomized(&self, asked: &[ParamRange]) -> Result<Vec<Swept>> {
+        let mut drawn = self.swept(asked)?;
+        drawn.retain(|swept| !asked.is_empty() || !self.is_set[swept.index]);
+        if drawn.is_empty() {
+            bail!("every parameter of {} is fixed or set; name one to draw with --param", self.label());
+        }
+        Ok(drawn)
+    }
 }

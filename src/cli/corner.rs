@@ -1,0 +1,29 @@
+//! `pcgkit corner`.
+
+use super::sets::{DensityArgs, SetsArgs};
+use super::{Context, Job};
+use crate::Result;
+use crate::analysis::corner;
+use crate::report::commands::corner::report;
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit corner cave cave:isc=0.33
+  pcgkit corner levels/original platformer --metric linearity,leniency,jumps,negative_space --samples 10000";
+
+/// Draw the density of sets in every metric and every pair of metrics
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(flatten)]
+    density: DensityArgs,
+    #[command(flatten)]
+    sets: SetsArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        let surveys = self.sets.surveys(context)?;
+        Ok(Box::new(move || report(corner(&self.sets.sample(&surveys)?, &self.density.options())?, self.sets.limits)))
+    }
+}
