@@ -28,7 +28,7 @@ pub use density::{
     Marginal, Overlap, SharedRegion, corner, kde,
 };
 pub use edistance::{
-    CandidateDistance, Edistance, EdistanceOptions, MetricDifference, Scale, SetDistance, SplitBaseline, TileDistances,
+    CandidateDistance, Edistance, EdistanceOptions, MetricDifference, SetDistance, SplitBaseline, TileDistances,
     edistance,
 };
 pub use overview::{FailedSample, MetricOverview, Overview, overview};

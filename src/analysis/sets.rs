@@ -1,5 +1,7 @@
 //! The complete rows of each source in a comparison.
 
+use std::ops::RangeInclusive;
+
 use pcgkit_core::{suggest, words};
 use pcgkit_stats::histogram::{AxisPair, rank_pairs};
 use serde::Serialize;
@@ -9,6 +11,9 @@ use crate::{Interval, MetricSpec, Result, Samples, bail};
 
 /// A set that loses this share of its rows or more no longer stands for its source.
 const MUCH_LEFT_OUT: f64 = 0.25;
+
+/// Areas and densities multiply two metrics, which must neither overflow nor vanish.
+const MAGNITUDES: RangeInclusive<f64> = 1e-100..=1e100;
 
 /// How much of a source a comparison used.
 #[derive(Debug, Clone, Serialize)]
@@ -69,7 +74,15 @@ impl Set {
             is_complete.iter_mut().zip(*column).for_each(|(is_complete, value)| *is_complete &= value.is_finite());
         }
         let rows: Vec<usize> = (0..samples.len()).filter(|&row| is_complete[row]).collect();
-        let columns = whole.iter().map(|column| rows.iter().map(|&row| column[row]).collect()).collect();
+        let columns: Vec<Vec<f64>> = whole.iter().map(|column| rows.iter().map(|&row| column[row]).collect()).collect();
+        for (column, MetricSpec { name, .. }) in columns.iter().zip(metrics) {
+            let largest = column.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+            if largest > 0.0 && !MAGNITUDES.contains(&largest) {
+                bail!(
+                    "the largest `{name}` of {source} is {largest:e} in size; change its units to bring that into 1e-100..1e100"
+                );
+            }
+        }
         let n_failed = Tally::of(samples).failed;
         let size = SetSize { source, n: rows.len(), n_undefined: samples.len() - rows.len() - n_failed, n_failed };
         Ok(Self { size, rows, columns })
@@ -77,6 +90,27 @@ impl Set {
 
     pub fn name(&self) -> &str {
         &self.size.source
+    }
+}
+
+/// Warnings about sets. One that holds for several is given once.
+#[derive(Default)]
+pub(super) struct Remarks {
+    /// Each text with the sets that it holds for.
+    said: Vec<(String, Vec<String>)>,
+}
+
+impl Remarks {
+    pub fn say(&mut self, text: String, set: &Set) {
+        match self.said.iter_mut().find(|(said, _)| *said == text) {
+            Some((_, sets)) if sets.iter().any(|name| name == set.name()) => {}
+            Some((_, sets)) => sets.push(set.name().into()),
+            None => self.said.push((text, vec![set.name().into()])),
+        }
+    }
+
+    pub fn warnings(self) -> impl Iterator<Item = String> {
+        self.said.into_iter().map(|(text, sets)| format!("in {}, {text}", words::list(sets)))
     }
 }
 

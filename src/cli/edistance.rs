@@ -1,7 +1,5 @@
 //! `pcgkit edistance`.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
 use super::options::{self, MeasureArgs};
 use super::{Context, Job};
 use crate::analysis::{EdistanceOptions, Scale, edistance};
@@ -29,7 +27,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
     samples: usize,
     /// Whose standard deviation is each metric's unit: that of each pair of sets, or one for all candidates
-    #[arg(long, default_value = "pooled", value_parser = scale())]
+    #[arg(long, default_value = "pooled", value_parser = options::scale())]
     scale: Scale,
     /// Permutations in each test; 0 for no test
     #[arg(long, value_name = "N", default_value_t = 999)]
@@ -48,14 +46,6 @@ pub(super) struct Args {
     compression: bool,
     #[command(flatten)]
     measure: MeasureArgs,
-}
-
-fn scale() -> impl TypedValueParser<Value = Scale> {
-    PossibleValuesParser::new(["pooled", "reference", "none"]).map(|name| match name.as_str() {
-        "pooled" => Scale::Pooled,
-        "reference" => Scale::Reference,
-        _ => Scale::None,
-    })
 }
 
 impl Args {

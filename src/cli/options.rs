@@ -3,6 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::analysis::Scale;
 use crate::report::Format;
 use crate::source::config::parse_timeout;
 use crate::source::settings;
@@ -105,6 +108,15 @@ pub(super) struct SweepArgs {
     /// Samples at each point
     #[arg(long, value_name = "N", default_value_t = 250, value_parser = count)]
     pub samples: usize,
+}
+
+/// Parses the name of a scale.
+pub(super) fn scale() -> impl TypedValueParser<Value = Scale> {
+    PossibleValuesParser::new(["pooled", "reference", "none"]).map(|name| match name.as_str() {
+        "pooled" => Scale::Pooled,
+        "reference" => Scale::Reference,
+        _ => Scale::None,
+    })
 }
 
 /// Parses a number that is neither NaN nor infinite.

@@ -25,8 +25,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "ID")]
     exemplar: Option<String>,
     /// Whose standard deviation is the unit of each metric
-    #[arg(long, default_value = "pooled")]
-    scale: ScaleArg,
+    #[arg(long, default_value = "pooled", value_parser = options::scale())]
+    scale: Scale,
     /// Samples of each generator; a corpus or a table is read whole
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
     samples: usize,
@@ -34,21 +34,10 @@ pub(super) struct Args {
     measure: MeasureArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ScaleArg {
-    Pooled,
-    Reference,
-    None,
-}
-
 impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
         let surveys = context.surveys(&[&self.reference, &self.candidate], &self.measure, self.samples)?;
-        let scale = match self.scale {
-            ScaleArg::Pooled => Scale::Pooled,
-            ScaleArg::Reference => Scale::Reference,
-            ScaleArg::None => Scale::None,
-        };
+        let scale = self.scale;
         Ok(Box::new(move || {
             let sets = [surveys[0].samples(self.samples)?, surveys[1].samples(self.samples)?];
             report(select(&sets[0], &sets[1], &SelectOptions { exemplar: self.exemplar, scale })?, sets, scale)

@@ -1,7 +1,9 @@
 //! Puts metrics in common units before distances are taken.
 
 /// Whose standard deviation is the unit of each metric.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Scale {
     /// That of both samples together. No permutation changes it, so permutation tests stay exact.
     Pooled,

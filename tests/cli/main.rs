@@ -3,10 +3,13 @@
 mod bad_input;
 mod basics;
 mod corpora;
+mod density;
+mod edistance;
 mod plagiarism;
 mod platformer;
 #[cfg(unix)]
 mod programs;
+mod range;
 mod real_levels;
 mod real_mario;
 mod run;

@@ -89,3 +89,19 @@ pub fn assert_near(found: impl Into<Option<f64>>, expected: f64, tolerance: f64)
         "{found:?} is not {expected} ± {tolerance}"
     );
 }
+
+/// A table of the reference statistics, as an argument.
+pub fn oracle_table(name: &str) -> String {
+    shlex::try_quote(&format!("{}/tests/data/stats/{name}.csv", env!("CARGO_MANIFEST_DIR"))).unwrap().into()
+}
+
+/// The reference statistics.
+pub fn oracle_values() -> Value {
+    serde_json::from_str(include_str!("../data/stats/expected.json")).unwrap()
+}
+
+/// A table with this header and these rows of numbers.
+pub fn table_of<const COLUMNS: usize>(header: &str, rows: impl IntoIterator<Item = [f64; COLUMNS]>) -> String {
+    rows.into_iter()
+        .fold(format!("{header}\n"), |text, row| text + &row.map(|value| value.to_string()).join(",") + "\n")
+}

@@ -6,9 +6,8 @@ use pcgkit_stats::summary::{quantile, sorted};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::remarks::Remarks;
 use super::{Contours, DensityEstimate, DensityOptions, variables};
-use crate::analysis::sets::{Set, SetSize, shared_metrics};
+use crate::analysis::sets::{Remarks, Set, SetSize, shared_metrics};
 use crate::{MetricSpec, Result, Samples};
 
 /// A panel is small and there are many, so its grid is coarser than that of `kde`, and binned sooner.

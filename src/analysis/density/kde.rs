@@ -4,9 +4,8 @@ use pcgkit_stats::kde::Options;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::remarks::Remarks;
 use super::{Contours, DensityEstimate, DensityOptions, variables};
-use crate::analysis::sets::{MetricPair, Set, SetSize, choose_axes};
+use crate::analysis::sets::{MetricPair, Remarks, Set, SetSize, choose_axes};
 use crate::{Result, Samples};
 
 /// The result of [`kde`].

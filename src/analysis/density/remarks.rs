@@ -1,17 +1,11 @@
-//! Warnings about density estimates. One that holds for several sets is given once.
+//! Warnings about density estimates.
 
 use pcgkit_core::words;
 use pcgkit_stats::kde::Note;
 
 use super::DensityEstimate;
 use crate::MetricSpec;
-use crate::analysis::sets::Set;
-
-#[derive(Default)]
-pub(super) struct Remarks {
-    /// Each text with the sets that it holds for.
-    said: Vec<(String, Vec<String>)>,
-}
+use crate::analysis::sets::{Remarks, Set};
 
 impl Remarks {
     /// Adds what there is to say of an estimate in those of the set's metrics that `axes` lists.
@@ -30,6 +24,10 @@ impl Remarks {
                         name(axis)
                     )
                 }
+                Note::Heaped(axis) => format!(
+                    "{} has one value in many rows, so its bandwidth rests on the standard deviation",
+                    name(axis)
+                ),
                 Note::Stepped(axis, step) => {
                     format!(
                         "{} moves in steps of {}, so its bandwidth is raised to half a step",
@@ -62,17 +60,5 @@ impl Remarks {
             let text = "few or equal rows make some contours coincide or vanish; --contours mass keeps them apart";
             self.say(text.into(), set);
         }
-    }
-
-    fn say(&mut self, text: String, set: &Set) {
-        match self.said.iter_mut().find(|(said, _)| *said == text) {
-            Some((_, sets)) if sets.iter().any(|name| name == set.name()) => {}
-            Some((_, sets)) => sets.push(set.name().into()),
-            None => self.said.push((text, vec![set.name().into()])),
-        }
-    }
-
-    pub fn warnings(self) -> impl Iterator<Item = String> {
-        self.said.into_iter().map(|(text, sets)| format!("in {}, {text}", words::list(sets)))
     }
 }

@@ -7,34 +7,19 @@
 mod carriers;
 mod tiles;
 
-use pcgkit_core::words;
 use pcgkit_stats::energy::{self, Energy};
-use pcgkit_stats::scale::{self, Standardised, standardise};
+use pcgkit_stats::scale::{Scale, Standardised, standardise};
 use pcgkit_stats::summary::{ALPHA, Summary};
 use serde::Serialize;
 
 pub use self::carriers::MetricDifference;
 use self::tiles::Levels;
 pub use self::tiles::TileDistances;
-use super::sets::{Set, SetSize, shared_metrics};
+use super::sets::{Remarks, Set, SetSize, shared_metrics};
 use crate::{Interval, MetricSpec, Result, Rng, Samples, bail};
 
 /// The most rows in each half of a split. What equal distributions give hardly depends on their size.
 const LARGEST_HALF: usize = 2500;
-
-/// Whose standard deviation is the unit of each metric.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Scale {
-    /// That of the reference and one candidate together, so that no other candidate changes the result.
-    #[default]
-    Pooled,
-    /// That of the reference, which gives all candidates one scale.
-    Reference,
-    /// None: the metrics keep their own units.
-    None,
-}
 
 /// How [`edistance`] compares.
 #[derive(Debug, Clone)]
@@ -142,10 +127,10 @@ pub fn edistance(reference: &Samples, candidates: &[Samples], options: &Edistanc
     let sets = Set::all(&sources, &metrics, &mut warnings)?;
     let (reference, reference_levels) = (&sets[0], Levels::of(sources[0], &sets[0], options)?);
 
-    let mut candidates = Vec::new();
+    let (mut candidates, mut remarks) = (Vec::new(), Remarks::default());
     for (samples, set) in sources.iter().zip(&sets).skip(1) {
-        let scaled = options.standardise(&reference.columns, &set.columns);
-        warnings.extend(scale_warnings(&scaled, &metrics, reference, set));
+        let scaled = standardise(&reference.columns, &set.columns, options.scale);
+        remark_on_scale(&scaled, &metrics, [reference, set], &mut remarks);
         let tiles = reference_levels.against(&Levels::of(samples, set, options)?, options, &mut warnings);
         candidates.push(CandidateDistance {
             size: set.size.clone(),
@@ -154,6 +139,7 @@ pub fn edistance(reference: &Samples, candidates: &[Samples], options: &Edistanc
             by_metric: carriers::by_metric(&metrics, reference, set, &scaled)?,
         });
     }
+    warnings.extend(remarks.warnings());
     let p_values: Vec<f64> = candidates.iter().filter_map(|candidate| candidate.distance.p_value).collect();
     candidates.iter_mut().zip(pcgkit_stats::holm(&p_values)).for_each(|(candidate, p)| candidate.p_holm = Some(p));
     let enough = (p_values.len() as f64 / ALPHA).round() as usize;
@@ -176,17 +162,6 @@ pub fn edistance(reference: &Samples, candidates: &[Samples], options: &Edistanc
     })
 }
 
-impl EdistanceOptions {
-    fn standardise(&self, reference: &[Vec<f64>], candidate: &[Vec<f64>]) -> Standardised {
-        let scale = match self.scale {
-            Scale::Pooled => scale::Scale::Pooled,
-            Scale::Reference => scale::Scale::Reference,
-            Scale::None => scale::Scale::None,
-        };
-        standardise(reference, candidate, scale)
-    }
-}
-
 impl SetDistance {
     fn new(Energy { e_distance, energy_distance, unbiased, p_value }: Energy, tiles: TileDistances) -> Self {
         Self { e_distance, energy_distance, energy_unbiased: unbiased, p_value, tiles }
@@ -201,21 +176,21 @@ fn test(scaled: &Standardised, permutations: usize, seed: u64) -> Result<Energy>
     energy::test(&a, &b, permutations, seed)
 }
 
-fn scale_warnings(scaled: &Standardised, metrics: &[MetricSpec], reference: &Set, candidate: &Set) -> Vec<String> {
-    let names = |places: &[usize]| words::list(places.iter().map(|&metric| &metrics[metric].name));
-    let among = if reference.size.n_undefined + candidate.size.n_undefined > 0 { "the complete rows of " } else { "" };
-    let (reference, candidate, mut warnings) = (reference.name(), candidate.name(), Vec::new());
-    if !scaled.constant.is_empty() {
-        let constant = names(&scaled.constant);
-        warnings.push(format!(
-            "constant in {among}{reference} and {candidate}, and so left out of their distance: {constant}"
-        ));
+fn remark_on_scale(
+    scaled: &Standardised,
+    metrics: &[MetricSpec],
+    [reference, candidate]: [&Set; 2],
+    remarks: &mut Remarks,
+) {
+    let among = if reference.size.n_undefined + candidate.size.n_undefined > 0 { " in the complete rows" } else { "" };
+    let reference = reference.name();
+    for name in scaled.constant.iter().map(|&metric| &metrics[metric].name) {
+        remarks
+            .say(format!("{name} is constant{among}, as in {reference}, so it is left out of the distance"), candidate);
     }
-    if !scaled.pooled_instead.is_empty() {
-        let pooled = names(&scaled.pooled_instead);
-        warnings.push(format!("constant in {reference}, and so pooled with {candidate} to get a scale: {pooled}"));
+    for name in scaled.pooled_instead.iter().map(|&metric| &metrics[metric].name) {
+        remarks.say(format!("{name} takes the pooled scale, since it is constant in {reference}"), candidate);
     }
-    warnings
 }
 
 /// The paper's last row: random halves of the reference against each other.
@@ -234,7 +209,7 @@ fn baseline(
         return Ok(None);
     }
     // The halves of one set share its scale, which is the reference's and the pooled one alike.
-    let whole = options.standardise(&set.columns, &vec![Vec::new(); set.columns.len()]);
+    let whole = standardise(&set.columns, &vec![Vec::new(); set.columns.len()], options.scale);
     let (mut rng, mut order, mut splits) = (Rng::new(!options.seed), Vec::from_iter(0..set.size.n), Vec::new());
     for _ in 0..options.splits {
         rng.shuffle(&mut order);

@@ -49,6 +49,8 @@ pub enum Note {
     Collinear,
     /// The middle half of the values are equal, so the standard deviation set the scale.
     NoInterquartileRange(usize),
+    /// So many rows have one value that the rule gave a spike, and the standard deviation set the scale.
+    Heaped(usize),
     /// The variable moves in steps of this size, and the bandwidth was raised to half of one.
     Stepped(usize, f64),
     /// The finest grid could not resolve the kernel, which was widened by this factor.

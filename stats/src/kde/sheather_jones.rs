@@ -7,21 +7,37 @@ use std::f64::consts::PI;
 
 use super::spectrum::Spectrum;
 use super::{Note, Variable};
+use crate::summary::{quantile, sorted};
 
 /// The grid is periodic, so a far outlier costs no resolution: it wraps around, and counts as one row more.
 const CELLS: usize = 1 << 14;
 /// Cells to the first pilot bandwidth.
 const PILOT_CELLS: f64 = 64.0;
+/// A value that this share of the rows have is a heap.
+const HEAP: f64 = 0.05;
 
 /// The bandwidth as a multiple of the standard deviation.
 pub fn factor(variable: &Variable, notes: &mut Vec<Note>) -> f64 {
-    let rows = variable.values.len() as f64;
-    let (median, quartile_range) = variable.middle();
-    let mut spread = variable.sd.min(quartile_range / 1.349);
+    let (sorted, rows) = (sorted(variable.values), variable.values.len() as f64);
+    // Silverman's rule of thumb, for data whose equal values the equation would resolve into spikes.
+    let fallback = 0.9 * rows.powf(-0.2);
+    let spread = variable.sd.min((quantile(&sorted, 0.75) - quantile(&sorted, 0.25)) / 1.349);
     if spread <= 1e-12 * variable.sd {
-        spread = variable.sd;
         notes.push(Note::NoInterquartileRange(0));
+        return fallback;
     }
+    let solved = solve(variable, quantile(&sorted, 0.5), spread);
+    let has_heap = sorted.chunk_by(|a, b| a == b).any(|equal| equal.len() as f64 >= (HEAP * rows).max(3.0));
+    let half_step = variable.step.unwrap_or(0.0) / 2.0 / variable.sd;
+    if has_heap && solved.max(half_step) < fallback / 4.0 {
+        notes.push(Note::Heaped(0));
+        return fallback;
+    }
+    solved
+}
+
+fn solve(variable: &Variable, median: f64, spread: f64) -> f64 {
+    let rows = variable.values.len() as f64;
     let cell = 1.24 * spread * rows.powf(-1.0 / 7.0) / PILOT_CELLS;
     let waves =
         Spectrum::of_points(variable.values.iter().map(|value| [(value - median) / cell, 0.0]), CELLS, 1).waves();

@@ -103,6 +103,13 @@ fn without_an_interquartile_range_the_standard_deviation_sets_the_scale() {
 }
 
 #[test]
+fn a_heap_on_one_value_does_not_shrink_the_bandwidth_to_nothing() {
+    let density = estimate(&[&draws(15, 1000, |rng| rng.normal().min(0.0))], Rule::Plugin);
+    assert_eq!(density.notes, [Note::Heaped(0)]);
+    assert!(density.kernel.sd[0] > 0.1);
+}
+
+#[test]
 fn integer_counts_give_one_smooth_hill() {
     let counts = draws(6, 20_000, |rng| (1.5 * rng.normal()).round());
     let density = estimate(&[&counts], Rule::Plugin);

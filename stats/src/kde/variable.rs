@@ -1,7 +1,7 @@
 //! One metric's values, with what bandwidth rules need to know of them.
 
 use crate::scale::centre_and_spread;
-use crate::summary::{quantile, sorted};
+use crate::summary::sorted;
 
 /// Finite values that are not all equal.
 #[derive(Debug, Clone)]
@@ -31,12 +31,6 @@ impl<'a> Variable<'a> {
             at_most.filter(|&bound| bound >= max).unwrap_or(f64::INFINITY),
         ];
         Some(Self { values, mean, sd, min, max, bounds, step: lattice_step(values) })
-    }
-
-    /// The median and the interquartile range.
-    pub(super) fn middle(&self) -> (f64, f64) {
-        let sorted = sorted(self.values);
-        (quantile(&sorted, 0.5), quantile(&sorted, 0.75) - quantile(&sorted, 0.25))
     }
 
     /// Pearson's correlation with another variable.

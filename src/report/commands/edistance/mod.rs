@@ -85,7 +85,7 @@ fn scale_in_words(scale: Scale) -> &'static str {
     match scale {
         Scale::Pooled => "standardised over each pair of sets (pooled scale)",
         Scale::Reference => "standardised by the reference (reference scale)",
-        Scale::None => "in their own units (no scale)",
+        _ => "in their own units (no scale)",
     }
 }
 
