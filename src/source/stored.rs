@@ -24,6 +24,8 @@ struct Part {
     /// What a `levels:` or `table:` prefix said.
     declared: Option<Kind>,
     settings: Vec<Setting>,
+    /// The first file, if it was read to see what it holds and is a table.
+    first_table: Option<(String, Remarks)>,
 }
 
 impl Registry {
@@ -32,7 +34,7 @@ impl Registry {
         let texts = if base.join(text).exists() { vec![text] } else { pooled(text) };
         let mut parts = texts.into_iter().map(|text| self.part(text, base)).collect::<Result<Vec<Part>>>()?;
         parts.iter_mut().for_each(|part| part.settings.extend(options.named.settings()));
-        let kinds = parts.iter().map(Part::kind).collect::<Result<Vec<Kind>>>()?;
+        let kinds = parts.iter_mut().map(Part::kind).collect::<Result<Vec<Kind>>>()?;
         if kinds.iter().any(|&kind| kind != kinds[0]) {
             bail!("`{text}` pools levels with a table; run `pcgkit measure` on the levels and pool its measure.csv");
         }
@@ -44,7 +46,7 @@ impl Registry {
             }
             Kind::Table => {
                 let mut table = Table::default();
-                parts.iter().try_for_each(|part| part.read_tables(&mut table))?;
+                parts.into_iter().try_for_each(|part| part.read_tables(&mut table))?;
                 Ok(Source::Table(MetricTable::from_files(text, table, &self.metrics())?))
             }
         }
@@ -76,7 +78,7 @@ impl Registry {
                 bail!("unknown source `{head}`{hint} (`pcgkit list` shows the generators; no file has that name)");
             }
         }
-        Ok(Part { path, declared, settings })
+        Ok(Part { path, declared, settings, first_table: None })
     }
 }
 
@@ -105,14 +107,16 @@ fn pooled(text: &str) -> Vec<&str> {
 
 impl Part {
     /// A folder holds levels. Files are tables if all could be, and the first one looks like one.
-    fn kind(&self) -> Result<Kind> {
+    fn kind(&mut self) -> Result<Kind> {
         if let Some(kind) = self.declared {
             return Ok(kind);
         }
         let files = paths::expand(&self.path)?;
         let could_be = |file: &PathBuf| Format::of(file).is_some_and(Format::may_be_table) && !file.is_dir();
-        let is_table = files.iter().all(could_be) && levels::is_table(&files[0], &table_text(&files[0])?.0);
-        Ok(if is_table { Kind::Table } else { Kind::Levels })
+        if files.iter().all(could_be) {
+            self.first_table = Some(table_text(&files[0])?).filter(|(text, _)| levels::is_table(&files[0], text));
+        }
+        Ok(if self.first_table.is_some() { Kind::Table } else { Kind::Levels })
     }
 
     fn read_levels(&self, base: &Path, shared: &SourceOptions, levels: &mut Levels) -> Result<()> {
@@ -121,13 +125,13 @@ impl Part {
         levels.read(&self.path, &options)
     }
 
-    fn read_tables(&self, table: &mut Table) -> Result<()> {
+    fn read_tables(mut self, table: &mut Table) -> Result<()> {
         let mut options = TableOptions::new(self.declared.is_some());
         self.settings.iter().try_for_each(|(name, value)| options.set(name, value))?;
         for path in paths::expand(&self.path)? {
             let files = if path.is_dir() { tables_in(&path)? } else { vec![path] };
             for file in files {
-                let (text, remarks) = table_text(&file)?;
+                let (text, remarks) = self.first_table.take().map_or_else(|| table_text(&file), Ok)?;
                 table.remarks.append_at(file.display(), remarks);
                 table.read(&file, &text, options)?;
             }

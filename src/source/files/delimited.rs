@@ -24,11 +24,12 @@ pub struct Row {
     /// Where it starts, from 1.
     pub line: usize,
     record: StringRecord,
+    extent: usize,
 }
 
 impl Row {
     /// The cells as written, empty ones at the end included.
-    pub fn raw_cells(&self) -> impl DoubleEndedIterator<Item = &str> {
+    pub fn raw_cells(&self) -> impl Iterator<Item = &str> {
         self.record.iter()
     }
 
@@ -39,7 +40,7 @@ impl Row {
 
     /// The number of cells up to the last that is filled.
     pub fn extent(&self) -> usize {
-        self.record.len() - self.raw_cells().rev().take_while(|cell| cell.trim().is_empty()).count()
+        self.extent
     }
 
     /// The number of cells, empty ones at the end included.
@@ -98,7 +99,8 @@ impl<'a> Delimited<'a> {
             if record.as_slice().contains('\n') && has_odd_quotes() {
                 bail!("line {line} opens a quotation mark that is never closed");
             }
-            Ok(Some(Row { line, record: record.clone() }))
+            let extent = record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count();
+            Ok(Some(Row { line, record: record.clone(), extent }))
         };
         let declaration = usize::from(declared_delimiter(self.text).is_some());
         let rows = std::iter::from_fn(move || next().transpose()).skip(declaration);

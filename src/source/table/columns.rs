@@ -1,6 +1,7 @@
 //! Deciding whether a column holds numbers or labels, and which decimal mark it uses.
 
 use pcgkit_core::{Result, bail, words};
+use rayon::prelude::*;
 
 use super::number::{self, Mark};
 use super::{Column, Sheet, Values, names};
@@ -56,11 +57,17 @@ pub fn typed(sheet: &Sheet, decimal: Option<Mark>, remarks: &mut Remarks) -> Res
         (false, true) => Some(Mark::Comma),
         _ => None,
     };
-    let mut columns = Vec::new();
-    for (&index, own) in kept.iter().zip(&marks) {
+    let column = |(&index, &own): (&usize, &Option<Mark>)| -> Result<(Column, Remarks)> {
         let typing = Typing { name: &names[index], cells: &sheet.columns[index], lines: &sheet.lines };
-        let mark = decimal.or(*own).map_or_else(|| typing.unshown_mark(common, sheet.delimiter), Ok)?;
-        columns.push(Column { name: names[index].clone(), values: typing.values(mark, remarks) });
+        let mark = decimal.or(own).map_or_else(|| typing.unshown_mark(common, sheet.delimiter), Ok)?;
+        let mut remarks = Remarks::default();
+        Ok((Column { name: names[index].clone(), values: typing.values(mark, &mut remarks) }, remarks))
+    };
+    let mut columns = Vec::new();
+    for typed in kept.par_iter().zip(&marks).map(column).collect::<Vec<_>>() {
+        let (column, own) = typed?;
+        columns.push(column);
+        remarks.append(own);
     }
     let name = |(row, cell): (usize, &str)| if cell.is_empty() { row.to_string() } else { cell.to_owned() };
     let rows = match id {

@@ -40,12 +40,13 @@ pub fn parse(text: &str, is_table: bool, remarks: &mut Remarks) -> Result<Sheet>
     let columns = vec![Cells::default(); headers.len()];
     let mut sheet = Sheet { headers, columns, lines: Vec::new(), delimiter: Some(delimited.delimiter) };
     let (mut short, mut remarks_below) = (Vec::new(), Vec::new());
+    let worded_header = header.filter(|header| !counts_up(header));
     let named = header.map_or(widest, Row::extent);
     let units_line = units_line(&head[head.partition_point(|row| row.line <= header_line)..]);
     for row in delimited.rows() {
         let row = row?;
-        let repeats_header = || header.is_some_and(|header| !counts_up(header) && header.cells().eq(row.cells()));
-        if row.line <= header_line || (is_comment(&row) && row.width() < named.max(2)) || repeats_header() {
+        let repeats_header = || worded_header.is_some_and(|header| header.cells().eq(row.cells()));
+        if row.line <= header_line || (row.width() < named.max(2) && is_comment(&row)) || repeats_header() {
             continue;
         }
         if Some(row.line) == units_line {
