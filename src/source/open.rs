@@ -6,7 +6,8 @@ use pcgkit_core::suggest;
 
 use super::config::Named;
 use super::external::ExternalMetrics;
-use super::legend::LegendChoice;
+use super::files::Remarks;
+use super::legend::{Census, LegendChoice};
 use super::registry::Entry;
 use super::settings::{self, Setting};
 use super::{GeneratorSource, Registry, Source, input};
@@ -71,6 +72,10 @@ impl Registry {
         registry.metrics.external = ExternalMetrics::new(&self.config, options.timeout);
         for (name, value) in &options.metric_options {
             registry.metrics.set_option(name, value)?;
+        }
+        // A mistaken legend is refused even where no source turns out to need it.
+        if let Some(choice) = options.legend_choice()? {
+            choice.load(&Census::default(), &mut Remarks::default())?;
         }
         let opened = sources.iter().enumerate().map(|(place, text)| registry.open_one(text.as_ref(), place, options));
         let opened = opened.collect::<Result<Vec<_>>>()?;

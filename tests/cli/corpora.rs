@@ -56,6 +56,17 @@ fn generated_levels_read_back_as_they_were_measured() {
     let generated = ["id", "density", "longest_path"].map(|name| column(&folder, name));
     folder.report("measure caves --strict");
     assert_eq!(["id", "density", "longest_path"].map(|name| column(&folder, name)), generated);
+    folder.ok("measure cave --samples 12 --metric density --out report");
+    folder.refuses("measure report", "measure.csv (a table)");
+}
+
+#[test]
+fn a_training_corpus_brings_its_warnings_and_its_need_for_a_legend() {
+    let folder = Folder::new();
+    folder.write("levels/a.txt", "--------\n---E--~-\nXXXXX-XX\n");
+    folder.refuses("measure markov:corpus=levels", "no legend says");
+    let report = folder.report("measure markov:corpus=levels --legend vglc-smb --metric density --samples 2");
+    assert!(report["warnings"][0].as_str().unwrap().contains("`~` is not in the legend vglc-smb"));
 }
 
 #[test]
@@ -96,5 +107,6 @@ fn mistakes_in_a_source_are_explained() {
     folder.refuses("measure 'game + scores.csv'", "pools levels with a table");
     folder.refuses("measure 'game + cave'", "`cave` is a generator");
     folder.refuses("measure game --legend scores.csv", "scores.csv: line 1, character 1 is not valid JSON");
+    folder.refuses("measure cave --legend zelad", "did you mean `zelda`?");
     folder.refuses("smoothness game", "a corpus of finished levels");
 }

@@ -179,16 +179,18 @@ impl Gatherer<'_> {
         Ok(has_levels)
     }
 
-    /// Leaves out the previews, contact sheets and tilesets that lie among levels of other formats.
+    /// Leaves out previews, tilesets and the figures of reports.
     fn drop_pictures(&mut self, batch: &mut Batch, other_stems: &HashSet<String>) {
         let is_image = |file: &Path| Format::of(file) == Some(Format::Png);
-        if batch.files.iter().all(|(file, _)| is_image(file)) {
-            return;
-        }
+        let has_other_levels = !batch.files.iter().all(|(file, _)| is_image(file));
         let is_picture = |(file, levels): &mut (PathBuf, Vec<RawLevel>)| {
             let is_colourful = || Census::of(&levels[0].tiles).kinds().count() > MOST_LEVEL_COLOURS;
-            is_image(file)
-                && (batch.has_layers || other_stems.contains(&paths::stem(file).to_lowercase()) || is_colourful())
+            let has_twin = || other_stems.contains(&paths::stem(file).to_lowercase());
+            match has_other_levels {
+                _ if !is_image(file) => false,
+                true => batch.has_layers || has_twin() || is_colourful(),
+                false => has_twin() && is_colourful(),
+            }
         };
         batch.files.extract_if(.., is_picture).for_each(|(file, _)| self.skip(&file, "a picture"));
     }

@@ -49,10 +49,11 @@ pub fn from_rows(rows: &[&str], remarks: &mut Remarks) -> Result<RawLevel> {
 fn from_lines(lines: &[Line], is_file: bool, remarks: &mut Remarks) -> Result<RawLevel> {
     let shape = |&(number, line): &Line| RowShape { length: length(line), line: is_file.then_some(number) };
     let shapes: Vec<RowShape> = lines.iter().map(shape).collect();
+    let ascii: [Tile; 128] = std::array::from_fn(|byte| char::from(byte as u8).into());
     RawLevel::from_rows(Alphabet::Characters, &shapes, remarks, |row, tiles| {
         let (number, line) = lines[row];
         if line.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
-            tiles.extend(line.bytes().map(|byte| Tile::from(char::from(byte))));
+            tiles.extend(line.bytes().map(|byte| ascii[usize::from(byte & 127)]));
             return Ok(());
         }
         for character in visible(line) {
@@ -134,9 +135,11 @@ fn separated<'a>(lines: &[Line<'a>]) -> Option<Vec<(usize, Vec<&'a str>)>> {
         }
         rows.push((number, cells));
     }
-    // With one kind of cell, what lies between must be the other tile.
-    let kinds: BTreeSet<&str> = rows.iter().flat_map(|(_, cells)| cells.iter().copied()).collect();
-    (kinds.len() > 1 || separator != ' ').then_some(rows)
+    // Beside one other character the space is itself a tile, unless they alternate as in `1 1 1`.
+    let cells = || rows.iter().flat_map(|(_, cells)| cells);
+    let characters: BTreeSet<char> = cells().flat_map(|cell| cell.chars()).collect();
+    let are_digits = cells().all(|cell| matches!(cell.as_bytes(), [b'0'..=b'9']));
+    (separator != ' ' || characters.len() > 1 || are_digits).then_some(rows)
 }
 
 #[cfg(test)]
@@ -198,6 +201,8 @@ mod tests {
             assert_eq!(read(text).0, "0 1 12/1 0 0", "{text:?}");
         }
         assert_eq!(read("# . #\n# # #\n").0, "#.#/###");
+        assert_eq!([read("1 1 1\n").0, read("11 111\n1111 1\n").0], ["1 1 1", "11 111/1111 1"]);
+        assert_eq!(parse("1 1 1\n", &mut Remarks::default()).unwrap().width, 3);
         assert_eq!(read("10 01\n11 01\n").0, "10 01/11 01");
     }
 
