@@ -18,7 +18,11 @@ pub fn integer(cell: &str) -> Option<Tile> {
 
 /// The integer or the one character in a cell.
 pub fn tile(cell: &str) -> Option<Tile> {
-    integer(cell).or_else(|| spelling::parse(cell).filter(|tile| tile.as_char().is_some_and(|tile| !tile.is_control())))
+    // East Asian keyboards type these, and they look just like digits.
+    let full_width = || Tile::from_number(('０'..='９').position(|digit| cell.chars().eq([digit]))? as i64);
+    integer(cell)
+        .or_else(full_width)
+        .or_else(|| spelling::parse(cell).filter(|tile| tile.as_char().is_some_and(|tile| !tile.is_control())))
 }
 
 /// A line of words above a grid.
@@ -118,7 +122,7 @@ mod tests {
     fn a_grid_is_the_same_however_it_was_saved() {
         let saved = [
             "0,1,12\n-1,0,0",
-            "0;1;12;\n\n-1;0;0;\n;;;\n",
+            "0;１;12;\n\n-1;0;0;\n;;;\n",
             "Level one,,\n0, 1, 12, \n-1, 0, 0, \n",
             "\"0\"\t1.0\t12\n-1\t0\t0\n",
             ",0,1,2\n0,0,1,12\n1,-1,0,0\n",
