@@ -108,6 +108,15 @@ impl Source {
         }
     }
 
+    /// An error if its levels, or those that it was trained on, have no legend and so no solid tiles.
+    pub(crate) fn require_legend(&self) -> Result<()> {
+        match self {
+            Self::Generator(generator) => generator.metrics.missing_legend.clone().map_or(Ok(()), Err),
+            Self::Corpus(corpus) => corpus.require_legend(),
+            Self::Table(_) => Ok(()),
+        }
+    }
+
     /// The generator, or an error that says why this is none.
     pub fn into_generator(self) -> Result<GeneratorSource> {
         let what = match self {

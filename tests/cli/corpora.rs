@@ -40,10 +40,12 @@ fn an_inline_legend_wins_over_the_option_and_that_over_a_file() {
 }
 
 #[test]
-fn levels_without_a_legend_are_listed_but_not_measured() {
+fn levels_without_a_legend_are_listed_and_compared_but_not_measured() {
     let folder = Folder::new();
     folder.write("levels/a.txt", "--\n%X\n");
     folder.refuses("measure levels", "--legend mario-ai has all these characters");
+    folder.refuses("syntax levels", "no legend says");
+    folder.report("plagiarism 'levels + levels'");
     let listed = &folder.report("list levels:columns=1")["result"];
     assert_eq!((&listed["levels"], &listed["tiles"][1]["tile"]), (&1.into(), &"X".into()));
 }

@@ -45,6 +45,7 @@ impl Default for SyntaxOptions {
 impl SyntaxOptions {
     /// Refuses a value out of range, options that contradict each other, and a source without tiles.
     pub(crate) fn check(&self, source: &Source) -> Result<()> {
+        source.require_legend()?;
         let Thresholds { spawn, spawn_size, axis, tutorial, .. } = self.thresholds;
         for (name, value) in [
             ("radius", self.radius.map_or("n".into(), |radius| radius.to_string())),
