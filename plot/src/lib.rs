@@ -1,8 +1,8 @@
-//! Figures, drawn once and written as PNG or SVG.
+//! Figures, drawn once and written as PNG, SVG or PDF.
 //!
 //! A [`Figure`] is a list of shapes, texts and pictures, measured in points. A [`Plot`] draws axes on
 //! it and places marks by their data values. Coordinates are never rounded to pixels, and text is
-//! measured in the embedded font, so both outputs have the same layout and need no system library.
+//! measured in the embedded font, so all outputs have the same layout and need no system library.
 //!
 //! This crate is internal: only what `pcgkit` re-exports is stable.
 
@@ -11,6 +11,8 @@ mod figure;
 mod font;
 mod geometry;
 mod key;
+#[cfg(feature = "pdf")]
+mod pdf;
 mod plot;
 mod raster;
 mod sheet;

@@ -91,14 +91,8 @@ impl Canvas {
         self.pixmap.stroke_path(path, &paint(stroke.colour), &pen, self.view, mask);
     }
 
-    fn text(&mut self, text: &str, (x, y): Point, style: &TextStyle) -> Option<()> {
-        let back = match style.align {
-            Align::Left => 0.0,
-            Align::Centre => style.width(text) / 2.0,
-            Align::Right => style.width(text),
-        };
-        let place = self.view.pre_translate(x as f32, y as f32).pre_rotate(-style.angle as f32);
-        let place = place.pre_translate(-back as f32, (font::BASELINE * style.size) as f32);
+    fn text(&mut self, text: &str, at: Point, style: &TextStyle) -> Option<()> {
+        let place = self.view.pre_concat(text_transform(text, at, style));
         self.pixmap.fill_path(&font::outline(text, style)?, &paint(style.colour), FillRule::Winding, place, None);
         Some(())
     }
@@ -136,7 +130,18 @@ impl Canvas {
     }
 }
 
-fn outline(path: &Path) -> Option<tiny_skia::Path> {
+/// What moves the outline of a text to its place.
+pub(crate) fn text_transform(text: &str, (x, y): Point, style: &TextStyle) -> Transform {
+    let back = match style.align {
+        Align::Left => 0.0,
+        Align::Centre => style.width(text) / 2.0,
+        Align::Right => style.width(text),
+    };
+    let place = Transform::from_translate(x as f32, y as f32).pre_rotate(-style.angle as f32);
+    place.pre_translate(-back as f32, (font::BASELINE * style.size) as f32)
+}
+
+pub(crate) fn outline(path: &Path) -> Option<tiny_skia::Path> {
     let mut builder = PathBuilder::new();
     for (first, rest) in path.pieces.iter().filter_map(|piece| piece.split_first()) {
         builder.move_to(first.0 as f32, first.1 as f32);

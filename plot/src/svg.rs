@@ -5,6 +5,8 @@ use pcgkit_core::{Picture, Result};
 
 use crate::{Align, Colour, Figure, Item, Path, Point, Rect, TextStyle, font, picture_png};
 
+const MOST_SVG_BYTES: usize = 1_500_000;
+
 impl Figure {
     /// The figure as an SVG document, which can also stand inside HTML.
     pub fn svg(&self) -> Result<String> {
@@ -51,6 +53,16 @@ impl Figure {
             svg.push('\n');
         }
         Ok(svg + "</svg>\n")
+    }
+
+    /// The figure as an element of a page: SVG, unless it has so many marks that a browser would crawl.
+    pub fn html(&self, description: &str) -> Result<String> {
+        let (svg, description) = (self.svg()?, escape_xml(description));
+        if svg.len() <= MOST_SVG_BYTES {
+            return Ok(svg.replacen("<svg ", &format!("<svg role=\"img\" aria-label=\"{description}\" "), 1));
+        }
+        let data = base64::engine::general_purpose::STANDARD.encode(self.png()?);
+        Ok(format!("<img alt=\"{description}\" width=\"{:.0}\" src=\"data:image/png;base64,{data}\"/>", self.width))
     }
 }
 
@@ -114,11 +126,15 @@ fn text(content: &str, (x, y): Point, style: &TextStyle) -> String {
     )
 }
 
-fn image(picture: &Picture, rect: &Rect) -> Result<String> {
-    // Some viewers blur whatever they are told, which matters less once each pixel is a block.
+/// Some viewers blur whatever they are told, which matters less once each pixel is a block.
+pub(crate) fn in_blocks(picture: &Picture) -> Picture {
     let zoom = (256 / picture.width().max(picture.height())).max(1);
     let pixel = |x: usize, y: usize| picture.pixels()[y / zoom * picture.width() + x / zoom];
-    let file = picture_png(&Picture::from_fn(picture.width() * zoom, picture.height() * zoom, pixel))?;
+    Picture::from_fn(picture.width() * zoom, picture.height() * zoom, pixel)
+}
+
+fn image(picture: &Picture, rect: &Rect) -> Result<String> {
+    let file = picture_png(&in_blocks(picture))?;
     Ok(format!(
         "<image{} preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" \
          xlink:href=\"data:image/png;base64,{}\"/>",

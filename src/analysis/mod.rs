@@ -3,9 +3,13 @@
 //! Nothing here knows of the command line, of figures or of files. A result serialises to the `result`
 //! of its command's JSON report.
 
+mod check;
 mod codependence;
 mod density;
+mod drift;
 mod edistance;
+pub(crate) mod expression;
+mod hunt;
 mod overview;
 mod plagiarism;
 mod profile;
@@ -20,6 +24,7 @@ mod sweep;
 mod syntax;
 mod tune;
 
+pub(crate) use check::Outcome;
 pub use codependence::{
     Change, Codependence, CodependenceOptions, Highlight, Hotspot, Pair, SurfaceCell, codependence,
 };
@@ -27,10 +32,14 @@ pub use density::{
     Bandwidth, Contour, Contours, Corner, CornerPair, CornerSet, DensityEstimate, DensityOptions, Kde, KdeSet,
     Marginal, Overlap, SharedRegion, corner, kde,
 };
+pub use drift::{Drift, DriftOptions, Shift, drift};
 pub use edistance::{
     CandidateDistance, Edistance, EdistanceOptions, MetricDifference, SetDistance, SplitBaseline, TileDistances,
     edistance,
 };
+pub use expression::Condition;
+pub(crate) use hunt::hunt_each;
+pub use hunt::{Hit, Hunt, HuntOptions, hunt};
 pub use overview::{FailedSample, MetricOverview, Overview, overview};
 pub use pcgkit_stats::scale::Scale;
 pub(crate) use plagiarism::plagiarism_with;

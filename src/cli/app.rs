@@ -5,7 +5,9 @@ use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
+use super::folder::Start;
 use super::inputs::Invocation;
+use super::run::Earlier;
 use super::{Cli, Command, Context, output};
 use crate::report::files;
 use crate::source::catch_panic;
@@ -86,21 +88,30 @@ impl App {
         if let Command::Completions(args) = command {
             return output::print(&args.script()).map(|()| true);
         }
-        let folder = command.writes_files().then(|| output.out.clone().unwrap_or_else(|| invocation.default_folder()));
-        let mut context = Context::new(&self.registry, output.quiet);
+        output.format.iter().try_for_each(|format| format.check())?;
+        let (start, folder) = (Start::here(), output.out.clone().unwrap_or_else(|| invocation.default_folder()));
+        let earlier = if let Command::Run(args) = &command { args.earlier()? } else { None };
+        let (command, invocation) = earlier.as_ref().map_or(Ok((command, invocation)), Earlier::command)?;
+        let folder = command.writes_files().then_some(folder);
+        let mut registry = self.registry.clone();
+        registry.refuses_programs = earlier.as_ref().is_some_and(|earlier| !earlier.allow_exec);
+        let mut context = Context::new(&registry, output.quiet);
+        context.asked_by(&invocation);
         context.store = store.open(&invocation)?;
-        context.asked = invocation.asked.clone();
         let job = command.prepare(&mut context)?;
         if store.shard.is_some() {
             return super::store::run_shard(job, context, &output).map(|()| true);
         }
+        let folder = folder.map(|folder| start.path(folder));
+        start.note().filter(|_| !output.quiet).inspect(|note| output::tell("note", note));
         folder.as_deref().map_or(Ok(()), files::check_writable)?;
 
         let mut report = job()?;
         let kept = context.store.clone();
         report.warnings.splice(0..0, context.finish());
         kept.map_or(Ok(()), |kept| super::store::close(&kept, &output))?;
-        (report.command, report.inputs) = (invocation.command, invocation.inputs);
+        invocation.sign(&mut report);
+        earlier.inspect(|earlier| earlier.compare(&mut report));
         output::deliver(&report, folder.as_deref(), &output)?;
         Ok(report.passed)
     }

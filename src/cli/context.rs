@@ -4,11 +4,14 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use pcgkit_core::words;
+use serde_json::{Map, Value as Json};
 
+use super::inputs::Invocation;
 use super::options::{MeasureArgs, SourceArgs};
 use super::output;
 use super::programs::{self, Asked};
 use super::progress::Bar;
+use crate::analysis::expression::Name;
 use crate::sample::{Progress, Sampling, Store};
 use crate::source::config::Config;
 use crate::{Registry, Result, Sampler, Source, Survey, bail};
@@ -16,9 +19,11 @@ use crate::{Registry, Result, Sampler, Source, Survey, bail};
 pub(super) struct Context<'a> {
     pub registry: &'a Registry,
     pub store: Option<Arc<Store>>,
+    /// The options of the command being prepared that are not at their defaults.
+    pub changed_inputs: Map<String, Json>,
     progress: Option<Arc<Bar>>,
     quiet: bool,
-    pub asked: Asked,
+    asked: Asked,
     /// Kept for the warnings that they gather.
     opened: Vec<Source>,
 }
@@ -28,11 +33,26 @@ impl<'a> Context<'a> {
         Self {
             registry,
             store: None,
+            changed_inputs: Map::new(),
             progress: if quiet { None } else { Bar::on_terminal().map(Arc::new) },
             quiet,
             asked: Asked::default(),
             opened: Vec::new(),
         }
+    }
+
+    /// Takes note of the command that is to be prepared next.
+    pub fn asked_by(&mut self, invocation: &Invocation) {
+        (self.asked, self.changed_inputs) = (invocation.asked.clone(), invocation.changed_inputs());
+    }
+
+    pub fn is_shard(&self) -> bool {
+        self.store.as_ref().is_some_and(|store| store.is_shard())
+    }
+
+    /// Every source so far.
+    pub fn opened(&self) -> &[Source] {
+        &self.opened
     }
 
     pub fn sources(&mut self, texts: &[impl AsRef<str>], args: &SourceArgs) -> Result<Vec<Source>> {
@@ -90,6 +110,28 @@ impl<'a> Context<'a> {
             survey.check_size(samples).map(|()| survey)
         };
         sources.iter().map(survey).collect()
+    }
+
+    /// Measures the metrics of a condition or of rules and then `more`, or else the source's default ones.
+    pub fn survey_of<'n>(
+        &self,
+        source: &Source,
+        named: impl Iterator<Item = &'n Name>,
+        more: &[String],
+        args: &MeasureArgs,
+    ) -> Result<Survey> {
+        let known = |name: &'n Name| {
+            let found = Survey::new(source, &[&name.text]).map_err(|error| name.error(error))?.metrics();
+            if found.iter().all(|spec| spec.name != name.text) {
+                let names = words::list(found.iter().map(|spec| format!("`{}`", spec.name)));
+                return Err(name.error(format_args!("`{}` stands for {names}; name one exactly", name.text)));
+            }
+            Ok(name.text.as_str())
+        };
+        let mut names = named.map(known).collect::<Result<Vec<&str>>>()?;
+        names.retain(|name| !more.iter().any(|later| later == name));
+        names.extend(more.iter().map(String::as_str));
+        Survey::with_sampling(source, &names, self.sampling(&args.sources, args.undefined))
     }
 
     /// Clears the progress bar, and returns the sources' warnings.

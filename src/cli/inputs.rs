@@ -9,7 +9,9 @@ use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::{Map, Value as Json};
 
 use super::programs::Asked;
+use crate::report::Report;
 use crate::report::files::safe_name;
+use crate::source::settings::shell_word;
 
 /// The options that name a run's folder. All others go into its hash.
 const NAMING: [&str; 7] = ["source", "sources", "reference", "candidate", "candidates", "param", "metric"];
@@ -25,6 +27,10 @@ pub(super) struct Invocation {
     /// The names of the inputs that are not at their defaults.
     changed: Vec<String>,
     pub asked: Asked,
+    /// The words that are no options.
+    sources: Vec<String>,
+    /// The options that are not at their defaults, as a shell takes them.
+    options: String,
 }
 
 impl Invocation {
@@ -34,20 +40,41 @@ impl Invocation {
             (definition, matches) = (definition.find_subcommand(name).unwrap_or(definition), inner);
             words.push(name);
         }
-        let (mut inputs, mut changed) = (Map::new(), Vec::new());
+        let (mut inputs, mut changed, mut sources, mut options) = (Map::new(), Vec::new(), Vec::new(), String::new());
         for arg in definition.get_arguments().filter(|arg| !arg.is_global_set()) {
-            let name = arg.get_long().unwrap_or(arg.get_id().as_str());
+            let name = name_of(arg);
             let Ok(Some(raw)) = matches.try_get_raw(arg.get_id().as_str()) else { continue };
-            let value = record(arg, raw.map(|text| text.to_string_lossy()));
+            let texts: Vec<String> = raw.map(|text| text.to_string_lossy().into()).collect();
+            let value = record(arg, texts.iter());
             if UNRECORDED.contains(&name) {
                 continue;
             }
-            if value != record(arg, arg.get_default_values().iter().map(|text| text.to_string_lossy())) {
+            if value != default_of(arg) {
                 changed.push(name.to_owned());
+                options.extend(texts.iter().filter(|_| !arg.is_positional()).map(|text| match text {
+                    _ if !arg.get_action().takes_values() => format!(" --{name}"),
+                    _ => format!(" --{name}{}{}", if text.starts_with('-') { '=' } else { ' ' }, shell_word(text)),
+                }));
             }
+            sources.extend(texts.into_iter().filter(|_| arg.is_positional()));
             inputs.insert(name.into(), value);
         }
-        Self { command: words.join(" "), inputs, changed, asked: Asked::of(matches) }
+        Self { command: words.join(" "), inputs, changed, asked: Asked::of(matches), sources, options }
+    }
+
+    /// The inputs that are not at their defaults.
+    pub fn changed_inputs(&self) -> Map<String, Json> {
+        self.changed.iter().map(|name| (name.clone(), self.inputs[name].clone())).collect()
+    }
+
+    /// Writes into a report how it was asked for.
+    pub fn sign(self, report: &mut Report) {
+        let sources: String = self.sources.iter().map(|source| format!(" {}", shell_word(source))).collect();
+        report.command_line = format!("pcgkit {}{sources}{}", self.command, self.options);
+        if report.title.is_empty() {
+            report.title = format!("{} {}", self.command, self.sources.join(", ")).trim_end().into();
+        }
+        (report.command, report.inputs) = (self.command, self.inputs);
     }
 
     /// `reports/COMMAND-SOURCE-PARAM-METRIC`, with a hash if that does not say all that was asked for.
@@ -73,6 +100,15 @@ impl Invocation {
         }
         PathBuf::from("reports").join(name)
     }
+}
+
+/// An option's name in the record.
+pub(super) fn name_of(arg: &Arg) -> &str {
+    arg.get_long().unwrap_or(arg.get_id().as_str())
+}
+
+pub(super) fn default_of(arg: &Arg) -> Json {
+    record(arg, arg.get_default_values().iter().map(|text| text.to_string_lossy()))
 }
 
 /// An option's texts as JSON: a list if it can repeat, and numbers and switches as such.

@@ -4,12 +4,15 @@
 //! a [`Job`]. Only after the output folder has been checked too does the job sample anything.
 
 mod app;
+mod check;
 mod codependence;
 mod completions;
 mod context;
 mod corner;
 mod edistance;
+mod folder;
 mod generate;
+mod hunt;
 mod init;
 mod inputs;
 mod kde;
@@ -21,6 +24,8 @@ mod plagiarism;
 mod programs;
 mod progress;
 mod range;
+mod recorded;
+mod run;
 mod select;
 mod sensitivity;
 mod sets;
@@ -80,6 +85,9 @@ enum Command {
     Kde(kde::Args),
     Corner(corner::Args),
     Edistance(edistance::Args),
+    Hunt(hunt::Args),
+    Check(check::Args),
+    Run(run::Args),
     Completions(completions::Args),
 }
 
@@ -102,6 +110,9 @@ impl Command {
             Self::Kde(args) => args.prepare(context),
             Self::Corner(args) => args.prepare(context),
             Self::Edistance(args) => args.prepare(context),
+            Self::Hunt(args) => args.prepare(context),
+            Self::Check(args) => args.prepare(context),
+            Self::Run(args) => args.prepare(context),
             Self::Completions(_) => crate::bail!("this command makes no report"),
         }
     }

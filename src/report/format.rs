@@ -13,19 +13,31 @@ pub(crate) enum Format {
     Json,
     Png,
     Svg,
+    Pdf,
+    Html,
+}
+
+impl Format {
+    /// Refuses one that this build cannot write.
+    pub fn check(self) -> Result<()> {
+        if self == Self::Pdf && !cfg!(feature = "pdf") {
+            crate::bail!("this pcgkit was built without PDF; build it with `--features pdf`, or take --format svg");
+        }
+        Ok(())
+    }
 }
 
 impl Report {
-    /// Writes the report's files into `folder`, and returns their paths.
+    /// The name of the files of a table or a figure, without their extension.
+    pub(super) fn file_stem(&self, name: &str) -> String {
+        let command = self.command.replace(' ', "-");
+        if name.is_empty() { command } else { format!("{command}-{name}") }
+    }
+
+    /// Writes the report's files into `folder`, and returns their paths. A study always gets its page, and
+    /// a folder for each analysis.
     pub fn write(&self, folder: &Path, formats: &[Format]) -> Result<Vec<PathBuf>> {
-        let path = |name: &str, extension: &str| {
-            let stem = self.command.replace(' ', "-");
-            folder.join(if name.is_empty() {
-                format!("{stem}.{extension}")
-            } else {
-                format!("{stem}-{name}.{extension}")
-            })
-        };
+        let path = |name: &str, extension: &str| folder.join(format!("{}.{extension}", self.file_stem(name)));
         let save = |path: PathBuf, bytes: &[u8]| files::save(&path, bytes).map(|()| path);
         let tables = || -> Result<Vec<PathBuf>> {
             let wanted = self.tables.iter().filter(|_| formats.contains(&Format::Csv));
@@ -36,7 +48,7 @@ impl Report {
             let wanted = self
                 .figures
                 .par_iter()
-                .filter(|_| formats.iter().any(|format| matches!(format, Format::Png | Format::Svg)));
+                .filter(|_| formats.iter().any(|format| matches!(format, Format::Png | Format::Svg | Format::Pdf)));
             let write = wanted.map(|(name, draw)| {
                 let (figure, mut paths) = (draw(), Vec::new());
                 if formats.contains(&Format::Png) {
@@ -44,6 +56,10 @@ impl Report {
                 }
                 if formats.contains(&Format::Svg) {
                     paths.push(save(path(name, "svg"), figure.svg()?.as_bytes())?);
+                }
+                #[cfg(feature = "pdf")]
+                if formats.contains(&Format::Pdf) {
+                    paths.push(save(path(name, "pdf"), &figure.pdf())?);
                 }
                 Ok(paths)
             });
@@ -57,6 +73,13 @@ impl Report {
         written.extend(figures?.concat());
         for (name, bytes) in &self.files {
             written.push(save(folder.join(name), bytes)?);
+        }
+        if formats.contains(&Format::Html) || !self.sections.is_empty() {
+            written.insert(0, save(path("", "html"), self.html()?.as_bytes())?);
+        }
+        let without_pages: Vec<Format> = formats.iter().copied().filter(|&format| format != Format::Html).collect();
+        for (name, section) in &self.sections {
+            written.extend(section.write(&folder.join(name), &without_pages)?);
         }
         Ok(written)
     }

@@ -4,6 +4,8 @@ pub(crate) mod commands;
 mod csv;
 pub(crate) mod files;
 mod format;
+mod html;
+mod spool;
 mod summary;
 mod table;
 
@@ -24,6 +26,10 @@ pub(crate) type Drawing = Box<dyn Fn() -> Figure + Send + Sync>;
 /// All that one command has to say. Tables and figures are named by what follows `COMMAND-`; the main ones by "".
 pub(crate) struct Report {
     pub command: String,
+    /// The heading of its page.
+    pub title: String,
+    /// What a shell would be given to repeat it.
+    pub command_line: String,
     /// The options of the run, by their names on the command line.
     pub inputs: serde_json::Map<String, serde_json::Value>,
     pub warnings: Vec<String>,
@@ -33,6 +39,8 @@ pub(crate) struct Report {
     pub figures: Vec<(String, Drawing)>,
     /// Written whatever the formats, each under its own whole name.
     pub files: Vec<(String, Vec<u8>)>,
+    /// A study's analyses, each with the name of its folder.
+    pub sections: Vec<(String, Report)>,
     /// False if a check failed or a target was missed.
     pub passed: bool,
 }
@@ -42,6 +50,8 @@ impl Report {
     pub fn new(result: &impl Serialize, warnings: &[String]) -> Result<Self> {
         Ok(Self {
             command: String::new(),
+            title: String::new(),
+            command_line: String::new(),
             inputs: serde_json::Map::new(),
             warnings: warnings.to_vec(),
             result: serde_json::to_value(result).map_err(Error::new)?,
@@ -49,6 +59,7 @@ impl Report {
             tables: Vec::new(),
             figures: Vec::new(),
             files: Vec::new(),
+            sections: Vec::new(),
             passed: true,
         })
     }

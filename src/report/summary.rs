@@ -64,14 +64,17 @@ fn write_wrapped(f: &mut fmt::Formatter<'_>, line: &str) -> fmt::Result {
     writeln!(f)
 }
 
+/// Whether a cell can stand in a column of numbers.
+pub(super) fn is_number(cell: &str) -> bool {
+    cell.is_empty() || cell == UNDEFINED || cell.replace([',', '%'], "").parse::<f64>().is_ok()
+}
+
 fn write_table(f: &mut fmt::Formatter<'_>, columns: &[String], rows: &[Vec<String>]) -> fmt::Result {
     let lines = || std::iter::once(columns).chain(rows.iter().map(Vec::as_slice));
-    let is_number =
-        |cell: &String| cell.is_empty() || cell == UNDEFINED || cell.replace([',', '%'], "").parse::<f64>().is_ok();
     let layout: Vec<(usize, bool)> = (0..columns.len())
         .map(|column| {
             let width = lines().filter_map(|line| line.get(column)).map(|cell| cell.width()).max().unwrap_or(0);
-            (width, rows.iter().filter_map(|row| row.get(column)).all(is_number))
+            (width, rows.iter().filter_map(|row| row.get(column)).all(|cell| is_number(cell)))
         })
         .collect();
     for line in lines() {

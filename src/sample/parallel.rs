@@ -30,6 +30,24 @@ pub(crate) trait Progress: Send + Sync {
     fn advance(&self, samples: usize) -> Result<()>;
 }
 
+/// Progress whose whole was announced at the start, so that the parts are not.
+pub(super) struct Announced(Arc<dyn Progress>);
+
+impl Announced {
+    pub fn to(progress: Arc<dyn Progress>, samples: usize) -> Arc<dyn Progress> {
+        progress.expect(samples);
+        Arc::new(Self(progress))
+    }
+}
+
+impl Progress for Announced {
+    fn expect(&self, _: usize) {}
+
+    fn advance(&self, samples: usize) -> Result<()> {
+        self.0.advance(samples)
+    }
+}
+
 /// What holds for all sampling in a run.
 #[derive(Clone, Default)]
 pub(crate) struct Sampling {

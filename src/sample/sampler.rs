@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use pcgkit_core::{Seeds, words};
 
-use super::parallel::measure_rows;
+use super::parallel::{Announced, measure_rows};
 use super::samples::Origin;
 use super::store::Subject;
 use super::{Plan, Samples, Sampling};
@@ -75,6 +75,13 @@ impl Sampler {
     pub fn sample_randomized(&self, count: usize, params: &[ParamRange]) -> Result<Samples> {
         self.check_size(1, count)?;
         self.run(self.random_plan(self.source.randomized(params)?, 0..count as u64))
+    }
+
+    /// For a run of `samples` that is made in batches: the progress is shown for the whole.
+    pub(crate) fn expecting(&self, samples: usize) -> Self {
+        let mut sampler = self.clone();
+        sampler.sampling.progress = self.sampling.progress.clone().map(|bar| Announced::to(bar, samples));
+        sampler
     }
 
     pub(crate) fn seeds(&self) -> Seeds {

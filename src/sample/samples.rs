@@ -25,6 +25,18 @@ pub enum Status {
 }
 
 impl Status {
+    /// Each at the place of the number that stored formats give it.
+    const BY_CODE: [Self; 4] = [Self::Ok, Self::Error, Self::Crash, Self::Timeout];
+
+    pub(crate) fn code(self) -> u8 {
+        Self::BY_CODE.iter().position(|&status| status == self).unwrap_or_default() as u8
+    }
+
+    /// Only the lowest two bits count.
+    pub(crate) fn from_code(code: u8) -> Self {
+        Self::BY_CODE[usize::from(code & 3)]
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Ok => "ok",
@@ -140,6 +152,21 @@ impl Samples {
     /// The command that makes the row again, if a generator made it.
     pub(crate) fn replay_command(&self, row: usize) -> Option<String> {
         self.generated().map(|(source, plan)| source.replay_command(&plan.values(row), plan.seed(row)))
+    }
+
+    /// These samples with only the named metrics.
+    pub(crate) fn keeping(mut self, names: &[String]) -> Self {
+        let all = self.metrics.into_iter().zip(self.measured.columns);
+        (self.metrics, self.measured.columns) = all.filter(|(spec, _)| names.contains(&spec.name)).unzip();
+        self
+    }
+
+    /// A table's `seed` cell.
+    pub(crate) fn recorded_seed(&self, row: usize) -> Option<f64> {
+        match self.recorded_settings().0? {
+            Values::Numbers(seeds) => Some(seeds[row]),
+            Values::Labels { .. } => None,
+        }
     }
 
     /// A table's `seed` column and its `param.` columns.

@@ -3,6 +3,7 @@
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{Failure, Product};
 use crate::{Error, Metric, MetricSpec, Result, Shared};
@@ -21,6 +22,11 @@ pub(crate) trait Measure: Send + Sync {
     /// Whether it looks at the tags of tiles, and not only at their kinds.
     fn needs_legend(&self) -> bool {
         true
+    }
+
+    /// How long it may take over one sample, if there is a limit.
+    fn timeout(&self) -> Option<Duration> {
+        None
     }
 
     /// All but its name that decides its values, such as its version and its options. It keys the store.

@@ -9,7 +9,7 @@ use crate::{MetricSpec, Result, Status, bail};
 /// Named columns of numbers, with an id for each row.
 #[derive(Debug, Clone)]
 pub struct MetricTable {
-    pub(super) name: String,
+    pub(crate) name: String,
     pub(crate) ids: Arc<[String]>,
     columns: Arc<[(MetricSpec, Vec<f64>)]>,
     /// How each row's sample ended.

@@ -69,7 +69,7 @@ impl Registry {
     /// Opens the sources of one comparison. Generators among them get independent seeds.
     pub fn open_all(&self, sources: &[impl AsRef<str>], options: &SourceOptions) -> Result<Vec<Source>> {
         let mut registry = self.clone();
-        registry.metrics.external = ExternalMetrics::new(&self.config, options.timeout);
+        registry.metrics.external = ExternalMetrics::new(self, options.timeout);
         for (name, value) in &options.metric_options {
             registry.metrics.set_option(name, value)?;
         }

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
+use std::time::Duration;
 
 use crate::{Artifact, Error, Generator, Inputs, Picture, Prepared, Result, Rng, Status};
 
@@ -14,6 +15,11 @@ pub(crate) trait Producer: Send + Sync {
 
     /// All that decides what a request gives, such as a program, its version and its legend. It keys the store.
     fn identity(&self) -> String;
+
+    /// How long it may take over one sample, if there is a limit.
+    fn timeout(&self) -> Option<Duration> {
+        None
+    }
 
     /// What a program wrote when it first failed. It is for the terminal, since it may depend on the threads.
     fn evidence(&self) -> Vec<String> {

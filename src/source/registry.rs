@@ -14,6 +14,8 @@ pub struct Registry {
     pub(crate) generators: Vec<Entry>,
     pub(crate) metrics: MetricSet,
     pub(crate) config: Arc<Config>,
+    /// Set while a report, which anyone may have written, says what to open.
+    pub(crate) refuses_programs: bool,
 }
 
 /// A generator type, without the type.

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal: only what `pcgkit` re-exports is stable.
 
+pub mod binomial;
 pub mod cholesky;
 pub mod compression;
 pub mod energy;

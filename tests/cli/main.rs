@@ -2,9 +2,11 @@
 
 mod bad_input;
 mod basics;
+mod check;
 mod corpora;
 mod density;
 mod edistance;
+mod hunt;
 mod plagiarism;
 mod platformer;
 #[cfg(unix)]
@@ -17,5 +19,6 @@ mod select;
 mod smoothness;
 mod steering;
 mod store;
+mod study;
 mod syntax;
 mod tables;

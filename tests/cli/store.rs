@@ -126,3 +126,56 @@ fn what_cannot_be_sharded_says_so() {
         folder.refuses(line, expected);
     }
 }
+
+#[test]
+fn shards_leave_nothing_to_make_in_any_command_that_takes_them() {
+    for line in [
+        "codependence --param isc,itr --steps 3 --metric density --samples 5",
+        "sensitivity --param isc,itr --metric density --samples 64",
+        "range cave cave2 --metric density,entropy --samples 20 --randomize",
+        "kde cave cave2 --metric density,entropy --samples 20",
+        "corner cave --metric density,entropy --samples 20",
+        "edistance cave cave2 cave:itr=1 --metric density --samples 20",
+    ] {
+        let folder = Folder::new();
+        (1..=2).for_each(|shard| _ = folder.ok(&format!("{line} --store s --shard {shard}/2")));
+        assert!(folder.ok(&format!("{line} --store s --format json")).stderr.contains("made 0 samples"), "{line}");
+        assert_eq!(folder.report(&format!("{line} --store s")), folder.report(line));
+    }
+}
+
+#[test]
+fn a_corpus_is_measured_again_when_a_level_its_legend_or_a_metric_option_changes() {
+    let (folder, line) = (Folder::new(), "measure levels --metric density --solid");
+    folder.write("levels/a.txt", "#.\n..\n");
+    assert_as_plain(&folder, &format!("{line} '#'"), "s", "made 1 ");
+    assert_as_plain(&folder, &format!("{line} '#'"), "s", "made 0 ");
+    assert_as_plain(&folder, &format!("{line} ."), "s", "made 1 ");
+    folder.write("levels/a.txt", "##\n..\n");
+    assert_as_plain(&folder, &format!("{line} '#'"), "s", "made 1 ");
+    for (option, note) in [("", "made 3 "), ("--metric-option enemies=avoid", "made 3 "), ("", "made 0 ")] {
+        assert_as_plain(&folder, &format!("measure platformer --metric jumps --samples 3 {option}"), "s", note);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_programs_failures_are_kept_until_they_may_have_passed() {
+    let (folder, line) = (Folder::new(), "measure 'run:sh gen.sh {seed}' --metric density --samples 4");
+    folder.report("measure --metric density --samples 4");
+    let seeds: Vec<String> = folder.csv("out/measure.csv").iter().map(|row| row["seed"].clone()).collect();
+    let write = |faults: &str, row: &str| folder.write("gen.sh", format!("case $1 in {faults} esac; echo '{row}'"));
+    let statuses = |options: &str, note: &str| {
+        let stderr = outputs(&folder, &format!("{line} --store s {options}")).1;
+        assert!(stderr.contains(note), "{stderr}");
+        folder.csv("out/measure.csv").iter().map(|row| row["status"].clone()).collect::<Vec<_>>().join(" ")
+    };
+    write(&format!("{}) kill -9 $$;; {}) sleep 60;;", seeds[1], seeds[2]), "#.");
+    assert_eq!(statuses("--timeout 1", "made 4 "), "ok crash timeout ok");
+    assert_eq!(statuses("--timeout 1", "made 0 "), "ok crash timeout ok");
+    write("", "#.");
+    assert_eq!(statuses("--timeout 1", "made 1 "), "ok ok timeout ok");
+    assert_eq!(statuses("--timeout 9", "made 1 "), "ok ok ok ok");
+    write("", "##");
+    folder.refuses(&format!("{line} --store s"), "had density 0.5 and now has 1");
+}

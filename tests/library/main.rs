@@ -3,6 +3,7 @@
 mod codependence;
 mod contract;
 mod formula;
+mod guard;
 mod sampling;
 mod sensitivity;
 mod smooth;

@@ -7,8 +7,9 @@ use pcgkit_plot::{Axis, Figure, Plot, Rect, theme};
 
 use crate::analysis::{MetricOverview, Overview};
 use crate::report::{Cell, Report, Table, shown, shown_interval};
+use crate::sample::Plan;
 use crate::source::table::Values;
-use crate::{Result, Samples};
+use crate::{GeneratorSource, Result, Samples, Status};
 
 const MOST_BINS: f64 = 40.0;
 
@@ -45,25 +46,30 @@ pub(crate) fn table(samples: Arc<Samples>) -> Table {
     columns.extend(samples.recorded_settings().1.iter().map(|column| column.name.clone()));
     columns.extend(samples.metrics().iter().map(|spec| spec.name.clone()));
     Table::lazy(&columns, samples.len(), move |row, cells| {
-        let status = Cell::Text(samples.status(row).name().into());
         match samples.generated() {
-            Some((source, plan)) => {
-                cells.extend([Cell::Whole(plan.id(row) as i64), plan.seed(row).into(), status]);
-                cells
-                    .extend(source.params().iter().zip(plan.values(row)).map(|(spec, value)| spec.value(value).into()));
-            }
+            Some((source, plan)) => push_request(source, plan, row, samples.status(row), cells),
             None => {
                 let cell = |values: &Values| match values {
                     Values::Numbers(numbers) => Cell::Number(numbers[row]),
                     Values::Labels { texts, .. } => (&texts[row]).into(),
                 };
                 let (seed, params) = samples.recorded_settings();
-                cells.extend([samples.id(row).into(), seed.map_or(Cell::EMPTY, cell), status]);
+                cells.extend([
+                    samples.id(row).into(),
+                    seed.map_or(Cell::EMPTY, cell),
+                    samples.status(row).name().into(),
+                ]);
                 cells.extend(params.iter().map(|column| cell(&column.values)));
             }
         }
         cells.extend(samples.columns().iter().map(|column| Cell::Number(column[row])));
     })
+}
+
+/// The cells of a generated row that come before its metrics.
+pub(super) fn push_request(source: &GeneratorSource, plan: &Plan, row: usize, status: Status, cells: &mut Vec<Cell>) {
+    cells.extend([Cell::Whole(plan.id(row) as i64), plan.seed(row).into(), Cell::Text(status.name().into())]);
+    cells.extend(source.params().iter().zip(plan.values(row)).map(|(spec, value)| spec.value(value).into()));
 }
 
 fn histograms(found: &Overview, samples: &Samples) -> Figure {
@@ -110,7 +116,7 @@ fn histogram(figure: &mut Figure, cell: Rect, metric: &MetricOverview, values: &
 
 /// The start and width of about `count` bins. Counts and shares of tiles lie on a lattice, and bins
 /// that held unequal numbers of its points would draw a comb.
-fn bins(values: &[f64], min: f64, max: f64, count: f64) -> (f64, f64) {
+pub(super) fn bins(values: &[f64], min: f64, max: f64, count: f64) -> (f64, f64) {
     if min == max {
         let width = if min == 0.0 { 0.1 } else { 0.1 * min.abs() };
         return (min - width / 2.0, width);

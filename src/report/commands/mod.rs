@@ -1,11 +1,13 @@
 //! Each command's report, made from its analysis.
 
+pub(crate) mod check;
 pub(crate) mod codependence;
 mod codependence_figure;
 pub(crate) mod corner;
 mod density_marks;
 pub(crate) mod edistance;
 pub(crate) mod generate;
+pub(crate) mod hunt;
 pub(crate) mod kde;
 mod level_pair;
 pub(crate) mod list;

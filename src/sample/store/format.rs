@@ -10,7 +10,6 @@ use crate::Status;
 /// A file starts with this, the version and a newline.
 const MAGIC: &str = "pcgkit samples ";
 pub(super) const VERSION: u32 = 1;
-const STATUSES: [Status; 4] = [Status::Ok, Status::Error, Status::Crash, Status::Timeout];
 /// The flag of a row whose parameters differ from those of the row before.
 const NEW_POINT: u8 = 4;
 /// The bytes of a frame's length and checksum.
@@ -24,7 +23,7 @@ pub(super) struct Header {
     pub source: String,
     pub params: Vec<String>,
     pub metrics: Vec<String>,
-    /// The seconds after which a sample was a time-out.
+    /// The sum of the time limits of the programs that made and measured a sample, in seconds.
     pub timeout: Option<f64>,
 }
 
@@ -115,8 +114,7 @@ impl Frame {
     ) {
         let status = outcome.as_ref().err().map_or(Status::Ok, |(status, _)| *status);
         let is_new_point = self.rows.is_empty() || self.point != point;
-        let code = STATUSES.iter().position(|&known| known == status).unwrap_or(1) as u8;
-        self.rows.push(if is_new_point { code | NEW_POINT } else { code });
+        self.rows.push(if is_new_point { status.code() | NEW_POINT } else { status.code() });
         self.rows.extend_from_slice(&seed.to_le_bytes());
         if is_new_point {
             self.rows.extend_from_slice(point);
@@ -164,7 +162,7 @@ pub(super) fn rows<'a>(payload: &'a [u8], header: &Header) -> impl Iterator<Item
         if flags & NEW_POINT != 0 {
             point = Some(bytes.take(8 * header.params.len())?);
         }
-        let status = STATUSES[usize::from(flags & 3)];
+        let status = Status::from_code(flags);
         let length = if status == Status::Ok { 8 * header.metrics.len() } else { bytes.u32()? as usize };
         Some(Row { seed, point: point?, status, result: bytes.take(length)? })
     })

@@ -64,7 +64,6 @@ impl Store {
     }
 
     /// A store for the analyses of one run to share.
-    #[allow(dead_code)]
     pub fn temporary() -> Result<Self> {
         let scratch =
             TempDir::with_prefix("pcgkit-").map_err(|error| Error::new(error).context("no temporary folder"))?;
@@ -217,7 +216,7 @@ fn make(
     metrics: &[Arc<dyn Measure>],
     sampling: &Sampling,
 ) -> Result<Measured> {
-    let file = shelf.writable(metrics.iter().map(metric_key).collect())?;
+    let file = shelf.writable(metrics.iter().map(metric_key).collect(), subject.timeout(metrics))?;
     let record = |finished: Finished| {
         let (mut frame, mut points, mut messages) = (Frame::default(), Points::of(plan), finished.messages.iter());
         for (place, &row) in finished.rows.clone().zip(&rows[finished.rows.clone()]) {

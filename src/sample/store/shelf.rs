@@ -18,7 +18,7 @@ use crate::{Result, Status};
 
 pub(super) struct Shelf {
     folder: PathBuf,
-    /// The header of a new file, but for its metrics.
+    /// The header of a new file, but for its metrics and their time limit.
     blank: Header,
     /// The files that were there at first, oldest first, and then our own.
     segments: Mutex<Vec<Arc<Segment>>>,
@@ -61,21 +61,21 @@ impl Shelf {
             self.crashes_stand.fetch_and(verify(&self.folder, &segments, subject, metrics, keys)?, Ordering::Relaxed);
             lock(&self.verified).extend_from_slice(keys);
         }
-        let no_limit = |timeout: Option<f64>| timeout.unwrap_or(f64::INFINITY);
+        let timeout = subject.timeout(metrics);
         lookup::find(&segments, plan, keys, |file, status| match status {
             Status::Crash => file.is_ours() || self.crashes_stand.load(Ordering::Relaxed),
-            Status::Timeout => no_limit(self.blank.timeout) <= no_limit(file.header.timeout),
+            Status::Timeout => timeout <= file.header.timeout,
             _ => true,
         })
     }
 
     /// This process's file for these metrics.
-    pub fn writable(&self, metrics: Vec<String>) -> Result<Arc<Segment>> {
-        let mut segments = lock(&self.segments);
-        if let Some(ours) = segments.iter().find(|file| file.is_ours() && file.header.metrics == metrics) {
+    pub fn writable(&self, metrics: Vec<String>, timeout: Option<f64>) -> Result<Arc<Segment>> {
+        let (header, mut segments) = (Header { metrics, timeout, ..self.blank.clone() }, lock(&self.segments));
+        if let Some(ours) = segments.iter().find(|file| file.is_ours() && file.header == header) {
             return Ok(ours.clone());
         }
-        let created = Arc::new(Segment::create(&self.folder, Header { metrics, ..self.blank.clone() })?);
+        let created = Arc::new(Segment::create(&self.folder, header)?);
         segments.push(created.clone());
         Ok(created)
     }

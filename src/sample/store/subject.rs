@@ -37,6 +37,13 @@ impl Subject<'_> {
         (format!("{} {identity}", self.name()), params)
     }
 
+    /// The sum of the seconds that its program and those of these metrics may take over one sample.
+    pub(super) fn timeout(&self, metrics: &[Arc<dyn Measure>]) -> Option<f64> {
+        let own = if let Self::Generator(generator) = self { generator.producer.timeout() } else { None };
+        let limits = own.into_iter().chain(metrics.iter().filter_map(|metric| metric.timeout()));
+        limits.map(|limit| limit.as_secs_f64()).reduce(|sum, limit| sum + limit)
+    }
+
     pub(super) fn produce(&self, requests: &Requests, deliver: &mut dyn FnMut(Outcome)) -> Result<()> {
         match self {
             Self::Generator(generator) => generator.producer.produce(requests, deliver),

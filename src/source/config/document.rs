@@ -106,6 +106,18 @@ impl Node {
         self.place.error(message)
     }
 
+    /// An error that points at part of a text, unless the file does not spell it byte for byte.
+    pub fn error_within(&self, part: Range<usize>, message: impl Display) -> Error {
+        let written = &self.place.text[self.place.span.clone()];
+        match self.text().ok().filter(|text| text.is_ascii()).and_then(|text| written.find(text)) {
+            Some(skip) => self
+                .place
+                .at(self.place.span.start + skip + part.start..self.place.span.start + skip + part.end)
+                .error(message),
+            None => self.error(message),
+        }
+    }
+
     /// The error for a value that is not `what` it should be.
     pub fn expected(&self, what: &str) -> Error {
         self.error(format_args!("`{}` must be {what}", self.key))

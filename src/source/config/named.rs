@@ -41,8 +41,8 @@ impl Registry {
     }
 
     pub(crate) fn with_config(mut self, config: Config) -> Self {
-        self.metrics.external = ExternalMetrics::new(&config, None);
         self.config = Arc::new(config);
+        self.metrics.external = ExternalMetrics::new(&self, None);
         self
     }
 

@@ -14,10 +14,10 @@ use super::fault::{Evidence, FalseStarts, Fault};
 use super::lock;
 use super::process::Program;
 use super::protocol::{Pool, metrics_of};
-use crate::source::config::{Config, NamedMetric};
+use crate::source::config::NamedMetric;
 use crate::source::files::some_of;
 use crate::source::{Failure, Measure, Product};
-use crate::{Artifact, Error, MetricSpec, Result, Shared, TileGrid, bail};
+use crate::{Artifact, Error, MetricSpec, Registry, Result, Shared, TileGrid, bail};
 
 type Numbers = Vec<(String, Option<f64>)>;
 
@@ -54,9 +54,10 @@ pub struct ExternalMetrics(Vec<Arc<Scorer>>);
 
 impl ExternalMetrics {
     /// `timeout` wins over the file's.
-    pub fn new(config: &Config, timeout: Option<Duration>) -> Self {
+    pub fn new(registry: &Registry, timeout: Option<Duration>) -> Self {
+        let config = &registry.config;
         let scorer = |named: &NamedMetric| {
-            let program = Program::new(&named.exec, config.folder(), timeout.or(named.timeout));
+            let program = registry.program(&named.exec, config.folder(), timeout.or(named.timeout));
             let (pool, evidence, health) = Default::default();
             Arc::new(Scorer { named: named.clone(), program, pool, evidence, health })
         };
@@ -220,6 +221,10 @@ impl Measure for Score {
 
     fn check(&self) -> Result<()> {
         lock(&self.scorer.health).verdict.clone().map_or(Ok(()), Err)
+    }
+
+    fn timeout(&self) -> Option<Duration> {
+        self.scorer.program.as_ref().ok().map(|program| program.timeout)
     }
 
     fn identity(&self) -> String {

@@ -51,10 +51,18 @@ impl Registry {
         self.start_program(text, name, place, options).map_err(|error| error.context(name))
     }
 
+    /// Every program that a source or a metric starts comes from here.
+    pub(super) fn program(&self, command: &str, folder: &Path, timeout: Option<Duration>) -> Result<Program> {
+        if self.refuses_programs {
+            bail!("the report would start `{command}`; if you trust it, add --allow-exec");
+        }
+        Program::new(command, folder, timeout)
+    }
+
     fn start_program(&self, text: &str, name: &str, place: usize, options: &SourceOptions) -> Result<GeneratorSource> {
         let (kind, command) = text.split_once(':').unwrap_or_default();
         let named = &options.named;
-        let program = Program::new(command, &named.folder, options.timeout)?;
+        let program = self.program(command, &named.folder, options.timeout)?;
         let settings = [&named.preset[..], &options.settings_for(place), &named.inline].concat();
         let mut remarks = Remarks::default();
         let (maker, greeting): (Box<dyn Maker>, Greeting) = if kind == "exec" {
@@ -87,8 +95,17 @@ impl Registry {
 
         let identity = identity(text, &greeting, &tiles);
         let (evidence, noticed) = (Evidence::default(), Default::default());
-        let producer =
-            Arc::new(External { name: name.into(), identity, maker, tiles, metrics: own_metrics, evidence, noticed });
+        let timeout = program.timeout;
+        let producer = Arc::new(External {
+            name: name.into(),
+            identity,
+            timeout,
+            maker,
+            tiles,
+            metrics: own_metrics,
+            evidence,
+            noticed,
+        });
         if !first.metrics.is_empty() || first.content.is_none() {
             let (producer, params, values) = (producer.clone(), greeting.params.clone(), values.clone());
             metrics.search = Some(Arc::new(move |name| search(&producer, &params, &values, name)));

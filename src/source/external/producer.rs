@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use super::fault::{Evidence, Fault};
 use super::lock;
@@ -21,6 +22,7 @@ const MOST_SURPRISES: usize = 100;
 pub struct External {
     pub name: String,
     pub identity: String,
+    pub timeout: Duration,
     pub maker: Box<dyn Maker>,
     pub tiles: Tiles,
     /// The program's own metrics.
@@ -143,6 +145,10 @@ impl Producer for External {
 
     fn identity(&self) -> String {
         self.identity.clone()
+    }
+
+    fn timeout(&self) -> Option<Duration> {
+        Some(self.timeout)
     }
 
     fn evidence(&self) -> Vec<String> {

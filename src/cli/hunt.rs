@@ -1,0 +1,53 @@
+//! `pcgkit hunt`.
+
+use super::options::{self, MeasureArgs};
+use super::{Context, Job};
+use crate::analysis::{Condition, HuntOptions};
+use crate::report::commands::hunt::report;
+use crate::{ParamRange, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit hunt cave --where 'connectedness < 0.5' --samples 200000
+  pcgkit hunt cave --where 'density > 0.9 or undefined(connectedness)' --param isc=0.3..0.4
+  pcgkit hunt 'exec:node gen.js' --where failed --samples 1e6 --stop-after 1
+
+Errors, crashes and time-outs are always hits. The exit status is 0 with hits too; `check` is the one that fails.";
+
+/// Find the seeds at which a generator goes wrong, and how often it does
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A generator with any settings, a corpus or a table
+    #[arg(default_value = "cave")]
+    source: String,
+    /// What makes a hit: comparisons of metrics, undefined(METRIC) or failed, joined by and, or and not
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    condition: String,
+    /// Seeds to try; a corpus or a table is read whole
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
+    samples: usize,
+    /// Stop at this many hits
+    #[arg(long, value_name = "N", value_parser = options::count)]
+    stop_after: Option<usize>,
+    /// Draw this parameter at random for each sample; repeat it, or separate them by commas
+    #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
+    param: Vec<ParamRange>,
+    /// Draw all parameters at random that are neither fixed nor set, unless --param names some
+    #[arg(long)]
+    randomize: bool,
+    #[command(flatten)]
+    measure: MeasureArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        let condition: Condition = self.condition.parse()?;
+        let source = context.source(&self.source, &self.measure.sources)?;
+        let survey = context.survey_of(&source, condition.metrics(), &self.measure.metric, &self.measure)?;
+        let random = (self.randomize || !self.param.is_empty()).then_some(self.param);
+        let options = HuntOptions { condition, samples: self.samples, random, stop_after: self.stop_after };
+        options.check(&survey)?;
+        Ok(Box::new(move || report(&survey, &options)))
+    }
+}

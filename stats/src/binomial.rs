@@ -1,0 +1,80 @@
+//! Exact 95% intervals of a rate, after Clopper and Pearson, "The Use of Confidence or Fiducial Limits
+//! Illustrated in the Case of the Binomial".
+//!
+//! The tails are summed term by term, since the usual continued fraction for them stops converging at the
+//! millions of trials that a hunt makes.
+
+use statrs::function::factorial::ln_binomial;
+
+use crate::summary::{ALPHA, Interval};
+
+/// For `hits` in a number of `trials` that was fixed beforehand.
+pub fn interval(hits: u64, trials: u64) -> Interval {
+    let low = if hits == 0 { 0.0 } else { rate_at_which(hits - 1, trials, 1.0 - ALPHA / 2.0) };
+    Interval { low, high: rate_at_which(hits, trials, ALPHA / 2.0) }
+}
+
+/// For trials that went on until the last of the `hits`, which therefore says nothing of how high the rate is.
+pub fn interval_until_hit(hits: u64, trials: u64) -> Interval {
+    let high = interval(hits.saturating_sub(1), trials.saturating_sub(1)).high;
+    Interval { high, ..interval(hits, trials) }
+}
+
+/// The rate at which there are at most `hits` with this chance.
+fn rate_at_which(hits: u64, trials: u64, chance: f64) -> f64 {
+    if hits >= trials {
+        return 1.0;
+    }
+    let (mut low, mut high) = (0.0, 1.0);
+    while high - low > 1e-15 * high {
+        let middle = f64::midpoint(low, high);
+        *(if at_most(hits, trials, middle) > chance { &mut low } else { &mut high }) = middle;
+    }
+    f64::midpoint(low, high)
+}
+
+fn at_most(hits: u64, trials: u64, rate: f64) -> f64 {
+    let (log_hit, log_miss) = (rate.ln(), (-rate).ln_1p());
+    if hits as f64 <= trials as f64 * rate {
+        falling_tail(hits, trials, log_hit, log_miss)
+    } else {
+        1.0 - falling_tail(trials - hits - 1, trials, log_miss, log_hit)
+    }
+}
+
+/// The chance of at most `hits`, which must not exceed the mean, so that the terms only fall.
+fn falling_tail(hits: u64, trials: u64, log_hit: f64, log_miss: f64) -> f64 {
+    let mut term = (ln_binomial(trials, hits) + hits as f64 * log_hit + (trials - hits) as f64 * log_miss).exp();
+    let (mut sum, odds) = (term, (log_miss - log_hit).exp());
+    for count in (1..=hits).rev() {
+        if term <= 1e-17 * sum {
+            break;
+        }
+        term *= odds * count as f64 / (trials - count + 1) as f64;
+        sum += term;
+    }
+    sum
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The values are quantiles of the beta distribution, from SciPy.
+    #[test]
+    fn intervals_equal_the_beta_quantiles() {
+        for (found, expected) in [
+            (interval(0, 1_000), [0.0, 0.0036820838969]),
+            (interval(7, 20), [0.15390920478, 0.59218853453]),
+            (interval(20, 20), [0.83156652902, 1.0]),
+            (interval(21, 200_000), [6.4997792515e-05, 0.00016049919938]),
+            (interval(3_000_000, 10_000_000), [0.29971598217, 0.30028413363]),
+            (interval_until_hit(5, 4_000), [0.00040599222997, 0.002559039404]),
+            (interval_until_hit(1, 1), [0.025, 1.0]),
+        ] {
+            for (found, expected) in [found.low, found.high].into_iter().zip::<[f64; 2]>(expected) {
+                assert!((found - expected).abs() <= 1e-7 * expected, "{found} {expected}");
+            }
+        }
+    }
+}
