@@ -49,19 +49,20 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         folders = {count: corpus(root, count) for count in (PEER_LEVELS, 1_000, 10_000)}
-        start = time.perf_counter()
+        start = time.process_time()
         expected = peer(folders[PEER_LEVELS])
-        theirs = time.perf_counter() - start
+        theirs = time.process_time() - start
         run("plagiarism", folders[PEER_LEVELS], "--out", root / "out")
         with (root / "out" / "plagiarism.csv").open() as file:
             if {row["candidate"]: int(row["length"]) for row in csv.DictReader(file)} != expected:
                 raise SystemExit("pcgkit and the peer disagree")
 
-        print("| Levels | Python, s | pcgkit, s | CPU, s | Ratio | Memory, MB |\n| --- | --- | --- | --- | --- | --- |")
+        print("| Levels | Python, CPU s | pcgkit, CPU s | Ratio | pcgkit, s | Memory, MB |\n" + "| --- " * 6 + "|")
         for count, folder in folders.items():
             ours = pcgkit("plagiarism", str(folder), "--legend", "vglc-smb", "--threads", "1", repeats=3)
-            python, ratio = (f"{theirs:.1f}", f"{theirs / ours.seconds:.0f}x") if count == PEER_LEVELS else ("", "")
-            print(f"| {count:,} | {python} | {ours.seconds:.2f} | {ours.cpu_seconds:.2f} | {ratio} | {ours.megabytes:.0f} |")
+            python, ratio = (f"{theirs:.1f}", f"{theirs / ours.cpu_seconds:.0f}x") if count == PEER_LEVELS else ("", "")
+            cost = f"{ours.cpu_seconds:.3f} | {ratio} | {ours.seconds:.2f} | {ours.megabytes:.0f}"
+            print(f"| {count:,} | {python} | {cost} |")
 
     for work in ("plagiarism cave --shape rect --samples 1000", "measure platformer --samples 10000"):
         ours = pcgkit(*work.split(), "--threads", "1", repeats=3)

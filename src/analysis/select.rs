@@ -9,7 +9,8 @@ use pcgkit_stats::nearest::{distances, nearest};
 use pcgkit_stats::scale::{Scale, standardise};
 use serde::Serialize;
 
-use crate::sample::{Tally, find_exemplar};
+use super::{Set, SetSize};
+use crate::sample::find_exemplar;
 use crate::{Result, Samples, bail};
 
 /// The settings of [`select`].
@@ -33,17 +34,9 @@ impl Default for SelectOptions {
 #[non_exhaustive]
 pub struct Selection {
     /// The source of the original content.
-    pub reference: String,
+    pub reference: SetSize,
     /// The source of the content to choose from.
-    pub candidate: String,
-    /// The reference rows in which every metric is defined.
-    pub n_reference: usize,
-    /// The candidate rows in which every metric is defined.
-    pub n_candidate: usize,
-    /// The other reference rows.
-    pub n_reference_left_out: usize,
-    /// The other candidate rows.
-    pub n_candidate_left_out: usize,
+    pub candidate: SetSize,
     /// The metrics, in the order of `units` and of each pick's values.
     pub metrics: Vec<String>,
     /// What each metric was divided by; none for a constant one, which adds no distance.
@@ -98,9 +91,10 @@ pub(crate) struct RowPair {
 /// Finds the candidates that are most and least like the reference. Ties go to the first row.
 pub fn select(reference: &Samples, candidate: &Samples, options: &SelectOptions) -> Result<Selection> {
     let metrics: Vec<String> = reference.metrics().iter().map(|spec| spec.name.clone()).collect();
-    let mut warnings = [Tally::of(reference).warnings()?, Tally::of(candidate).warnings()?].concat();
-    let (originals, made) = (Complete::of(reference, &metrics)?, Complete::of(candidate, &metrics)?);
-    let exemplar = options.exemplar.as_deref().map(|id| originals.place_of(id, reference)).transpose()?;
+    let mut warnings = Vec::new();
+    let sets = Set::all(&[reference, candidate], reference.metrics(), &mut warnings)?;
+    let (originals, made) = (&sets[0], &sets[1]);
+    let exemplar = options.exemplar.as_deref().map(|id| place_of(id, originals, reference)).transpose()?;
 
     let scaled = standardise(&originals.columns, &made.columns, options.scale);
     let named = |places: &[usize]| words::list(places.iter().map(|&place| &metrics[place]));
@@ -121,9 +115,6 @@ pub fn select(reference: &Samples, candidate: &Samples, options: &SelectOptions)
     let by_candidate = closest_first(by_candidate.map(|(b, (a, distance))| pair(a, b, distance)));
     let by_reference = nearest(&scaled.reference, &scaled.candidate).into_iter().enumerate();
     let by_reference = closest_first(by_reference.map(|(a, (b, distance))| pair(a, b, distance)));
-    if by_candidate.iter().any(|pair| !pair.distance.is_finite()) {
-        bail!("the metrics are too large for their distances to be computed; use --scale pooled");
-    }
     let mut picks = Vec::from_iter(["closest", "furthest"].into_iter().zip(ends(&by_candidate)));
     if let Some(a) = exemplar {
         let all = distances(&scaled.reference, a, &scaled.candidate).into_iter().enumerate();
@@ -145,12 +136,8 @@ pub fn select(reference: &Samples, candidate: &Samples, options: &SelectOptions)
     };
     let unit = |(place, &unit): (usize, &f64)| (!scaled.constant.contains(&place)).then_some(unit);
     Ok(Selection {
-        reference: reference.name().into(),
-        candidate: candidate.name().into(),
-        n_reference: originals.rows.len(),
-        n_candidate: made.rows.len(),
-        n_reference_left_out: reference.len() - originals.rows.len(),
-        n_candidate_left_out: candidate.len() - made.rows.len(),
+        reference: originals.size.clone(),
+        candidate: made.size.clone(),
         units: scaled.units.iter().enumerate().map(unit).collect(),
         constant: scaled.constant.iter().map(|&place| metrics[place].clone()).collect(),
         picks: picks.into_iter().map(pick).collect(),
@@ -173,34 +160,13 @@ fn ends(sorted: &[RowPair]) -> [RowPair; 2] {
     [sorted[0], sorted[sorted.partition_point(|pair| pair.distance < greatest)]]
 }
 
-/// The rows in which every metric is defined, at least one.
-struct Complete {
-    rows: Vec<usize>,
-    columns: Vec<Vec<f64>>,
-}
-
-impl Complete {
-    fn of(samples: &Samples, metrics: &[String]) -> Result<Self> {
-        let column = |name: &String| samples.column(name).ok_or_else(|| format!("{} lacks `{name}`", samples.name()));
-        let columns = metrics.iter().map(column).collect::<Result<Vec<_>, _>>()?;
-        let rows: Vec<usize> =
-            (0..samples.len()).filter(|&row| columns.iter().all(|all| all[row].is_finite())).collect();
-        if rows.is_empty() {
-            bail!(
-                "no row of {} has every metric defined; name fewer with --metric, or use --undefined",
-                samples.name()
-            );
-        }
-        Ok(Self { columns: columns.iter().map(|all| rows.iter().map(|&row| all[row]).collect()).collect(), rows })
-    }
-
-    fn place_of(&self, id: &str, samples: &Samples) -> Result<usize> {
-        let ids: Vec<String> = (0..samples.len()).map(|row| samples.id(row)).collect();
-        let row = find_exemplar(id, ids.iter().map(String::as_str), samples.name())?;
-        self.rows.binary_search(&row).or_else(|_| {
-            let lacking = samples.metrics().iter().zip(samples.columns()).filter(|(_, column)| column[row].is_nan());
-            let lacking = words::list(lacking.map(|(spec, _)| &spec.name));
-            bail!("--exemplar `{id}` has no value for {lacking}; name other metrics with --metric, or use --undefined")
-        })
-    }
+/// Where the exemplar is among the complete rows of its samples.
+fn place_of(id: &str, set: &Set, samples: &Samples) -> Result<usize> {
+    let ids: Vec<String> = (0..samples.len()).map(|row| samples.id(row)).collect();
+    let row = find_exemplar(id, ids.iter().map(String::as_str), samples.name())?;
+    set.rows.binary_search(&row).or_else(|_| {
+        let lacking = samples.metrics().iter().zip(samples.columns()).filter(|(_, column)| column[row].is_nan());
+        let lacking = words::list(lacking.map(|(spec, _)| &spec.name));
+        bail!("--exemplar `{id}` has no value for {lacking}; name other metrics with --metric, or use --undefined")
+    })
 }

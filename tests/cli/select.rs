@@ -26,7 +26,7 @@ fn picks_follow_the_whitened_distance() {
         assert_near(number(row, "distance"), distance, 1e-12);
     }
     let result = &report["result"];
-    assert_eq!([&result["n_reference_left_out"], &result["n_candidate_left_out"]], [1, 1]);
+    assert_eq!([&result["reference"]["n_undefined"], &result["candidate"]["n_undefined"]], [1, 1]);
     assert_eq!(result["constant"][0], "same");
 }
 
@@ -62,5 +62,8 @@ fn mistakes_are_refused() {
     folder.refuses("select ref.csv new.csv --exemplar hole", "has no value for y");
     folder.refuses("select ref.csv new.csv --exemplar hihg", "did you mean `high`");
     folder.refuses("select ref.csv new.csv --metric same", "every metric is constant");
-    folder.refuses("select cave cave:isc=1 --samples 3 --metric density,connectedness", "no row of cave:isc=1");
+    folder.refuses(
+        "select cave cave:isc=1 --samples 3 --metric density,connectedness",
+        "no row that defines connectedness",
+    );
 }

@@ -193,6 +193,9 @@ impl<'a> Search<'a> {
 
     /// Takes in the runs of bands of `height` rows, or of whole columns.
     fn read(&mut self, bands: &Bands, index: &Index, height: Option<usize>) {
+        if self.question.of.is_empty() {
+            return;
+        }
         let among = self.question.among.start as u32..self.question.among.end as u32;
         let (lengths, mut locate) = (index.lengths(&among), index.locator(&among));
         let mut counts = vec![0; bands.alphabet];

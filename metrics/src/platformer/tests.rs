@@ -146,3 +146,22 @@ fn caves_and_towers_are_not_platformer_levels() {
     let levels = [level(&["--", "XX"]), level(&["-", "X"]), TileGrid::new(9, 3)];
     assert_eq!(levels.map(|level| is_platformer(&level)), [true, false, false]);
 }
+
+#[test]
+fn no_damaged_physics_file_causes_a_panic() {
+    let (mut rng, mut accepted) = (pcgkit::Rng::new(1), 0);
+    let stage = level(&["--%%--E-", "M----X--", "XX-XXXXX"]);
+    for _ in 0..3000 {
+        let mut text = br#"{"jumps": [[[ 1, -1], [ 2, -3], [ 9,  4]], [[ 0,  0], [-4, -2]]], "solid": ["E"]}"#.to_vec();
+        for _ in 0..1 + rng.index(3) {
+            let place = rng.index(text.len());
+            text[place] = b"-0119e[], "[rng.index(10)];
+        }
+        let [.., mut playable] = PlatformerMetric::all();
+        if playable.set_option("physics", std::str::from_utf8(&text).unwrap()).is_ok() {
+            playable.set_option("diagonals", "strict").unwrap();
+            accepted += usize::from(playable.measure(&stage, &mut Shared::default()).unwrap().is_some());
+        }
+    }
+    assert!(accepted > 100, "{accepted}");
+}

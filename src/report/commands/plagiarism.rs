@@ -120,8 +120,10 @@ fn verdict(found: &Plagiarism, options: &PlagiarismOptions) -> Vec<String> {
         |copying: &Copying| [copying.mean_share, copying.mean_covered].map(|mean| words::percent(mean.unwrap_or(0.0)));
     let (levels, longest) = (words::count(found.copying.n, "level"), most(&found.copying));
     let extent = match &found.candidate {
-        Some(candidate) => format!("Up to {longest} are copied from {}, in {levels} of {candidate}.", found.reference),
-        None => format!("Up to {longest} are shared among {levels} of {}.", found.reference),
+        Some(candidate) => {
+            format!("In {levels} of {candidate}, the largest part copied from {} is {longest}.", found.reference)
+        }
+        None => format!("Among {levels} of {}, the largest shared part is {longest}.", found.reference),
     };
     let parts = match options.shape {
         PartShape::Rect => format!("rectangles of {0} x {0}", options.min_length),
@@ -129,7 +131,7 @@ fn verdict(found: &Plagiarism, options: &PlagiarismOptions) -> Vec<String> {
     };
     let [share, covered] = means(&found.copying);
     let mut sentences = vec![format!(
-        "{extent} On average the largest part is {share} of a level, and {parts} or more cover {covered}."
+        "{extent} On average a level's largest part is {share} of it, and {parts} or more cover {covered}."
     )];
     if let (Some(yardstick), Some(above)) = (&found.yardstick, found.n_above_yardstick) {
         let ([share, covered], above) = (means(yardstick), words::thousands(above));

@@ -7,7 +7,7 @@ use pcgkit_plot::{Align, Figure, theme};
 use pcgkit_stats::scale::Scale;
 
 use super::level_pair::{self, MARGIN};
-use crate::analysis::{Pick, RowPair, Selection};
+use crate::analysis::{Pick, RowPair, Selection, SetSize};
 use crate::report::{Cell, Report, Table, cells, shown};
 use crate::{Result, Samples};
 
@@ -50,14 +50,14 @@ fn summarise(report: &mut Report, found: &Selection, scale: Scale) {
         Scale::Reference => "standard deviations of the reference",
         _ => "their own units",
     };
-    let rows = |used: usize, left_out: usize, source: &str| match left_out {
-        0 => format!("{} of {source}", words::count(used, "sample")),
-        _ => format!("{} of {source} ({} more left out)", words::count(used, "sample"), words::thousands(left_out)),
+    let rows = |set: &SetSize| match (words::count(set.n, "sample"), set.left_out()) {
+        (used, 0) => format!("{used} of {}", set.source),
+        (used, left_out) => format!("{used} of {} ({} more left out)", set.source, words::thousands(left_out)),
     };
     let mut text = format!(
         "Chose among {} against {}, by {}, in {units}.",
-        rows(found.n_candidate, found.n_candidate_left_out, &found.candidate),
-        rows(found.n_reference, found.n_reference_left_out, &found.reference),
+        rows(&found.candidate),
+        rows(&found.reference),
         words::list(found.metrics.iter().filter(|name| !found.constant.contains(name))),
     );
     if !found.constant.is_empty() {
@@ -68,20 +68,20 @@ fn summarise(report: &mut Report, found: &Selection, scale: Scale) {
 
 fn figure(found: &Selection, [reference, candidate]: &[Samples; 2]) -> Figure {
     let mut figure = Figure::new(860.0, 0.0);
-    let (count, others) = (words::count(found.n_candidate, "sample"), words::thousands(found.n_reference));
-    let remark = format!("{count} of {} against {others} of {}", found.candidate, found.reference);
+    let (count, others) = (words::count(found.candidate.n, "sample"), words::thousands(found.reference.n));
+    let remark = format!("{count} of {} against {others} of {}", found.candidate.source, found.reference.source);
     figure.heading("Selection by distance in the metrics", &remark);
     for pick in &found.picks {
         let title = match pick.criterion.as_str() {
             "closest" => "Closest pair",
-            "furthest" => "Furthest from any reference, with the closest one",
+            "furthest" => "Furthest candidate, with its closest reference",
             "exemplar-closest" => "Closest to the exemplar",
             _ => "Furthest from the exemplar",
         };
         level_pair::subheading(&mut figure, title, &format!("distance {}", words::short(pick.distance)));
         let captions = [
-            format!("reference {}", level_pair::caption(&pick.reference, pick.reference_seed, &found.reference)),
-            format!("candidate {}", level_pair::caption(&pick.candidate, pick.candidate_seed, &found.candidate)),
+            format!("reference {}", level_pair::caption(&pick.reference, pick.reference_seed, reference.name())),
+            format!("candidate {}", level_pair::caption(&pick.candidate, pick.candidate_seed, candidate.name())),
         ];
         match [reference.picture(pick.pair.reference), candidate.picture(pick.pair.candidate)] {
             [Some(a), Some(b)] => {
@@ -105,8 +105,7 @@ fn without_both_pictures(figure: &mut Figure, sides: impl Iterator<Item = (Optio
         if let Some(picture) = picture {
             let height = (room * picture.height() as f64 / picture.width().max(1) as f64).min(240.0);
             let strip = figure.grow(height + 4.0).inset(MARGIN, 0.0, MARGIN, 4.0);
-            let place = figure.picture(picture, strip);
-            figure.stroke(place, theme::FRAME);
+            figure.picture(picture, strip);
         }
     }
 }
