@@ -21,6 +21,7 @@ mod measure;
 mod options;
 mod output;
 mod plagiarism;
+mod populate;
 mod programs;
 mod progress;
 mod range;
@@ -88,6 +89,7 @@ enum Command {
     Hunt(hunt::Args),
     Check(check::Args),
     Run(run::Args),
+    Populate(populate::Args),
     Completions(completions::Args),
 }
 
@@ -113,11 +115,12 @@ impl Command {
             Self::Hunt(args) => args.prepare(context),
             Self::Check(args) => args.prepare(context),
             Self::Run(args) => args.prepare(context),
+            Self::Populate(args) => args.prepare(context),
             Self::Completions(_) => crate::bail!("this command makes no report"),
         }
     }
 
     fn writes_files(&self) -> bool {
-        !matches!(self, Self::List(_) | Self::Init(_))
+        !matches!(self, Self::List(_) | Self::Init(_) | Self::Populate(populate::Args { print_design: true, .. }))
     }
 }

@@ -9,7 +9,7 @@ use super::options::OutputArgs;
 use crate::report::{Report, terminal_safe};
 use crate::{Result, bail};
 
-const MOST_FILES_NAMED: usize = 8;
+const MOST_FILES_NAMED: usize = 12;
 
 /// Writes the files, if there is a folder for them, and prints the rest.
 pub(super) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputArgs) -> Result<()> {

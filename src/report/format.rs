@@ -65,12 +65,17 @@ impl Report {
             });
             write.collect()
         };
-        let (tables, figures) = rayon::join(tables, figures);
+        let large_files = || -> Result<Vec<PathBuf>> {
+            let paths = self.large_files.iter().map(|(name, write)| (folder.join(name), write));
+            paths.map(|(path, write)| files::save_with(&path, write).map(|()| path)).collect()
+        };
+        let ((tables, figures), large_files) = rayon::join(|| rayon::join(tables, figures), large_files);
         let mut written = tables?;
         if formats.contains(&Format::Json) {
             written.push(save(path("", "json"), self.json().as_bytes())?);
         }
         written.extend(figures?.concat());
+        written.extend(large_files?);
         for (name, bytes) in &self.files {
             written.push(save(folder.join(name), bytes)?);
         }

@@ -23,6 +23,9 @@ pub(crate) const SCHEMA: u32 = 1;
 /// Draws a figure when a format needs it, and not before.
 pub(crate) type Drawing = Box<dyn Fn() -> Figure + Send + Sync>;
 
+/// Writes a file that is too large to be held in memory.
+pub(crate) type Writing = Box<dyn Fn(&mut std::fs::File) -> std::io::Result<()> + Send + Sync>;
+
 /// All that one command has to say. Tables and figures are named by what follows `COMMAND-`; the main ones by "".
 pub(crate) struct Report {
     pub command: String,
@@ -41,6 +44,8 @@ pub(crate) struct Report {
     pub files: Vec<(String, Vec<u8>)>,
     /// A study's analyses, each with the name of its folder.
     pub sections: Vec<(String, Report)>,
+    /// As `files`, but made while they are written.
+    pub large_files: Vec<(String, Writing)>,
     /// False if a check failed or a target was missed.
     pub passed: bool,
 }
@@ -60,6 +65,7 @@ impl Report {
             figures: Vec::new(),
             files: Vec::new(),
             sections: Vec::new(),
+            large_files: Vec::new(),
             passed: true,
         })
     }

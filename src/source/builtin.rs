@@ -11,7 +11,7 @@ use crate::Metric;
 impl Registry {
     /// The generators and metrics that come with pcgkit.
     pub fn builtin() -> Self {
-        Self::default().builtin_generators().builtin_metrics()
+        Self::default().builtin_generators().builtin_metrics().population()
     }
 
     #[rustfmt::skip]

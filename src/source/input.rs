@@ -34,7 +34,7 @@ pub(super) fn load(
     }
 }
 
-pub(super) fn read_text(path: &str) -> Result<String> {
+pub(crate) fn read_text(path: &str) -> Result<String> {
     let text = files::read_text(path.as_ref(), limits::DOCUMENT_BYTES, &mut Remarks::default());
     text.map_err(|error| error.context(format_args!("cannot read `{path}`")))
 }

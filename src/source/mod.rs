@@ -23,9 +23,11 @@ mod registry;
 pub(crate) mod settings;
 mod stored;
 pub(crate) mod table;
+pub(crate) mod world;
 
 pub use corpus::Corpus;
 pub use generator::GeneratorSource;
+pub(crate) use input::read_text;
 pub(crate) use measure::Measure;
 pub(crate) use metric_set::MetricSet;
 pub use metric_table::MetricTable;

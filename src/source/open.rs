@@ -8,7 +8,7 @@ use super::config::Named;
 use super::external::ExternalMetrics;
 use super::files::Remarks;
 use super::legend::{Census, LegendChoice};
-use super::registry::Entry;
+use super::registry::{Entry, Start};
 use super::settings::{self, Setting};
 use super::{GeneratorSource, Registry, Source, input};
 use crate::{Inputs, Result, bail};
@@ -103,6 +103,14 @@ impl Registry {
         place: usize,
         options: &SourceOptions,
     ) -> Result<GeneratorSource> {
+        let start = match entry.start {
+            Start::Fixed(start) => start,
+            Start::Opens(open) => {
+                let mut source = open(options.settings_for(place), inline)?;
+                source.stream = place as u64;
+                return Ok(source);
+            }
+        };
         let is_param = |name: &str| entry.params.iter().any(|spec| spec.name == name);
         let mut settings = options.settings_for(place);
         settings.retain(|(name, _)| is_param(name) || entry.inputs.iter().any(|spec| spec.name == *name));
@@ -120,7 +128,7 @@ impl Registry {
                 named.push((name.clone(), value.clone()));
             }
         }
-        let producer = (entry.start)(inputs).map_err(|error| error.context(&entry.name))?;
+        let producer = start(inputs).map_err(|error| error.context(&entry.name))?;
         let mut source =
             GeneratorSource::new(&entry.name, entry.params.clone(), producer, self.metrics.for_content(entry.output))?;
         (source.about, source.stream) = (entry.about.into(), place as u64);

@@ -3,9 +3,10 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use super::MetricSet;
 use super::config::Config;
 use super::producer::{Native, Producer};
+use super::settings::Setting;
+use super::{GeneratorSource, MetricSet};
 use crate::{Artifact, Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpec, Result};
 
 /// Generators and metrics by name. [`Registry::open`] turns a SOURCE into something to sample.
@@ -26,7 +27,15 @@ pub(crate) struct Entry {
     pub params: Vec<ParamSpec>,
     pub inputs: Vec<InputSpec>,
     pub output: TypeId,
-    pub start: fn(Inputs) -> Result<Arc<dyn Producer>>,
+    pub start: Start,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Start {
+    /// The entry's parameters hold whatever the inputs are.
+    Fixed(fn(Inputs) -> Result<Arc<dyn Producer>>),
+    /// Its inputs decide its parameters and metrics, so it opens itself from the settings of `--set` and its own.
+    Opens(fn(Vec<Setting>, Vec<Setting>) -> Result<GeneratorSource>),
 }
 
 impl Registry {
@@ -40,7 +49,7 @@ impl Registry {
             params: G::specs(),
             inputs: G::inputs(),
             output: TypeId::of::<G::Output>(),
-            start: Native::<G>::start,
+            start: Start::Fixed(Native::<G>::start),
         });
         self
     }

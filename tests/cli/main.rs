@@ -9,6 +9,7 @@ mod edistance;
 mod hunt;
 mod plagiarism;
 mod platformer;
+mod populate;
 #[cfg(unix)]
 mod programs;
 mod range;

@@ -14,6 +14,7 @@ pub(crate) mod list;
 pub(crate) mod measure;
 pub(crate) mod plagiarism;
 mod plagiarism_figure;
+pub(crate) mod populate;
 pub(crate) mod range;
 pub(crate) mod select;
 pub(crate) mod sensitivity;

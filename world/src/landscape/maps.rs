@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use pcgkit_core::suggest::hint;
-use pcgkit_core::{Artifact, Picture, Result, Rgb, Rng, Terrain, bail};
+use pcgkit_core::{Artifact, Feature, Picture, Result, Rgb, Rng, Terrain, bail};
 
 use super::distance::distance_map;
 use super::{Grid, Point, relief};
@@ -128,6 +128,14 @@ impl Maps {
     /// The shaded ground with its features and deposits, a pixel to a cell.
     pub fn picture(&self) -> &Picture {
         self.picture.get_or_init(|| self.land.picture().unwrap_or_else(|| Picture::from_fn(1, 1, |_, _| [255; 3])))
+    }
+
+    /// The features with a colour that products depend on but that are easy to overlook on a map, such as gold.
+    pub fn landmarks<'a>(&'a self, design: &'a Design) -> impl Iterator<Item = (&'a Feature, Rgb)> {
+        let is_used = |feature: &&Feature| design.layers.iter().any(|layer| layer.name == feature.name);
+        let is_small = |feature: &&Feature| (1..feature.cells.len() / 25).contains(&marked_cells(&feature.cells).len());
+        let features = self.land.features().iter().filter(is_used).filter(is_small);
+        features.filter_map(|feature| Some((feature, feature.colour?)))
     }
 
     /// The bottom right corner.

@@ -1,6 +1,5 @@
 //! The five terms of a settlement's fitness (section 5.2.2).
 
-use super::spacing::Surroundings;
 use super::{Ledger, Workspace};
 use crate::{Plan, RelationKind, Rules, Set, Terms, World};
 
@@ -52,15 +51,21 @@ impl World {
     pub(crate) fn terms_in(&self, index: usize, space: &mut Workspace) -> Terms {
         space.parent.copy_from(&self.settlements[index].plan);
         space.near.gather(self, index, space.parent.position, 0.0);
-        self.score(index, &mut space.parent, &space.near, &mut space.ledger)
+        let spacing = space.near.fitness(space.parent.position);
+        self.score(index, &mut space.parent, spacing, &mut space.ledger)
     }
 
-    pub(super) fn fitness(&self, index: usize, plan: &mut Plan, near: &Surroundings, ledger: &mut Ledger) -> f64 {
-        self.score(index, plan, near, ledger).weighted(self.design.weights)
+    pub(super) fn fitness(&self, index: usize, plan: &mut Plan, spacing: f64, ledger: &mut Ledger) -> f64 {
+        self.score(index, plan, spacing, ledger).weighted(self.design.weights)
+    }
+
+    /// The fitness that no plan with this spacing can exceed.
+    pub(super) fn ceiling(&self, spacing: f64) -> f64 {
+        Terms { spacing, ..Terms::from_array([1.0; 5]) }.weighted(self.design.weights)
     }
 
     /// The terms that the settlement at `index` would have with `plan`, which loses its idle relations.
-    fn score(&self, index: usize, plan: &mut Plan, near: &Surroundings, ledger: &mut Ledger) -> Terms {
+    fn score(&self, index: usize, plan: &mut Plan, spacing: f64, ledger: &mut Ledger) -> Terms {
         self.trade(plan, self.settlements[index].locked, ledger);
         let penalties = plan.relations.iter().map(|relation| {
             let distance = self.settlements[relation.target].plan.position.distance(plan.position);
@@ -71,7 +76,7 @@ impl World {
             + Breaches::of(&prototype.relations, plan.relations.iter().map(|relation| relation.kind)).count();
         Terms {
             location: f64::from(self.maps.is_legal(plan.position)),
-            spacing: near.fitness(plan.position),
+            spacing,
             resources: ledger.fitness(),
             relation_distance: 1.0 - penalties.sum::<f64>(),
             prototype: 1.0 - BREACH_PENALTY * breaches as f64,

@@ -42,12 +42,13 @@ impl World {
             poll.districts = self.first_districts(index, &mut rng);
             poll.relations.clear();
             near.gather(self, index, poll.position, 0.0);
-            let mut fitness = self.fitness(index, poll, near, ledger);
+            let spacing = near.fitness(poll.position);
+            let mut fitness = self.fitness(index, poll, spacing, ledger);
             // Without partners, a miner or a raider could not tell one place from another.
             for _ in 0..mutation::MOST_RELATION_CHANGES {
                 child.copy_from(poll);
                 self.add_relation(index, child, near, &mut rng);
-                let with_relation = self.fitness(index, child, near, ledger);
+                let with_relation = self.fitness(index, child, spacing, ledger);
                 if with_relation > fitness {
                     fitness = with_relation;
                     swap(poll, child);
@@ -72,15 +73,17 @@ impl World {
         let mut rng = Stream::Step { generation: self.generation, id: settlement.id }.rng(self.seed);
         parent.copy_from(&settlement.plan);
         near.gather(self, index, parent.position, self.reach_of(index));
-        let mut best_fitness = self.fitness(index, parent, near, ledger);
+        let own_spacing = near.fitness(parent.position);
+        let mut best_fitness = self.fitness(index, parent, own_spacing, ledger);
         best.copy_from(parent);
         for _ in 0..self.design.search.offspring {
             child.copy_from(parent);
             self.mutate(index, child, near, &mut rng);
-            if child == parent {
+            let spacing = if child.position == parent.position { own_spacing } else { near.fitness(child.position) };
+            if child == parent || self.ceiling(spacing) <= best_fitness {
                 continue;
             }
-            let fitness = self.fitness(index, child, near, ledger);
+            let fitness = self.fitness(index, child, spacing, ledger);
             if fitness > best_fitness {
                 best_fitness = fitness;
                 swap(best, child);

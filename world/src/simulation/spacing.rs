@@ -40,39 +40,52 @@ pub(crate) struct Surroundings {
     territories: Vec<Circle>,
     /// Those near enough for some kind of relation.
     pub partners: Vec<usize>,
-    /// For each prototype, the room to keep from it.
-    rooms: Vec<f64>,
+    /// For each prototype, the room to keep from it, and the squared distance beyond which it cannot matter.
+    rooms: Vec<(f64, f64)>,
+    /// The places of those that may matter.
+    shortlist: Vec<usize>,
 }
 
 impl Surroundings {
     pub fn gather(&mut self, world: &World, index: usize, around: Point, reach: f64) {
         let (own, prototypes) = (world.prototype_of(index), &world.design.prototypes);
+        let is_lord =
+            |other: &Prototype| own.social_type == SocialType::Slave && other.social_type == SocialType::Master;
         self.rooms.clear();
-        self.rooms.extend(prototypes.iter().map(|other| room_between(own, other)));
+        self.rooms.extend(prototypes.iter().map(|other| match room_between(own, other) {
+            room if is_lord(other) => (room, f64::INFINITY),
+            0.0 => (0.0, 0.0),
+            room => (room, (room + reach).powi(2)),
+        }));
+        let range = world.design.relations.iter().map(|kind| kind.max_distance).fold(0.0, f64::max);
+        self.partners.resize(world.settlements.len(), 0);
+        self.shortlist.resize(world.settlements.len(), 0);
+        let (partners, shortlist, rooms) = (&mut self.partners[..], &mut self.shortlist[..], &self.rooms[..]);
+        let (mut in_range, mut listed) = (0, 0);
+        // Each place is written either way and counted if near, since those branches could not be predicted.
+        for (place, other) in world.settlements.iter().enumerate().filter(|&(place, _)| place != index) {
+            let square = other.plan.position.squared_distance(around);
+            (partners[in_range], shortlist[listed]) = (place, place);
+            in_range += usize::from(square <= range * range);
+            listed += usize::from(square < rooms[other.prototype].1);
+        }
+        self.partners.truncate(in_range);
+
         self.to_keep_out_of.clear();
         self.territories.clear();
-        let is_slave = own.social_type == SocialType::Slave;
-        let range = world.design.relations.iter().map(|kind| kind.max_distance).fold(0.0, f64::max);
         // No point within reach is further from a master than this many times its territory.
         let mut worst_ratio = f64::INFINITY;
-        self.partners.resize(world.settlements.len(), 0);
-        let mut partners = 0;
-        for (place, other) in world.settlements.iter().enumerate().filter(|&(place, _)| place != index) {
-            let (centre, room) = (other.plan.position, self.rooms[other.prototype]);
-            let square = centre.squared_distance(around);
-            // Written either way and counted if near, since this branch could not be predicted.
-            self.partners[partners] = place;
-            partners += usize::from(square <= range * range);
+        for other in self.shortlist[..listed].iter().map(|&place| &world.settlements[place]) {
+            let (centre, prototype) = (other.plan.position, &prototypes[other.prototype]);
+            let (square, room) = (centre.squared_distance(around), self.rooms[other.prototype].0);
             if square < (room + reach).powi(2) && room > 0.0 {
                 self.to_keep_out_of.push(Circle::new(centre, room));
             }
-            let Prototype { social_type, territory, .. } = prototypes[other.prototype];
-            if is_slave && social_type == SocialType::Master && square <= (worst_ratio * territory + reach).powi(2) {
-                worst_ratio = worst_ratio.min((square.sqrt() + reach) / territory);
-                self.territories.push(Circle::new(centre, territory));
+            if is_lord(prototype) && square <= (worst_ratio * prototype.territory + reach).powi(2) {
+                worst_ratio = worst_ratio.min((square.sqrt() + reach) / prototype.territory);
+                self.territories.push(Circle::new(centre, prototype.territory));
             }
         }
-        self.partners.truncate(partners);
     }
 
     /// The worst ratio of a distance to the room wanted, up to 1, less a slave's distance from the nearest territory.

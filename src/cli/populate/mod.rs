@@ -1,0 +1,106 @@
+//! `pcgkit populate`.
+
+mod edits;
+
+use std::sync::Arc;
+
+use pcgkit_world::{Design, Origin, Society, State, World};
+
+use super::{Context, Job, output};
+use crate::Result;
+use crate::report::Report;
+use crate::report::commands::populate::report;
+use crate::source::world::{DEFAULT_WORLD, Stage, design_text};
+use crate::source::{read_text, settings};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit populate fantasy --seed 3 --out realm
+  pcgkit populate --resume realm/populate-state.json --move 4=900,1200 --pin 4 --generations 10 --out realm
+  pcgkit populate wild-west --terrain terrain:seed=7,relief=2000 --set count_bandits=9
+  pcgkit populate --terrain heights.png:types=types.png,features=woods.geojson
+  pcgkit populate medieval --print-design > mine.toml    Start a design of your own
+  pcgkit list population:world=mine.toml                 What can --set change?";
+
+/// Populate a landscape with settlements, their relations and their characters
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A design file, or medieval, fantasy, city, wild-west, zombie, island or island-prototypes
+    /// [default: the state's, else medieval]
+    world: Option<String>,
+    /// Another landscape: terrain:NAME=VALUE,... or HEIGHTS.png:types=TYPES.png[,features=FILE.geojson]
+    #[arg(long, value_name = "SOURCE")]
+    terrain: Option<String>,
+    /// Go on from the populate-state.json of an earlier run, under its design as that is now
+    #[arg(long, value_name = "STATE")]
+    resume: Option<String>,
+    /// Generations to simulate in this run; 0 only places, edits and reports [default: the design's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Design::MAX_GENERATIONS)))]
+    generations: Option<u32>,
+    /// Set a count, multiplier, weight or chance of the design
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// Chooses all chance but the landscape's [default: the state's, else 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Leave out the GraphML, which is the largest file
+    #[arg(long)]
+    no_graphml: bool,
+    /// Print the design file and do nothing else
+    #[arg(long, conflicts_with_all = ["resume", "terrain", "set", "json"])]
+    pub print_design: bool,
+    #[command(flatten)]
+    edits: edits::EditArgs,
+}
+
+impl Args {
+    pub fn prepare(self, _: &mut Context) -> Result<Job> {
+        if self.print_design {
+            output::print(&design_text(self.world.as_deref().unwrap_or(DEFAULT_WORLD))?)?;
+            return Ok(Box::new(|| Report::new(&(), &[])));
+        }
+        let (mut world, origin, mut warnings) = self.open()?;
+        warnings.extend(self.edits.apply(&mut world)?);
+        Ok(Box::new(move || {
+            world.run(self.generations.unwrap_or(world.design().search.generations));
+            let society = Society::new(&world)?;
+            report(world, society, origin, &warnings, !self.no_graphml)
+        }))
+    }
+
+    /// The world as it is placed or resumed, where it came from, and warnings.
+    fn open(&self) -> Result<(World, Origin, Vec<String>)> {
+        let read = |path: &String| State::parse(&read_text(path)?).map_err(|error| error.context(path));
+        let state = self.resume.as_ref().map(read).transpose()?;
+        let saved = state.as_ref().map(|state| &state.origin);
+        let name = self.world.as_ref().or(saved.map(|saved| &saved.world)).map_or(DEFAULT_WORLD, String::as_str);
+        if self.world.is_none() {
+            design_text(name).map_err(|error| format!("{error}; if the design has moved, name it before --resume"))?;
+        }
+        let terrain = self.terrain.as_deref().or(saved.and_then(|saved| saved.terrain.as_deref()));
+        let Stage { mut origin, design, maps, mut warnings } = Stage::load(name, terrain)?;
+
+        let specs = design.specs();
+        for (name, value) in saved.into_iter().flat_map(|saved| &saved.set) {
+            if specs.iter().any(|spec| spec.name == *name) {
+                origin.set.insert(name.clone(), value.clone());
+            } else {
+                warnings.push(format!("the state sets `{name}`, which the design no longer has"));
+            }
+        }
+        for list in &self.set {
+            origin.set.extend(settings::parse(list).map_err(|error| error.context("--set"))?);
+        }
+        let set = origin.set.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let design = Arc::new(design.with_settings(set).map_err(|error| error.context("--set"))?);
+
+        let (Some(mut state), Some(path)) = (state, &self.resume) else {
+            return Ok((World::new(design, maps, self.seed.unwrap_or(0)), origin, warnings));
+        };
+        state.seed = self.seed.unwrap_or(state.seed);
+        let (world, notes) = World::resume(&state, design, maps).map_err(|error| error.context(path))?;
+        warnings.extend(notes);
+        Ok((world, origin, warnings))
+    }
+}

@@ -1,0 +1,102 @@
+//! The CSV files of `populate`.
+
+use std::sync::Arc;
+
+use pcgkit_world::{Attitude, Terms};
+
+use super::Populated;
+use crate::report::{Cell, Report, Table, cells};
+
+pub(super) fn add(all: &Arc<Populated>, report: &mut Report) {
+    report.table("settlements", settlements(all));
+    report.table("settlement-relations", settlement_relations(all));
+    report.table("characters", characters(Arc::clone(all)));
+    report.table("relations", relations(Arc::clone(all)));
+    report.table("fitness", fitness(all));
+}
+
+fn settlements(all: &Populated) -> Table {
+    let world = &all.world;
+    let about =
+        ["id", "name", "prototype", "x", "y", "ground", "pinned", "locked", "districts", "master", "characters"];
+    let rows = world.settlements().iter().zip(&all.assessments).enumerate().map(|(index, (settlement, assessment))| {
+        let (prototype, position) = (world.prototype_of(index), settlement.plan.position);
+        let mut row = cells![
+            settlement.id,
+            &settlement.name,
+            &prototype.name,
+            position.x,
+            position.y,
+            world.maps().type_at(position),
+            settlement.pinned,
+            settlement.locked,
+            world.districts_of(index).collect::<Vec<_>>().join(";"),
+            world.master_of(index).map(|master| all.id(master)),
+            prototype.characters,
+            assessment.fitness,
+        ];
+        row.extend(assessment.terms.to_array().map(Cell::from));
+        row.push(all.why(index).into());
+        row
+    });
+    let terms = Terms::NAMES.map(|term| format!("fitness_{term}"));
+    Table::new(&[&about[..], &["fitness"], &terms.each_ref().map(String::as_str), &["why"]].concat(), rows)
+}
+
+fn settlement_relations(all: &Populated) -> Table {
+    let world = &all.world;
+    let position = |index: usize| world.settlements()[index].plan.position;
+    let rows = (0..world.settlements().len()).flat_map(|holder| {
+        all.relations_of(holder).map(move |(relation, resource, amount)| {
+            let (kind, attitude) = (&world.design().relations[relation.kind].name, world.attitude_of(relation).word());
+            let distance = position(holder).distance(position(relation.target));
+            cells![all.id(holder), all.id(relation.target), kind, attitude, distance, resource, amount]
+        })
+    });
+    Table::new(&["from", "to", "kind", "attitude", "distance", "resource", "amount"], rows)
+}
+
+fn characters(all: Arc<Populated>) -> Table {
+    let views = |(own, partners): (usize, Vec<usize>)| {
+        [Attitude::Negative, Attitude::Positive].map(|attitude| {
+            let is_seen_so = |other: &&usize| {
+                all.society.view(&all.world, own, **other).is_some_and(|view| view.attitude == attitude)
+            };
+            partners.iter().filter(is_seen_so).map(|&other| all.id(other).to_string()).collect::<Vec<_>>().join(";")
+        })
+    };
+    let views: Vec<[String; 2]> = all.world.partners().into_iter().enumerate().map(views).collect();
+    let columns = ["id", "settlement", "prototype", "district", "hostile_to", "friendly_to"];
+    Table::lazy(&columns, all.society.len(), move |id, row| {
+        let (world, character) = (&all.world, all.society.character(id));
+        let (home, district) = (character.settlement, &world.design().districts[character.district].name);
+        row.extend([id.into(), all.id(home).into()]);
+        row.extend([&world.prototype_of(home).name, district].into_iter().chain(&views[home]).map(Cell::from));
+    })
+}
+
+fn relations(all: Arc<Populated>) -> Table {
+    let columns = ["from", "to", "scope", "attitude", "changed", "reason"];
+    Table::lazy(&columns, all.society.contact_count(), move |index, row| {
+        let contact = all.society.contact(index);
+        let reason = &all.society.reasons()[contact.reason];
+        let [scope, attitude] = [reason.scope, reason.attitude.word()].map(|word| Cell::Text(word.into()));
+        row.extend([
+            contact.from.into(),
+            contact.to.into(),
+            scope,
+            attitude,
+            reason.changed.into(),
+            (&reason.text).into(),
+        ]);
+    })
+}
+
+fn fitness(all: &Populated) -> Table {
+    let rows = all.world.history().iter().map(|record| {
+        let mut row = cells![record.generation, record.mean, record.min, record.max];
+        row.extend(record.terms.to_array().map(Cell::from));
+        row
+    });
+    Table::new(&[&["generation", "mean", "min", "max"][..], &Terms::NAMES].concat(), rows)
+}
