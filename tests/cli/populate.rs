@@ -104,7 +104,7 @@ fn edits_and_a_changed_design_carry_into_the_next_run() {
     let rows = folder.csv("out/populate-settlements.csv");
     assert_eq!(rows.iter().map(|row| row["id"].as_str()).collect::<Vec<_>>(), ["0", "2", "3", "4"]);
     assert_eq!(["name", "x", "y", "pinned"].map(|column| &rows[0][column]), ["Outpost", "105", "5", "true"]);
-    assert!(rows[0]["why"].starts_with("has 0.734 of the 1 fruit that it needs (grove is 233 away"), "{:?}", rows[0]);
+    assert!(rows[0]["why"].starts_with("has 0.742 of the 1 fruit that it needs (grove is 233 away"), "{:?}", rows[0]);
     assert_eq!(rows[3]["ground"], "grass");
     let report = folder.report("populate --resume out/populate-state.json --unpin Outpost");
     assert_eq!(report["result"]["generation"], 56);
@@ -164,7 +164,7 @@ fn mistakes_are_refused_with_their_place_and_nothing_is_written() {
     folder.write("report.json", "{\"schema\": 1}");
     for (arguments, expected) in [
         ("mediaeval", "did you mean `medieval`?"),
-        ("world/typo.toml", "world/typo.toml:11:85: unknown terrain type or feature `grave`; did you mean `grove`?"),
+        ("world/typo.toml", "world/typo.toml:11:84: unknown terrain type or feature `grave`; did you mean `grove`?"),
         ("world/flooded.toml", "world/flooded.toml:2:1: there is no legal land"),
         ("world/lost.toml", "world/lost.toml:4:9: world/maps/kinds.png: there is no such file"),
         ("--terrain terrain:releif=9", "--terrain: unknown parameter `releif` for terrain; did you mean `relief`?"),

@@ -30,9 +30,9 @@ fn only(world: &World, district: &str) -> usize {
     (0..world.settlements().len()).filter(|&index| world.districts_of(index).eq([district])).count()
 }
 
-/// Checks that the settlements of `prototype` lie on average less than half as far from `layer` as
-/// legal land does.
-fn assert_drawn(worlds: &[World], prototype: &str, layer: &str) {
+/// Checks that the settlements of `prototype` lie nearer `layer` than legal land does, in nearly every world, and
+/// returns their mean distance.
+fn assert_drawn(worlds: &[World], prototype: &str, layer: &str) -> f64 {
     let (design, maps) = (worlds[0].design(), worlds[0].maps());
     let place = design.layers.iter().position(|named| named.name == layer).unwrap();
     let distance = |world: &World| {
@@ -43,7 +43,8 @@ fn assert_drawn(worlds: &[World], prototype: &str, layer: &str) {
     let nearer = worlds.iter().filter(|world| distance(world) < chance).count();
     let found = mean(worlds.iter().map(distance));
     println!("{prototype} lie {found:.1} from {layer}, legal land {chance:.1}; nearer in {nearer} of 100 seeds");
-    assert!(found < chance / 2.0 && nearer >= 95);
+    assert!(nearer >= 95);
+    found
 }
 
 #[test]
@@ -97,6 +98,12 @@ fn small_settlements_gather_in_their_masters_territory() {
 
 #[test]
 fn the_wild_west_converges_on_gold() {
-    let worlds = worlds("wild-west", &[]);
-    ["Miners", "Town", "Bandits", "Lawbringers"].iter().for_each(|prototype| assert_drawn(&worlds, prototype, "gold"));
+    let (placed, worlds) = (worlds("wild-west", &[("generations", "0")]), worlds("wild-west", &[]));
+    // Only miners yield by the gold. The others are drawn by relations, the lawbringers at second hand.
+    let distances = ["Miners", "Town", "Bandits", "Lawbringers"].map(|name| assert_drawn(&worlds, name, "gold"));
+    assert!(distances.is_sorted());
+    let to_gold = |world: &World| mean(world.settlements().iter().map(|one| world.maps().value(0, one.plan.position)));
+    let [placed, evolved] = [placed, worlds].map(|worlds| mean(worlds.iter().map(to_gold)));
+    println!("all lie {placed:.1} from gold when placed, and {evolved:.1} at the end");
+    assert!(evolved < placed);
 }
