@@ -120,6 +120,8 @@ fn a_preset_goes_on_the_users_images_and_prints_as_a_design() {
     let preset = folder.report(&format!("populate island {terrain}"));
     assert!(preset["warnings"][0].as_str().unwrap().ends_with("has no `fertile`, so it yields nothing"));
     assert_eq!([&preset["result"]["width"], &preset["result"]["height"]], [2000.0, 1000.0]);
+    let stray = folder.report(&format!("populate island {terrain},features=world/maps/features.geojson"));
+    assert_eq!(stray["warnings"][0], "world/maps/features.geojson: the design makes no use of `grove`");
     folder.write("copy.toml", folder.ok("populate island --print-design").stdout);
     assert_eq!(
         folder.report(&format!("populate copy.toml {terrain}"))["result"]["settlements"],

@@ -1,5 +1,6 @@
 //! Features from a GeoJSON file (RFC 7946), in pixels from the top left or within given bounds.
 
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 
 use pcgkit_core::{Terrain, words};
@@ -13,6 +14,9 @@ use crate::{Error, Result, Rgb, bail};
 /// The properties that can name a feature, in order. A kind comes before a name such as "Mirkwood".
 const NAME_KEYS: [&str; 4] = ["feature", "type", "kind", "name"];
 const COLOURS: [Rgb; 4] = [[255, 190, 0], [170, 90, 180], [200, 70, 60], [0, 150, 150]];
+
+/// Each name takes a mask of the whole landscape.
+const MOST_NAMES: usize = 64;
 
 type Position = Vec<f64>;
 
@@ -43,7 +47,7 @@ enum Geometry {
     },
 }
 
-/// Lays the file's features over `terrain`. Returns a warning if some cover no cell.
+/// Lays the file's features over `terrain`. Returns a warning if they do not seem to fit it.
 pub(super) fn add(path: &str, bounds: Option<[f64; 4]>, terrain: &mut Terrain) -> Result<Option<String>> {
     add_text(&files::read_text(path.as_ref(), limits::DOCUMENT_BYTES, &mut Remarks::default())?, bounds, terrain)
 }
@@ -57,9 +61,16 @@ fn add_text(text: &str, bounds: Option<[f64; 4]>, terrain: &mut Terrain) -> Resu
     };
     let (columns, rows) = (terrain.columns() as f64, terrain.rows() as f64);
     let [left, bottom, right, top] = bounds.unwrap_or([0.0, rows, columns, 0.0]);
-    let to_cells = |position: &Position| match position[..] {
-        [x, y, ..] => Ok(Point { x: (x - left) * (columns / (right - left)), y: (y - top) * (rows / (bottom - top)) }),
-        _ => bail!("a position needs an x and a y"),
+    let scale = [columns / (right - left), rows / (bottom - top)];
+    if !scale.iter().all(|scale| scale.is_normal()) {
+        bail!("`bounds` must be the left, bottom, right and top of an area");
+    }
+    let (first, spread) = (OnceCell::new(), Cell::new(0.0_f64));
+    let to_cells = |position: &Position| {
+        let [x, y, ..] = position[..] else { bail!("a position needs an x and a y") };
+        let point = Point { x: (x - left) * scale[0], y: (y - top) * scale[1] };
+        spread.set(spread.get().max(first.get_or_init(|| point).distance(point)));
+        Ok(point)
     };
     let (mut covers, mut missed) = (BTreeMap::new(), Vec::new());
     for (index, feature) in features.iter().enumerate() {
@@ -73,6 +84,9 @@ fn add_text(text: &str, bounds: Option<[f64; 4]>, terrain: &mut Terrain) -> Resu
             shape.rasterise(terrain, &mut |cell| (cells[cell], is_seen) = (true, true));
         }
         missed.extend((!is_seen).then_some(index));
+        if covers.len() > MOST_NAMES {
+            bail!("its features have over {MOST_NAMES} names; give those of one kind the same property `type`");
+        }
     }
     let advice = match bounds {
         Some(_) => "check `bounds`",
@@ -84,6 +98,10 @@ fn add_text(text: &str, bounds: Option<[f64; 4]>, terrain: &mut Terrain) -> Resu
     for (number, (name, cells)) in covers.into_iter().enumerate() {
         let own_colour = terrain.types().iter().find(|kind| kind.name == name).map(|kind| kind.colour);
         terrain.add_feature(name, Some(own_colour.unwrap_or(COLOURS[number % COLOURS.len()])), cells)?;
+    }
+    // Degrees that are taken for pixels come to a speck.
+    if spread.get() > 0.0 && spread.get() < 2.0 {
+        return Ok(Some(format!("all its features lie within two pixels; {advice}")));
     }
     let count = words::count(missed.len(), "feature");
     Ok(missed.first().map(|first| format!("no pixel is covered by {count}, the first being feature {first}; {advice}")))
@@ -145,9 +163,12 @@ mod tests {
 
     #[test]
     fn longitudes_and_latitudes_need_bounds() {
-        let field = r#"{"type": "Polygon", "coordinates": [[[-8, 52], [-7, 52], [-7, 53], [-8, 53], [-8, 52]]]}"#;
+        let field = r#"{"type": "Polygon", "coordinates": [[[-8, 52], [-6, 52], [-6, 53], [-8, 53], [-8, 52]]]}"#;
         assert!(gold(&[field], None).unwrap_err().to_string().starts_with("no feature covers any pixel"));
-        assert_eq!(gold(&[field], Some([-9.0, 50.0, -5.0, 53.0])).unwrap(), (vec![1], None));
+        assert!(gold(&[field], Some([0.0; 4])).unwrap_err().to_string().starts_with("`bounds` must be"));
+        let (_, warning) = gold(&[r#"{"type": "LineString", "coordinates": [[3.1, 1.2], [3.4, 1.9]]}"#], None).unwrap();
+        assert!(warning.unwrap().starts_with("all its features lie within two pixels"));
+        assert_eq!(gold(&[field], Some([-9.0, 50.0, -5.0, 53.0])).unwrap(), (vec![1, 2], None));
     }
 
     #[test]

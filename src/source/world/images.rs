@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::io::Cursor;
 
 use pcgkit_core::{Terrain, TerrainType, words};
-use pcgkit_world::{Images, LandRules, Maps, Named};
+use pcgkit_world::{Design, Images, Maps, Named};
 
 use super::geojson;
-use crate::source::files::{limits, read_bytes};
+use crate::source::files::{excerpt, limits, read_bytes, some_of};
 use crate::{Error, Result, Rgb, bail};
 
 /// The colours of a design that gives none. They include every name that the presets use.
@@ -21,8 +21,8 @@ const STANDARD_COLOURS: [(&str, Rgb); 7] = [
     ("snow", [255, 255, 255]),
 ];
 
-pub(super) fn read(heights: &Named, land: &LandRules, warnings: &mut Vec<String>) -> Result<Terrain> {
-    let images = &land.images;
+pub(super) fn read(heights: &Named, design: &Design, warnings: &mut Vec<String>) -> Result<Terrain> {
+    let images = &design.land.images;
     let about = |file: &Named| format!("{}: {}", file.place, file.name);
     let Some(types) = &images.types else {
         bail!(
@@ -43,6 +43,11 @@ pub(super) fn read(heights: &Named, land: &LandRules, warnings: &mut Vec<String>
         let skipped = geojson::add(&features.name, images.bounds, &mut terrain)
             .map_err(|error| error.context(about(features)))?;
         warnings.extend(skipped.map(|warning| format!("{}: {warning}", features.name)));
+        let unused: Vec<_> = terrain.features().iter().filter(|feature| !design.mentions(&feature.name)).collect();
+        if !unused.is_empty() {
+            let names = some_of(unused.iter().map(|feature| excerpt(&feature.name)), 5);
+            warnings.push(format!("{}: the design makes no use of {names}", features.name));
+        }
     }
     Ok(terrain)
 }

@@ -39,7 +39,7 @@ impl Stage {
         let terrain = terrain.map(|text| terrain_option::apply(text, &mut design.land)).transpose()?;
         let mut warnings = Vec::new();
         let landscape = match &design.land.images.heights {
-            Some(heights) => images::read(heights, &design.land, &mut warnings)?,
+            Some(heights) => images::read(heights, &design, &mut warnings)?,
             None => design.land.generate::<pcgkit_generators::Landscape>()?,
         };
         let maps = Arc::new(Maps::new(Arc::new(landscape), &design)?);

@@ -72,7 +72,10 @@ impl Checker<'_> {
     fn deserialise<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(self.text).map_err(|error| {
             let place = error.span().map_or_else(|| self.name.into(), |span| self.place(span.start));
-            Error::new(error.message().replace("unknown field", "unknown key")).context(place)
+            let plain = [("unknown field", "unknown key"), ("missing field", "missing key"), ("a sequence", "a list")];
+            let numbers = [("expected f64", "expected a number"), ("expected i64", "expected a whole number")];
+            let reword = |message: String, (from, to): (&str, &str)| message.replace(from, to);
+            Error::new(plain.into_iter().chain(numbers).fold(error.message().into(), reword)).context(place)
         })
     }
 

@@ -118,7 +118,7 @@ pub(super) fn read(table: Option<&Spanned<file::Land>>, checker: &mut Checker) -
         groups: land.groups.iter().map(|(name, group)| (name.get_ref().clone(), all_named(group, checker))).collect(),
         forbidden: match &land.forbidden {
             Some(names) => all_named(names, checker),
-            None => vec![Named { name: "water".into(), place: place.clone() }],
+            None => vec![Named { name: "water".into(), place: format!("{place}: in the default of `forbidden`") }],
         },
         max_slope: land.max_slope.as_ref().map_or(0.8, |slope| checker.number(slope, "max_slope", 0.0..=1.0)),
         place,

@@ -58,6 +58,14 @@ impl Design {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         checker::read(name, text)
     }
+
+    /// Whether it names this terrain type or feature anywhere.
+    pub fn mentions(&self, name: &str) -> bool {
+        let LandRules { forbidden, groups, deposits, .. } = &self.land;
+        let of_deposits = deposits.iter().flat_map(|deposit| deposit.on.iter().chain([&deposit.name]));
+        let mut named = self.layers.iter().chain(forbidden).chain(groups.values().flatten()).chain(of_deposits);
+        named.any(|named| named.name == name)
+    }
 }
 
 /// A name that can only be checked against a landscape, with the place at which to report it.
