@@ -105,11 +105,7 @@ impl Registry {
     ) -> Result<GeneratorSource> {
         let start = match entry.start {
             Start::Fixed(start) => start,
-            Start::Opens(open) => {
-                let mut source = open(options.settings_for(place), inline)?;
-                source.stream = place as u64;
-                return Ok(source);
-            }
+            Start::Opens(open) => return open(inline, place, options),
         };
         let is_param = |name: &str| entry.params.iter().any(|spec| spec.name == name);
         let mut settings = options.settings_for(place);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::config::Config;
 use super::producer::{Native, Producer};
 use super::settings::Setting;
-use super::{GeneratorSource, MetricSet};
+use super::{GeneratorSource, MetricSet, SourceOptions};
 use crate::{Artifact, Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpec, Result};
 
 /// Generators and metrics by name. [`Registry::open`] turns a SOURCE into something to sample.
@@ -34,8 +34,8 @@ pub(crate) struct Entry {
 pub(crate) enum Start {
     /// The entry's parameters hold whatever the inputs are.
     Fixed(fn(Inputs) -> Result<Arc<dyn Producer>>),
-    /// Its inputs decide its parameters and metrics, so it opens itself from the settings of `--set` and its own.
-    Opens(fn(Vec<Setting>, Vec<Setting>) -> Result<GeneratorSource>),
+    /// Its inputs decide its parameters and metrics, so it opens itself from its settings and its place in the run.
+    Opens(fn(Vec<Setting>, usize, &SourceOptions) -> Result<GeneratorSource>),
 }
 
 impl Registry {

@@ -149,6 +149,16 @@ fn a_sample_of_population_is_the_world_that_populate_makes_of_its_seed() {
 }
 
 #[test]
+fn a_named_population_finds_its_files_from_the_configuration() {
+    let folder = own_world();
+    let source =
+        "population:world=own.toml,terrain='maps/heights.png:types=maps/types.png,features=maps/features.geojson'";
+    folder.write("world/pcgkit.toml", format!("version = 1\n[sources.hamlets]\nsource = \"{source}\""));
+    folder.report("measure hamlets:count_hamlet=2 --config world/pcgkit.toml --samples 1");
+    assert_eq!(folder.csv("out/measure.csv")[0]["isolated"], "2");
+}
+
+#[test]
 fn a_sweep_finds_the_yield_at_which_the_island_turns_to_fishing() {
     let folder = Folder::new();
     let sweep = "--param multiplier_fishing_food=1.5..2.5 --steps 2 --samples 10 --metric share_fishing";

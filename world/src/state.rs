@@ -133,7 +133,7 @@ impl World {
             next_id: self.next_id,
             settlements: self.settlements.iter().enumerate().map(save).collect(),
             saved_under: Outline {
-                landscape: self.maps.fingerprint(),
+                landscape: self.maps.fingerprint().into(),
                 counts: design.prototypes.iter().map(|prototype| (prototype.name.clone(), prototype.count)).collect(),
                 districts: design.districts.iter().map(|district| district.name.clone()).collect(),
                 relations: design.relations.iter().map(|kind| kind.name.clone()).collect(),

@@ -79,7 +79,7 @@ impl Args {
             design_text(name).map_err(|error| format!("{error}; if the design has moved, name it before --resume"))?;
         }
         let terrain = self.terrain.as_deref().or(saved.and_then(|saved| saved.terrain.as_deref()));
-        let Stage { mut origin, design, maps, mut warnings } = Stage::load(name, terrain)?;
+        let Stage { mut origin, design, maps, mut warnings, .. } = Stage::load(name, terrain, "".as_ref())?;
 
         let specs = design.specs();
         for (name, value) in saved.into_iter().flat_map(|saved| &saved.set) {

@@ -23,20 +23,22 @@ pub(crate) struct Stage {
     pub origin: Origin,
     /// As written: the parameters of [`Origin::set`] are left to the caller.
     pub design: Design,
+    pub design_digest: String,
     pub maps: Arc<Maps>,
     pub warnings: Vec<String>,
 }
 
 impl Stage {
-    /// `world` is a preset or a design file, and `terrain` is as `--terrain` takes it.
-    pub fn load(world: &str, terrain: Option<&str>) -> Result<Self> {
-        let mut design = Design::parse(world, &design_text(world)?)?;
+    /// `world` is a preset or a design file, and `terrain` is as `--terrain` takes it, with paths from `folder`.
+    pub fn load(world: &str, terrain: Option<&str>, folder: &Path) -> Result<Self> {
+        let text = design_text(world)?;
+        let (mut design, design_digest) = (Design::parse(world, &text)?, super::digest::of_text(&text));
         let is_preset = preset(world).is_some();
         let images = &mut design.land.images;
         for file in [&mut images.heights, &mut images.types, &mut images.features].into_iter().flatten() {
             file.name = Path::new(world).with_file_name(&file.name).display().to_string();
         }
-        let terrain = terrain.map(|text| terrain_option::apply(text, &mut design.land)).transpose()?;
+        let terrain = terrain.map(|text| terrain_option::apply(text, folder, &mut design.land)).transpose()?;
         let mut warnings = Vec::new();
         let landscape = match &design.land.images.heights {
             Some(heights) => images::read(heights, &design, &mut warnings)?,
@@ -45,7 +47,7 @@ impl Stage {
         let maps = Arc::new(Maps::new(Arc::new(landscape), &design)?);
         warnings.extend_from_slice(maps.warnings());
         let world = if is_preset { world.into() } else { absolute(world)? };
-        Ok(Self { origin: Origin { world, terrain, ..Origin::default() }, design, maps, warnings })
+        Ok(Self { origin: Origin { world, terrain, ..Origin::default() }, design, design_digest, maps, warnings })
     }
 }
 

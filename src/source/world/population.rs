@@ -3,14 +3,14 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use pcgkit_world::{Design, Measure, Origin, PRESETS, Society, World};
+use pcgkit_world::{Design, Measure, Origin, PRESETS, Society, World, preset};
 
 use super::{DEFAULT_WORLD, Stage, design_text};
 use crate::report::commands::populate::district_colour;
 use crate::source::producer::Producer;
 use crate::source::registry::{Entry, Start};
 use crate::source::settings::Setting;
-use crate::source::{GeneratorSource, MetricSet, Outcome, Product, Requests, catch_panic, measure};
+use crate::source::{GeneratorSource, MetricSet, Outcome, Product, Requests, SourceOptions, catch_panic, measure};
 use crate::{Artifact, Export, InputSpec, Metric, MetricSpec, Picture, Registry, Result, Shared};
 
 const NAME: &str = "population";
@@ -48,11 +48,17 @@ fn add_metrics(design: &Design, metrics: &mut MetricSet) {
     }
 }
 
-/// `general` are the settings of `--set`, which may be meant for another source.
-fn open(general: Vec<Setting>, inline: Vec<Setting>) -> Result<GeneratorSource> {
+fn open(inline: Vec<Setting>, place: usize, options: &SourceOptions) -> Result<GeneratorSource> {
+    // Unlike its own, these may be meant for another source.
+    let general = options.settings_for(place);
     let given = |name: &str| general.iter().chain(&inline).rfind(|setting| setting.0 == name);
     let [world, terrain] = ["world", "terrain"].map(|name| given(name).map(|(_, value)| value.as_str()));
-    let stage = Stage::load(world.unwrap_or(DEFAULT_WORLD), terrain)?;
+    let folder = |name: &str, value: &str| options.named.for_input(name, value).folder;
+    let world = match world.unwrap_or(DEFAULT_WORLD) {
+        file if preset(file).is_none() => folder("world", file).join(file).display().to_string(),
+        name => name.into(),
+    };
+    let stage = Stage::load(&world, terrain, &folder("terrain", terrain.unwrap_or_default()))?;
 
     let mut params = stage.design.specs();
     let set: Vec<&Setting> = params.iter().filter_map(|spec| given(&spec.name)).collect();
@@ -65,7 +71,7 @@ fn open(general: Vec<Setting>, inline: Vec<Setting>) -> Result<GeneratorSource> 
     add_metrics(&stage.design, &mut metrics);
     let mut source = GeneratorSource::new(NAME, params, Arc::new(stage), metrics)?;
     source.inputs = input_specs().iter().filter_map(|spec| given(&spec.name)).cloned().collect();
-    (source.about, source.input_specs) = (ABOUT.into(), input_specs());
+    (source.about, source.input_specs, source.stream) = (ABOUT.into(), input_specs(), place as u64);
     for (name, value) in set.into_iter().chain(inline.iter().filter(|(name, _)| name != "world" && name != "terrain")) {
         source.set(name, value)?;
     }
@@ -85,6 +91,11 @@ impl Producer for Stage {
             }));
         }
         Ok(())
+    }
+
+    fn identity(&self) -> String {
+        let (ours, land) = (env!("CARGO_PKG_VERSION"), self.maps.fingerprint());
+        format!("pcgkit={ours} world={} terrain={land}", self.design_digest)
     }
 
     fn warnings(&self) -> Vec<String> {

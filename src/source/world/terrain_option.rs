@@ -1,5 +1,7 @@
 //! `--terrain`, which puts a world on another landscape than its design's.
 
+use std::path::Path;
+
 use pcgkit_core::suggest::hint;
 use pcgkit_world::{LandRules, Named, parse_colour};
 
@@ -12,10 +14,15 @@ const IMAGE_OPTIONS: [&str; 8] =
     ["types", "features", "cell_size", "height_range", "bounds", "colour.NAME", "nearest_colour", "seed"];
 
 /// Changes `land` as `text` says, and returns `text` with absolute paths.
-pub(super) fn apply(text: &str, land: &mut LandRules) -> Result<String> {
+pub(super) fn apply(text: &str, folder: &Path, land: &mut LandRules) -> Result<String> {
     let (head, mut options) = settings::split(text).map_err(|error| error.context(PLACE))?;
     let is_generated = head == "terrain";
-    if !is_generated && !std::path::Path::new(head).is_file() {
+    let from_folder = |file: &str| folder.join(file).display().to_string();
+    let head = &if is_generated { head.into() } else { from_folder(head) };
+    for (_, file) in options.iter_mut().filter(|(name, _)| name == "types" || name == "features") {
+        *file = from_folder(file);
+    }
+    if !is_generated && !Path::new(head).is_file() {
         bail!(
             "{PLACE}: `{head}` is neither `terrain` nor a file; write terrain:NAME=VALUE or HEIGHTS.png:types=TYPES.png"
         );

@@ -38,6 +38,7 @@ pub struct Maps {
     legal_cells: Vec<u32>,
     warnings: Vec<String>,
     picture: OnceLock<Picture>,
+    fingerprint: OnceLock<String>,
 }
 
 impl Maps {
@@ -112,6 +113,7 @@ impl Maps {
             legal_cells,
             warnings,
             picture: OnceLock::new(),
+            fingerprint: OnceLock::new(),
         })
     }
 
@@ -155,11 +157,18 @@ impl Maps {
         &self.land.types()[usize::from(self.land.type_indices()[self.grid.cell(point)])].name
     }
 
-    /// A checksum, by which a saved state notices that it is resumed on other ground.
-    pub(crate) fn fingerprint(&self) -> String {
-        let cells = self.land.heights().iter().zip(self.land.type_indices());
-        let words = cells.map(|(&height, &kind)| (height as i64 as u64) << 8 | u64::from(kind));
-        let words = words.chain([self.grid.columns as u64, self.grid.cell_size.to_bits()]);
+    /// A checksum of the ground with its deposits, by which whatever was saved notices that it has changed.
+    pub fn fingerprint(&self) -> &str {
+        self.fingerprint.get_or_init(|| self.checksum())
+    }
+
+    fn checksum(&self) -> String {
+        let (land, grid) = (&self.land, self.grid);
+        let cells = land.heights().iter().zip(land.type_indices());
+        let words = (cells.map(|(height, &kind)| u64::from(height.to_bits()) << 8 | u64::from(kind)))
+            .chain(land.features().iter().flat_map(|feature| feature.cells.iter().map(|&covered| covered.into())))
+            .chain(land.names().flat_map(|name| name.bytes().chain([0]).map(u64::from)))
+            .chain([grid.columns as u64, grid.cell_size.to_bits(), land.cell_size().to_bits()]);
         let hash = words.fold(0xcbf2_9ce4_8422_2325_u64, |hash, word| (hash ^ word).wrapping_mul(0x100_0000_01b3));
         format!("{hash:016x}")
     }

@@ -55,7 +55,7 @@ pub(super) fn draw(all: &Populated) -> Figure {
     let masters: Vec<usize> = (0..places.len()).filter(is_master).collect();
     for &master in &masters {
         let border = Path::polygon(arc(places[master], world.prototype_of(master).territory * scale, 0.0, 1.0));
-        plot.figure.fill(border.clone(), TERRITORY.faded(0.07));
+        plot.figure.fill(border.clone(), TERRITORY.faded(0.07_f64.min(0.5 / masters.len() as f64)));
         plot.figure.stroke(border, BORDER);
     }
     drop(plot);
