@@ -1,11 +1,14 @@
 """Loading levels and a table: pcgkit's whole process against NumPy and pandas, without their start-up."""
 
 import tempfile
+import time
+import timeit
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from timing import fastest, pcgkit
+from timing import pcgkit
 
 LEVELS = 10_000
 WIDTH, HEIGHT = 200, 16
@@ -35,27 +38,28 @@ def densities(folder: Path) -> dict[str, float]:
     return found
 
 
-def compare(task: str, peer_seconds: float, *arguments: str) -> None:
+def compare(task: str, peer: Callable[[], object], *arguments: str) -> None:
+    theirs = min(timeit.repeat(peer, timer=time.process_time, number=1))
     ours = pcgkit(*arguments)
     print(
-        f"| {task} | {peer_seconds:.2f} | {ours.seconds:.2f} | {ours.cpu_seconds:.2f} "
-        f"| {peer_seconds / ours.seconds:.1f}x | {ours.megabytes:.0f} |"
+        f"| {task} | {theirs:.2f} | {ours.cpu_seconds:.2f} | {theirs / ours.cpu_seconds:.1f}x "
+        f"| {ours.seconds:.2f} | {ours.megabytes:.0f} |"
     )
 
 
 def main() -> None:
     rng = np.random.default_rng(0)
-    print("| Task | Peer, s | pcgkit, s | pcgkit, CPU s | Ratio | Memory, MB |\n| --- | --- | --- | --- | --- | --- |")
+    print("| Task | Peer, CPU s | pcgkit, CPU s | Ratio | pcgkit, elapsed s | Memory, MB |")
+    print("| --- | --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as scratch:
         folder, table = Path(scratch) / "levels", Path(scratch) / "table.csv"
         folder.mkdir()
         write_levels(folder, rng)
         options = ("--legend", "vglc-smb", "--metric", "density", "--format", "csv")
-        compare(f"Densities of {LEVELS:,} levels", fastest(lambda: densities(folder)), "measure", str(folder), *options)
+        compare(f"Densities of {LEVELS:,} levels", lambda: densities(folder), "measure", str(folder), *options)
 
         pd.DataFrame(rng.random((ROWS, COLUMNS))).add_prefix("metric_").to_csv(table, index_label="id")
-        peer = fastest(lambda: pd.read_csv(table))
-        compare(f"Reading {ROWS:,} rows of {COLUMNS} metrics", peer, "list", str(table))
+        compare(f"Reading {ROWS:,} rows of {COLUMNS} metrics", lambda: pd.read_csv(table), "list", str(table))
 
 
 if __name__ == "__main__":
