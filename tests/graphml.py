@@ -13,7 +13,7 @@ from pathlib import Path
 
 import networkx as nx
 
-AWKWARD_NAME = "<Æ> & \"Sons\" 'ere"
+AWKWARD_NAME = '<Æ> & "Sons" \'ere'
 
 
 def rows(path: Path) -> list[dict[str, str]]:

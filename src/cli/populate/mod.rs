@@ -16,7 +16,7 @@ use crate::source::{read_text, settings};
 const EXAMPLES: &str = "\
 Examples:
   pcgkit populate fantasy --seed 3 --out realm
-  pcgkit populate --resume realm/populate-state.json --move 4=900,1200 --pin 4 --generations 10 --out realm
+  pcgkit populate --resume realm/populate-state.json --move 4=900,1200 --pin 4 --out realm
   pcgkit populate wild-west --terrain terrain:seed=7,relief=2000 --set count_bandits=9
   pcgkit populate --terrain heights.png:types=types.png,features=woods.geojson
   pcgkit populate medieval --print-design > mine.toml    Start a design of your own
