@@ -20,8 +20,8 @@ pub use unit::{Axis, Unit};
 const SCALES: [f64; 2] = [1.25, 2.0];
 const MOST_TREES: usize = 12;
 const ROWS_PER_SPLIT: usize = 50;
-const MOST_SPLITS: usize = 16;
-const MOST_UNITS: usize = 240;
+const MOST_SPLITS: usize = 48;
+const MOST_UNITS: usize = 400;
 /// A tree is kept if it leaves no more than this share of the error.
 const ENOUGH_PROGRESS: f64 = 0.98;
 const FOLDS: usize = 5;
