@@ -41,17 +41,16 @@ impl Registry {
             .metric(grid::Entropy)
             .each_metric(SyntaxMetric::all().collect())
             .platformer_metrics()
+            .each_metric(pcgkit_metrics::terrain::metrics())
+            .each_metric(pcgkit_metrics::tree::metrics())
+            .each_metric(pcgkit_metrics::speech::metrics())
     }
 
     fn platformer_metrics(self) -> Self {
         let metrics = PlatformerMetric::all();
         let names = metrics.each_ref().map(|metric| metric.spec().name);
         let registry = metrics.into_iter().fold(self, Self::metric);
-        registry
-            .default_metrics(is_platformer, &names.each_ref().map(String::as_str))
-            .each_metric(pcgkit_metrics::terrain::metrics())
-            .each_metric(pcgkit_metrics::tree::metrics())
-            .each_metric(pcgkit_metrics::speech::metrics())
+        registry.default_metrics(is_platformer, &names.each_ref().map(String::as_str))
     }
 
     fn each_metric(self, metrics: Vec<impl crate::Metric>) -> Self {
