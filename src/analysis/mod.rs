@@ -3,6 +3,7 @@
 //! Nothing here knows of the command line, of figures or of files. A result serialises to the `result`
 //! of its command's JSON report.
 
+pub mod adjectives;
 mod check;
 mod codependence;
 mod density;

@@ -98,6 +98,7 @@ impl App {
         let mut context = Context::new(&registry, output.quiet);
         context.asked_by(&invocation);
         context.store = store.open(&invocation)?;
+        context.folder = folder.clone().unwrap_or_default();
         let job = command.prepare(&mut context)?;
         if store.shard.is_some() {
             return super::store::run_shard(job, context, &output).map(|()| true);

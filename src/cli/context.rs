@@ -1,6 +1,7 @@
 //! What every command needs in order to turn its options into sources and samplers.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use pcgkit_core::words;
@@ -21,9 +22,11 @@ pub(super) struct Context<'a> {
     pub store: Option<Arc<Store>>,
     /// The options of the command being prepared that are not at their defaults.
     pub changed_inputs: Map<String, Json>,
+    /// Where the report will be written.
+    pub folder: PathBuf,
     progress: Option<Arc<Bar>>,
     quiet: bool,
-    asked: Asked,
+    pub asked: Asked,
     /// Kept for the warnings that they gather.
     opened: Vec<Source>,
 }
@@ -34,6 +37,7 @@ impl<'a> Context<'a> {
             registry,
             store: None,
             changed_inputs: Map::new(),
+            folder: PathBuf::new(),
             progress: if quiet { None } else { Bar::on_terminal().map(Arc::new) },
             quiet,
             asked: Asked::default(),

@@ -14,7 +14,8 @@ use crate::report::files::safe_name;
 use crate::source::settings::shell_word;
 
 /// The options that name a run's folder. All others go into its hash.
-const NAMING: [&str; 8] = ["world", "source", "sources", "reference", "candidate", "candidates", "param", "metric"];
+const NAMING: [&str; 10] =
+    ["world", "model", "description", "source", "sources", "reference", "candidate", "candidates", "param", "metric"];
 /// Options that change neither the results nor, therefore, the record.
 const UNRECORDED: [&str; 0] = [];
 const LONGEST_NAME: usize = 64;

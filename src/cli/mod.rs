@@ -3,6 +3,7 @@
 //! A command works in two steps. `prepare` opens the sources and refuses whatever is wrong, and returns
 //! a [`Job`]. Only after the output folder has been checked too does the job sample anything.
 
+mod adjectives;
 mod app;
 mod check;
 mod codependence;
@@ -90,6 +91,7 @@ enum Command {
     Check(check::Args),
     Run(run::Args),
     Populate(populate::Args),
+    Adjectives(adjectives::Args),
     Completions(completions::Args),
 }
 
@@ -116,6 +118,7 @@ impl Command {
             Self::Check(args) => args.prepare(context),
             Self::Run(args) => args.prepare(context),
             Self::Populate(args) => args.prepare(context),
+            Self::Adjectives(args) => args.prepare(context),
             Self::Completions(_) => crate::bail!("this command makes no report"),
         }
     }

@@ -8,6 +8,7 @@ use clap::parser::ValueSource;
 
 use super::output;
 use crate::source::external::is_program;
+use crate::source::settings::{self, Setting};
 use crate::{Registry, Result, Source, SourceOptions, bail};
 
 /// After this long a silent program is more likely stuck than starting.
@@ -17,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(6);
 #[derive(Debug, Clone, Default)]
 pub(super) struct Asked {
     /// The texts of `--param`, whose spelling tells integers from fractions.
-    ranges: Vec<String>,
+    pub ranges: Vec<String>,
     /// Whether the user left the source to its default.
     is_default_source: bool,
 }
@@ -59,6 +60,13 @@ impl Asked {
         drop(opening);
         sources
     }
+}
+
+/// Whether opening a SOURCE would start a program, be it the source or one of its text settings.
+pub(super) fn starts_program(registry: &Registry, text: &str) -> bool {
+    let has_program =
+        |(_, settings): (_, Vec<Setting>)| settings.iter().any(|(_, value)| starts_program(registry, value));
+    is_program(registry.named(text).map_or(text, |named| &named.source)) || settings::split(text).is_ok_and(has_program)
 }
 
 /// Prints what programs wrote when they first failed, which reports leave out.

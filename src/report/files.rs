@@ -19,6 +19,17 @@ pub(crate) fn check_writable(folder: &Path) -> Result<()> {
     })
 }
 
+/// Refuses a path at which somebody's work may lie.
+pub(crate) fn check_absent(path: &Path) -> Result<()> {
+    match path.symlink_metadata() {
+        Ok(_) => Err(Error::new(format_args!(
+            "`{}` exists, and is never overwritten; choose another folder with --out",
+            path.display()
+        ))),
+        Err(_) => Ok(()),
+    }
+}
+
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     save_with(path, |file| file.write_all(bytes))
 }

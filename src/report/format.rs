@@ -37,6 +37,7 @@ impl Report {
     /// Writes the report's files into `folder`, and returns their paths. A study always gets its page, and
     /// a folder for each analysis.
     pub fn write(&self, folder: &Path, formats: &[Format]) -> Result<Vec<PathBuf>> {
+        self.never_overwritten.iter().try_for_each(|name| files::check_absent(&folder.join(name)))?;
         let path = |name: &str, extension: &str| folder.join(format!("{}.{extension}", self.file_stem(name)));
         let save = |path: PathBuf, bytes: &[u8]| files::save(&path, bytes).map(|()| path);
         let tables = || -> Result<Vec<PathBuf>> {

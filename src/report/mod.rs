@@ -46,6 +46,8 @@ pub(crate) struct Report {
     pub sections: Vec<(String, Report)>,
     /// As `files`, but made while they are written.
     pub large_files: Vec<(String, Writing)>,
+    /// The names of those that people go on to edit. If one exists, nothing is written.
+    pub never_overwritten: Vec<String>,
     /// False if a check failed or a target was missed.
     pub passed: bool,
 }
@@ -64,6 +66,7 @@ impl Report {
             tables: Vec::new(),
             figures: Vec::new(),
             files: Vec::new(),
+            never_overwritten: Vec::new(),
             sections: Vec::new(),
             large_files: Vec::new(),
             passed: true,

@@ -11,6 +11,7 @@ pub(crate) mod external;
 pub(crate) mod files;
 mod generator;
 mod input;
+pub(crate) mod labels;
 pub(crate) mod legend;
 mod levels;
 mod measure;
@@ -23,6 +24,7 @@ mod registry;
 pub(crate) mod settings;
 mod stored;
 pub(crate) mod table;
+pub(crate) mod wordnet;
 pub(crate) mod world;
 
 pub use corpus::Corpus;

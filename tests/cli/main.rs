@@ -1,5 +1,6 @@
 //! The program, run as a user runs it.
 
+mod adjectives;
 mod bad_input;
 mod basics;
 mod check;

@@ -1,5 +1,6 @@
 //! The library, on generators whose answers are known.
 
+mod adjectives;
 mod codependence;
 mod contract;
 mod formula;

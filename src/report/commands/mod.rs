@@ -1,5 +1,6 @@
 //! Each command's report, made from its analysis.
 
+pub(crate) mod adjectives;
 pub(crate) mod check;
 pub(crate) mod codependence;
 mod codependence_figure;

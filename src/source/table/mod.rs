@@ -7,13 +7,16 @@ mod number;
 mod records;
 #[cfg(test)]
 mod tests;
+mod text;
 
 use std::path::{Path, PathBuf};
 
 use pcgkit_core::{Result, bail, suggest};
 
 pub use names::key;
+pub use number::is_missing;
 pub use records::is_json;
+pub use text::TextTable;
 
 use super::files::{Remarks, limits, paths, some_of};
 use number::Mark;

@@ -1,0 +1,60 @@
+//! The reports of the four `adjectives` commands.
+
+mod describe;
+mod generate;
+mod sample;
+mod train;
+
+use pcgkit_plot::{Axis, Colour, Figure, Plot, theme};
+
+pub(crate) use self::describe::describe;
+pub(crate) use self::generate::generate;
+pub(crate) use self::sample::sample;
+pub(crate) use self::train::train;
+use crate::report::files::safe_name;
+use crate::source::Product;
+use crate::{Export, Picture};
+
+pub(crate) const LABELS_FILE: &str = "labels.csv";
+pub(crate) const MODEL_FILE: &str = "adjectives-model.json";
+
+/// What is kept of one artifact.
+#[derive(Default)]
+pub(crate) struct Content {
+    export: Option<Export>,
+    picture: Option<Picture>,
+}
+
+impl Content {
+    pub fn of(_row: usize, product: &Product) -> Option<Self> {
+        Some(Self {
+            export: product.artifact.as_ref().and_then(|artifact| artifact.export()),
+            picture: product.picture(),
+        })
+    }
+
+    /// The name and the bytes of its file.
+    fn take_file(&mut self, stem: &str) -> Option<(String, Vec<u8>)> {
+        self.export.take().map(|export| (format!("{stem}.{}", safe_name(&export.extension)), export.bytes))
+    }
+}
+
+/// A degree or a skill, never as "-0.00".
+fn hundredths(number: f64) -> String {
+    format!("{:.2}", (number * 100.0).round() / 100.0 + 0.0)
+}
+
+/// A level bar from 0 for each word, with a line at `mark`.
+fn bar_chart(title: &str, remark: &str, x: Axis, mark: f64, bars: &[(String, f64, Colour)]) -> Figure {
+    let mut figure = Figure::new(640.0, 0.0);
+    figure.heading(title, remark);
+    let cell = figure.grow(90.0 + 22.0 * bars.len() as f64);
+    let y = Axis::names("", bars.iter().map(|(word, ..)| word.clone()).collect()).reversed();
+    let mut plot = Plot::new(&mut figure, cell, x, y);
+    for (row, &(_, value, colour)) in bars.iter().enumerate() {
+        plot.rect((0.0, row as f64 - 0.32), (value, row as f64 + 0.32), colour);
+    }
+    plot.line([(mark, -0.5), (mark, bars.len() as f64 - 0.5)], theme::AXIS);
+    drop(plot);
+    figure
+}
