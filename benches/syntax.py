@@ -1,7 +1,8 @@
 """Space Syntax: pcgkit's whole process, without figures, against depthmapX's command line.
 
 Set DEPTHMAPX to the path of `depthmapXcli`. Without it, only pcgkit is timed. depthmapX is run once, for the
-analysis alone: importing the walls and exporting the tables are not counted against it.
+analysis alone: importing the walls and exporting the tables are not counted against it. On the cave
+it does the axial steps only, while pcgkit analyses the visibility graph too.
 """
 
 import itertools
@@ -11,7 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from timing import ROOT, pcgkit, run_once
+from timing import ROOT, Cost, pcgkit, run_once
 
 MAPS = ROOT / "tests" / "data" / "syntax"
 PEER = os.environ.get("DEPTHMAPX")
@@ -31,7 +32,7 @@ def level_walls(rows: list[str]) -> Iterator[Wall]:
             x += length
 
 
-def peer_seconds(peer: str, level: Path, axial: bool) -> float:
+def peer_cost(peer: str, level: Path, axial: bool) -> Cost:
     rows = level.read_text().split()
     columns = ["".join(column) for column in zip(*rows, strict=True)]
     walls = [*level_walls(rows), *((x1, y1, x2, y2) for y1, x1, y2, x2 in level_walls(columns))]
@@ -50,20 +51,25 @@ def peer_seconds(peer: str, level: Path, axial: bool) -> float:
             run_once([peer, "-f", str(before), "-o", str(after), "-m", *step.split()])
             for step, (before, after) in zip(["IMPORT -it drawing", *steps], itertools.pairwise(files), strict=True)
         ]
-    return sum(cost.seconds for cost in costs[1:])
+    timed = costs[1:]
+    return Cost(sum(c.seconds for c in timed), sum(c.cpu_seconds for c in timed), max(c.megabytes for c in timed))
 
 
 def main() -> None:
     peer = PEER and shutil.which(PEER)
     if PEER and not peer:
         raise SystemExit(f"DEPTHMAPX names `{PEER}`, which is no program")
-    print("| Job | depthmapX, s | pcgkit, ms | pcgkit CPU, ms | Ratio |\n| --- | --- | --- | --- | --- |")
-    for name, options in [("bsp_200", "--lines none"), ("cave_a", "--no-vga --lines minimal")]:
+    print("| Job | Clock | depthmapX, s | pcgkit, ms | Ratio |\n| --- | --- | --- | --- | --- |")
+    for name, options in [("bsp_200", "--lines none"), ("cave_a", "--lines minimal")]:
         level = MAPS / f"{name}.txt"
         ours = pcgkit("syntax", str(level), *options.split(), *NO_FIGURES, repeats=20)
-        theirs = peer_seconds(os.path.abspath(peer), level, "--no-vga" in options) if peer else None
-        seconds, ratio = (f"{theirs:.1f}", f"{theirs / ours.seconds:,.0f}x") if theirs else ("-", "-")
-        print(f"| `{name} {options}` | {seconds} | {ours.seconds * 1e3:.1f} | {ours.cpu_seconds * 1e3:.1f} | {ratio} |")
+        theirs = peer_cost(os.path.abspath(peer), level, "minimal" in options) if peer else None
+        for clock, own, other in [
+            ("wall", ours.seconds, theirs.seconds if theirs else None),
+            ("CPU", ours.cpu_seconds, theirs.cpu_seconds if theirs else None),
+        ]:
+            seconds, ratio = (f"{other:.1f}", f"{other / own:,.0f}x") if other else ("-", "-")
+            print(f"| `{name}.txt {options}` | {clock} | {seconds} | {own * 1e3:.1f} | {ratio} |", flush=True)
 
     print("\n| Job | Seconds | CPU seconds | Memory, MB |\n| --- | --- | --- | --- |")
     for job in [
