@@ -82,6 +82,17 @@ fn pieces_and_solid_rock_are_reported() {
 }
 
 #[test]
+fn a_level_without_walls_and_a_step_that_misses_a_passage_are_reported() {
+    let folder = Folder::new();
+    let warnings = |line: &str| folder.report(line)["warnings"].to_string();
+    assert!(warnings("syntax cave:isc=0,itr=0,width=5,height=5").contains("no tile is solid"));
+    // The two pockets get no node, so the graph has fewer pieces than the level, though the rooms fall apart.
+    folder.write("rooms.txt", ".......#.\n...#..###\n...#...#.\n");
+    assert!(warnings("syntax rooms.txt --step 3").contains("too coarse"));
+    assert!(!warnings("syntax rooms.txt").contains("too coarse"));
+}
+
+#[test]
 fn advice_lies_on_open_tiles_and_the_metrics_agree_with_it() {
     let folder = Folder::new();
     let report = folder.report(&format!("syntax {SMALL}"));

@@ -141,7 +141,7 @@ fn near_top(mut nodes: Vec<usize>, threshold: f64, value: impl Fn(usize) -> f64)
 
 /// The clusters that these nodes form, the largest first.
 fn clusters(visibility: &Visibility, nodes: &[usize]) -> Vec<Cluster> {
-    let Visibility { tiles, graph, step } = visibility;
+    let Visibility { tiles, graph, step, .. } = visibility;
     let mut unclaimed: HashMap<[u32; 2], usize> = nodes.iter().map(|&node| (tiles[node], node)).collect();
     let mut clusters = Vec::new();
     for &first in nodes {

@@ -26,7 +26,7 @@ struct Definition {
 const DEFINITIONS: [Definition; 10] = [
     Definition {
         name: "visibility",
-        meaning: "Mean number of other open tiles that an open tile sees",
+        meaning: "Mean number of other open tiles that an open tile sees.",
         min: 0.0,
         max: None,
         options: &["step"],
@@ -34,7 +34,7 @@ const DEFINITIONS: [Definition; 10] = [
     },
     Definition {
         name: "visibility_range",
-        meaning: "The most tiles that any open tile sees, less the fewest",
+        meaning: "The most tiles that any open tile sees, less the fewest.",
         min: 0.0,
         max: None,
         options: &["step"],
@@ -46,7 +46,7 @@ const DEFINITIONS: [Definition; 10] = [
     },
     Definition {
         name: "visual_depth",
-        meaning: "Mean number of sight lines needed to get from an open tile to another",
+        meaning: "Mean number of sight lines needed to get from an open tile to another.",
         min: 1.0,
         max: None,
         options: &["step", "radius"],
@@ -54,7 +54,7 @@ const DEFINITIONS: [Definition; 10] = [
     },
     Definition {
         name: "visual_integration",
-        meaning: "Mean integration of the open tiles: how shallow they are for the size of the level",
+        meaning: "Mean integration of the open tiles: how shallow they are for the size of the level.",
         min: 0.0,
         max: None,
         options: &["step", "radius"],
@@ -62,7 +62,7 @@ const DEFINITIONS: [Definition; 10] = [
     },
     Definition {
         name: "axial_lines",
-        meaning: "Number of lines in the axial map",
+        meaning: "Number of lines in the axial map.",
         min: 0.0,
         max: None,
         options: &["lines"],
@@ -70,7 +70,7 @@ const DEFINITIONS: [Definition; 10] = [
     },
     Definition {
         name: "axial_depth",
-        meaning: "Mean number of turns needed to get from an axial line to another",
+        meaning: "Mean number of turns needed to get from an axial line to another.",
         min: 1.0,
         max: None,
         options: &["lines", "radius"],
@@ -78,7 +78,7 @@ const DEFINITIONS: [Definition; 10] = [
     },
     Definition {
         name: "axial_integration",
-        meaning: "Mean integration of the axial lines",
+        meaning: "Mean integration of the axial lines.",
         min: 0.0,
         max: None,
         options: &["lines", "radius"],
@@ -86,7 +86,7 @@ const DEFINITIONS: [Definition; 10] = [
     },
     Definition {
         name: "intelligibility",
-        meaning: "Correlation of the connectivity of axial lines with their integration",
+        meaning: "Correlation of the connectivity of axial lines with their integration.",
         min: -1.0,
         max: Some(1.0),
         options: &["lines", "radius"],
@@ -94,7 +94,7 @@ const DEFINITIONS: [Definition; 10] = [
     },
     Definition {
         name: "spawn_points",
-        meaning: "Number of clusters of highly visible tiles in the largest piece",
+        meaning: "Number of clusters of highly visible tiles in the largest piece.",
         min: 0.0,
         max: None,
         options: &["step", "spawn_threshold", "spawn_size"],
@@ -105,7 +105,7 @@ const DEFINITIONS: [Definition; 10] = [
     },
     Definition {
         name: "critical_axes",
-        meaning: "Number of axial lines near the highest integration in the largest piece",
+        meaning: "Number of axial lines near the highest integration in the largest piece.",
         min: 0.0,
         max: None,
         options: &["lines", "radius", "axis_threshold"],

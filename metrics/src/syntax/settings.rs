@@ -32,12 +32,12 @@ impl Default for Settings {
 impl Settings {
     /// The name and the explanation of each option that a metric can have.
     pub(super) const OPTIONS: [(&str, &str); 6] = [
-        ("radius", "Steps that depth and integration look, or n for all (the default)"),
-        ("step", "Look from every Nth tile each way (default 1)"),
-        ("lines", "The axial map: all (the default), subsets or minimal"),
-        ("spawn_threshold", "Where in the range of connectivity spawn points begin, from 0 to 1 (default 0.85)"),
-        ("spawn_size", "The fewest tiles in a spawn point (default 4)"),
-        ("axis_threshold", "Where in the range of integration critical axes begin, from 0 to 1 (default 0.98)"),
+        ("radius", "Steps that depth and integration look, or n for all (the default)."),
+        ("step", "Look from every Nth tile each way (default 1)."),
+        ("lines", "The axial map: all (the default), subsets or minimal."),
+        ("spawn_threshold", "Where in the range of connectivity spawn points begin, from 0 to 1 (default 0.85)."),
+        ("spawn_size", "The fewest tiles in a spawn point (default 4)."),
+        ("axis_threshold", "Where in the range of integration critical axes begin, from 0 to 1 (default 0.98)."),
     ];
 
     /// Sets one option from what the user typed.

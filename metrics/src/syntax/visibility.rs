@@ -19,6 +19,8 @@ pub struct Visibility {
     pub graph: Graph,
     /// The distance between nodes, in tiles.
     pub step: u32,
+    /// Whether the step misses a passage, so that a piece of the floor falls apart, or misses every tile.
+    pub is_too_coarse: bool,
 }
 
 /// The tiles that get a node: the middle one of each square of this side.
@@ -91,7 +93,10 @@ impl Visibility {
                 step * 2
             );
         };
-        Ok(Self { tiles, graph, step })
+        let piece = |home: &u32| floor.spans[*home as usize].piece;
+        let pieces = homes.chunk_by(|first, second| piece(first) == piece(second)).count();
+        let is_too_coarse = graph.piece_sizes().len() > pieces || pieces == 0 && !floor.spans.is_empty();
+        Ok(Self { tiles, graph, step, is_too_coarse })
     }
 
     /// The node that stands for a tile, if there is one.

@@ -37,6 +37,10 @@ pub struct SyntaxLevel {
     /// The ends of each node of `axial` as `[x1, y1, x2, y2]`, from the left, if it is kept in detail.
     #[serde(skip)]
     pub lines: Vec<[f64; 4]>,
+    #[serde(skip)]
+    pub(super) has_walls: bool,
+    #[serde(skip)]
+    pub(super) is_step_too_coarse: bool,
 }
 
 impl SyntaxLevel {
@@ -50,6 +54,7 @@ impl SyntaxLevel {
             height: grid.height(),
             pieces: floor.piece_sizes().len(),
             grid: in_detail.then(|| grid.clone()),
+            has_walls: floor.piece_sizes() != [grid.width() * grid.height()],
             ..Self::default()
         };
         // One graph after the other, so that the two are never in memory together.
@@ -90,6 +95,7 @@ impl SyntaxLevel {
     ) -> Result<()> {
         let visibility = Visibility::new(floor, options.step, STEP_OPTION, workers)?;
         let Visibility { tiles, graph, .. } = &visibility;
+        self.is_step_too_coarse = visibility.is_too_coarse;
         let local = options.local.then(|| Local::of_all(graph, workers)).transpose()?;
         let depths = Depths::new(graph, options.radius, workers);
         let mut order = self.kept(tiles.len());

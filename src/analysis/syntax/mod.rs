@@ -131,21 +131,21 @@ fn remarks(levels: &[SyntaxLevel], options: &SyntaxOptions) -> Result<Vec<String
         };
         remarks.push(format!("{subject}: {text}"));
     };
-    let is_split =
-        |network: &Option<Network>, level: &SyntaxLevel| network.as_ref().is_some_and(|it| it.pieces > level.pieces);
     remark(&|level| level.pieces == 0, "no tile is open, so there is nothing to measure");
+    remark(
+        &|level| !level.has_walls,
+        "no tile is solid; if there are walls, name their tiles with --solid or --legend",
+    );
     remark(
         &|level| level.pieces > 1,
         "the open space is in several pieces; each is analysed by itself, and the advice is for the largest",
     );
     remark(
-        &|level| {
-            is_split(&level.vga, level) || level.pieces > 0 && level.vga.as_ref().is_some_and(|vga| vga.count == 0)
-        },
+        &|level| level.is_step_too_coarse,
         "--step is too coarse to see through every passage, so parts are measured by themselves or not at all",
     );
     remark(
-        &|level| is_split(&level.axial, level),
+        &|level| level.axial.as_ref().is_some_and(|axial| axial.pieces > level.pieces),
         "the axial lines do not all join up; each group is analysed by itself",
     );
     if let Some([x, y]) = options.from {

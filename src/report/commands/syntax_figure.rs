@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use pcgkit_core::words;
 use pcgkit_plot::{Align, Colour, Figure, Point, Rect, Stroke, Swatch, theme};
+use pcgkit_stats::summary::Summary;
 
 use super::syntax::Graph;
 use crate::Picture;
-use crate::analysis::{NodeMeasure, Syntax, SyntaxLevel, TileArea};
+use crate::analysis::{Network, NodeMeasure, Syntax, SyntaxLevel, TileArea};
 use crate::report::Report;
 
 const WIDTH: f64 = 780.0;
@@ -62,9 +63,9 @@ impl Layer {
         }
     }
 
-    fn measure(self, level: &SyntaxLevel) -> Option<&NodeMeasure> {
+    fn measure(self, level: &SyntaxLevel) -> Option<(&Network, &NodeMeasure)> {
         let Self::Measure(graph, name) = self else { return None };
-        graph.of(level)?.measure(name)
+        graph.of(level).and_then(|network| Some((network, network.measure(name)?)))
     }
 }
 
@@ -128,7 +129,7 @@ fn sheet(title: &str, found: &Syntax, levels: usize, layers: &[Layer], look: Loo
         }
     }
     let mut key = vec![(Swatch::Area(SOLID), "solid")];
-    if maps.iter().filter_map(|(level, layer)| layer.measure(level)).any(|it| it.n < it.values.len()) {
+    if maps.iter().filter_map(|(level, layer)| layer.measure(level)).any(|(network, it)| it.n < network.count) {
         key.push((Swatch::Area(UNDEFINED), "undefined"));
     }
     if layers.contains(&Layer::Advice) {
@@ -146,6 +147,16 @@ fn sheet(title: &str, found: &Syntax, levels: usize, layers: &[Layer], look: Loo
     figure
 }
 
+/// The range of the largest piece, unless that is constant. A pocket's extreme values would leave it one colour.
+fn colour_range(network: &Network, measure: &NodeMeasure) -> Option<(f64, f64)> {
+    let mut sizes = vec![0; network.pieces];
+    network.piece.iter().for_each(|&piece| sizes[piece as usize] += 1);
+    let largest = (0..network.pieces).max_by_key(|&piece| sizes[piece])? as u32;
+    let values = measure.values.iter().zip(&network.piece).filter(|&(_, &piece)| piece == largest);
+    let Summary { min, max, .. } = Summary::of(&values.map(|(&value, _)| value).collect::<Vec<_>>());
+    if min < max { Some((min, max)) } else { measure.min.zip(measure.max) }
+}
+
 /// One level, drawn over `place`.
 struct Map<'a> {
     figure: &'a mut Figure,
@@ -156,8 +167,8 @@ struct Map<'a> {
 
 impl Map<'_> {
     fn draw(&mut self, layer: Layer, room: f64) {
-        let Some(measure) = layer.measure(self.level) else { return self.advice() };
-        let (look, range) = (self.look, measure.min.zip(measure.max));
+        let Some((network, measure)) = layer.measure(self.level) else { return self.advice() };
+        let (look, range) = (self.look, colour_range(network, measure));
         let colour = |value: f64| match range {
             Some((min, max)) if !value.is_nan() => {
                 look.colour(if min < max { (value - min) / (max - min) } else { 0.5 })
@@ -171,11 +182,11 @@ impl Map<'_> {
             // The highest go on top. The more ink there would be, the finer the pen.
             let mut lines: Vec<_> = self.level.lines.iter().zip(&measure.values).collect();
             lines.sort_by(|first, second| first.1.total_cmp(second.1));
-            let pen = (self.place.width / 14.0 / (lines.len() as f64).sqrt()).clamp(0.3, 1.6);
+            let pen = ((self.place.width * self.place.height / lines.len() as f64).sqrt() / 14.0).clamp(0.3, 1.6);
             lines.into_iter().for_each(|(&ends, &value)| self.line(ends, Stroke::new(colour(value), pen)));
         }
         if let Some((min, max)) = range {
-            self.scale(min, max, room);
+            self.scale([min, max], [measure.min < Some(min), measure.max > Some(max)], room);
         }
     }
 
@@ -202,13 +213,15 @@ impl Map<'_> {
         self.figure.segment(self.point(x1, y1), self.point(x2, y2), stroke);
     }
 
-    fn scale(&mut self, min: f64, max: f64, room: f64) {
-        let (width, middle) = ((room - 100.0).min(240.0), self.place.bottom() + 12.0);
+    fn scale(&mut self, [min, max]: [f64; 2], exceeded: [bool; 2], room: f64) {
+        let (width, middle) = ((room - 116.0).min(240.0), self.place.bottom() + 12.0);
         let bar = Rect::new(self.place.centre().0 - width / 2.0, middle - 4.0, width, 8.0);
         let share = |column: usize| if min < max { column as f64 / 127.0 } else { 0.5 };
         self.figure.image(Picture::from_fn(128, 1, |column, _| self.look.colour(share(column)).rgb), bar);
-        for (value, x, align) in [(min, bar.x - 5.0, Align::Right), (max, bar.right() + 5.0, Align::Left)] {
-            self.figure.text(words::short(value), (x, middle), theme::SMALL.aligned(align));
+        let ends = [("≤", min, bar.x - 5.0, Align::Right), ("≥", max, bar.right() + 5.0, Align::Left)];
+        for ((sign, value, x, align), exceeded) in ends.into_iter().zip(exceeded) {
+            let label = format!("{}{}", if exceeded { sign } else { "" }, words::short(value));
+            self.figure.text(label, (x, middle), theme::SMALL.aligned(align));
         }
     }
 
