@@ -49,7 +49,10 @@ impl Asked {
         registry.hidden_builtins(texts).iter().for_each(|note| output::tell("note", note));
         let (opening, opened) = mpsc::channel::<()>();
         if !programs.is_empty() {
-            let note = format!("still waiting for {}; a worker must flush stdout after each line", programs.join(", "));
+            let note = format!(
+                "still waiting for {}; a worker that does not flush stdout after each line will time out",
+                programs.join(", ")
+            );
             std::thread::spawn(move || {
                 if opened.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
                     output::tell("note", &note);

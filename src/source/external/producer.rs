@@ -40,6 +40,8 @@ pub struct Noticed {
     pub late_metrics: BTreeMap<String, bool>,
     /// An earlier request with its answer, to be asked again.
     pub witness: Option<(Requests, Made)>,
+    /// Whether any level has had a solid tile, once there has been a level.
+    has_solid: Option<bool>,
     made: usize,
     next_repeat: usize,
     inconsistency: Option<String>,
@@ -77,8 +79,10 @@ impl External {
         let artifact: Option<Arc<dyn Artifact>> = match content {
             Some(Content::Level(level)) => {
                 let (grid, unknown) = self.tiles.grid(level)?;
+                let mut noticed = lock(&self.noticed);
+                noticed.has_solid = Some(noticed.has_solid == Some(true) || grid.bits().count_ones() > 0);
                 for tile in unknown {
-                    insert_least(&mut lock(&self.noticed).unknown_tiles, tile, seed, |kept| *kept = seed.min(*kept));
+                    insert_least(&mut noticed.unknown_tiles, tile, seed, |kept| *kept = seed.min(*kept));
                 }
                 Some(Arc::new(grid))
             }
@@ -152,7 +156,15 @@ impl Producer for External {
     }
 
     fn evidence(&self) -> Vec<String> {
-        self.evidence.notes()
+        let (noticed, mut notes) = (lock(&self.noticed), self.evidence.notes());
+        let missed = noticed.late_metrics.iter().filter(|(_, is_measured)| !**is_measured);
+        let (name, missed) = (&self.name, some_of(missed.map(|(name, _)| excerpt(name)), 8));
+        if !missed.is_empty() {
+            notes.push(format!(
+                "{name} also gives {missed}, though not in its first reply; name each with --metric or in its greeting"
+            ));
+        }
+        notes
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -168,12 +180,8 @@ impl Producer for External {
                 some_of(tiles, 8)
             ));
         }
-        let missed = noticed.late_metrics.iter().filter(|(_, is_measured)| !**is_measured);
-        let missed = some_of(missed.map(|(name, _)| excerpt(name)), 8);
-        if !missed.is_empty() {
-            warnings.push(format!(
-                "{name} also gives {missed}, though not in its first reply; name each with --metric or in its greeting"
-            ));
+        if self.tiles.is_given && noticed.has_solid == Some(false) {
+            warnings.push(format!("{name}: no tile is solid by the legend {}", self.tiles.name));
         }
         warnings
     }

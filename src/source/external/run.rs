@@ -59,7 +59,7 @@ impl Run {
             let is_json =
                 ["{\"", "{\n", "{ \"", "[[", "[\"", "[\n"].iter().any(|start| text.trim_start().starts_with(start));
             match is_json.then(|| json::parse(&text)) {
-                _ if text.trim_matches('\n').is_empty() => bail!("there is none; a level must be printed on stdout"),
+                _ if text.trim_matches('\n').is_empty() => bail!("it is empty; a level must be printed on stdout"),
                 Some(Ok(Json::Object(reply))) if reply.contains_key("file") => bail!("only a worker may name a `file`"),
                 Some(Ok(Json::Object(reply))) if reply.contains_key("metrics") || reply.contains_key("error") => {
                     return Made::from_reply(reply, &self.program.folder, false);

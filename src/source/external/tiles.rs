@@ -15,6 +15,8 @@ pub struct Tiles {
     pub legend: Arc<Legend>,
     /// The tags of the tiles that the legend lacks, where a rule gives them some.
     pub others: Option<&'static [&'static str]>,
+    /// Whether the user named it, and so may have named the wrong one.
+    pub is_given: bool,
     /// Why no tile has tags, if so.
     pub missing: Option<Error>,
     /// Which ASCII characters the legend has, so that checking a level costs little.
@@ -32,7 +34,7 @@ impl Tiles {
         let alphabet = first.map_or(Alphabet::Characters, |level| level.alphabet);
         let mut census = Census::of(first.map_or(&[Tile::from('#')], |level| &level.tiles));
         census.remove(PADDING.into());
-        let (mut others, mut missing) = (None, None);
+        let (mut others, mut missing, is_given) = (None, None, chosen.is_some());
         let NamedLegend { name, legend } = match (chosen, own) {
             (Some(choice), _) => {
                 others = matches!(choice, LegendChoice::Solid(_)).then_some(&OPEN[..1]);
@@ -54,7 +56,7 @@ impl Tiles {
             }),
         };
         let known = std::array::from_fn(|code| legend.tags(char::from(code as u8).into()).is_some());
-        Ok(Self { name, legend: Arc::new(legend), others, missing, known })
+        Ok(Self { name, legend: Arc::new(legend), others, is_given, missing, known })
     }
 
     /// The level as a grid, and the kinds of tile in it that neither the legend nor a rule gives a meaning.

@@ -57,6 +57,7 @@ fn tiles_mean_what_the_user_or_else_the_worker_or_else_the_format_says() {
     assert_eq!(values("'exec:./fake numbers'", "density"), [0.5; 40]);
     assert_eq!(values("'exec:./fake letters' --legend vglc-smb", "density"), [0.5; 40]);
     folder.refuses("measure 'exec:./fake letters'", "no legend says which of the tiles");
+    assert_says(&measured(&folder, "'exec:./fake letters' --solid x --samples 5").1, "no tile is solid");
     folder.write("two.json", r#"{"tiles": {"X": ["solid"], "-": []}}"#);
     assert_says(&measured(&folder, "'exec:./fake letters' --legend two.json --samples 40").1, "lacks `E`");
 }

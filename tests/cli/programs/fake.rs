@@ -94,7 +94,7 @@ fn serve(mode: &str) {
         let (is_struck, level) = (seed.is_multiple_of(5), rows(seed, walls));
         let body = match mode {
             "crash" | "parent-crash" if is_struck => panic!("bad seed"),
-            "hang" if is_struck => hang(),
+            "hang" if is_struck && fs::exists("mended").is_ok_and(|mended| !mended) => hang(),
             "malformed" if is_struck => r##""rows": ["#."##.into(),
             "refuse" if is_struck => r#""error": "no room for the exit""#.into(),
             "oversized" if is_struck => format!(r#""rows": ["{}"]"#, "#".repeat(65 << 20)),

@@ -45,6 +45,16 @@ fn reports_do_not_depend_on_the_threads() {
 }
 
 #[test]
+fn a_stored_time_out_stands_until_the_limit_is_raised() {
+    let folder = with_fake();
+    let line = "'exec:./fake hang' --metric density --samples 10 --store kept --timeout";
+    assert_rows(&measured(&folder, &format!("{line} 1")).0, 3, "timeout");
+    folder.write("mended", "");
+    assert_rows(&measured(&folder, &format!("{line} 1")).0, 3, "timeout");
+    assert_rows(&measured(&folder, &format!("{line} 20")).0, 3, "ok");
+}
+
+#[test]
 fn chatter_and_a_clean_exit_between_samples_fail_nothing() {
     for mode in ["chatty", "retiring"] {
         let (rows, stderr) = measured(&with_fake(), &format!("'exec:./fake {mode}' --metric density --samples 60"));
