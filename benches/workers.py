@@ -1,12 +1,13 @@
 """What pcgkit adds to each sample of a worker, beside a plain Python driver, and `exec:` beside `run:`."""
 
 import json
+import os
 import shlex
 import subprocess
 import tempfile
 from pathlib import Path
 
-from timing import ROOT, fastest, pcgkit
+from timing import ROOT, pcgkit
 
 SAMPLES = 200_000
 PEER_SAMPLES = 20_000
@@ -30,20 +31,28 @@ def measure(source: str, samples: int, *more: str) -> tuple[float, float]:
     return cost.seconds / samples, cost.cpu_seconds / samples
 
 
+def peer(command: list[str]) -> tuple[float, float]:
+    """As `measure`, for the Python driver."""
+    before = os.times()
+    drive(command)
+    after = os.times()
+    return (after.elapsed - before.elapsed) / PEER_SAMPLES, (sum(after[:4]) - sum(before[:4])) / PEER_SAMPLES
+
+
 def overhead(echo: Path) -> None:
-    print("| Reply | Python driver, µs | pcgkit, µs | Ratio | CPU of pcgkit and worker, µs |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| Reply | pcgkit, CPU µs | Python driver, CPU µs | Ratio | pcgkit, wall µs | Python driver, wall µs |")
+    print("| --- | --- | --- | --- | --- | --- |")
     for name, side in (("One metric", 0), ("3 x 3 level", 3), ("40 x 40 level", 40)):
         command = [str(echo), str(side)]
-        wall, cpu = measure(f"exec:{shlex.join(command)}", SAMPLES)
-        peer = fastest(lambda: drive(command), repeats=3) / PEER_SAMPLES  # noqa: B023
-        print(f"| {name} | {peer * 1e6:.1f} | {wall * 1e6:.1f} | {peer / wall:.1f}x | {cpu * 1e6:.1f} |")
+        wall, cpu = (1e6 * seconds for seconds in measure(f"exec:{shlex.join(command)}", SAMPLES))
+        peer_wall, peer_cpu = (1e6 * seconds for seconds in min(peer(command) for _ in range(3)))
+        print(f"| {name} | {cpu:.1f} | {peer_cpu:.1f} | {peer_cpu / cpu:.1f}x | {wall:.1f} | {peer_wall:.1f} |")
 
 
 def persistence() -> None:
     config = ("--config", str(ROOT / "examples" / "python"))
-    (kept, _), (started, _) = measure("mine", 2000, *config), measure("one-shot", 50, *config)
-    print(f"\nThe Python example: {kept * 1e3:.2f} ms a sample by exec:, {started * 1e3:.1f} ms by run:")
+    (_, kept), (_, started) = measure("mine", 2000, *config), measure("one-shot", 50, *config)
+    print(f"\nThe Python example: {kept * 1e3:.2f} ms of CPU a sample by exec:, {started * 1e3:.1f} ms by run:")
 
 
 def main() -> None:
