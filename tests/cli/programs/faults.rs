@@ -1,6 +1,6 @@
 //! Workers that misbehave.
 
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, Stdio};
 
 use super::*;
@@ -106,7 +106,9 @@ fn no_grandchild_outlives_a_run_or_hides_a_crash() {
 
 #[test]
 fn nothing_outlives_ctrl_c_or_a_kill() {
-    for signal in ["INT", "KILL"] {
+    // A shell's background job ignores Ctrl-C, and passes that on to all that it starts.
+    let is_ignored = Command::new("sh").args(["-c", "kill -s INT $$"]).status().unwrap().success();
+    for signal in [if is_ignored { "TERM" } else { "INT" }, "KILL"] {
         let folder = with_fake();
         let mut command = folder.command("measure 'exec:./fake parent-stuck'");
         let mut pcgkit = command.process_group(0).stderr(Stdio::null()).spawn().unwrap();
@@ -119,7 +121,7 @@ fn nothing_outlives_ctrl_c_or_a_kill() {
                 .unwrap()
                 .success()
         );
-        assert!(!pcgkit.wait().unwrap().success());
+        assert!(pcgkit.wait().unwrap().signal().is_some());
         assert_all_ended(&folder);
     }
 }
