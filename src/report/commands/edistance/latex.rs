@@ -8,6 +8,7 @@ use crate::analysis::Edistance;
 pub(super) fn table(found: &Edistance, rows: &[Row], columns: &[&Column]) -> String {
     let line = |cells: Vec<String>| format!("    {} \\\\\n", cells.join(" & "));
     let mut text = String::from("% Needs \\usepackage{booktabs}.\n\\begin{table*}\n  \\centering\n");
+    text += "  \\small\n  \\setlength{\\tabcolsep}{4pt}\n";
     text += &format!("  \\caption{{{} Lower is closer.}}\n  \\label{{tab:edistance}}\n", escaped(&method(found)));
     text += &format!("  \\begin{{tabular}}{{l{}}}\n    \\toprule\n", "r".repeat(1 + columns.len()));
     text += &line(
