@@ -3,8 +3,6 @@
 //! Samples are made in batches and judged in order, so memory does not grow with their number and a hunt
 //! that stops early stops at the same sample whatever the threads.
 
-use std::sync::Arc;
-
 use pcgkit_core::{Seeds, words};
 use pcgkit_stats::binomial;
 use pcgkit_stats::summary::defined;
@@ -115,7 +113,7 @@ pub struct Hit {
     /// The command that makes it again.
     pub replay: Option<String>,
     #[serde(skip)]
-    found_in: (Arc<Samples>, usize),
+    found_in: (Samples, usize),
 }
 
 impl std::fmt::Debug for Hit {
@@ -125,7 +123,7 @@ impl std::fmt::Debug for Hit {
 }
 
 impl Hit {
-    fn new(samples: &Arc<Samples>, row: usize) -> Self {
+    fn new(samples: &Samples, row: usize) -> Self {
         let metrics = samples.metrics().iter().zip(samples.columns());
         Self {
             id: samples.id(row),
@@ -135,7 +133,7 @@ impl Hit {
             params: samples.params(row).into_iter().map(|(name, value)| (name, serde_json::json!(value))).collect(),
             metrics: metrics.map(|(spec, column)| (spec.name.clone(), defined(column[row]).into())).collect(),
             replay: samples.replay_command(row),
-            found_in: (samples.clone(), row),
+            found_in: (samples.origin_only(), row),
         }
     }
 
@@ -157,12 +155,12 @@ pub(crate) fn hunt_each(
     survey: &Survey,
     options: &HuntOptions,
     mut on_hit: impl FnMut(usize, &Samples, usize) -> Result<()>,
-) -> Result<(Hunt, Arc<Samples>)> {
+) -> Result<(Hunt, Samples)> {
     options.check(survey)?;
     let sampler = survey.sampler().map(|sampler| sampler.expecting(options.samples));
     let mut bag = Bag::default();
     let last = loop {
-        let samples = Arc::new(match &sampler {
+        let samples = match &sampler {
             Some(sampler) => {
                 // A hunt that may stop should not make many more samples than it needs.
                 let cautious = options.stop_after.map(|_| (bag.samples / 4).max(4 * rayon::current_num_threads()));
@@ -170,7 +168,7 @@ pub(crate) fn hunt_each(
                 sampler.run(options.plan(sampler, bag.samples..end)?)?
             }
             None => survey.samples(options.samples)?,
-        });
+        };
         let test = options.condition.on(&samples)?;
         for row in 0..samples.len() {
             if bag.add(&samples, row, test.judge(row)) {
@@ -181,7 +179,7 @@ pub(crate) fn hunt_each(
             }
         }
         if sampler.is_none() || bag.samples == options.samples || options.stop_after == Some(bag.hits) {
-            break samples.clone();
+            break samples;
         }
     };
     Ok((bag.finish(last.name().into(), options)?, last))
@@ -200,7 +198,7 @@ struct Bag {
 
 impl Bag {
     /// Returns whether the row is a hit.
-    fn add(&mut self, samples: &Arc<Samples>, row: usize, (verdict, margin): (Verdict, f64)) -> bool {
+    fn add(&mut self, samples: &Samples, row: usize, (verdict, margin): (Verdict, f64)) -> bool {
         self.samples += 1;
         if samples.status(row) != Status::Ok {
             self.failed += 1;

@@ -154,6 +154,11 @@ impl Samples {
         self.generated().map(|(source, plan)| source.replay_command(&plan.values(row), plan.seed(row)))
     }
 
+    /// No measurements, but all that it takes to make a row's content again.
+    pub(crate) fn origin_only(&self) -> Self {
+        Self::new(self.name.clone(), self.origin.clone(), Vec::new(), Measured::default())
+    }
+
     /// These samples with only the named metrics.
     pub(crate) fn keeping(mut self, names: &[String]) -> Self {
         let all = self.metrics.into_iter().zip(self.measured.columns);

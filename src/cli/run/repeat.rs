@@ -42,7 +42,7 @@ impl Earlier {
         }
         let no_report = |error| Error::new(format_args!("`{name}` is no report of pcgkit: {error}"));
         let document: Json = serde_json::from_str(&text).map_err(no_report)?;
-        if let Some(schema) = document.get("schema").filter(|&schema| *schema != SCHEMA) {
+        if let Some(schema) = document.get("schema").filter(|schema| schema.as_f64() != Some(SCHEMA.into())) {
             bail!("`{name}` has schema {schema}, and this pcgkit reads schema {SCHEMA}");
         }
         let earlier = serde_json::from_value(document).map_err(no_report)?;

@@ -39,6 +39,9 @@ pub(super) fn prepare(path: &Path, context: &mut Context) -> Result<Job> {
     let checks = (!config.checks.is_empty() && !config.analyses.iter().any(runs_checks)).then_some(&checks);
     let mut analyses =
         recorded::each_of(config.analyses.iter().chain(checks), |table| Analysis::new(table, &file, context))?;
+    if let Some((analysis, first)) = checks.and(analyses.last_mut().zip(config.checks.first())) {
+        analysis.table = first.clone();
+    }
 
     if context.is_shard() {
         analyses.retain(|analysis| {

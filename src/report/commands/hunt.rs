@@ -23,7 +23,7 @@ pub(crate) fn report(survey: &Survey, options: &HuntOptions) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     summarise(&mut report, &found);
 
-    let Table { columns, fill, .. } = measure::table(last);
+    let Table { columns, fill, .. } = measure::table(last.into());
     let generated = survey
         .sampler()
         .map(|sampler| options.plan(sampler, 0..found.samples).map(|plan| (sampler.source().clone(), plan)));
@@ -66,7 +66,7 @@ fn count(found: &Hunt) -> String {
 
 fn rate(found: &Hunt) -> String {
     let one_in = |rate: f64| {
-        let odds = words::short(1.0 / rate).parse().unwrap_or(1.0 / rate);
+        let odds = format!("{:.1e}", 1.0 / rate).parse().unwrap_or(1.0 / rate);
         if rate < 0.01 { format!(", or 1 in {}", words::thousands(odds as usize)) } else { String::new() }
     };
     let [rate, low, high] = [found.rate, found.rate_low, found.rate_high].map(words::percent);
