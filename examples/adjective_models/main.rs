@@ -43,9 +43,13 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// The cave gets most: its samples are cheap, and one step of a limit can turn it from empty to solid.
+/// As many as keep a rebuild to minutes. Trees need fewer, since most of their words hang on a few parameters.
 fn examples(generator: &str) -> u64 {
-    if generator == "cave" { 10_000 } else { 3_000 }
+    match generator {
+        "terrain" => 7_000,
+        "tree" => 3_000,
+        _ => 10_000,
+    }
 }
 
 fn labels(rules: &Rules, count: u64) -> Result<Labels> {

@@ -46,6 +46,8 @@ impl Rules {
         let example = |seed: u64| {
             let (mut source, mut rng) = (self.source.clone(), Rng::new(seed));
             for spec in self.source.params().iter().filter(|spec| !spec.fixed) {
+                // A tree of one level is a pole, which would be the easiest way to many words.
+                let spec = if spec.name == "levels" { spec.narrowed(2.0, spec.max)? } else { spec.clone() };
                 source.set(&spec.name, spec.value(spec.draw(rng.unit())))?;
             }
             let labels = self.label(&source, seed, 1)?.remove(0);

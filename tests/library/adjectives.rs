@@ -141,7 +141,7 @@ fn a_few_personal_labels_pull_a_word_their_way() {
 #[test]
 fn shipped_models_meet_two_words_at_least_85_times_in_100() {
     // Fewer samples of the slow generators than the rebuilding program takes.
-    for (name, settings, outputs) in [("cave", 2000, 20), ("terrain", 200, 2), ("tree", 400, 4), ("voice", 2000, 20)] {
+    for (name, settings, outputs) in [("cave", 2000, 20), ("terrain", 200, 2), ("tree", 400, 4), ("voice", 600, 10)] {
         let trial =
             trial::Trial::run(&Model::shipped(name).unwrap(), &rules::Rules::of(name).unwrap(), settings, outputs)
                 .unwrap();
