@@ -25,6 +25,7 @@ impl Tile {
     }
 
     /// Its character, if it is written as one.
+    #[inline]
     pub fn as_char(self) -> Option<char> {
         char::from_u32(self.0)
     }
@@ -39,6 +40,7 @@ impl Tile {
 }
 
 impl From<char> for Tile {
+    #[inline]
     fn from(character: char) -> Self {
         Self(character.into())
     }

@@ -62,6 +62,7 @@ impl TileGrid {
 
     /// The solid tiles, for the built-in metrics.
     #[doc(hidden)]
+    #[inline]
     pub fn bits(&self) -> &BitGrid {
         &self.solid
     }
@@ -77,11 +78,13 @@ impl TileGrid {
     }
 
     /// The number of columns.
+    #[inline]
     pub fn width(&self) -> usize {
         self.solid.width()
     }
 
     /// The number of rows.
+    #[inline]
     pub fn height(&self) -> usize {
         self.solid.height()
     }

@@ -21,9 +21,9 @@ pub use dead_ends::DeadEnds;
 pub use density::Density;
 pub use entropy::Entropy;
 pub use jaggedness::Jaggedness;
-pub use longest_path::LongestPath;
+pub use longest_path::{LongestPath, longest_walk};
 pub use openness::Openness;
-pub use regions::RegionCount;
+pub use regions::{RegionCount, for_each_open_tile};
 pub use symmetry::Symmetry;
 pub use tag::TagShare;
 

@@ -105,6 +105,9 @@ proptest! {
     ) {
         let mut rng = Rng::new(seed);
         let grid = TileGrid::from_fn(width, height, |_, _| rng.chance(density));
+        let walk = longest_walk(&grid);
+        prop_assert!(walk.len().checked_sub(1).map(|steps| steps as f64) == fast(&grid)[6]);
+        prop_assert!(walk.windows(2).all(|step| open_neighbours(&grid, step[0]).any(|next| next == step[1])));
         for (index, (fast, plain)) in fast(&grid).into_iter().zip(plain(&grid)).enumerate() {
             let agree = fast.zip(plain).map_or(fast == plain, |(fast, plain)| (fast - plain).abs() < 1e-9);
             prop_assert!(agree, "metric {index}: {fast:?} against {plain:?} on\n{grid}");

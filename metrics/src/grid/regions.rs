@@ -22,6 +22,15 @@ impl Metric for RegionCount {
     }
 }
 
+/// Tells `visit` the column, row and region of every open tile, and returns the number of regions.
+pub fn for_each_open_tile(grid: &TileGrid, mut visit: impl FnMut(usize, usize, usize)) -> usize {
+    let regions = Regions::of(grid, &mut Shared::default());
+    for run in &regions.runs {
+        (run.start..run.end).for_each(|x| visit(x as usize, run.y as usize, run.region as usize));
+    }
+    regions.sizes.len()
+}
+
 /// Open tiles side by side, from column `start` up to but not including `end`.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Run {

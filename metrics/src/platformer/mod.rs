@@ -174,6 +174,12 @@ pub fn is_marker(tile: Tile, legend: &Legend) -> bool {
     has_role(tile, legend, START | FINISH)
 }
 
+/// The column and row of each cell on the player's cheapest way, with the built-in jumps; none if there is no way.
+pub fn player_path(level: &TileGrid) -> Vec<(usize, usize)> {
+    let path = Search::run(&Stage::new(level, &[]), &Physics::default()).path().unwrap_or_default();
+    path.iter().map(|&Waypoint { cell: (x, y), .. }| (x.max(0) as usize, y.max(0) as usize)).collect()
+}
+
 /// How many columns, from the left, the player gets into with the built-in jumps and strict diagonals.
 pub fn columns_reached(level: &TileGrid) -> usize {
     let physics = Physics { strict: true, ..Physics::default() };

@@ -27,34 +27,54 @@ impl Metric for LongestPath {
     }
 
     fn measure(&self, grid: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
-        let regions = Regions::of(grid, shared);
-        let Some(largest) = (0..regions.sizes.len()).max_by_key(|&region| regions.sizes[region]) else {
-            return Ok(None);
-        };
-        let (first, mut others): (Vec<Run>, Vec<Run>) =
-            regions.runs.iter().partition(|run| run.region as usize == largest);
-        let mut longest = diameter(&Region::new(&first), 0);
-        let can_beat = |run: &Run, longest: usize| regions.sizes[run.region as usize] > longest + 1;
-        others.retain(|run| can_beat(run, longest));
-        others.sort_by_key(|run| run.region);
-        for runs in others.chunk_by(|a, b| a.region == b.region) {
-            if can_beat(&runs[0], longest) {
-                longest = diameter(&Region::new(runs), longest);
-            }
-        }
-        Ok(Some(longest as f64))
+        Ok(longest(&Regions::of(grid, shared)).map(|found| found.steps as f64))
     }
 }
 
-/// The diameter of the region, or `longest` if that is more.
-fn diameter(region: &Region, mut longest: usize) -> usize {
+/// The column and row of each tile on one longest walk; none if no tile is open.
+pub fn longest_walk(grid: &TileGrid) -> Vec<(usize, usize)> {
+    longest(&Regions::of(grid, &mut Shared::default()))
+        .map(|found| found.region.walk_from(found.end))
+        .unwrap_or_default()
+}
+
+struct Longest {
+    steps: usize,
+    region: Region,
+    end: usize,
+}
+
+fn longest(regions: &Regions) -> Option<Longest> {
+    let beating = |runs: &[Run], steps: usize| {
+        let region = Region::new(runs);
+        diameter(&region, steps).map(|(steps, end)| Longest { steps, region, end })
+    };
+    let largest = (0..regions.sizes.len()).max_by_key(|&region| regions.sizes[region])?;
+    let (first, mut others): (Vec<Run>, Vec<Run>) = regions.runs.iter().partition(|run| run.region as usize == largest);
+    let mut best = beating(&first, 0)?;
+    let can_beat = |run: &Run, steps: usize| regions.sizes[run.region as usize] > steps + 1;
+    others.retain(|run| can_beat(run, best.steps));
+    others.sort_by_key(|run| run.region);
+    for runs in others.chunk_by(|a, b| a.region == b.region) {
+        if can_beat(&runs[0], best.steps) {
+            best = beating(runs, best.steps).unwrap_or(best);
+        }
+    }
+    Some(best)
+}
+
+/// The diameter of the region and one end of such a walk. It is found if it exceeds `longest`, or equals 0.
+fn diameter(region: &Region, mut longest: usize) -> Option<(usize, usize)> {
+    let mut end = None;
     // The tiles that could still be an end of a longer walk.
     let mut candidates = region.tiles.clone();
     let mut landmarks: Vec<Search> = Vec::new();
     let (mut from, mut is_outlying) = (candidates.first(), true);
     for round in 0.. {
         let Some(search) = from.map(|from| region.search(from)) else { break };
-        longest = longest.max(search.reach);
+        if search.reach >= longest {
+            (longest, end) = (search.reach, from);
+        }
         candidates.remove(&search.within(longest - search.reach));
         // Tiles within half the length of one tile are no further than the length from each other.
         if candidates.is_within(&search.within(longest / 2)) {
@@ -71,7 +91,7 @@ fn diameter(region: &Region, mut longest: usize) -> usize {
         // The true centre may be ruled out already, but later rounds must make progress.
         from = from.or_else(|| centre(&landmarks, if round < 10 { &region.tiles } else { &candidates }, longest));
     }
-    longest
+    end.map(|end| (longest, end))
 }
 
 /// The tile among `tiles` whose farthest landmark is nearest.

@@ -23,6 +23,8 @@ pub(super) struct Region {
     pub tiles: Tiles,
     words_per_row: usize,
     is_small: bool,
+    /// The column and row in the grid of its top left corner.
+    corner: (usize, usize),
 }
 
 /// How far each tile of a region is from one of them.
@@ -56,7 +58,24 @@ impl Region {
                     u64::MAX << start.saturating_sub(64 * index) & u64::MAX >> (64 * index + 64).saturating_sub(end);
             }
         }
-        Self { tiles: Tiles(words), words_per_row, is_small }
+        Self { tiles: Tiles(words), words_per_row, is_small, corner: (left as usize, runs[0].y as usize) }
+    }
+
+    /// The columns and rows in the grid along a shortest walk between a tile and the one farthest from it.
+    pub fn walk_from(&self, from: usize) -> Vec<(usize, usize)> {
+        let (search, row) = (self.search(from), 64 * self.words_per_row);
+        let nearer = |&(tile, steps): &(usize, usize)| {
+            let (steps, around) = (steps.checked_sub(1)?, [tile - 1, tile + 1, tile - row, tile + row]);
+            // A small region may fill its words, so the next bit can be in another row.
+            let touches = |other: &usize| other / row == tile / row || other % row == tile % row;
+            around
+                .into_iter()
+                .filter(touches)
+                .find(|&other| search.has_within(steps, other))
+                .map(|other| (other, steps))
+        };
+        let walk = std::iter::successors(search.farthest(&self.tiles).map(|tile| (tile, search.reach)), nearer);
+        walk.map(|(tile, _)| (self.corner.0 + tile % row, self.corner.1 + tile / row - 1)).collect()
     }
 
     pub fn search(&self, from: usize) -> Search {
@@ -126,6 +145,13 @@ impl Search {
         match &self.found {
             Found::Sets(sets, words) => sets[radius * words..][..*words].into(),
             Found::Distances(distances) => at_most(distances, radius as u32).into(),
+        }
+    }
+
+    fn has_within(&self, radius: usize, tile: usize) -> bool {
+        match &self.found {
+            Found::Sets(sets, words) => sets[radius * words + tile / 64] >> (tile % 64) & 1 == 1,
+            Found::Distances(distances) => distances[tile] as usize <= radius,
         }
     }
 
