@@ -46,6 +46,7 @@ extern crate self as pcgkit;
 
 pub mod analysis;
 mod cli;
+mod explore;
 mod report;
 mod sample;
 mod source;

@@ -11,6 +11,7 @@ mod completions;
 mod context;
 mod corner;
 mod edistance;
+mod explore;
 mod folder;
 mod generate;
 mod hunt;
@@ -72,26 +73,27 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     List(list::Args),
+    Init(init::Args),
     Generate(generate::Args),
     Measure(measure::Args),
+    Explore(explore::Args),
     Smoothness(smoothness::Args),
     Codependence(codependence::Args),
     Smooth(smooth::Args),
     Sensitivity(sensitivity::Args),
     Tune(tune::Args),
-    Plagiarism(plagiarism::Args),
-    Select(select::Args),
-    Syntax(syntax::Args),
-    Init(init::Args),
     Range(range::Args),
     Kde(kde::Args),
     Corner(corner::Args),
     Edistance(edistance::Args),
+    Plagiarism(plagiarism::Args),
+    Select(select::Args),
+    Syntax(syntax::Args),
     Hunt(hunt::Args),
     Check(check::Args),
     Run(run::Args),
-    Populate(populate::Args),
     Adjectives(adjectives::Args),
+    Populate(populate::Args),
     Completions(completions::Args),
 }
 
@@ -119,6 +121,7 @@ impl Command {
             Self::Run(args) => args.prepare(context),
             Self::Populate(args) => args.prepare(context),
             Self::Adjectives(args) => args.prepare(context),
+            Self::Explore(args) => args.prepare(context),
             Self::Completions(_) => crate::bail!("this command makes no report"),
         }
     }

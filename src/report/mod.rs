@@ -1,7 +1,7 @@
 //! Results as people and scripts get them: a terminal summary, tables, JSON and figures.
 
 pub(crate) mod commands;
-mod csv;
+pub(crate) mod csv;
 pub(crate) mod files;
 mod format;
 mod html;

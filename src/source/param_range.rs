@@ -28,6 +28,13 @@ impl FromStr for ParamRange {
     }
 }
 
+impl std::fmt::Display for ParamRange {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.name)?;
+        self.range.map_or(Ok(()), |(low, high)| write!(f, "={low}..{high}"))
+    }
+}
+
 impl ParamRange {
     /// The two numbers of `LOW..HIGH`.
     pub(crate) fn parse_ends(range: &str) -> Result<(f64, f64)> {

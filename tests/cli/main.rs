@@ -7,6 +7,7 @@ mod check;
 mod corpora;
 mod density;
 mod edistance;
+mod explore;
 mod hunt;
 mod plagiarism;
 mod platformer;

@@ -5,6 +5,8 @@ use pcgkit_core::words::{self, short};
 use super::{Curve, CurvePoint};
 use crate::Interval;
 
+const FEW_SAMPLES: usize = 20;
+
 pub(super) fn sentence(curve: &Curve) -> String {
     let Curve { param, metric, .. } = curve;
     let defined: Vec<&CurvePoint> = curve.points.iter().filter(|point| point.mean.is_some()).collect();
@@ -20,6 +22,9 @@ pub(super) fn sentence(curve: &Curve) -> String {
         }
         _ if defined.iter().all(|point| point.n < 2) => {
             format!("one sample per point cannot tell the effect of {param} on {metric} from noise")
+        }
+        _ if !curve.has_effect && curve.impact > Some(0.0) && defined.iter().all(|point| point.n < FEW_SAMPLES) => {
+            format!("{param} has no detectable effect on {metric}, but so few samples would miss much")
         }
         _ if !curve.has_effect => format!("{param} has no detectable effect on {metric}"),
         [] => format!(

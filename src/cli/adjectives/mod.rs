@@ -53,7 +53,7 @@ impl Args {
 }
 
 /// A shipped model by its name, else a model's file or the folder that holds it.
-fn open_model(name: &str) -> Result<Model> {
+pub(super) fn open_model(name: &str) -> Result<Model> {
     if let Some(model) = Model::shipped(name) {
         return Ok(model);
     }

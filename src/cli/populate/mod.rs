@@ -2,16 +2,13 @@
 
 mod edits;
 
-use std::sync::Arc;
-
-use pcgkit_world::{Design, Origin, Society, State, World};
+use pcgkit_world::{Design, Society};
 
 use super::{Context, Job, output};
 use crate::Result;
 use crate::report::Report;
 use crate::report::commands::populate::report;
-use crate::source::world::{DEFAULT_WORLD, Stage, design_text};
-use crate::source::{read_text, settings};
+use crate::source::world::{DEFAULT_WORLD, Opening, design_text};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,47 +57,14 @@ impl Args {
             output::print(&design_text(self.world.as_deref().unwrap_or(DEFAULT_WORLD))?)?;
             return Ok(Box::new(|| Report::new(&(), &[])));
         }
-        let (mut world, origin, mut warnings) = self.open()?;
+        let Self { world, terrain, resume, set, seed, .. } = self;
+        let opening = Opening { world, terrain, resume, set, seed };
+        let (mut world, origin, mut warnings) = opening.open()?;
         warnings.extend(self.edits.apply(&mut world)?);
         Ok(Box::new(move || {
             world.run(self.generations.unwrap_or(world.design().search.generations));
             let society = Society::new(&world)?;
             report(world, society, origin, &warnings, !self.no_graphml)
         }))
-    }
-
-    /// The world as it is placed or resumed, where it came from, and warnings.
-    fn open(&self) -> Result<(World, Origin, Vec<String>)> {
-        let read = |path: &String| State::parse(&read_text(path)?).map_err(|error| error.context(path));
-        let state = self.resume.as_ref().map(read).transpose()?;
-        let saved = state.as_ref().map(|state| &state.origin);
-        let name = self.world.as_ref().or(saved.map(|saved| &saved.world)).map_or(DEFAULT_WORLD, String::as_str);
-        if self.world.is_none() {
-            design_text(name).map_err(|error| format!("{error}; if the design has moved, name it before --resume"))?;
-        }
-        let terrain = self.terrain.as_deref().or(saved.and_then(|saved| saved.terrain.as_deref()));
-        let Stage { mut origin, design, maps, mut warnings, .. } = Stage::load(name, terrain, "".as_ref())?;
-
-        let specs = design.specs();
-        for (name, value) in saved.into_iter().flat_map(|saved| &saved.set) {
-            if specs.iter().any(|spec| spec.name == *name) {
-                origin.set.insert(name.clone(), value.clone());
-            } else {
-                warnings.push(format!("the state sets `{name}`, which the design no longer has"));
-            }
-        }
-        for list in &self.set {
-            origin.set.extend(settings::parse(list).map_err(|error| error.context("--set"))?);
-        }
-        let set = origin.set.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let design = Arc::new(design.with_settings(set).map_err(|error| error.context("--set"))?);
-
-        let (Some(mut state), Some(path)) = (state, &self.resume) else {
-            return Ok((World::new(design, maps, self.seed.unwrap_or(0)), origin, warnings));
-        };
-        state.seed = self.seed.unwrap_or(state.seed);
-        let (world, notes) = World::resume(&state, design, maps).map_err(|error| error.context(path))?;
-        warnings.extend(notes);
-        Ok((world, origin, warnings))
     }
 }

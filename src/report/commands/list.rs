@@ -145,7 +145,7 @@ fn type_name(spec: &ParamSpec) -> &'static str {
 }
 
 /// A parameter with the keys that a worker's greeting uses, and its present value.
-fn param_json(spec: &ParamSpec, value: Value) -> Json {
+pub(crate) fn param_json(spec: &ParamSpec, value: Value) -> Json {
     let mut param =
         json!({ "name": spec.name, "type": type_name(spec), "default": spec.value(spec.default), "value": value });
     match &spec.kind {

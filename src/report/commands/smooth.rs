@@ -85,11 +85,9 @@ fn figure(found: &Smoothed, sampler: &Sampler) -> Figure {
     slider_panel(&mut figure, area.cell(2, 1, 1), found, y);
 
     let spec = &found.swept.spec;
-    let rows: [(&str, &dyn Fn(f64) -> Option<f64>); 2] =
-        [("Raw", &|position| Some(spec.at(position))), ("Smoothed", &|position| found.value_at(position))];
-    for (name, value_at) in rows {
+    for (name, is_smoothed) in [("Raw", false), ("Smoothed", true)] {
         let picture = |position: f64| {
-            let value = value_at(position)?;
+            let value = if is_smoothed { found.value_at(position)? } else { spec.at(position) };
             let caption = format!("{}: {}", words::percent(position), found.swept.shown(value));
             Some((sampler.picture(&sampler.source().values_with([(found.swept.index, value)]), 0), caption))
         };

@@ -25,10 +25,8 @@ pub(crate) struct Config {
     pub sources: Vec<NamedSource>,
     pub metrics: Vec<NamedMetric>,
     /// The tables of `[[check]]`, whose keys are for their command to check.
-    #[allow(dead_code)]
     pub checks: Vec<Node>,
     /// The tables of `[[analysis]]`, likewise.
-    #[allow(dead_code)]
     pub analyses: Vec<Node>,
 }
 

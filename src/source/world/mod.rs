@@ -2,6 +2,7 @@
 
 mod geojson;
 mod images;
+mod opening;
 mod population;
 mod terrain_option;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use pcgkit_core::suggest::hint;
 use pcgkit_world::{Design, Maps, Origin, PRESETS, preset};
 
+pub(crate) use self::opening::Opening;
 use super::input::read_text;
 use crate::{Error, Result, bail};
 

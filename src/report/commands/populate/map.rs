@@ -92,7 +92,7 @@ pub(super) fn draw(all: &Populated) -> Figure {
 }
 
 /// Paled, so that marks stand out, but for its landmarks.
-fn ground(world: &World) -> Picture {
+pub(crate) fn ground(world: &World) -> Picture {
     let (picture, landmarks) = (world.maps().picture(), world.maps().landmarks(world.design()).collect::<Vec<_>>());
     Picture::from_fn(picture.width(), picture.height(), |x, y| {
         let cell = y * picture.width() + x;

@@ -12,7 +12,7 @@ use pcgkit_core::words::{self, count};
 use pcgkit_world::{Assessment, Exchange, Measure, Origin, Relation, Society, Terms, World};
 use serde_json::{Map, Value as Json, json};
 
-pub(crate) use self::map::district_colour;
+pub(crate) use self::map::{district_colour, ground};
 use crate::Result;
 use crate::report::{Report, Writing};
 

@@ -1,0 +1,123 @@
+//! What can be drawn over a tile grid.
+
+use pcgkit_core::words::{count, short};
+use pcgkit_metrics::{grid, platformer};
+use pcgkit_plot::theme;
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::{LineMap, SyntaxLevel, SyntaxOptions, syntax};
+use crate::{Artifact, Corpus, Picture, Registry, Result, Source, TileGrid};
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Overlay {
+    Regions,
+    Path,
+    Visibility,
+    Axial,
+    Spawn,
+}
+
+#[derive(Default)]
+pub(super) struct Drawn {
+    /// The grid with its open tiles coloured.
+    pub picture: Option<Picture>,
+    pub marks: Marks,
+}
+
+/// In tiles from the top left corner.
+#[derive(Default, Serialize)]
+pub(super) struct Marks {
+    path: Vec<[f64; 2]>,
+    /// Both ends of each axial line, and its colour.
+    lines: Vec<([f64; 4], [u8; 3])>,
+    spawns: Vec<[f64; 2]>,
+    /// What each overlay shows, or why it cannot be drawn.
+    notes: Vec<String>,
+}
+
+pub(super) fn draw(grid: &TileGrid, overlays: &[Overlay]) -> Drawn {
+    let mut drawn = Drawn { picture: grid.picture(), marks: Marks::default() };
+    if overlays.contains(&Overlay::Regions) {
+        drawn.regions(grid);
+    }
+    if overlays.contains(&Overlay::Path) {
+        drawn.path(grid);
+    }
+    let (vga, lines) = (
+        overlays.contains(&Overlay::Visibility) || overlays.contains(&Overlay::Spawn),
+        overlays.contains(&Overlay::Axial),
+    );
+    if vga || lines {
+        match analyse(grid, vga, lines) {
+            Ok(level) => drawn.syntax(&level, overlays),
+            Err(error) => drawn.marks.notes.push(error.to_string()),
+        }
+    }
+    drawn
+}
+
+fn analyse(grid: &TileGrid, vga: bool, lines: bool) -> Result<SyntaxLevel> {
+    let corpus = Source::Corpus(Corpus::new("the page", [("shown".into(), grid.clone())], &Registry::default()));
+    Ok(syntax(&corpus, &SyntaxOptions { vga, lines: lines.then_some(LineMap::Minimal), ..Default::default() })?
+        .levels
+        .remove(0))
+}
+
+impl Drawn {
+    fn paint(&mut self, x: usize, y: usize, colour: [u8; 3]) {
+        self.picture.iter_mut().for_each(|picture| picture.set(x, y, colour));
+    }
+
+    fn regions(&mut self, grid: &TileGrid) {
+        // Black, the seventh of the theme's colours, would pass for rock.
+        let colour = |region: usize| theme::set([5, 4, 2, 3, 7, 1, 0][region % 7]).rgb;
+        let regions = grid::for_each_open_tile(grid, |x, y, region| self.paint(x, y, colour(region)));
+        self.marks.notes.push(format!("{}, each in a colour.", count(regions, "region")));
+    }
+
+    fn path(&mut self, grid: &TileGrid) {
+        let (path, note) = match platformer::is_platformer(grid) {
+            true => (platformer::player_path(grid), "The player's cheapest way through, with the built-in jumps"),
+            false => (grid::longest_walk(grid), "The longest of all shortest walks"),
+        };
+        self.marks.notes.push(if path.is_empty() {
+            format!("{note}: there is none.")
+        } else {
+            format!("{note}: {}.", count(path.len() - 1, "step"))
+        });
+        self.marks.path = path.into_iter().map(|(x, y)| [x as f64 + 0.5, y as f64 + 0.5]).collect();
+    }
+
+    fn syntax(&mut self, level: &SyntaxLevel, overlays: &[Overlay]) {
+        let scale = |measure: &crate::analysis::NodeMeasure| {
+            let (low, high) = (measure.min.unwrap_or_default(), measure.max.unwrap_or_default());
+            let colours = measure
+                .values
+                .iter()
+                .map(|value| theme::blue_to_red(if high > low { (value - low) / (high - low) } else { 0.5 }).rgb);
+            (colours.collect::<Vec<_>>(), format!("from blue ({}) to red ({})", short(low), short(high)))
+        };
+        let seen = level
+            .vga
+            .as_ref()
+            .and_then(|vga| vga.measure("connectivity"))
+            .filter(|_| overlays.contains(&Overlay::Visibility));
+        if let Some((colours, key)) = seen.map(scale) {
+            level.tiles.iter().zip(colours).for_each(|(&[x, y], colour)| self.paint(x as usize, y as usize, colour));
+            self.marks.notes.push(format!("Tiles in view, {key}."));
+        }
+        if let Some((colours, key)) = level.axial.as_ref().and_then(|axial| axial.measure("integration")).map(scale) {
+            self.marks.lines = level.lines.iter().copied().zip(colours).collect();
+            self.marks
+                .notes
+                .push(format!("The minimal map of {} by integration, {key}.", count(level.lines.len(), "axial line")));
+        }
+        if let Some(spawns) = level.advice.spawn_points.as_ref().filter(|_| overlays.contains(&Overlay::Spawn)) {
+            self.marks.spawns = spawns.iter().map(|area| [f64::from(area.x) + 0.5, f64::from(area.y) + 0.5]).collect();
+            self.marks
+                .notes
+                .push(format!("{}: the centres of the most visible areas.", count(spawns.len(), "spawn point")));
+        }
+    }
+}
