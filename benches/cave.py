@@ -47,7 +47,8 @@ def main() -> None:
     for metric in (density, connectedness):
         ours = pcgkit("measure", "cave", "--metric", metric.__name__, "--samples", str(SAMPLES))
         theirs, each = peer(metric), ours.seconds / SAMPLES
-        print(f"| {metric.__name__} | {theirs * 1e6:.1f} | {each * 1e6:.2f} | {theirs / each:.0f}x | {ours.megabytes:.0f} |")
+        times = f"{theirs * 1e6:.1f} | {each * 1e6:.2f} | {theirs / each:.0f}x"
+        print(f"| {metric.__name__} | {times} | {ours.megabytes:.0f} |")
     main_job = pcgkit("smoothness", "--param", "isc", "--metric", "density")
     print(f"\nThe main job, with its figure: {main_job.seconds:.3f} s")
 

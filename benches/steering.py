@@ -50,7 +50,9 @@ def main() -> None:
     print("| Search | Targets met | Samples, median | Samples, mean |\n| --- | --- | --- | --- |")
     for search in ("guided", "random"):
         met, samples = zip(*(tune(wanted, search, seed) for seed, wanted in enumerate(cases)), strict=True)
-        print(f"| {search} | {sum(met)} of {CASES} | {statistics.median(samples):.0f} | {statistics.mean(samples):.0f} |")
+        print(
+            f"| {search} | {sum(met)} of {CASES} | {statistics.median(samples):.0f} | {statistics.mean(samples):.0f} |"
+        )
     cost = pcgkit("codependence", "cave", "--metric", "density,openness,connectedness", repeats=3)
     print(f"\nAll pairs of cave against three metrics, with figures: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB")
 
