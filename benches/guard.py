@@ -5,10 +5,11 @@ import random
 import sqlite3
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from cave import connectedness, peer
-from timing import PCGKIT, fastest, pcgkit
+from timing import PCGKIT, pcgkit
 
 HUNTED = 10_000_000
 STORED = 1_000_000
@@ -36,7 +37,7 @@ def hunts(folder: Path) -> None:
 
 
 def sqlite_seconds(path: Path) -> tuple[float, float]:
-    """Writing as many rows under the same key, in transactions of 100, and looking each up."""
+    """CPU time for writing as many rows under the same key, in transactions of 100, and looking each up."""
     rows = [(0, seed, 0.5) for seed in random.Random(0).sample(range(1 << 31), STORED)]
     database = sqlite3.connect(path)
     database.executescript(
@@ -53,7 +54,11 @@ def sqlite_seconds(path: Path) -> tuple[float, float]:
         for row in rows:
             database.execute("select value from samples where point = ? and seed = ?", row[:2]).fetchone()
 
-    return fastest(write, repeats=1), fastest(read, repeats=1)
+    start = time.process_time()
+    write()
+    written = time.process_time()
+    read()
+    return written - start, time.process_time() - written
 
 
 def store(folder: Path) -> None:
