@@ -81,6 +81,8 @@ export function levelView(about) {
     [seed.value, seedField.hidden, overlays.hidden] = [String(sample.seed), sample.seed === null, !size];
     title.textContent = sample.seed === null ? sample.id : "";
     fill(frame, size && sample.picture ? marked(sample.picture, size, marks) : picture(sample));
+    // A platformer level would be a thin line if it had to fit, so it scrolls instead.
+    frame.classList.toggle("long", Boolean(size) && size[0] > 5 * size[1]);
     fill(notes, ...marks.notes.map((/** @type {string} */ note) => html("p", { class: "hint" }, note)));
     const download =
       file &&
