@@ -2,7 +2,7 @@
 //!
 //! The statistic needs the sums of distances within each sample and between the two. Once every row's
 //! summed distance to all others is known, all three follow from the sum within the *smaller* sample,
-//! so that is all that a permutation has to compute. Where even that is much, [`tables`] estimates it
+//! so that is all that a permutation has to compute. Where even that is much, `tables.rs` estimates it
 //! for all permutations at once, and only those too close to call are computed exactly. The p-value
 //! is the same either way. No n x n matrix is ever held.
 

@@ -1,7 +1,7 @@
 //! Gaussian kernel density estimates in one and two dimensions, with a full bandwidth matrix.
 //!
-//! A small sample is summed kernel by kernel ([`exact`]); a large one is binned and convolved by FFT
-//! ([`binned`]). Both fill a grid that reaches past the data by the kernel's support, and whatever falls
+//! A small sample is summed kernel by kernel (`exact.rs`); a large one is binned and convolved by FFT
+//! (`binned.rs`). Both fill a grid that reaches past the data by the kernel's support, and whatever falls
 //! beyond a metric's bounds is reflected back. One dimension is handled as a grid of one row.
 
 mod bandwidth;
