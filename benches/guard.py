@@ -69,7 +69,9 @@ def store(folder: Path) -> None:
     size = sum(file.stat().st_size for file in (folder / "store0").glob("*/*"))
     print("\n| Store, CPU µs per sample | pcgkit | SQLite from Python | Ratio |\n| --- | --- | --- | --- |")
     for name, ours, theirs in zip(["Write", "Read"], [cold - plain, warm], sqlite_seconds(folder / "db"), strict=True):
-        print(f"| {name} | {ours / STORED * 1e6:.2f} | {theirs / STORED * 1e6:.1f} | {theirs / ours:.0f}x |")
+        # The cost of writing is a small difference of two large times, which noise can turn negative.
+        own, ratio = (f"{ours / STORED * 1e6:.2f}", f"{theirs / ours:.0f}x") if ours > 0 else ("within noise", "")
+        print(f"| {name} | {own} | {theirs / STORED * 1e6:.1f} | {ratio} |")
     print(f"\nA stored sample of one metric takes {size / STORED:.1f} bytes.")
 
 
