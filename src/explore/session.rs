@@ -39,7 +39,7 @@ pub(crate) struct Session {
 #[derive(Default)]
 pub(crate) struct Made {
     pub(super) seconds_per_sample: OnceLock<f64>,
-    /// The lines that this session has added to the file of labels.
+    /// The lines that the page has added to the file of labels.
     pub(super) labels: Mutex<Vec<Vec<u8>>>,
     pub(super) world: Mutex<Option<Desk>>,
 }

@@ -96,7 +96,7 @@ pub(super) fn add(call: &Call, Label { set, seed, description }: Label) -> Resul
     Ok(json!({}))
 }
 
-/// Takes back the last label of this session, if it is still the file's last line.
+/// Takes back the last label made on the page, if it is still the file's last line.
 pub(super) fn undo(call: &Call, _: Nothing) -> Result<Json> {
     let (path, mut added) = (path(call), lock(&call.session.made.labels));
     let line = added.last().ok_or("no label has been made since the page was started")?;
