@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use pcgkit_core::suggest;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::config::Named;
 use super::external::ExternalMetrics;
@@ -66,7 +67,8 @@ impl Registry {
         Ok(self.open_all(&[source], &SourceOptions::default())?.remove(0))
     }
 
-    /// Opens the sources of one comparison. Generators among them get independent seeds.
+    /// Opens the sources of one comparison. Generators among them get independent seeds: the first source those
+    /// that it has alone, and each later one its own, whatever stands before it.
     pub fn open_all(&self, sources: &[impl AsRef<str>], options: &SourceOptions) -> Result<Vec<Source>> {
         let mut registry = self.clone();
         registry.metrics.external = ExternalMetrics::new(self, options.timeout);
@@ -78,7 +80,8 @@ impl Registry {
             choice.load(&Census::default(), &mut Remarks::default())?;
         }
         let opened = sources.iter().enumerate().map(|(place, text)| registry.open_one(text.as_ref(), place, options));
-        let opened = opened.collect::<Result<Vec<_>>>()?;
+        let mut opened = opened.collect::<Result<Vec<_>>>()?;
+        assign_streams(&mut opened);
         options.set.iter().try_for_each(|(name, _)| check_reached(name, &opened))?;
         Ok(opened)
     }
@@ -127,7 +130,7 @@ impl Registry {
         let producer = start(inputs).map_err(|error| error.context(&entry.name))?;
         let mut source =
             GeneratorSource::new(&entry.name, entry.params.clone(), producer, self.metrics.for_content(entry.output))?;
-        (source.about, source.stream) = (entry.about.into(), place as u64);
+        source.about = entry.about.into();
         (source.input_specs, source.inputs) = (entry.inputs.clone(), named);
         // What is in doubt about a training corpus is in doubt about the levels that are made from it.
         for corpus in corpora {
@@ -138,6 +141,21 @@ impl Registry {
             source.set(name, value)?;
         }
         Ok(source)
+    }
+}
+
+/// Keys the seeds of each source but the first by its name and parameters. Text settings stay out of the key, so
+/// that moving a training corpus changes nothing. Only sources with equal keys are told apart by their order.
+fn assign_streams(sources: &mut [Source]) {
+    let mut keys: Vec<String> = Vec::new();
+    for source in sources.iter_mut().skip(1) {
+        let Source::Generator(generator) = source else { continue };
+        let mut params = generator.changed_settings(generator.values()).split_off(generator.inputs.len());
+        params.sort();
+        let key = format!("{}:{}", generator.name(), settings::join(&params));
+        let repeats = keys.iter().filter(|&earlier| *earlier == key).count();
+        generator.stream = xxh3_64_with_seed(key.as_bytes(), repeats as u64).max(1);
+        keys.push(key);
     }
 }
 

@@ -68,6 +68,18 @@ fn sources_of_one_comparison_have_their_own_seeds_and_settings() {
 }
 
 #[test]
+fn a_candidates_seeds_do_not_depend_on_the_other_candidates() {
+    let seeds = |sources: &[&str]| -> Vec<u32> {
+        let sources = Registry::builtin().open_all(sources, &SourceOptions::default()).unwrap();
+        let first = |source| Survey::new(source, &["density"]).unwrap().samples(1).unwrap().seed(0).unwrap();
+        sources.iter().map(first).collect()
+    };
+    let (few, many) = (seeds(&["cave", "cave:itr=1"]), seeds(&["cave", "cave2", "cave", "cave:itr=1", "cave"]));
+    assert_eq!((few[0], few[0], few[1]), (seeds(&["cave:itr=9"])[0], many[0], many[3]));
+    assert_eq!(std::collections::HashSet::<&u32>::from_iter(&many).len(), 5);
+}
+
+#[test]
 fn a_corpus_is_measured_whole_and_is_no_generator() {
     let levels = [("open".into(), TileGrid::new(2, 2)), ("rock".into(), TileGrid::from_fn(2, 2, |_, _| true))];
     let corpus = Source::Corpus(Corpus::new("pair", levels, &Registry::builtin()));

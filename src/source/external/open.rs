@@ -116,7 +116,7 @@ impl Registry {
         let has_default = |spec: &&ParamSpec| kind == "exec" || named.params.contains(spec);
         let without_default = greeting.params.iter().filter(|spec| !has_default(spec)).map(|spec| spec.name.clone());
         source.make_program(values, without_default.collect());
-        (source.about, source.stream) = (greeting.about, place as u64);
+        source.about = greeting.about;
         source.remarks.append_at(name, remarks);
         Ok(source)
     }

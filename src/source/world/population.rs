@@ -71,7 +71,7 @@ fn open(inline: Vec<Setting>, place: usize, options: &SourceOptions) -> Result<G
     add_metrics(&stage.design, &mut metrics);
     let mut source = GeneratorSource::new(NAME, params, Arc::new(stage), metrics)?;
     source.inputs = input_specs().iter().filter_map(|spec| given(&spec.name)).cloned().collect();
-    (source.about, source.input_specs, source.stream) = (ABOUT.into(), input_specs(), place as u64);
+    (source.about, source.input_specs) = (ABOUT.into(), input_specs());
     for (name, value) in set.into_iter().chain(inline.iter().filter(|(name, _)| name != "world" && name != "terrain")) {
         source.set(name, value)?;
     }
