@@ -21,7 +21,7 @@ const BLOCKS: usize = 8;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct SensitivityOptions {
-    /// The parameters to vary together; none means all that are not fixed.
+    /// The parameters to vary together; none means all that are neither fixed nor set.
     pub params: Vec<ParamRange>,
     /// The base size N. With k parameters, N (k + 3) samples are made.
     pub samples: usize,
@@ -39,7 +39,7 @@ impl SensitivityOptions {
         if self.samples < BLOCKS {
             bail!("--samples must be at least {BLOCKS} for sensitivity, and should be in the hundreds");
         }
-        let params = sampler.source().swept(&self.params)?;
+        let params = sampler.source().randomized(&self.params)?;
         sampler.check_size(params.len() + 3, self.samples).map(|()| params)
     }
 }

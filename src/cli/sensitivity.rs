@@ -18,7 +18,7 @@ pub(super) struct Args {
     /// A generator, with any settings
     #[arg(default_value = "cave")]
     source: String,
-    /// Parameters to vary; repeat it, or separate them by commas [default: all that are not fixed]
+    /// Parameters to vary; repeat it, or separate them by commas [default: all that are neither fixed nor set]
     #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
     param: Vec<ParamRange>,
     /// The base size N; k parameters take N (k + 3) samples. A power of two is most accurate

@@ -100,7 +100,7 @@ impl GeneratorSource {
         let mut drawn = self.swept(asked)?;
         drawn.retain(|swept| !asked.is_empty() || !self.is_set[swept.index]);
         if drawn.is_empty() {
-            bail!("every parameter of {} is fixed or set; name one to draw with --param", self.label());
+            bail!("every parameter of {} is fixed or set; name those to vary with --param", self.label());
         }
         Ok(drawn)
     }

@@ -101,3 +101,13 @@ fn mistakes_are_refused() {
         folder.refuses(line, expected);
     }
 }
+
+#[test]
+fn sensitivity_holds_a_parameter_that_is_set() {
+    let folder = Folder::new();
+    folder.report("sensitivity cave:itr=0 --metric density --samples 64");
+    let rows = folder.csv("out/sensitivity.csv");
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["param"])), ["isc", "dl", "bl", "seed"]);
+    // Without a pass of the automaton, its limits do nothing.
+    assert_eq!([number(&rows[1], "total"), number(&rows[2], "total")], [0.0; 2]);
+}

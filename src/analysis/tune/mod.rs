@@ -91,14 +91,7 @@ impl TuneOptions {
         }
         sampler.check_size(MOST_SOLUTIONS + MOST_DISAPPOINTMENTS, self.samples)?;
         let bands = self.targets.iter().map(|target| target.band(&sampler.metrics(), self.tolerance));
-        let mut space = Space { params: sampler.source().swept(&self.params)? };
-        space.params.retain(|param| !self.params.is_empty() || !sampler.source().is_set[param.index]);
-        if space.params.is_empty() {
-            bail!(
-                "every parameter of {} is set or fixed; name those that may change with --param",
-                sampler.source().name()
-            );
-        }
+        let space = Space { params: sampler.source().randomized(&self.params)? };
         Ok(Race::new(sampler, space, bands.collect::<Result<Vec<Band>>>()?, self.search))
     }
 }

@@ -5,7 +5,6 @@ use crate::cli::options::{self, SourceArgs};
 use crate::cli::{Context, Job};
 use crate::report::commands::adjectives::{self, Content, LABELS_FILE};
 use crate::report::files;
-use crate::source::external::is_program;
 use crate::source::labels::column_word;
 use crate::source::settings;
 use crate::{ParamRange, Result, Sampler, bail};
@@ -53,19 +52,7 @@ impl Args {
         let labels = context.folder.join(LABELS_FILE);
         files::check_absent(&labels)?;
         let generator = context.source(&self.source, &self.sources)?.into_generator()?;
-        let mut varied = generator.swept(&self.param)?;
-        if self.param.is_empty() {
-            let inline = settings::split(&self.source)
-                .ok()
-                .filter(|_| !is_program(&self.source))
-                .map(|(_, settings)| settings)
-                .unwrap_or_default();
-            let set = [inline, self.sources.options()?.settings_for(0)].concat();
-            varied.retain(|swept| set.iter().all(|(name, _)| *name != swept.spec.name));
-        }
-        if varied.is_empty() {
-            bail!("every parameter of {} is set, so none is left to vary; name some with --param", generator.name());
-        }
+        let varied = generator.randomized(&self.param)?;
         let sampler = Sampler::without_metrics(&generator, context.sampling(&self.sources, None));
         let mut source = generator.arguments_at(generator.values());
         for range in context.asked.ranges.iter().filter(|_| self.source.starts_with("run:")) {

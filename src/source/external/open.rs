@@ -117,6 +117,8 @@ impl Registry {
         let without_default = greeting.params.iter().filter(|spec| !has_default(spec)).map(|spec| spec.name.clone());
         source.make_program(values, without_default.collect());
         source.about = greeting.about;
+        source.is_set =
+            greeting.params.iter().map(|spec| settings.iter().any(|(name, _)| *name == spec.name)).collect();
         source.remarks.append_at(name, remarks);
         Ok(source)
     }

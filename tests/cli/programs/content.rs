@@ -86,3 +86,11 @@ fn a_worker_draws_only_the_samples_that_are_shown() {
     let channels = sheet.next_frame(&mut pixels).unwrap().color_type.samples();
     assert!(pixels.chunks(channels).filter(|pixel| pixel.starts_with(&[255, 0, 0])).count() > 100);
 }
+
+#[test]
+fn a_workers_parameter_that_is_set_is_not_drawn() {
+    let folder = with_fake();
+    for command in ["tune --target density=0.5", "hunt --where failed --randomize", "adjectives sample"] {
+        folder.refuses(&format!("{command} 'exec:./fake plain' --set walls=2"), "is fixed or set");
+    }
+}
