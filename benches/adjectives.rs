@@ -53,7 +53,7 @@ fn labels(source: &GeneratorSource, rng: &mut Rng) -> Result<Labels> {
                 (1.5 * a - b + a * c + 0.7 * (3.0 * d).sin() + 0.5 * (e - f) + 0.2 * rng.normal()).tanh()
             )
         });
-        labels.describe(&example, &terms.collect::<Vec<_>>().join(", "))?;
+        labels.add(&example, &terms.collect::<Vec<_>>().join(", "))?;
     }
     Ok(labels)
 }

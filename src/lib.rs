@@ -41,6 +41,8 @@
 //! # Ok::<(), pcgkit::Error>(())
 //! ```
 
+#![warn(missing_debug_implementations, unnameable_types)]
+
 // The derive macros write `::pcgkit::` paths.
 extern crate self as pcgkit;
 

@@ -27,6 +27,6 @@ pub use metric::{Metric, MetricOption, MetricSpec, Shared};
 pub use params::{Choice, ParamKind, ParamSpec, Params, Value};
 pub use picture::{Picture, Rgb};
 pub use rng::Rng;
-pub use seeds::Seeds;
+pub use seeds::{Seeds, split_mix};
 pub use speech::Speech;
 pub use terrain::{Feature, Terrain, TerrainType};

@@ -111,6 +111,7 @@ impl MetricSpec {
     }
 
     /// The nearest value that the metric can take.
+    #[doc(hidden)]
     pub fn clamp(&self, value: f64) -> f64 {
         let raised = self.min.filter(|&min| value < min).unwrap_or(value);
         self.max.filter(|&max| raised > max).unwrap_or(raised)
@@ -118,7 +119,7 @@ impl MetricSpec {
 }
 
 /// Work on one artifact that several metrics need, kept by its type so that it is done once.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Shared {
     done: Vec<Rc<dyn Any>>,
 }

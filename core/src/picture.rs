@@ -45,6 +45,7 @@ impl Picture {
 
     /// The picture averaged down by a whole factor until neither side exceeds `side`.
     #[must_use]
+    #[doc(hidden)]
     pub fn shrunk_to(self, side: usize) -> Self {
         let factor = self.width.max(self.height).div_ceil(side.max(1));
         if factor <= 1 {

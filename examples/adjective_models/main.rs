@@ -56,7 +56,7 @@ fn labels(rules: &Rules, count: u64) -> Result<Labels> {
     let mut labels = Labels::default();
     for (source, values) in rules.label_random(0..count)? {
         let terms = rules.words().into_iter().zip(values).map(|(word, value)| format!("{word}={value:.3}"));
-        labels.describe(&source, &terms.collect::<Vec<_>>().join(", "))?;
+        labels.add(&source, &terms.collect::<Vec<_>>().join(", "))?;
     }
     Ok(labels)
 }

@@ -6,7 +6,7 @@ use pcgkit_stats::summary::{self, defined};
 use serde::Serialize;
 
 use super::expression::{Condition, CurveMeasure, Name, Rule, Statistic, Summary, Verdict};
-use super::{Curve, Drift, Plagiarism};
+use super::{Curve, Drift, PartSize, Plagiarism};
 use crate::{Result, Samples, Status};
 
 /// How one rule fared.
@@ -120,7 +120,7 @@ impl Outcome {
 
     pub fn of_plagiarism(
         rule: &Rule,
-        by_share: bool,
+        by: PartSize,
         found: &Plagiarism,
         replay: impl Fn(u32) -> Option<String>,
     ) -> Self {
@@ -131,7 +131,7 @@ impl Outcome {
             return Self::new(rule, None, detail, None);
         };
         let (length, copier) = (worst.length.unwrap_or_default(), worst.candidate.as_ref());
-        let observed = if by_share { copier.and_then(|side| side.share) } else { Some(length as f64) };
+        let observed = if by == PartSize::Share { copier.and_then(|side| side.share) } else { Some(length as f64) };
         let detail = match copier.zip(worst.reference.as_ref()) {
             Some((copy, original)) => {
                 format!("`{}` shares {} with `{}`", copy.id, words::count(length, &found.unit), original.id)

@@ -77,7 +77,7 @@ pub struct Drift {
     /// The least distance that counted.
     pub min_effect: f64,
     /// Each metric, and each share of undefined or failed samples that is not 0; the furthest moved first.
-    pub metrics: Vec<Shift>,
+    pub metrics: Vec<MetricShift>,
     /// What the reader should know.
     #[serde(skip)]
     pub warnings: Vec<String>,
@@ -86,7 +86,7 @@ pub struct Drift {
 /// How one metric has moved.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Shift {
+pub struct MetricShift {
     /// The metric, or `undefined(METRIC)` or `failed` for the share of such samples.
     pub metric: String,
     /// Whether it is named as a cause of the drift.
@@ -130,7 +130,7 @@ pub fn drift(baseline: &Samples, current: &Samples, options: &DriftOptions) -> R
     let shifts = pairs.into_iter().zip(alone).zip(corrected).map(|(((metric, sides), test), p_holm)| {
         let ([before, after], energy_unbiased) =
             (sides.map(|side| Summary::of(&side)), test.unbiased.unwrap_or_default());
-        Shift {
+        MetricShift {
             metric,
             moved: counts(energy_unbiased, p_holm),
             mean_before: defined(before.mean),
@@ -141,7 +141,7 @@ pub fn drift(baseline: &Samples, current: &Samples, options: &DriftOptions) -> R
             p_holm: drifted.then_some(p_holm),
         }
     });
-    let mut metrics: Vec<Shift> = shifts.collect();
+    let mut metrics: Vec<MetricShift> = shifts.collect();
     metrics.sort_by(|a, b| b.moved.cmp(&a.moved).then(b.energy_unbiased.total_cmp(&a.energy_unbiased)));
     let (n_baseline, n_current, DriftOptions { level, min_effect, .. }) =
         (baseline.len(), current.len(), options.clone());

@@ -7,11 +7,11 @@ use pcgkit_core::{Seeds, words};
 use pcgkit_stats::binomial;
 use pcgkit_stats::summary::defined;
 use serde::Serialize;
-use serde_json::{Map, Value as Json};
 
 use super::expression::{Condition, Verdict};
+use crate::analysis::check_range;
 use crate::sample::Plan;
-use crate::{Interval, ParamRange, Picture, Result, Sampler, Samples, Status, Survey, bail};
+use crate::{Interval, ParamRange, Picture, Result, Sampler, Samples, Status, Survey, Value, bail};
 
 const BATCH: usize = 1 << 16;
 /// How many of the worst hits are described, and of the first failures.
@@ -25,8 +25,10 @@ pub struct HuntOptions {
     pub condition: Condition,
     /// How many seeds to try. A corpus or a table is read whole.
     pub samples: usize,
-    /// The parameters to draw anew for each sample, if any; an empty list means all that are neither fixed nor set.
-    pub random: Option<Vec<ParamRange>>,
+    /// Whether each sample draws its parameters at random.
+    pub randomize: bool,
+    /// The parameters to draw, which implies `randomize`; none means all that are neither fixed nor set.
+    pub params: Vec<ParamRange>,
     /// Stop at this many hits.
     pub stop_after: Option<usize>,
 }
@@ -34,28 +36,31 @@ pub struct HuntOptions {
 impl HuntOptions {
     /// A thousand seeds at the generator's settings.
     pub fn new(condition: Condition) -> Self {
-        Self { condition, samples: 1000, random: None, stop_after: None }
+        Self { condition, samples: 1000, randomize: false, params: Vec::new(), stop_after: None }
     }
 
     /// Refuses what [`hunt`] would, without sampling.
     pub(crate) fn check(&self, survey: &Survey) -> Result<()> {
-        if !(1..=Seeds::COUNT as usize).contains(&self.samples) || self.stop_after == Some(0) {
-            bail!("--samples and --stop-after must be whole numbers in 1..{}", Seeds::COUNT);
-        }
+        check_range("samples", self.samples, 1..=Seeds::COUNT as usize)?;
+        check_range("stop-after", self.stop_after.unwrap_or(1), 1..=Seeds::COUNT as usize)?;
         match survey.sampler() {
             Some(sampler) => self.plan(sampler, 0..0).map(drop),
-            None if self.random.is_some() => {
-                bail!("only a generator has parameters to draw; leave out --param and --randomize")
+            None if self.is_random() => {
+                bail!("--randomize and --param need a generator; a corpus or a table has no parameters")
             }
             None => Ok(()),
         }
     }
 
+    fn is_random(&self) -> bool {
+        self.randomize || !self.params.is_empty()
+    }
+
     pub(crate) fn plan(&self, sampler: &Sampler, rows: std::ops::Range<usize>) -> Result<Plan> {
         let replicates = rows.start as u64..rows.end as u64;
-        Ok(match &self.random {
-            Some(params) => sampler.random_plan(sampler.source().randomized(params)?, replicates),
-            None => sampler.plan(vec![sampler.source().values().into()], replicates),
+        Ok(match self.is_random() {
+            true => sampler.random_plan(sampler.source().randomized(&self.params)?, replicates),
+            false => sampler.plan(vec![sampler.source().values().into()], replicates),
         })
     }
 }
@@ -95,7 +100,7 @@ pub struct Hunt {
 }
 
 /// One sample that met the condition or failed.
-#[derive(Clone, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Hit {
     /// Its id.
@@ -107,19 +112,15 @@ pub struct Hit {
     /// Why it failed.
     pub message: Option<String>,
     /// The value of each parameter.
-    pub params: Map<String, Json>,
-    /// The value of each metric, or null.
-    pub metrics: Map<String, Json>,
+    #[serde(serialize_with = "crate::analysis::as_map")]
+    pub params: Vec<(String, Value)>,
+    /// The value of each metric, where it is defined.
+    #[serde(serialize_with = "crate::analysis::as_map")]
+    pub metrics: Vec<(String, Option<f64>)>,
     /// The command that makes it again.
     pub replay: Option<String>,
     #[serde(skip)]
     found_in: (Samples, usize),
-}
-
-impl std::fmt::Debug for Hit {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Hit({})", serde_json::json!(self))
-    }
 }
 
 impl Hit {
@@ -130,8 +131,8 @@ impl Hit {
             seed: samples.seed(row),
             status: samples.status(row),
             message: samples.message(row).map(Into::into),
-            params: samples.params(row).into_iter().map(|(name, value)| (name, serde_json::json!(value))).collect(),
-            metrics: metrics.map(|(spec, column)| (spec.name.clone(), defined(column[row]).into())).collect(),
+            params: samples.params(row),
+            metrics: metrics.map(|(spec, column)| (spec.name.clone(), defined(column[row]))).collect(),
             replay: samples.replay_command(row),
             found_in: (samples.origin_only(), row),
         }
@@ -167,7 +168,7 @@ pub(crate) fn hunt_each(
                 let end = options.samples.min(bag.samples + cautious.unwrap_or(BATCH).min(BATCH));
                 sampler.run(options.plan(sampler, bag.samples..end)?)?
             }
-            None => survey.samples(options.samples)?,
+            None => survey.sample(options.samples)?,
         };
         let test = options.condition.on(&samples)?;
         for row in 0..samples.len() {

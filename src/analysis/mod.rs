@@ -25,15 +25,18 @@ mod sweep;
 mod syntax;
 mod tune;
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
 pub(crate) use check::Outcome;
 pub use codependence::{
-    Change, Codependence, CodependenceOptions, Highlight, Hotspot, Pair, SurfaceCell, codependence,
+    Codependence, CodependenceOptions, Highlight, Hotspot, ParamChange, ParamPair, SurfaceCell, codependence,
 };
 pub use density::{
-    Bandwidth, Contour, Contours, Corner, CornerPair, CornerSet, DensityEstimate, DensityOptions, Kde, KdeSet,
+    Bandwidth, Contour, ContourBasis, Corner, CornerPair, CornerSet, DensityEstimate, DensityOptions, Kde, KdeSet,
     Marginal, Overlap, SharedRegion, corner, kde,
 };
-pub use drift::{Drift, DriftOptions, Shift, drift};
+pub use drift::{Drift, DriftOptions, MetricShift, drift};
 pub use edistance::{
     CandidateDistance, Edistance, EdistanceOptions, MetricDifference, SetDistance, SplitBaseline, TileDistances,
     edistance,
@@ -45,19 +48,36 @@ pub use overview::{FailedSample, MetricOverview, Overview, overview};
 pub use pcgkit_stats::scale::Scale;
 pub(crate) use plagiarism::plagiarism_with;
 pub use plagiarism::{
-    Copying, Duplicate, Match, MatchSide, PartAlign, PartShape, Plagiarism, PlagiarismOptions, WorstPair, plagiarism,
+    Copying, Duplicate, Match, MatchSide, PartAlign, PartShape, PartSize, Plagiarism, PlagiarismOptions, WorstPair,
+    plagiarism,
 };
-pub use range::{Exhibit, ExpressiveRange, Gallery, RangeAxis, RangeOptions, RangeSet, expressive_range};
+pub use range::{Exhibit, ExpressiveRange, Gallery, RangeAxis, RangeOptions, RangeSet, range};
 pub(crate) use select::RowPair;
 pub use select::{Pick, SelectOptions, Selection, select};
 pub use sensitivity::{MetricSensitivity, Sensitivity, SensitivityOptions, SobolIndex, sensitivity};
+use serde::{Serialize, Serializer};
 pub use sets::{MetricPair, SetSize};
 pub(crate) use sets::{Set, check_limits, limits_of};
 pub use smooth::{SliderCheck, SliderSegment, SmoothOptions, Smoothed, smooth};
-pub use smoothness::{Curve, CurvePoint, Smoothness, SmoothnessOptions, Stretch, Usable, smoothness};
+pub use smoothness::{Curve, CurvePoint, Smoothness, SmoothnessOptions, Stretch, UsableBand, smoothness};
 pub(crate) use syntax::syntax_with;
 pub use syntax::{
-    Advice, CriticalAxis, LineMap, Network, NodeMeasure, SpawnConnection, Syntax, SyntaxLevel, SyntaxOptions,
-    Thresholds, TileArea, syntax,
+    Advice, AdviceThresholds, CriticalAxis, LineMap, NodeMeasure, SpawnConnection, Syntax, SyntaxGraph, SyntaxLevel,
+    SyntaxOptions, TileArea, syntax,
 };
-pub use tune::{Search, Solution, Target, TargetOutcome, TuneOptions, Tuned, tune};
+pub use tune::{Solution, Target, TargetOutcome, TuneOptions, TuneSearch, Tuned, tune};
+
+use crate::{Result, bail};
+
+/// Refuses a number outside the range of the option with this name.
+pub(crate) fn check_range<T: PartialOrd + Display>(option: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+    if !range.contains(&value) {
+        bail!("--{option} {value} is outside its range {}..{}", range.start(), range.end());
+    }
+    Ok(())
+}
+
+/// Writes named values as one JSON object.
+fn as_map<S: Serializer>(pairs: &[(String, impl Serialize)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}

@@ -7,13 +7,14 @@ use pcgkit_stats::summary::Summary;
 use serde::Serialize;
 
 use super::sets::{MetricPair, Set, SetSize, check_limits, choose_axes, limits_of, pooled, shared_metrics};
+use crate::analysis::check_range;
 use crate::{Interval, MetricSpec, Result, Samples, bail};
 
 const MOST_BINS: usize = 1000;
 /// Values that span less than this share of their metric's bounds get an axis of their own.
 const SLIVER: f64 = 0.1;
 
-/// How [`expressive_range`] divides the plane.
+/// How [`range()`] divides the plane.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct RangeOptions {
@@ -38,14 +39,12 @@ impl RangeOptions {
         if metrics.len() < 2 {
             bail!("an expressive range needs two metrics or more; `pcgkit kde` draws one");
         }
-        if !(1..=MOST_BINS).contains(&self.bins) {
-            bail!("--bins must be in 1..{MOST_BINS}");
-        }
+        check_range("bins", self.bins, 1..=MOST_BINS)?;
         check_limits(&self.limits, metrics)
     }
 }
 
-/// The result of [`expressive_range`].
+/// The result of [`range()`].
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct ExpressiveRange {
@@ -136,13 +135,13 @@ impl RangeAxis {
     }
 
     /// Where a cell starts, and the one before it ends.
-    pub fn edge(&self, cell: usize) -> f64 {
+    pub(crate) fn edge(&self, cell: usize) -> f64 {
         self.low + (self.high - self.low) * cell as f64 / self.bins as f64
     }
 }
 
 /// Counts each source's output in the cells of two metrics, or of the best pair of more.
-pub fn expressive_range(sources: &[Samples], options: &RangeOptions) -> Result<ExpressiveRange> {
+pub fn range(sources: &[Samples], options: &RangeOptions) -> Result<ExpressiveRange> {
     let (sources, mut warnings) = (Vec::from_iter(sources), Vec::new());
     options.check(&shared_metrics(&sources)?)?;
     let (metrics, pairs) = choose_axes(&sources, &mut warnings)?;

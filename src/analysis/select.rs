@@ -39,6 +39,8 @@ pub struct Selection {
     pub candidate: SetSize,
     /// The metrics, in the order of `units` and of each pick's values.
     pub metrics: Vec<String>,
+    /// How they were put in common units.
+    pub scale: Scale,
     /// What each metric was divided by; none for a constant one, which adds no distance.
     pub units: Vec<Option<f64>>,
     /// The metrics with one value throughout.
@@ -138,6 +140,7 @@ pub fn select(reference: &Samples, candidate: &Samples, options: &SelectOptions)
     Ok(Selection {
         reference: originals.size.clone(),
         candidate: made.size.clone(),
+        scale: options.scale,
         units: scaled.units.iter().enumerate().map(unit).collect(),
         constant: scaled.constant.iter().map(|&place| metrics[place].clone()).collect(),
         picks: picks.into_iter().map(pick).collect(),

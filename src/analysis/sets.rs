@@ -149,9 +149,9 @@ pub(crate) fn pooled(sets: &[Set], metric: usize) -> Vec<f64> {
 #[non_exhaustive]
 pub struct MetricPair {
     /// The first metric.
-    pub x: String,
+    pub metric_x: String,
     /// The second.
-    pub y: String,
+    pub metric_y: String,
     /// Their rank correlation with each other.
     pub correlation: f64,
     /// The mean, over the other metrics, of the stronger absolute rank correlation with one of the two.
@@ -178,12 +178,14 @@ pub(crate) fn choose_axes(
         bail!("fewer than two of the metrics vary, so there is no pair to rank; name the axes with --metric");
     };
     let pair = |&AxisPair { columns, correlation, represents, score }: &AxisPair| {
-        let [x, y] = columns.map(|metric| metrics[metric].name.clone());
-        MetricPair { x, y, correlation, represents, score }
+        let [metric_x, metric_y] = columns.map(|metric| metrics[metric].name.clone());
+        MetricPair { metric_x, metric_y, correlation, represents, score }
     };
     let pairs: Vec<MetricPair> = ranking.iter().map(pair).collect();
-    let unranked =
-        all.iter().map(|spec| &spec.name).filter(|&name| !pairs.iter().any(|pair| [&pair.x, &pair.y].contains(&name)));
+    let unranked = all
+        .iter()
+        .map(|spec| &spec.name)
+        .filter(|&name| !pairs.iter().any(|pair| [&pair.metric_x, &pair.metric_y].contains(&name)));
     let unranked = words::list(unranked);
     if !unranked.is_empty() {
         warnings.push(format!("constant or never defined, and so left out of the ranking of pairs: {unranked}"));

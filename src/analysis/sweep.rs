@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::profile::Profile;
+use crate::analysis::check_range;
 use crate::sample::Tally;
 use crate::source::Swept;
 use crate::{Result, Sampler, Samples, Status};
@@ -27,13 +28,8 @@ struct Point {
 
 /// Refuses a number of steps that gives no gradient, or is absurd.
 pub(super) fn check_steps(steps: usize, refine_points: usize) -> Result<()> {
-    if !(2..=MOST_STEPS).contains(&steps) {
-        crate::bail!("--steps {steps} is outside its range 2..{MOST_STEPS}");
-    }
-    if refine_points > MOST_STEPS {
-        crate::bail!("--refine-points {refine_points} is outside its range 0..{MOST_STEPS}");
-    }
-    Ok(())
+    check_range("steps", steps, 2..=MOST_STEPS)?;
+    check_range("refine-points", refine_points, 0..=MOST_STEPS)
 }
 
 impl<'a> Sweep<'a> {

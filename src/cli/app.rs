@@ -17,7 +17,7 @@ const MISSED: u8 = 1;
 const FAILED: u8 = 2;
 
 /// The command line, with any generators and metrics of your own.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 pub struct App {
     registry: Registry,
 }

@@ -3,7 +3,7 @@
 use super::options::{MeasureArgs, SweepArgs};
 use super::{Context, Job};
 use crate::Result;
-use crate::analysis::{Change, CodependenceOptions, codependence};
+use crate::analysis::{CodependenceOptions, ParamChange, codependence};
 use crate::report::commands::codependence::report;
 
 const EXAMPLES: &str = "\
@@ -37,7 +37,7 @@ pub(super) struct Args {
 impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
         let sampler = context.sampler(&self.source, &self.measure)?;
-        let change = self.change.zip(self.to).map(|(param, to)| Change { param, from: self.from, to });
+        let change = self.change.zip(self.to).map(|(param, to)| ParamChange { param, from: self.from, to });
         let options = CodependenceOptions {
             params: self.sweep.param,
             steps: self.sweep.steps,

@@ -15,7 +15,7 @@ use super::progress::Bar;
 use crate::analysis::expression::Name;
 use crate::sample::{Progress, Sampling, Store};
 use crate::source::config::Config;
-use crate::{Registry, Result, Sampler, Source, Survey, bail};
+use crate::{Registry, Result, Sampler, Source, Survey};
 
 pub(super) struct Context<'a> {
     pub registry: &'a Registry,
@@ -82,7 +82,7 @@ impl<'a> Context<'a> {
 
     pub fn sampling(&self, args: &SourceArgs, undefined: Option<f64>) -> Sampling {
         let progress = self.progress.clone().map(|bar| bar as Arc<dyn Progress>);
-        Sampling { seed: args.seed, undefined, progress, store: self.store.clone() }
+        Sampling { seed: args.seed(), undefined, progress, store: self.store.clone() }
     }
 
     /// For a command that needs a generator.
@@ -91,29 +91,6 @@ impl<'a> Context<'a> {
         let mut sampler = Sampler::new(&generator, &args.metric.iter().map(String::as_str).collect::<Vec<_>>())?;
         sampler.sampling = self.sampling(&args.sources, args.undefined);
         Ok(sampler)
-    }
-
-    /// For a command that takes any sources, at least one, and `samples` of each generator. All measure the
-    /// same metrics: those named, or else the first source's defaults that all the others offer.
-    pub fn surveys(&mut self, texts: &[impl AsRef<str>], args: &MeasureArgs, samples: usize) -> Result<Vec<Survey>> {
-        let sources = self.sources(texts, &args.sources)?;
-        let mut names = args.metric.clone();
-        if names.is_empty() && sources.len() > 1 {
-            names = sources[0].default_metrics();
-            names.retain(|name| sources.iter().all(|source| source.metrics().iter().any(|spec| spec.name == *name)));
-            if names.is_empty() {
-                bail!(
-                    "{} share no default metric; name some with --metric",
-                    words::list(sources.iter().map(Source::name))
-                );
-            }
-        }
-        let names: Vec<&str> = names.iter().map(String::as_str).collect();
-        let survey = |source| {
-            let survey = Survey::with_sampling(source, &names, self.sampling(&args.sources, args.undefined))?;
-            survey.check_size(samples).map(|()| survey)
-        };
-        sources.iter().map(survey).collect()
     }
 
     /// Measures the metrics of a condition or of rules and then `more`, or else the source's default ones.
@@ -140,9 +117,8 @@ impl<'a> Context<'a> {
 
     /// Clears the progress bar, and returns the sources' warnings.
     pub fn finish(self) -> Vec<String> {
-        let mut warnings: Vec<String> = self.opened.iter().flat_map(Source::warnings).collect();
-        warnings.dedup();
-        warnings
+        let mut told = HashSet::new();
+        self.opened.iter().flat_map(Source::warnings).filter(|warning| told.insert(warning.clone())).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! `pcgkit corner`.
 
-use super::sets::{DensityArgs, SetsArgs};
+use super::sets::DensityArgs;
 use super::{Context, Job};
 use crate::Result;
 use crate::analysis::corner;
@@ -17,13 +17,11 @@ Examples:
 pub(super) struct Args {
     #[command(flatten)]
     density: DensityArgs,
-    #[command(flatten)]
-    sets: SetsArgs,
 }
 
 impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
-        let surveys = self.sets.surveys(context)?;
-        Ok(Box::new(move || report(corner(&self.sets.sample(&surveys)?, &self.density.options())?, self.sets.limits)))
+        let sets = self.density.sets.open(context)?;
+        Ok(Box::new(move || report(corner(&sets.sample()?, &self.density.options())?, self.density.sets.limits)))
     }
 }

@@ -1,12 +1,12 @@
 //! `pcgkit edistance`.
 
-use super::options::{self, MeasureArgs};
+use super::options::{self, MeasureArgs, ScaleArgs, SizeArgs};
+use super::sets::Comparison;
 use super::{Context, Job};
-use crate::analysis::{EdistanceOptions, Scale, edistance};
+use crate::Result;
+use crate::analysis::{EdistanceOptions, edistance};
 use crate::report::commands::edistance::report;
-use crate::{Result, bail};
 
-const MOST_REPEATS: usize = 10_000_000;
 const EXAMPLES: &str = "\
 Examples:
   pcgkit edistance cave cave:isc=0.31 cave:itr=5
@@ -18,22 +18,21 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The generator, corpus or table to compare with
+    /// What to compare with: a generator with any settings, a corpus or a table
+    #[arg(value_name = "REF")]
     reference: String,
-    /// The generators, corpora or tables to judge
-    #[arg(required = true)]
+    /// What to judge: generators with any settings, corpora or tables
+    #[arg(value_name = "CAND", required = true)]
     candidates: Vec<String>,
-    /// Samples of each generator; a corpus or a table is read whole
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
-    samples: usize,
-    /// Whose standard deviation is each metric's unit: that of each pair of sets, or one for all candidates
-    #[arg(long, default_value = "pooled", value_parser = options::scale())]
-    scale: Scale,
+    #[command(flatten)]
+    size: SizeArgs,
+    #[command(flatten)]
+    units: ScaleArgs,
     /// Permutations in each test; 0 for no test
-    #[arg(long, value_name = "N", default_value_t = 999)]
+    #[arg(long, value_name = "N", default_value_t = 999, value_parser = options::whole)]
     permutations: usize,
     /// Random splits of the reference against itself, for the baseline row; 0 for none
-    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = options::whole)]
     splits: usize,
     /// Also give the KL divergence of the tile patterns
     #[arg(long)]
@@ -50,21 +49,19 @@ pub(super) struct Args {
 
 impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
-        if self.permutations.max(self.splits) > MOST_REPEATS {
-            bail!("--permutations and --splits must be in 0..{MOST_REPEATS}");
-        }
-        let surveys =
-            context.surveys(&[vec![self.reference], self.candidates].concat(), &self.measure, self.samples)?;
         let options = EdistanceOptions {
-            scale: self.scale,
+            scale: self.units.scale,
             permutations: self.permutations,
             splits: self.splits,
-            seed: self.measure.sources.seed,
+            seed: self.measure.sources.seed(),
             pattern_size: self.pattern_size.or(self.tile_kl.then_some(3)),
             compression: self.compression,
         };
+        options.check()?;
+        let sets =
+            Comparison::open(&[vec![self.reference], self.candidates].concat(), self.size, &self.measure, context)?;
         Ok(Box::new(move || {
-            let samples = surveys.iter().map(|survey| survey.samples(self.samples)).collect::<Result<Vec<_>>>()?;
+            let samples = sets.sample()?;
             report(edistance(&samples[0], &samples[1..], &options)?)
         }))
     }

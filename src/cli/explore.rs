@@ -10,6 +10,7 @@ use super::adjectives::open_model;
 use super::options::{self, MeasureArgs};
 use super::{Context, Job, output};
 use crate::analysis::adjectives::Model;
+use crate::analysis::check_range;
 use crate::explore::{Named, Session, serve};
 use crate::report::commands::adjectives::MODEL_FILE;
 use crate::source::settings::shell_word;
@@ -43,8 +44,8 @@ pub(super) struct Args {
     /// Samples at each point of a slider's curve [default: 6 to 250, by the generator's speed]
     #[arg(long, value_name = "N", value_parser = options::count)]
     samples: Option<usize>,
-    /// The adjectives model [default: the one in --out, else the one shipped for the generator]
-    #[arg(long, value_name = "FILE")]
+    /// cave, terrain, tree, voice, or an adjectives-model.json [default: the one in --out, else the generator's own]
+    #[arg(long, value_name = "MODEL")]
     model: Option<String>,
     /// The world's design file or preset [default: the state saved in --out, else medieval]
     #[arg(long, value_name = "WORLD")]
@@ -87,9 +88,7 @@ impl Args {
     }
 
     fn session(&self, context: &mut Context) -> Result<Session> {
-        if self.samples.is_some_and(|samples| samples > MOST_SAMPLES) {
-            bail!("--samples is at most {MOST_SAMPLES} on the page; `smoothness` takes more");
-        }
+        check_range("samples", self.samples.unwrap_or(1), 1..=MOST_SAMPLES)?;
         if self.measure.undefined.is_some() {
             bail!("the page shows undefined values as gaps, and takes no --undefined");
         }

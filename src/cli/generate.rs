@@ -20,7 +20,7 @@ pub(super) struct Args {
     /// A generator, with any settings
     #[arg(default_value = "cave")]
     source: String,
-    /// How many to make
+    /// Samples to make
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = options::count)]
     samples: usize,
     /// Make the samples with these seeds instead, as in a report's `seed` column

@@ -1,10 +1,10 @@
 //! `pcgkit hunt`.
 
-use super::options::{self, MeasureArgs};
+use super::options::{self, MeasureArgs, RandomArgs, SizeArgs};
 use super::{Context, Job};
+use crate::Result;
 use crate::analysis::{Condition, HuntOptions};
 use crate::report::commands::hunt::report;
-use crate::{ParamRange, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,18 +24,13 @@ pub(super) struct Args {
     /// What makes a hit: comparisons of metrics, undefined(METRIC) or failed, joined by and, or and not
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     condition: String,
-    /// Seeds to try; a corpus or a table is read whole
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
-    samples: usize,
+    #[command(flatten)]
+    size: SizeArgs,
     /// Stop at this many hits
     #[arg(long, value_name = "N", value_parser = options::count)]
     stop_after: Option<usize>,
-    /// Draw this parameter at random for each sample; repeat it, or separate them by commas
-    #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
-    param: Vec<ParamRange>,
-    /// Draw all parameters at random that are neither fixed nor set, unless --param names some
-    #[arg(long)]
-    randomize: bool,
+    #[command(flatten)]
+    random: RandomArgs,
     #[command(flatten)]
     measure: MeasureArgs,
 }
@@ -45,8 +40,9 @@ impl Args {
         let condition: Condition = self.condition.parse()?;
         let source = context.source(&self.source, &self.measure.sources)?;
         let survey = context.survey_of(&source, condition.metrics(), &self.measure.metric, &self.measure)?;
-        let random = (self.randomize || !self.param.is_empty()).then_some(self.param);
-        let options = HuntOptions { condition, samples: self.samples, random, stop_after: self.stop_after };
+        let RandomArgs { randomize, param: params } = self.random;
+        let options =
+            HuntOptions { condition, samples: self.size.samples, randomize, params, stop_after: self.stop_after };
         options.check(&survey)?;
         Ok(Box::new(move || report(&survey, &options)))
     }

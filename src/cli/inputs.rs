@@ -4,10 +4,12 @@
 
 use std::any::TypeId;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::{Map, Value as Json};
 
+use super::options;
 use super::programs::Asked;
 use crate::report::Report;
 use crate::report::files::safe_name;
@@ -16,8 +18,6 @@ use crate::source::settings::shell_word;
 /// The options that name a run's folder. All others go into its hash.
 const NAMING: [&str; 10] =
     ["world", "model", "description", "source", "sources", "reference", "candidate", "candidates", "param", "metric"];
-/// Options that change neither the results nor, therefore, the record.
-const UNRECORDED: [&str; 0] = [];
 const LONGEST_NAME: usize = 64;
 
 pub(super) struct Invocation {
@@ -47,9 +47,7 @@ impl Invocation {
             let Ok(Some(raw)) = matches.try_get_raw(arg.get_id().as_str()) else { continue };
             let texts: Vec<String> = raw.map(|text| text.to_string_lossy().into()).collect();
             let value = record(arg, texts.iter());
-            if UNRECORDED.contains(&name) {
-                continue;
-            }
+
             if value != default_of(arg) {
                 changed.push(name.to_owned());
                 options.extend(texts.iter().filter(|_| !arg.is_positional()).map(|text| match text {
@@ -114,11 +112,19 @@ pub(super) fn default_of(arg: &Arg) -> Json {
 
 /// An option's texts as JSON: a list if it can repeat, and numbers and switches as such.
 fn record(arg: &Arg, texts: impl Iterator<Item = impl AsRef<str>>) -> Json {
-    let plain =
-        [TypeId::of::<bool>(), TypeId::of::<f64>(), TypeId::of::<u32>(), TypeId::of::<u64>(), TypeId::of::<usize>()];
-    let is_plain = plain.iter().any(|id| arg.get_value_parser().type_id() == *id);
+    let holds = |types: &[TypeId]| types.iter().any(|id| arg.get_value_parser().type_id() == *id);
+    let is_count = holds(&[TypeId::of::<usize>()]);
+    let is_plain = holds(&[
+        TypeId::of::<bool>(),
+        TypeId::of::<f64>(),
+        TypeId::of::<u32>(),
+        TypeId::of::<u64>(),
+        TypeId::of::<Duration>(),
+    ]);
     let mut values = texts.map(|text| {
-        serde_json::from_str(text.as_ref()).ok().filter(|_| is_plain).unwrap_or_else(|| text.as_ref().into())
+        let text = text.as_ref();
+        let count = options::whole(text).ok().filter(|_| is_count).map(Json::from);
+        count.or_else(|| serde_json::from_str(text).ok().filter(|_| is_plain)).unwrap_or_else(|| text.into())
     });
     match arg.get_action() {
         ArgAction::Append => values.collect(),

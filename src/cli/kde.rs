@@ -1,6 +1,6 @@
 //! `pcgkit kde`.
 
-use super::sets::{DensityArgs, SetsArgs};
+use super::sets::DensityArgs;
 use super::{Context, Job};
 use crate::analysis::kde;
 use crate::report::commands::kde::report;
@@ -18,16 +18,14 @@ Examples:
 pub(super) struct Args {
     #[command(flatten)]
     density: DensityArgs,
-    #[command(flatten)]
-    sets: SetsArgs,
 }
 
 impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
-        let surveys = self.sets.surveys(context)?;
-        if !self.sets.measure.metric.is_empty() && surveys[0].metrics().len() > 2 {
+        let sets = self.density.sets.open(context)?;
+        if sets.has_named_metrics && sets.metrics.len() > 2 {
             bail!("kde takes one or two metrics; `pcgkit corner` draws any number");
         }
-        Ok(Box::new(move || report(kde(&self.sets.sample(&surveys)?, &self.density.options())?, self.sets.limits)))
+        Ok(Box::new(move || report(kde(&sets.sample()?, &self.density.options())?, self.density.sets.limits)))
     }
 }

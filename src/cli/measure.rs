@@ -1,6 +1,6 @@
 //! `pcgkit measure`.
 
-use super::options::{self, MeasureArgs};
+use super::options::{MeasureArgs, SizeArgs};
 use super::{Context, Job};
 use crate::Result;
 use crate::analysis::overview;
@@ -20,18 +20,19 @@ pub(super) struct Args {
     /// A generator with any settings, a corpus or a table
     #[arg(default_value = "cave")]
     source: String,
-    /// Samples of a generator; a corpus or a table is read whole
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
-    samples: usize,
+    #[command(flatten)]
+    size: SizeArgs,
     #[command(flatten)]
     measure: MeasureArgs,
 }
 
 impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
-        let survey = context.surveys(&[&self.source], &self.measure, self.samples)?.remove(0);
+        let source = context.source(&self.source, &self.measure.sources)?;
+        let survey = context.survey_of(&source, std::iter::empty(), &self.measure.metric, &self.measure)?;
+        survey.check_size(self.size.samples)?;
         Ok(Box::new(move || {
-            let samples = survey.samples(self.samples)?;
+            let samples = survey.sample(self.size.samples)?;
             measure::report(overview(&samples)?, samples)
         }))
     }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use pcgkit_core::Seeds;
 
 use crate::analysis::Scale;
 use crate::report::Format;
@@ -46,10 +47,11 @@ pub(super) struct SourceArgs {
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// Chooses the seeds of all samples
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
+    #[arg(long, value_name = "N", default_value = "0")]
+    pub seed: Option<u64>,
     /// Set an option of the metrics; `pcgkit list SOURCE` shows them
-    #[arg(long, value_name = "NAME=VALUE")]
+    // Every command takes it, so that one set of options serves all. Those that measure show it.
+    #[arg(long, value_name = "NAME=VALUE", help_heading = "Metrics", hide = true)]
     pub metric_option: Vec<String>,
     /// What the tiles of levels mean: binary, vglc-smb, mario-ai, lode-runner, zelda or a JSON file
     /// [default: a legend beside the levels or one folder above]
@@ -64,6 +66,10 @@ pub(super) struct SourceArgs {
 }
 
 impl SourceArgs {
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_default()
+    }
+
     pub fn options(&self) -> Result<SourceOptions> {
         let set = self.set.iter().map(|list| settings::parse(list).map_err(|error| error.context("--set")));
         let metric_options = self.metric_option.iter().map(|text| match text.split_once('=') {
@@ -83,7 +89,8 @@ impl SourceArgs {
 
 /// What is measured, and of what. Flatten it last, since it starts a new heading in the help.
 #[derive(clap::Args, Clone, Default)]
-#[command(about = None, long_about = None)]
+#[command(next_help_heading = "Metrics", about = None, long_about = None)]
+#[command(mut_arg("metric_option", |arg| arg.hide(false)))]
 pub(super) struct MeasureArgs {
     /// Metrics to measure; repeat it, or separate them by commas [default: the source's default set]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
@@ -103,20 +110,54 @@ pub(super) struct SweepArgs {
     #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
     pub param: Vec<ParamRange>,
     /// Points along each parameter
-    #[arg(long, value_name = "N", default_value_t = 11)]
+    #[arg(long, value_name = "N", default_value_t = 11, value_parser = whole)]
     pub steps: usize,
     /// Samples at each point
     #[arg(long, value_name = "N", default_value_t = 250, value_parser = count)]
     pub samples: usize,
 }
 
-/// Parses the name of a scale.
-pub(super) fn scale() -> impl TypedValueParser<Value = Scale> {
-    PossibleValuesParser::new(["pooled", "reference", "none"]).map(|name| match name.as_str() {
-        "pooled" => Scale::Pooled,
-        "reference" => Scale::Reference,
-        _ => Scale::None,
-    })
+/// How much of each source is taken, where parameters are not swept.
+#[derive(clap::Args, Clone, Copy)]
+#[command(about = None, long_about = None)]
+pub(super) struct SizeArgs {
+    /// Samples of each generator; a corpus or a table is read whole
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = count)]
+    pub samples: usize,
+}
+
+/// Which parameters each sample draws at random.
+#[derive(clap::Args, Clone)]
+#[command(about = None, long_about = None)]
+pub(super) struct RandomArgs {
+    /// Draw each sample's parameters at random too, to cover all that a generator can reach
+    #[arg(long)]
+    pub randomize: bool,
+    /// Parameters to draw, which implies --randomize; repeat it, or separate them by commas
+    /// [default: all that are neither fixed nor set]
+    #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
+    pub param: Vec<ParamRange>,
+}
+
+/// How metrics are put in common units.
+#[derive(clap::Args, Clone, Copy)]
+#[command(about = None, long_about = None)]
+pub(super) struct ScaleArgs {
+    /// Whose standard deviation is the unit of each metric
+    #[arg(long, value_name = "SCALE", default_value = "pooled", value_parser = one_of(&[
+        ("pooled", Scale::Pooled, "That of the reference and the candidate together"),
+        ("reference", Scale::Reference, "That of the reference, so that all candidates share one scale"),
+        ("none", Scale::None, "The metrics keep their own units"),
+    ]))]
+    pub scale: Scale,
+}
+
+/// Parses the name of one of these values, each of which has its help.
+pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(&'static str, T, &'static str)],
+) -> impl TypedValueParser<Value = T> {
+    let names = PossibleValuesParser::new(choices.iter().map(|&(name, _, help)| PossibleValue::new(name).help(help)));
+    names.try_map(move |given| choices.iter().find(|choice| choice.0 == given).map(|choice| choice.1).ok_or("unknown"))
 }
 
 /// Parses a number that is neither NaN nor infinite.
@@ -130,10 +171,46 @@ pub(super) fn finite(text: &str) -> Result<f64> {
 
 /// Parses a count of at least 1, also written as `1e6` or `1_000`.
 pub(super) fn count(text: &str) -> Result<usize> {
+    whole_from(1, text)
+}
+
+/// As [`count`], and 0 too.
+pub(super) fn whole(text: &str) -> Result<usize> {
+    whole_from(0, text)
+}
+
+fn whole_from(least: u8, text: &str) -> Result<usize> {
     match text.replace('_', "").parse::<f64>() {
-        Ok(number) if number.fract() == 0.0 && (1.0..=pcgkit_core::Seeds::COUNT as f64).contains(&number) => {
+        Ok(number) if number.fract() == 0.0 && (least.into()..=Seeds::COUNT as f64).contains(&number) => {
             Ok(number as usize)
         }
-        _ => bail!("it must be a whole number in 1..{}", pcgkit_core::Seeds::COUNT),
+        _ => bail!("it must be a whole number in {least}..{}", Seeds::COUNT),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use clap::{Command, CommandFactory};
+
+    fn leaves(command: &Command) -> Vec<&Command> {
+        if command.has_subcommands() { command.get_subcommands().flat_map(leaves).collect() } else { vec![command] }
+    }
+
+    #[test]
+    fn every_option_has_help_and_one_value_name_in_all_commands() {
+        // These mean different things in different commands.
+        const HOMONYMS: [&str; 1] = ["from"];
+        let (root, mut seen) = (crate::cli::Cli::command(), BTreeMap::new());
+        for command in leaves(&root) {
+            for arg in command.get_arguments() {
+                assert!(arg.get_help().is_some(), "{} {}", command.get_name(), arg.get_id());
+                if let Some(name) = arg.get_long().filter(|name| !HOMONYMS.contains(name)) {
+                    let first = *seen.entry(name).or_insert(arg.get_value_names());
+                    assert_eq!(first, arg.get_value_names(), "{} --{name}", command.get_name());
+                }
+            }
+        }
     }
 }

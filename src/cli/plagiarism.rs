@@ -2,9 +2,9 @@
 
 use clap::ValueEnum;
 
-use super::options::{self, SourceArgs};
+use super::options::{self, SizeArgs, SourceArgs, one_of};
 use super::{Context, Job};
-use crate::analysis::{PartAlign, PartShape, PlagiarismOptions, plagiarism_with};
+use crate::analysis::{PartAlign, PartShape, PartSize, PlagiarismOptions, plagiarism_with};
 use crate::report::commands::plagiarism;
 use crate::sample::LevelSet;
 use crate::{Result, bail};
@@ -19,18 +19,25 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The original levels: a corpus or a generator
+    /// The original levels: a generator with any settings, or a corpus
     #[arg(value_name = "REF")]
     reference: String,
     /// The levels that may have copied them [default: the other levels of REF]
     #[arg(value_name = "CAND")]
     candidate: Option<String>,
     /// What counts as a copied part
-    #[arg(long, default_value = "columns")]
-    shape: Shape,
+    #[arg(long, value_name = "SHAPE", default_value = "columns", value_parser = one_of(&[
+        ("columns", PartShape::Columns, "A run of whole columns, for side-scrolling levels"),
+        ("rows", PartShape::Rows, "A run of whole rows, for levels that run upwards"),
+        ("rect", PartShape::Rect, "Any rectangle, for top-down maps"),
+    ]))]
+    shape: PartShape,
     /// What makes one match worse than another
-    #[arg(long, default_value = "length")]
-    by: By,
+    #[arg(long, value_name = "SIZE", default_value = "length", value_parser = one_of(&[
+        ("length", PartSize::Length, "The length of the part"),
+        ("share", PartSize::Share, "Its share of the level"),
+    ]))]
+    by: PartSize,
     /// Also find the worst copy of this level of REF
     #[arg(long, value_name = "ID")]
     exemplar: Option<String>,
@@ -46,29 +53,10 @@ pub(super) struct Args {
     /// Compare levels of different heights (for rows, widths) by cropping all to the least, keeping this side
     #[arg(long, value_name = "SIDE")]
     align: Option<Side>,
-    /// Samples of each generator; a corpus is read whole
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
-    samples: usize,
+    #[command(flatten)]
+    size: SizeArgs,
     #[command(flatten)]
     sources: SourceArgs,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Shape {
-    /// A run of whole columns, for side-scrolling levels
-    Columns,
-    /// A run of whole rows, for levels that run upwards
-    Rows,
-    /// Any rectangle, for top-down maps
-    Rect,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum By {
-    /// The length of the part
-    Length,
-    /// Its share of the level
-    Share,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -94,19 +82,14 @@ impl Args {
     fn options(&self) -> Result<PlagiarismOptions> {
         let align = match (self.shape, self.align) {
             (_, None) => None,
-            (Shape::Columns, Some(Side::Top)) | (Shape::Rows, Some(Side::Left)) => Some(PartAlign::Start),
-            (Shape::Columns, Some(Side::Bottom)) | (Shape::Rows, Some(Side::Right)) => Some(PartAlign::End),
-            (Shape::Columns, _) => bail!("with --shape columns, --align takes top or bottom"),
-            (Shape::Rows, _) => bail!("with --shape rows, --align takes left or right"),
-            (Shape::Rect, _) => bail!("--shape rect finds a rectangle anywhere, and needs no --align"),
+            (PartShape::Columns, Some(Side::Top)) | (PartShape::Rows, Some(Side::Left)) => Some(PartAlign::Start),
+            (PartShape::Columns, Some(Side::Bottom)) | (PartShape::Rows, Some(Side::Right)) => Some(PartAlign::End),
+            (PartShape::Columns, _) => bail!("with --shape columns, --align takes top or bottom"),
+            (PartShape::Rows, _) => bail!("with --shape rows, --align takes left or right"),
+            _ => bail!("--shape rect finds a rectangle anywhere, and needs no --align"),
         };
-        let shape = match self.shape {
-            Shape::Columns => PartShape::Columns,
-            Shape::Rows => PartShape::Rows,
-            Shape::Rect => PartShape::Rect,
-        };
-        let Self { min_distinct, min_length, mirror, samples, .. } = *self;
-        let (by_share, exemplar, seed) = (self.by == By::Share, self.exemplar.clone(), self.sources.seed);
-        Ok(PlagiarismOptions { shape, min_distinct, min_length, mirror, align, by_share, exemplar, samples, seed })
+        let Self { shape, by, min_distinct, min_length, mirror, .. } = *self;
+        let (exemplar, samples, seed) = (self.exemplar.clone(), self.size.samples, self.sources.seed());
+        Ok(PlagiarismOptions { shape, min_distinct, min_length, mirror, align, by, exemplar, samples, seed })
     }
 }

@@ -1,10 +1,11 @@
 //! `pcgkit range`.
 
+use super::options::{self, RandomArgs};
 use super::sets::SetsArgs;
 use super::{Context, Job};
-use crate::analysis::{RangeOptions, expressive_range};
+use crate::analysis::{RangeOptions, range};
 use crate::report::commands::range::report;
-use crate::{ParamRange, Result, Survey, bail};
+use crate::{Result, Survey, bail};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,14 +17,10 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Draw each sample's parameters at random too, to show all that a generator can reach
-    #[arg(long)]
-    randomize: bool,
-    /// Parameters to draw; implies --randomize [default: all that are neither fixed nor set]
-    #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
-    param: Vec<ParamRange>,
+    #[command(flatten)]
+    random: RandomArgs,
     /// Cells along each axis
-    #[arg(long, value_name = "N", default_value_t = 20)]
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = options::count)]
     bins: usize,
     /// Fit the axes to the data, even where a metric has bounds
     #[arg(long)]
@@ -37,24 +34,24 @@ pub(super) struct Args {
 
 impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
-        let surveys = self.sets.surveys(context)?;
+        let sets = self.sets.open(context)?;
         let options =
             RangeOptions { bins: self.bins, limits: self.sets.limits.clone(), zoom: self.zoom, gallery: self.gallery };
-        options.check(&surveys[0].metrics())?;
-        let randomize = self.randomize || !self.param.is_empty();
-        if randomize && surveys.iter().all(|survey| survey.sampler().is_none()) {
+        options.check(&sets.metrics)?;
+        let randomize = self.random.randomize || !self.random.param.is_empty();
+        if randomize && sets.surveys.iter().all(|survey| survey.sampler().is_none()) {
             bail!("--randomize and --param need a generator; a corpus or a table has no parameters");
         }
-        for sampler in surveys.iter().filter_map(Survey::sampler).filter(|_| randomize) {
-            sampler.source().randomized(&self.param)?;
+        for sampler in sets.surveys.iter().filter_map(Survey::sampler).filter(|_| randomize) {
+            sampler.source().randomized(&self.random.param)?;
         }
         Ok(Box::new(move || {
-            let sample = |survey: &Survey| match survey.sampler().filter(|_| randomize) {
-                Some(sampler) => sampler.sample_randomized(self.sets.samples, &self.param),
-                None => survey.samples(self.sets.samples),
+            let sample = |survey: &Survey, count| match survey.sampler().filter(|_| randomize) {
+                Some(sampler) => sampler.sample_randomized(count, &self.random.param),
+                None => survey.sample(count),
             };
-            let samples = surveys.iter().map(sample).collect::<Result<Vec<_>>>()?;
-            report(expressive_range(&samples, &options)?, samples)
+            let samples = sets.sample_by(sample)?;
+            report(range(&samples, &options)?, samples)
         }))
     }
 }

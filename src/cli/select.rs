@@ -1,9 +1,10 @@
 //! `pcgkit select`.
 
-use super::options::{self, MeasureArgs};
+use super::options::{MeasureArgs, ScaleArgs, SizeArgs};
+use super::sets::Comparison;
 use super::{Context, Job};
 use crate::Result;
-use crate::analysis::{Scale, SelectOptions, select};
+use crate::analysis::{SelectOptions, select};
 use crate::report::commands::select::report;
 
 const EXAMPLES: &str = "\
@@ -15,32 +16,31 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The original content: a corpus, a generator or a table
+    /// What to compare with: a generator with any settings, a corpus or a table
     #[arg(value_name = "REF")]
     reference: String,
-    /// The content to choose from
+    /// What to choose from: a generator with any settings, a corpus or a table
     #[arg(value_name = "CAND")]
     candidate: String,
     /// Also find the candidates closest to and furthest from this level of REF
     #[arg(long, value_name = "ID")]
     exemplar: Option<String>,
-    /// Whose standard deviation is the unit of each metric
-    #[arg(long, default_value = "pooled", value_parser = options::scale())]
-    scale: Scale,
-    /// Samples of each generator; a corpus or a table is read whole
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
-    samples: usize,
+    #[command(flatten)]
+    units: ScaleArgs,
+    #[command(flatten)]
+    size: SizeArgs,
     #[command(flatten)]
     measure: MeasureArgs,
 }
 
 impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
-        let surveys = context.surveys(&[&self.reference, &self.candidate], &self.measure, self.samples)?;
-        let scale = self.scale;
+        let sets = Comparison::open(&[self.reference, self.candidate], self.size, &self.measure, context)?;
+        let options = SelectOptions { exemplar: self.exemplar, scale: self.units.scale };
         Ok(Box::new(move || {
-            let sets = [surveys[0].samples(self.samples)?, surveys[1].samples(self.samples)?];
-            report(select(&sets[0], &sets[1], &SelectOptions { exemplar: self.exemplar, scale })?, sets, scale)
+            let mut samples = sets.sample()?;
+            let [reference, candidate] = [samples.remove(0), samples.remove(0)];
+            report(select(&reference, &candidate, &options)?, [reference, candidate])
         }))
     }
 }

@@ -1,65 +1,117 @@
-//! The options of the commands that draw several sets of output in shared axes.
+//! What the commands that compare sets of output share.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pcgkit_core::words;
 
 use super::Context;
-use super::options::{self, MeasureArgs};
-use crate::analysis::{Bandwidth, Contours, DensityOptions, check_limits};
-use crate::{Interval, ParamRange, Result, Samples, Survey};
+use super::options::{MeasureArgs, SizeArgs, one_of};
+use crate::analysis::{Bandwidth, ContourBasis, DensityOptions, check_limits};
+use crate::{Interval, MetricSpec, ParamRange, Result, Samples, Source, Survey, bail};
+
+/// Among the default metrics of platformer levels, it is 0 exactly where those of the path are undefined.
+const PLAYABLE: &str = "playable";
+
+/// At least one source. All measure the same metrics: those named, or else the first one's defaults that all offer.
+pub(super) struct Comparison {
+    pub surveys: Vec<Survey>,
+    pub metrics: Vec<MetricSpec>,
+    samples: usize,
+    pub has_named_metrics: bool,
+}
+
+impl Comparison {
+    pub fn open(texts: &[String], size: SizeArgs, args: &MeasureArgs, context: &mut Context) -> Result<Self> {
+        let sources = context.sources(texts, &args.sources)?;
+        let mut names = args.metric.clone();
+        if names.is_empty() && sources.len() > 1 {
+            names = sources[0].default_metrics();
+            names.retain(|name| sources.iter().all(|source| source.metrics().iter().any(|spec| spec.name == *name)));
+            if names.is_empty() {
+                let sources = words::list(sources.iter().map(Source::name));
+                bail!("{sources} share no default metric; name some with --metric");
+            }
+        }
+        let surveys = sources.iter().map(|source| context.survey_of(source, std::iter::empty(), &names, args));
+        let surveys = surveys.collect::<Result<Vec<_>>>()?;
+        surveys.iter().try_for_each(|survey| survey.check_size(size.samples))?;
+        let (metrics, has_named_metrics) = (surveys[0].metrics(), !args.metric.is_empty());
+        Ok(Self { surveys, metrics, samples: size.samples, has_named_metrics })
+    }
+
+    pub fn sample(&self) -> Result<Vec<Samples>> {
+        self.sample_by(Survey::sample)
+    }
+
+    /// `sample` is given each survey and the number of samples.
+    pub fn sample_by(&self, sample: impl Fn(&Survey, usize) -> Result<Samples>) -> Result<Vec<Samples>> {
+        let sets = self.surveys.iter().map(|survey| sample(survey, self.samples)).collect::<Result<Vec<_>>>()?;
+        if self.has_named_metrics || self.metrics.len() <= 2 || !sets.iter().all(is_playable_if_complete) {
+            return Ok(sets);
+        }
+        let others = |samples: Samples| {
+            let names = samples.metrics().iter().map(|spec| spec.name.clone()).filter(|name| name != PLAYABLE);
+            let names: Vec<String> = names.collect();
+            samples.keeping(&names)
+        };
+        Ok(sets.into_iter().map(others).collect())
+    }
+}
+
+/// Whether `playable` says nothing to a comparison, which leaves out the incomplete rows and counts them anyway.
+fn is_playable_if_complete(samples: &Samples) -> bool {
+    let lacks_another = |row: usize| {
+        let mut columns = samples.metrics().iter().zip(samples.columns());
+        columns.any(|(spec, column)| spec.name != PLAYABLE && column[row].is_nan())
+    };
+    samples.column(PLAYABLE).is_some_and(|column| (0..column.len()).all(|row| column[row] == 1.0 || lacks_another(row)))
+}
 
 /// Which sets are drawn, and where the axes end. Flatten it last, since it starts a new heading in the help.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub(super) struct SetsArgs {
     /// Generators with any settings, corpora or tables
-    #[arg(default_value = "cave")]
+    #[arg(value_name = "SOURCE", default_value = "cave")]
     sources: Vec<String>,
-    /// Samples of each generator; a corpus or a table is read whole
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
-    pub samples: usize,
+    #[command(flatten)]
+    size: SizeArgs,
     /// The ends of a metric's axis; repeat it, or separate them by commas
     #[arg(long, value_name = "METRIC=LOW..HIGH", value_delimiter = ',', value_parser = limits)]
     pub limits: Vec<(String, Interval)>,
     #[command(flatten)]
-    pub measure: MeasureArgs,
+    measure: MeasureArgs,
 }
 
 impl SetsArgs {
-    pub fn surveys(&self, context: &mut Context) -> Result<Vec<Survey>> {
-        let surveys = context.surveys(&self.sources, &self.measure, self.samples)?;
-        check_limits(&self.limits, &surveys[0].metrics())?;
-        Ok(surveys)
-    }
-
-    pub fn sample(&self, surveys: &[Survey]) -> Result<Vec<Samples>> {
-        surveys.iter().map(|survey| survey.samples(self.samples)).collect()
+    pub fn open(&self, context: &mut Context) -> Result<Comparison> {
+        let comparison = Comparison::open(&self.sources, self.size, &self.measure, context)?;
+        check_limits(&self.limits, &comparison.metrics).map(|()| comparison)
     }
 }
 
 fn limits(text: &str) -> Result<(String, Interval)> {
     let (metric, ends) = text.split_once('=').ok_or("write it as METRIC=LOW..HIGH")?;
-    let (low, high) = ParamRange::parse_ends(ends)?;
-    Ok((metric.trim().into(), Interval { low, high }))
+    Ok((metric.trim().into(), ParamRange::parse_interval(ends)?))
 }
 
-/// How densities are estimated.
+/// All the options of `kde` and of `corner`.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub(super) struct DensityArgs {
     /// plugin, scott, silverman, or the kernel's width as a multiple of the data's standard deviation
     #[arg(long, value_name = "RULE|NUMBER", default_value = "plugin", allow_negative_numbers = true)]
     bandwidth: Bandwidth,
-    /// What the contours hold 25, 50 and 75% of: the samples, or the estimate
-    #[arg(long, default_value = "rows", value_parser = contours())]
-    contours: Contours,
+    /// What the contours hold 25, 50 and 75% of
+    #[arg(long, value_name = "BASIS", default_value = "rows", value_parser = one_of(&[
+        ("rows", ContourBasis::Rows, "The samples"),
+        ("mass", ContourBasis::Mass, "The estimate, which gives larger regions"),
+    ]))]
+    contours: ContourBasis,
+    #[command(flatten)]
+    pub sets: SetsArgs,
 }
 
 impl DensityArgs {
     pub fn options(&self) -> DensityOptions {
         DensityOptions { bandwidth: self.bandwidth, contours: self.contours }
     }
-}
-
-fn contours() -> impl TypedValueParser<Value = Contours> {
-    PossibleValuesParser::new(["rows", "mass"]).map(|name| if name == "rows" { Contours::Rows } else { Contours::Mass })
 }

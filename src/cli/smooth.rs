@@ -23,7 +23,7 @@ pub(super) struct Args {
     #[command(flatten)]
     sweep: SweepArgs,
     /// Add up to this many points where the curve is steep or bends
-    #[arg(long, value_name = "N", default_value_t = 30)]
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = options::whole)]
     refine_points: usize,
     /// Slider positions, from 0 to 1, to check on fresh seeds [default: every tenth]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = options::finite, allow_negative_numbers = true)]

@@ -1,9 +1,9 @@
 //! `pcgkit smoothness`.
 
-use super::options::{MeasureArgs, SweepArgs};
+use super::options::{self, MeasureArgs, SweepArgs};
 use super::{Context, Job};
 use crate::Result;
-use crate::analysis::{SmoothnessOptions, Usable, smoothness};
+use crate::analysis::{SmoothnessOptions, UsableBand, smoothness};
 use crate::report::commands::smoothness::report;
 
 const EXAMPLES: &str = "\
@@ -26,11 +26,11 @@ pub(super) struct Args {
     #[arg(long)]
     refine: bool,
     /// Add up to this many points to each parameter; implies --refine [default: 10]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = options::whole)]
     refine_points: Option<usize>,
     /// Find the values that keep the metric's mean in this band
     #[arg(long, value_name = "[METRIC=]LOW..HIGH", value_delimiter = ',', allow_hyphen_values = true)]
-    usable: Vec<Usable>,
+    usable: Vec<UsableBand>,
     /// Also draw every single output
     #[arg(long)]
     scatter: bool,

@@ -1,8 +1,8 @@
 //! `pcgkit syntax`.
 
-use super::options::{self, SourceArgs};
+use super::options::{self, SourceArgs, one_of};
 use super::{Context, Job};
-use crate::analysis::{LineMap, SyntaxOptions, Thresholds, syntax_with};
+use crate::analysis::{AdviceThresholds, LineMap, SyntaxOptions, syntax_with};
 use crate::report::commands::syntax::{self, Colours};
 use crate::{Result, bail};
 
@@ -13,31 +13,25 @@ Examples:
   pcgkit syntax dungeon.txt --local --from 12,40
   pcgkit syntax levels/ --no-vga";
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Lines {
-    /// Every line through two corners
-    All,
-    /// Without the lines whose neighbours all meet one of them
-    Subsets,
-    /// The fewest that keep every corner in view and every island ringed
-    Minimal,
-    /// No axial analysis
-    None,
-}
-
 /// Space Syntax of levels: what can be seen from where, which lines carry movement, where to put things
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A level file, a folder of them, or a generator of tile grids
+    /// A generator of tile grids with any settings, or a corpus
     #[arg(default_value = "cave")]
     source: String,
-    /// Levels of a generator; a corpus is read whole
+    /// Samples of a generator; a corpus is read whole
     #[arg(long, value_name = "N", default_value_t = SyntaxOptions::default().samples, value_parser = options::count)]
     samples: usize,
     /// Which axial map to analyse
-    #[arg(long, value_name = "MAP", default_value = "all")]
-    lines: Lines,
+    #[arg(long, value_name = "MAP", default_value = "all", value_parser = one_of(&[
+        ("all", Some(LineMap::All), "Every line through two corners"),
+        ("subsets", Some(LineMap::Subsets), "Without the lines whose neighbours all meet one of them"),
+        ("minimal", Some(LineMap::Minimal), "The fewest that keep every corner in view and every island ringed"),
+        ("none", None, "No axial analysis"),
+    ]))]
+    // With its path, clap takes the type for the value's own, and not for that of an option that may be absent.
+    lines: std::option::Option<LineMap>,
     /// Leave out the visibility graph analysis
     #[arg(long)]
     no_vga: bool,
@@ -54,7 +48,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "X,Y", value_parser = tile)]
     from: Option<[u32; 2]>,
     /// How many levels, from the first, get maps and a row for each tile and line [default: 16]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = options::whole)]
     detail: Option<usize>,
     /// The colour scale of the maps
     #[arg(long, alias = "colors", value_name = "SCALE", default_value = "blue-red")]
@@ -69,16 +63,16 @@ pub(super) struct Args {
 #[command(next_help_heading = "Design advice", about = None, long_about = None)]
 struct AdviceArgs {
     /// Where in the range of connectivity spawn points begin, from 0 to 1
-    #[arg(long, value_name = "SHARE", default_value_t = Thresholds::default().spawn)]
+    #[arg(long, value_name = "SHARE", default_value_t = AdviceThresholds::default().spawn)]
     spawn_threshold: f64,
     /// The fewest tiles in a spawn point
-    #[arg(long, value_name = "N", default_value_t = Thresholds::default().spawn_size)]
+    #[arg(long, value_name = "N", default_value_t = AdviceThresholds::default().spawn_size, value_parser = options::whole)]
     spawn_size: usize,
     /// Where in the range of integration critical axes begin, from 0 to 1
-    #[arg(long, value_name = "SHARE", default_value_t = Thresholds::default().axis)]
+    #[arg(long, value_name = "SHARE", default_value_t = AdviceThresholds::default().axis)]
     axis_threshold: f64,
     /// The share of the tiles, the least integrated, among which the tutorial area is sought
-    #[arg(long, value_name = "SHARE", default_value_t = Thresholds::default().tutorial)]
+    #[arg(long, value_name = "SHARE", default_value_t = AdviceThresholds::default().tutorial)]
     tutorial_share: f64,
 }
 
@@ -115,15 +109,10 @@ impl Args {
         (thresholds.axis, thresholds.tutorial) = (self.advice.axis_threshold, self.advice.tutorial_share);
         Ok(SyntaxOptions {
             samples: self.samples,
-            seed: self.sources.seed,
+            seed: self.sources.seed(),
             detail: self.detail.unwrap_or(SyntaxOptions::default().detail),
             vga: !self.no_vga,
-            lines: match self.lines {
-                Lines::All => Some(LineMap::All),
-                Lines::Subsets => Some(LineMap::Subsets),
-                Lines::Minimal => Some(LineMap::Minimal),
-                Lines::None => None,
-            },
+            lines: self.lines,
             radius: settings.radius,
             step: self.step,
             local: self.local,

@@ -1,8 +1,8 @@
 //! `pcgkit tune`.
 
-use super::options::{self, MeasureArgs};
+use super::options::{self, MeasureArgs, one_of};
 use super::{Context, Job};
-use crate::analysis::{Search, Target, TuneOptions, tune};
+use crate::analysis::{Target, TuneOptions, TuneSearch, tune};
 use crate::report::commands::tune::report;
 use crate::{ParamRange, Result, bail};
 
@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// METRIC=VALUE, METRIC=VALUE+-TOLERANCE, METRIC=LOW..HIGH, or a comparison by <, <=, > or >=
     #[arg(long, value_name = "EXPR", value_delimiter = ',', required = true)]
     target: Vec<Target>,
-    /// Parameters that may change; repeat it, or separate them by commas [default: all that are not fixed or set]
+    /// Parameters to vary; repeat it, or separate them by commas [default: all that are neither fixed nor set]
     #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
     param: Vec<ParamRange>,
     /// How near METRIC=VALUE must be met [default: 2% of the metric's range, or else of the value]
@@ -36,11 +36,14 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
     samples: usize,
     /// How many different solutions to look for
-    #[arg(long, value_name = "N", default_value_t = 3)]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = options::count)]
     solutions: usize,
     /// How new settings are chosen
-    #[arg(long, value_name = "HOW", default_value = "guided", value_parser = ["guided", "random"])]
-    search: String,
+    #[arg(long, value_name = "HOW", default_value = "guided", value_parser = one_of(&[
+        ("guided", TuneSearch::Guided, "By a model of the settings tried so far"),
+        ("random", TuneSearch::Random, "Uniformly at random, as a yardstick"),
+    ]))]
+    search: TuneSearch,
     #[command(flatten)]
     measure: MeasureArgs,
 }
@@ -61,7 +64,7 @@ impl Args {
             budget: self.budget,
             samples: self.samples,
             solutions: self.solutions,
-            search: if self.search == "random" { Search::Random } else { Search::Guided },
+            search: self.search,
         };
         options.check(&sampler)?;
         Ok(Box::new(move || report(tune(&sampler, &options)?, sampler)))

@@ -23,6 +23,15 @@ pub struct Sampler {
     pub(crate) sampling: Sampling,
 }
 
+impl std::fmt::Debug for Sampler {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Sampler")
+            .field("source", &self.source)
+            .field("metrics", &self.metrics())
+            .finish_non_exhaustive()
+    }
+}
+
 impl Sampler {
     /// Measures the named metrics, or the source's default ones if none is named.
     pub fn new(source: &GeneratorSource, metrics: &[&str]) -> Result<Self> {

@@ -71,6 +71,12 @@ pub(crate) enum Origin {
     Table(MetricTable),
 }
 
+impl fmt::Debug for Samples {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Samples").field("name", &self.name).field("rows", &self.len()).finish_non_exhaustive()
+    }
+}
+
 impl Samples {
     pub(crate) fn new(name: String, origin: Origin, metrics: Vec<MetricSpec>, measured: Measured) -> Self {
         Self { name, metrics, origin, measured }

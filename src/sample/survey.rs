@@ -25,6 +25,12 @@ impl From<Sampler> for Survey {
     }
 }
 
+impl std::fmt::Debug for Survey {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Survey").field("metrics", &self.metrics()).finish_non_exhaustive()
+    }
+}
+
 impl Survey {
     /// Measures the named metrics, or the source's default ones if none is named.
     pub fn new(source: &Source, metrics: &[&str]) -> Result<Self> {
@@ -56,6 +62,27 @@ impl Survey {
         Ok(survey)
     }
 
+    /// Takes other seeds, if the source is a generator. The default is 0.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.sampling_mut().seed = seed;
+        self
+    }
+
+    /// Records `value` wherever a metric is undefined.
+    #[must_use]
+    pub fn undefined_as(mut self, value: f64) -> Self {
+        self.sampling_mut().undefined = Some(value);
+        self
+    }
+
+    fn sampling_mut(&mut self) -> &mut Sampling {
+        match &mut self.0 {
+            Kind::Generator(sampler) => &mut sampler.sampling,
+            Kind::Corpus(_, _, sampling) | Kind::Table(_, _, sampling) => sampling,
+        }
+    }
+
     /// The metrics, in the order of the columns.
     pub fn metrics(&self) -> Vec<MetricSpec> {
         match &self.0 {
@@ -68,20 +95,20 @@ impl Survey {
     }
 
     /// The sampler, if the source is a generator.
-    pub fn sampler(&self) -> Option<&Sampler> {
+    pub(crate) fn sampler(&self) -> Option<&Sampler> {
         match &self.0 {
             Kind::Generator(sampler) => Some(sampler),
             _ => None,
         }
     }
 
-    /// Refuses a count that [`Survey::samples`] would.
+    /// Refuses a count that [`Survey::sample`] would.
     pub(crate) fn check_size(&self, count: usize) -> Result<()> {
         self.sampler().map_or(Ok(()), |sampler| sampler.check_size(1, count))
     }
 
     /// `count` samples of a generator, or the whole of a corpus or a table.
-    pub fn samples(&self, count: usize) -> Result<Samples> {
+    pub fn sample(&self, count: usize) -> Result<Samples> {
         let (name, origin, measured) = match &self.0 {
             Kind::Generator(sampler) => return sampler.sample(count),
             Kind::Corpus(corpus, metrics, sampling @ Sampling { store: Some(store), .. }) => {

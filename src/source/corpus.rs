@@ -21,6 +21,12 @@ pub struct Corpus {
     pub(crate) remarks: Remarks,
 }
 
+impl std::fmt::Debug for Corpus {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Corpus").field("name", &self.name).field("levels", &self.ids.len()).finish_non_exhaustive()
+    }
+}
+
 impl Corpus {
     /// A corpus of these ids and levels, which offers the grid metrics of `registry`.
     pub fn new(name: &str, levels: impl IntoIterator<Item = (String, TileGrid)>, registry: &Registry) -> Self {
@@ -38,7 +44,7 @@ impl Corpus {
     }
 
     /// An error if some levels have no legend, so that none of their tiles is solid or has a tag.
-    pub fn require_legend(&self) -> Result<()> {
+    pub(crate) fn require_legend(&self) -> Result<()> {
         self.metrics.missing_legend.clone().map_or(Ok(()), Err)
     }
 

@@ -36,6 +36,12 @@ pub struct GeneratorSource {
     without_default: Vec<String>,
 }
 
+impl std::fmt::Debug for GeneratorSource {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("GeneratorSource").field("source", &self.label()).finish_non_exhaustive()
+    }
+}
+
 impl GeneratorSource {
     /// A source with every parameter at its default.
     pub(crate) fn new(

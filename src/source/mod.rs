@@ -42,7 +42,7 @@ pub use registry::Registry;
 use crate::{MetricSpec, Result, bail};
 
 /// Anything that can stand as SOURCE on the command line.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Source {
     /// Makes content from parameters and seeds.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use pcgkit_core::words;
 
 use super::GeneratorSource;
-use crate::{Error, ParamKind, ParamSpec, Result, bail};
+use crate::{Error, Interval, ParamKind, ParamSpec, Result, bail};
 
 /// A parameter to vary, parsed from `NAME` or `NAME=LOW..HIGH`.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,7 +14,7 @@ pub struct ParamRange {
     /// The parameter.
     pub name: String,
     /// Both ends, or `None` for its whole range.
-    pub range: Option<(f64, f64)>,
+    pub range: Option<Interval>,
 }
 
 impl FromStr for ParamRange {
@@ -22,7 +22,7 @@ impl FromStr for ParamRange {
 
     fn from_str(text: &str) -> Result<Self> {
         match text.split_once('=') {
-            Some((name, range)) => Ok(Self { name: name.trim().into(), range: Some(Self::parse_ends(range)?) }),
+            Some((name, range)) => Ok(Self { name: name.trim().into(), range: Some(Self::parse_interval(range)?) }),
             None => Ok(Self { name: text.trim().into(), range: None }),
         }
     }
@@ -31,11 +31,15 @@ impl FromStr for ParamRange {
 impl std::fmt::Display for ParamRange {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.name)?;
-        self.range.map_or(Ok(()), |(low, high)| write!(f, "={low}..{high}"))
+        self.range.map_or(Ok(()), |Interval { low, high }| write!(f, "={low}..{high}"))
     }
 }
 
 impl ParamRange {
+    pub(crate) fn parse_interval(range: &str) -> Result<Interval> {
+        Self::parse_ends(range).map(|(low, high)| Interval { low, high })
+    }
+
     /// The two numbers of `LOW..HIGH`.
     pub(crate) fn parse_ends(range: &str) -> Result<(f64, f64)> {
         let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
@@ -76,7 +80,7 @@ impl GeneratorSource {
         for ParamRange { name, range } in asked {
             let index = self.index_of(name)?;
             let whole = &self.params()[index];
-            let spec = range.map_or_else(|| Ok(whole.clone()), |(low, high)| whole.narrowed(low, high))?;
+            let spec = range.map_or_else(|| Ok(whole.clone()), |Interval { low, high }| whole.narrowed(low, high))?;
             if spec.min == spec.max {
                 bail!("`{name}` has only one value, so it cannot be varied; give it a range");
             }

@@ -38,6 +38,12 @@ pub(crate) enum Start {
     Opens(fn(Vec<Setting>, usize, &SourceOptions) -> Result<GeneratorSource>),
 }
 
+impl std::fmt::Debug for Registry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Registry").field("generators", &self.generator_names()).finish_non_exhaustive()
+    }
+}
+
 impl Registry {
     /// Adds a generator, in place of any that has the name.
     #[must_use]
@@ -63,7 +69,7 @@ impl Registry {
 
     /// Makes `names` the default metrics of a source whose first artifact `applies` accepts.
     #[must_use]
-    pub fn default_metrics<A: Artifact>(mut self, applies: fn(&A) -> bool, names: &[&str]) -> Self {
+    pub(crate) fn default_metrics<A: Artifact>(mut self, applies: fn(&A) -> bool, names: &[&str]) -> Self {
         self.metrics.add_defaults(applies, names);
         self
     }
@@ -74,7 +80,7 @@ impl Registry {
     }
 
     /// Every metric, whatever it measures.
-    pub fn metrics(&self) -> Vec<MetricSpec> {
+    pub(crate) fn metrics(&self) -> Vec<MetricSpec> {
         self.metrics.specs()
     }
 }

@@ -39,6 +39,12 @@ pub(crate) fn lemma(word: &str) -> String {
     bare.split_whitespace().collect::<Vec<_>>().join("_")
 }
 
+impl std::fmt::Debug for WordNet {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WordNet").field("synsets", &self.lines.len()).finish_non_exhaustive()
+    }
+}
+
 impl WordNet {
     /// The database in `WNSEARCHDIR`, else in a usual place, else none.
     pub fn find() -> Result<Option<Self>> {

@@ -16,6 +16,7 @@ pub struct Interval {
 
 impl Interval {
     /// `centre` plus and minus `margin`, if both are numbers.
+    #[doc(hidden)]
     pub fn around(centre: f64, margin: f64) -> Option<Self> {
         (centre + margin).is_finite().then_some(Self { low: centre - margin, high: centre + margin })
     }
@@ -27,6 +28,7 @@ impl Interval {
 
     /// Both ends through a function that never falls.
     #[must_use]
+    #[doc(hidden)]
     pub fn map(self, function: impl Fn(f64) -> f64) -> Self {
         Self { low: function(self.low), high: function(self.high) }
     }

@@ -100,7 +100,7 @@ fn mistakes_are_named() {
         ("generate terrain ''", "names no adjective"),
         ("generate terain dry", "did you mean `terrain`"),
         ("generate terrain dry --set releif=1", "did you mean `relief`"),
-        ("generate terrain dry --answers 999", "--answers must be"),
+        ("generate terrain dry --answers 999", "--answers 999 is outside its range 1..64"),
         ("describe few.csv", "no whole adjectives model"),
         ("train --labels few.csv --no-wordnet", "only 2 examples labelled"),
         ("train voice --labels few.csv", "unknown parameter `isc` for voice"),

@@ -67,6 +67,7 @@ fn inputs_record_the_options_by_name() {
     assert_eq!((&report["schema"], &report["command"]), (&1.into(), &"measure".into()));
     assert_eq!((&inputs["source"], &inputs["seed"]), (&"cave:itr=1".into(), &0.into()));
     assert_eq!((&inputs["metric"][1], &inputs["set"][0]), (&"entropy".into(), &"isc=0.5".into()));
+    assert_eq!(inputs["samples"].as_u64(), Some(10));
     assert_eq!(report["result"]["source"], "cave:isc=0.5,itr=1");
 }
 

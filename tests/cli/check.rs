@@ -112,6 +112,7 @@ fn the_checks_of_a_file_use_its_folder_and_write_junit_and_markdown() {
 fn mistakes_are_shown_at_their_place_with_a_suggestion() {
     let folder = Folder::new();
     folder.refuses("check", "no rules");
+    folder.refuses("check --require 'min(density) > 0' --level 0.1", "are for the drift test");
     folder.refuses("check --require 'min(density) > 0' --bless", "nothing to write");
     for (table, expected) in [
         ("", ":1:1: this check has no rules"),
@@ -128,5 +129,19 @@ fn mistakes_are_shown_at_their_place_with_a_suggestion() {
     ] {
         folder.write("pcgkit.toml", format!("[[check]]\n{table}"));
         folder.refuses("check", &format!("pcgkit.toml{expected}"));
+    }
+}
+
+#[test]
+fn any_seed_on_the_command_line_wins_over_that_of_a_check_and_is_repeated() {
+    let folder = Folder::new();
+    folder.write("pcgkit.toml", "[[check]]\nrequire = 'mean(density) > 0'\nsamples = 9\nseed = 5");
+    let observed = |options: &str| check(&folder, options).1[0]["observed"].clone();
+    let plain = |seed| observed(&format!("--require 'mean(density) > 0' --samples 9 --seed {seed}"));
+    assert_eq!([observed(""), observed("--seed 0")], [plain(5), plain(0)]);
+    assert_ne!(plain(5), plain(0));
+    for options in ["", "--seed 0"] {
+        folder.ok(&format!("check {options} --format json --out a"));
+        assert!(folder.ok("run a/check.json --format json --out b").stdout.contains("The result is the same"));
     }
 }

@@ -47,7 +47,7 @@ fn levels_without_a_legend_are_listed_and_compared_but_not_measured() {
     folder.refuses("syntax levels", "no legend says");
     folder.report("plagiarism 'levels + levels'");
     let listed = &folder.report("list levels:columns=1")["result"];
-    assert_eq!((&listed["levels"], &listed["tiles"][1]["tile"]), (&1.into(), &"X".into()));
+    assert_eq!((&listed["n_levels"], &listed["tiles"][1]["tile"]), (&1.into(), &"X".into()));
 }
 
 #[test]

@@ -51,3 +51,16 @@ fn a_physics_file_replaces_the_jumps() {
     folder.write("hop.json", r#"{"jumps": [[[1, 1]]]}"#);
     folder.refuses(&format!("{line} physics=hop.json"), "hop.json: `jumps[0]`: this jump only goes down");
 }
+
+#[test]
+fn a_comparison_leaves_out_playable_only_where_it_says_nothing() {
+    let folder = Folder::new();
+    let has_playable = |options: &str| {
+        let report = folder.report(&format!("edistance platformer {options} --samples 12 --splits 0"));
+        report["result"]["metrics"].as_array().unwrap().contains(&"playable".into())
+    };
+    assert!(!has_playable("platformer --strict") && !has_playable("platformer:climb=6"));
+    assert!(
+        has_playable("platformer:climb=6 --undefined 0") && has_playable("platformer --metric playable,jumps,path")
+    );
+}

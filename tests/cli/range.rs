@@ -58,5 +58,5 @@ fn of_several_metrics_the_unrelated_pair_that_stands_for_the_rest_is_drawn() {
     assert!(report["warnings"][0].as_str().unwrap().ends_with("ranking of pairs: fixed"));
     folder.refuses("range t.csv --randomize", "need a generator");
     folder.refuses("range t.csv --metric a", "`pcgkit kde` draws one");
-    folder.refuses("range t.csv --bins 0", "--bins must be in 1..1000");
+    folder.refuses("range t.csv --bins 1001", "--bins 1001 is outside its range 1..1000");
 }

@@ -20,7 +20,7 @@ fn labels(count: usize, seed: u64, mut describe: impl FnMut([f64; 3]) -> String)
     for _ in 0..count {
         let values = [(); 3].map(|()| rng.uniform(-1.0, 1.0));
         ["a", "b", "c"].iter().zip(values).for_each(|(name, value)| source.set(name, value).unwrap());
-        labels.describe(&source, &describe(values)).unwrap();
+        labels.add(&source, &describe(values)).unwrap();
     }
     labels
 }

@@ -1,4 +1,4 @@
-use pcgkit::analysis::{Change, CodependenceOptions, Pair, codependence};
+use pcgkit::analysis::{CodependenceOptions, ParamChange, ParamPair, codependence};
 use pcgkit::{Interval, Sampler};
 
 use crate::formula::{assert_coverage, assert_near, sampler};
@@ -10,7 +10,7 @@ fn options(params: &[&str], steps: usize, samples: usize) -> CodependenceOptions
     options
 }
 
-fn pair(sampler: &Sampler, steps: usize, samples: usize) -> Pair {
+fn pair(sampler: &Sampler, steps: usize, samples: usize) -> ParamPair {
     codependence(sampler, &options(&["a", "b"], steps, samples)).unwrap().pairs.remove(0)
 }
 
@@ -65,7 +65,7 @@ fn with_no_parameter_named_all_pairs_are_taken() {
 #[test]
 fn highlighting_tells_a_move_from_a_change_of_shape() {
     let mut options = options(&[], 3, 5);
-    options.change = Some(Change::new("a", 1));
+    options.change = Some(ParamChange::new("a", 1));
     let found = codependence(
         &sampler(|point| 2.0 * point.a + 3.0 * point.a * point.c + point.b + point.shared_noise),
         &options,
@@ -82,7 +82,7 @@ fn highlighting_tells_a_move_from_a_change_of_shape() {
 fn intervals_cover_the_truth() {
     let sampler = sampler(|point| point.a + point.a * point.b + point.shared_noise + 0.5 * point.noise);
     let mut change = options(&["b"], 3, 20);
-    change.change = Some(Change::new("a", 1));
+    change.change = Some(ParamChange::new("a", 1));
     assert_coverage(|seed| {
         let sampler = sampler.clone().seed(seed);
         let moved = codependence(&sampler, &change).unwrap().highlights.remove(0);

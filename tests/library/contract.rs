@@ -39,7 +39,7 @@ fn both_ends_of_every_range_give_metrics_within_their_bounds() {
                 for metric in samples.metrics() {
                     let value = samples.column(&metric.name).unwrap()[0];
                     assert!(
-                        value.is_nan() || metric.clamp(value) == value,
+                        !(metric.min.is_some_and(|min| value < min) || metric.max.is_some_and(|max| value > max)),
                         "{}: {} is {value}",
                         samples.name(),
                         metric.name

@@ -31,7 +31,7 @@ fn a_hunt_finds_exactly_the_planted_faults() {
     options.samples = 200_000;
     let found = hunt(&survey, &options).unwrap();
 
-    let all = survey.samples(200_000).unwrap();
+    let all = survey.sample(200_000).unwrap();
     let planted = |draw| {
         (0..all.len()).filter(|&row| Rng::new(all.seed(row).unwrap().into()).next_u64() % 10_000 == draw).count()
     };

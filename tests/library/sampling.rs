@@ -63,7 +63,7 @@ fn sources_of_one_comparison_have_their_own_seeds_and_settings() {
     options.set = vec![("2.itr".into(), "1".into()), ("itr".into(), "2".into())];
     let sources = Registry::builtin().open_all(&["cave", "cave", "cave:itr=3"], &options).unwrap();
     assert_eq!(sources.iter().map(Source::name).collect::<Vec<_>>(), ["cave:itr=2", "cave:itr=1", "cave:itr=3"]);
-    let seed = |source| Survey::new(source, &["density"]).unwrap().samples(1).unwrap().seed(0);
+    let seed = |source| Survey::new(source, &["density"]).unwrap().sample(1).unwrap().seed(0);
     assert_ne!(seed(&sources[0]), seed(&sources[1]));
 }
 
@@ -71,7 +71,7 @@ fn sources_of_one_comparison_have_their_own_seeds_and_settings() {
 fn a_candidates_seeds_do_not_depend_on_the_other_candidates() {
     let seeds = |sources: &[&str]| -> Vec<u32> {
         let sources = Registry::builtin().open_all(sources, &SourceOptions::default()).unwrap();
-        let first = |source| Survey::new(source, &["density"]).unwrap().samples(1).unwrap().seed(0).unwrap();
+        let first = |source| Survey::new(source, &["density"]).unwrap().sample(1).unwrap().seed(0).unwrap();
         sources.iter().map(first).collect()
     };
     let (few, many) = (seeds(&["cave", "cave:itr=1"]), seeds(&["cave", "cave2", "cave", "cave:itr=1", "cave"]));
@@ -83,7 +83,7 @@ fn a_candidates_seeds_do_not_depend_on_the_other_candidates() {
 fn a_corpus_is_measured_whole_and_is_no_generator() {
     let levels = [("open".into(), TileGrid::new(2, 2)), ("rock".into(), TileGrid::from_fn(2, 2, |_, _| true))];
     let corpus = Source::Corpus(Corpus::new("pair", levels, &Registry::builtin()));
-    let samples = Survey::new(&corpus, &["density"]).unwrap().samples(1).unwrap();
+    let samples = Survey::new(&corpus, &["density"]).unwrap().sample(1).unwrap();
     assert_eq!((samples.column("density").unwrap(), samples.id(1).as_str()), (&[0.0, 1.0][..], "rock"));
     assert!(corpus.into_generator().is_err_and(|error| error.to_string().contains("needs a generator")));
 }

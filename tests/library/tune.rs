@@ -11,7 +11,7 @@ fn tuned(sampler: &Sampler, target: &str, params: &[&str]) -> Tuned {
 }
 
 fn number(value: &Value) -> f64 {
-    value.to_string().parse().unwrap()
+    value.as_f64().unwrap()
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! A stream depends on nothing that was drawn before, so a state file needs no generator state, and an edit to one
 //! settlement does not change the draws of the others.
 
-use pcgkit_core::Rng;
+use pcgkit_core::{Rng, split_mix};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Stream {
@@ -23,14 +23,6 @@ impl Stream {
             Self::Residents { id } => (4, 0, id),
             Self::Contacts { ids: [first, second] } => (5, first, second),
         };
-        Rng::new(scramble(scramble(seed) ^ purpose) ^ (u64::from(high) << 32 | u64::from(low)))
+        Rng::new(split_mix(split_mix(seed) ^ purpose) ^ (u64::from(high) << 32 | u64::from(low)))
     }
-}
-
-/// The output function of SplitMix64.
-fn scramble(word: u64) -> u64 {
-    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    word ^ word >> 31
 }

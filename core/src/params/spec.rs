@@ -88,6 +88,22 @@ impl ParamSpec {
         Self { fixed: true, ..self }
     }
 
+    /// The value that `number` stands for.
+    pub fn value(&self, number: f64) -> Value {
+        match &self.kind {
+            ParamKind::Float | ParamKind::LogFloat => Value::Float(number),
+            ParamKind::Int => Value::Int(number as i64),
+            ParamKind::Bool => Value::Bool(number != 0.0),
+            ParamKind::Choice(names) => {
+                names.get(number as usize).map_or(Value::Int(number as i64), |name| Value::Choice(name.clone()))
+            }
+        }
+    }
+}
+
+/// For the other crates of pcgkit.
+#[doc(hidden)]
+impl ParamSpec {
     /// Refuses a spec that contradicts itself.
     pub fn validate(&self) -> Result<()> {
         let Self { name, min, max, .. } = self;
@@ -114,18 +130,6 @@ impl ParamSpec {
     /// Whether its values are names rather than amounts: a boolean or a choice.
     pub fn is_categorical(&self) -> bool {
         matches!(self.kind, ParamKind::Bool | ParamKind::Choice(_))
-    }
-
-    /// The value that `number` stands for.
-    pub fn value(&self, number: f64) -> Value {
-        match &self.kind {
-            ParamKind::Float | ParamKind::LogFloat => Value::Float(number),
-            ParamKind::Int => Value::Int(number as i64),
-            ParamKind::Bool => Value::Bool(number != 0.0),
-            ParamKind::Choice(names) => {
-                names.get(number as usize).map_or(Value::Int(number as i64), |name| Value::Choice(name.clone()))
-            }
-        }
     }
 
     /// The allowed values as a user would type them: `0..1`, `false, true`.

@@ -17,6 +17,17 @@ pub enum Value {
     Choice(String),
 }
 
+impl Value {
+    /// The number, if it is a real or a whole one.
+    pub fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Float(number) => Some(number),
+            Self::Int(number) => Some(number as f64),
+            Self::Bool(_) | Self::Choice(_) => None,
+        }
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

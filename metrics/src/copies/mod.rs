@@ -39,6 +39,7 @@ pub enum Shape {
 
 impl Shape {
     /// The size of an area, in the unit of this shape.
+    #[doc(hidden)]
     pub fn length(self, width: usize, height: usize) -> usize {
         match self {
             Self::Columns => width,
@@ -48,6 +49,7 @@ impl Shape {
     }
 
     /// "column", "row" or "tile".
+    #[doc(hidden)]
     pub fn unit(self) -> &'static str {
         match self {
             Self::Columns => "column",

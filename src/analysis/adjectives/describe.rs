@@ -14,7 +14,7 @@ const WORTH_SAYING: f64 = 0.375;
 #[non_exhaustive]
 pub struct Description {
     /// The value of every parameter.
-    #[serde(serialize_with = "super::as_map")]
+    #[serde(serialize_with = "crate::analysis::as_map")]
     pub params: Vec<(String, Value)>,
     /// The learnt words that apply, the strongest first, as [`Model::search`] takes them.
     pub description: String,

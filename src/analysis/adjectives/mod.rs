@@ -33,8 +33,3 @@ pub use train::{TrainOptions, Training, WordSkill, train};
 
 pub use crate::source::labels::Labels;
 pub use crate::source::wordnet::WordNet;
-
-/// Writes named values as one JSON object.
-fn as_map<S: serde::Serializer>(params: &[(String, crate::Value)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(params.iter().map(|(name, value)| (name, value)))
-}

@@ -11,8 +11,9 @@ use serde::Serialize;
 use super::space::{Dimension, readable};
 use super::vocabulary::Wish;
 use super::{Model, WordNet, doubts};
+use crate::analysis::check_range;
 use crate::source::labels::phrase;
-use crate::{Result, Rng, Value, bail};
+use crate::{Result, Rng, Value};
 
 const SWARM: Swarm = Swarm { particles: 48, steps: 200, good_enough: 0.001, patience: 15 };
 const SWARMS: usize = 8;
@@ -26,7 +27,7 @@ const TOLERANCE: f64 = 0.3;
 const STRAY: f64 = 0.2;
 
 /// What to search for, besides the words.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct SearchOptions {
     /// How many different answers are wanted.
@@ -63,7 +64,7 @@ pub struct Search {
 #[non_exhaustive]
 pub struct Answer {
     /// The value of every parameter.
-    #[serde(serialize_with = "super::as_map")]
+    #[serde(serialize_with = "crate::analysis::as_map")]
     pub params: Vec<(String, Value)>,
     /// Whether every word is met.
     pub met: bool,
@@ -94,9 +95,7 @@ pub struct WordFit {
 impl Model {
     /// Looks for settings that fit a description such as `"very rocky, wet, not flat"`.
     pub fn search(&self, description: &str, options: &SearchOptions) -> Result<Search> {
-        if !(1..=MOST_ANSWERS).contains(&options.answers) {
-            bail!("--answers must be in 1..{MOST_ANSWERS}, not {}", options.answers);
-        }
+        check_range("answers", options.answers, 1..=MOST_ANSWERS)?;
         let wishes = self.wishes(description, options.wordnet.as_ref())?;
         let (base, pinned) = self.values_with(&options.set)?;
         let ground = Ground { model: self, base, pinned, seed: options.seed };

@@ -11,6 +11,7 @@ use super::model::{Adjective, Relative};
 use super::space::Space;
 use super::spread::{self, Link, Said};
 use super::{Labels, Model, WordNet};
+use crate::analysis::check_range;
 use crate::source::labels::Example;
 use crate::source::labels::phrase::Word;
 use crate::source::settings;
@@ -21,7 +22,7 @@ use crate::{GeneratorSource, ParamSpec, Result, bail};
 const LEAST_EXAMPLES: usize = 5;
 
 /// How labels are weighted and spread.
-#[derive(Clone)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct TrainOptions {
     /// Without it, the model knows the labelled words only.
@@ -271,13 +272,8 @@ impl TrainOptions {
         if !(self.decay > 0.0 && self.decay < 1.0) {
             bail!("--decay must lie between 0 and 1, not at {}", self.decay);
         }
-        if !(0.01..=1.0).contains(&self.threshold) {
-            bail!("--threshold must be in 0.01..1, not {}", self.threshold);
-        }
-        if !(1.0..=1000.0).contains(&self.personal_weight) {
-            bail!("--personal-weight must be in 1..1000, not {}", self.personal_weight);
-        }
-        Ok(())
+        check_range("threshold", self.threshold, 0.01..=1.0)?;
+        check_range("personal-weight", self.personal_weight, 1.0..=1000.0)
     }
 }
 

@@ -4,14 +4,14 @@ use pcgkit_stats::jackknife::Jackknife;
 use pcgkit_stats::summary::{Summary, defined};
 use serde::Serialize;
 
-use super::pair::{Pair, Side};
+use super::pair::{ParamPair, Side};
 use crate::source::Swept;
 use crate::{GeneratorSource, Interval, Result, bail};
 
 /// A change of one parameter, with the values as a user would type them.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Change {
+pub struct ParamChange {
     /// The parameter.
     pub param: String,
     /// Its value before; `None` for the value that it is set to.
@@ -20,7 +20,7 @@ pub struct Change {
     pub to: String,
 }
 
-impl Change {
+impl ParamChange {
     /// A change from the value that the parameter is set to.
     pub fn new(param: &str, to: impl ToString) -> Self {
         Self { param: param.into(), from: None, to: to.to_string() }
@@ -65,7 +65,7 @@ pub struct Highlight {
 }
 
 impl Highlight {
-    pub(super) fn new(pair: &Pair, jackknife: &Jackknife) -> Self {
+    pub(super) fn new(pair: &ParamPair, jackknife: &Jackknife) -> Self {
         let differences = |means: &[f64]| {
             let (before, after) = means.split_at(means.len() / 2);
             Summary::of(&after.iter().zip(before).map(|(after, before)| after - before).collect::<Vec<_>>())
@@ -95,7 +95,7 @@ impl Highlight {
 }
 
 /// Fills in the ranks, and orders by metric and then by shift.
-pub(super) fn ranked(highlights: Vec<Highlight>, pairs: &[Pair]) -> Vec<Highlight> {
+pub(super) fn ranked(highlights: Vec<Highlight>, pairs: &[ParamPair]) -> Vec<Highlight> {
     let rank = |one: &Highlight, size: fn(&Highlight) -> Option<f64>| {
         1 + highlights.iter().filter(|other| other.metric == one.metric && size(other) > size(one)).count()
     };

@@ -2,7 +2,7 @@
 //!
 //! This is sections VI and VII-C of Cook, Colton, Gow and Smith, "General Analytical Techniques For
 //! Parameter-Based Procedural Content Generators". The paper leaves open how to reduce a surface, or the
-//! difference of two slices, to a number. Ours are [`Pair::interaction`] and [`Highlight`].
+//! difference of two slices, to a number. Ours are [`ParamPair::interaction`] and [`Highlight`].
 
 mod highlight;
 mod hotspot;
@@ -11,10 +11,11 @@ mod pair;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use self::highlight::{Change, Highlight};
+pub use self::highlight::{Highlight, ParamChange};
 pub use self::hotspot::Hotspot;
 use self::pair::Side;
-pub use self::pair::{Pair, SurfaceCell};
+pub use self::pair::{ParamPair, SurfaceCell};
+use crate::analysis::check_range;
 use crate::sample::Tally;
 use crate::source::Swept;
 use crate::{ParamRange, Result, Sampler, bail};
@@ -32,7 +33,7 @@ pub struct CodependenceOptions {
     /// Samples in each cell.
     pub samples: usize,
     /// A change of one parameter. With it, `params` are the ones whose curves are compared before and after.
-    pub change: Option<Change>,
+    pub change: Option<ParamChange>,
 }
 
 impl Default for CodependenceOptions {
@@ -48,7 +49,7 @@ pub struct Codependence {
     /// The generator, with its settings.
     pub source: String,
     /// A surface for each pair and metric, the metrics changing fastest.
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<ParamPair>,
     /// After a change, what it does to each other parameter; for each metric the most moved comes first.
     pub highlights: Vec<Highlight>,
     /// What the reader should know.
@@ -63,9 +64,7 @@ impl CodependenceOptions {
     }
 
     fn surfaces(&self, sampler: &Sampler) -> Result<Vec<[Side; 2]>> {
-        if !(2..=MOST_STEPS).contains(&self.steps) {
-            bail!("--steps {} is outside its range 2..{MOST_STEPS}", self.steps);
-        }
+        check_range("steps", self.steps, 2..=MOST_STEPS)?;
         let source = sampler.source();
         let sides = |swept: Vec<Swept>| {
             swept.into_iter().map(|param| Side { values: param.spec.steps(self.steps), param }).collect::<Vec<_>>()
@@ -101,7 +100,7 @@ pub fn codependence(sampler: &Sampler, options: &CodependenceOptions) -> Result<
         let samples = sampler.run(sampler.plan(points.collect(), 0..options.samples as u64))?;
         tally.add(&samples);
         let analyse = |metric| {
-            let (pair, jackknife) = Pair::new([&a, &b], &samples, metric);
+            let (pair, jackknife) = ParamPair::new([&a, &b], &samples, metric);
             (options.change.as_ref().map(|_| Highlight::new(&pair, &jackknife)), pair)
         };
         surfaces.par_extend((0..samples.metrics().len()).into_par_iter().map(analyse));

@@ -20,7 +20,7 @@ pub(crate) struct Side {
 /// The mean of one metric over a grid of two parameters.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Pair {
+pub struct ParamPair {
     /// The first parameter.
     pub param_a: String,
     /// The second.
@@ -66,7 +66,7 @@ pub struct SurfaceCell {
     pub residual: Option<f64>,
 }
 
-impl Pair {
+impl ParamPair {
     pub(super) fn new([a, b]: [&Side; 2], samples: &Samples, metric: usize) -> (Self, Jackknife) {
         let (columns, each) = (b.values.len(), samples.len() / (a.values.len() * b.values.len()));
         let values: Vec<&[f64]> = samples.columns()[metric].chunks(each).collect();

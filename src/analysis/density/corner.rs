@@ -6,7 +6,7 @@ use pcgkit_stats::summary::{quantile, sorted};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Contours, DensityEstimate, DensityOptions, variables};
+use super::{Bandwidth, ContourBasis, DensityEstimate, DensityOptions, variables};
 use crate::analysis::sets::{Remarks, Set, SetSize, shared_metrics};
 use crate::{MetricSpec, Result, Samples};
 
@@ -21,9 +21,9 @@ pub struct Corner {
     /// The metrics.
     pub metrics: Vec<String>,
     /// The rule or the factor that set the bandwidths.
-    pub bandwidth_rule: String,
+    pub bandwidth_rule: Bandwidth,
     /// What the contours hold their share of.
-    pub contours_hold: Contours,
+    pub contours_hold: ContourBasis,
     /// Each source's estimates.
     pub sets: Vec<CornerSet>,
     /// What the reader should know.
@@ -66,9 +66,9 @@ pub struct Marginal {
 #[non_exhaustive]
 pub struct CornerPair {
     /// The metric of the panel's column.
-    pub x: String,
+    pub metric_x: String,
     /// The metric of its row.
-    pub y: String,
+    pub metric_y: String,
     /// Their rank correlation.
     pub correlation: Option<f64>,
     /// Their density.
@@ -91,8 +91,7 @@ pub fn corner(sources: &[Samples], options: &DensityOptions) -> Result<Corner> {
         let densities = marginal.estimate.density.as_ref().zip(first.estimate.density.as_ref());
         marginal.shared_mass = densities.map(|(own, first)| own.shared_mass(first));
     }
-    let (metrics, bandwidth_rule) =
-        (metrics.into_iter().map(|spec| spec.name).collect(), options.bandwidth.to_string());
+    let (metrics, bandwidth_rule) = (metrics.into_iter().map(|spec| spec.name).collect(), options.bandwidth);
     Ok(Corner { metrics, bandwidth_rule, contours_hold: options.contours, sets, warnings, rows })
 }
 
@@ -100,7 +99,7 @@ fn panels(
     set: &Set,
     metrics: &[MetricSpec],
     numerics: Options,
-    contours: Contours,
+    contours: ContourBasis,
     remarks: &mut Remarks,
 ) -> CornerSet {
     let (variables, correlations) = rayon::join(|| variables(set, metrics), || rank_pairs(&set.columns));
@@ -124,9 +123,9 @@ fn panels(
         let mut estimate = DensityEstimate::new(&axes.map(|metric| variables[metric].as_ref()), numerics, contours);
         // Only the contours are drawn, and many metrics make very many grids.
         estimate.density = None;
-        let [x, y] = axes.map(|metric| metrics[metric].name.clone());
+        let [metric_x, metric_y] = axes.map(|metric| metrics[metric].name.clone());
         let correlation = correlations.iter().find(|pair| pair.columns == axes).map(|pair| pair.correlation);
-        CornerPair { x, y, correlation, estimate }
+        CornerPair { metric_x, metric_y, correlation, estimate }
     };
     let all_axes: Vec<[usize; 2]> = (0..metrics.len()).flat_map(|y| (0..y).map(move |x| [x, y])).collect();
     let pairs: Vec<CornerPair> = all_axes.par_iter().map(pair).collect();

@@ -4,7 +4,7 @@ use pcgkit_stats::kde::Options;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Contours, DensityEstimate, DensityOptions, variables};
+use super::{Bandwidth, ContourBasis, DensityEstimate, DensityOptions, variables};
 use crate::analysis::sets::{MetricPair, Remarks, Set, SetSize, choose_axes};
 use crate::{Result, Samples};
 
@@ -15,9 +15,9 @@ pub struct Kde {
     /// The one or two metrics.
     pub metrics: Vec<String>,
     /// The rule or the factor that set the bandwidths.
-    pub bandwidth_rule: String,
+    pub bandwidth_rule: Bandwidth,
     /// What the contours hold their share of.
-    pub contours_hold: Contours,
+    pub contours_hold: ContourBasis,
     /// Each source's estimate.
     pub sets: Vec<KdeSet>,
     /// What each two sets share, where both have a density.
@@ -48,9 +48,9 @@ pub struct KdeSet {
 #[non_exhaustive]
 pub struct Overlap {
     /// The first source.
-    pub a: String,
+    pub source_a: String,
     /// The second.
-    pub b: String,
+    pub source_b: String,
     /// The integral of the lower of the two densities, from 0 to 1.
     pub shared_mass: f64,
     /// What the regions of each percentage share.
@@ -96,7 +96,7 @@ pub fn kde(sources: &[Samples], options: &DensityOptions) -> Result<Kde> {
     let couples: Vec<(usize, usize)> = (0..sets.len()).flat_map(|a| (a + 1..sets.len()).map(move |b| (a, b))).collect();
     Ok(Kde {
         metrics: metrics.into_iter().map(|spec| spec.name).collect(),
-        bandwidth_rule: options.bandwidth.to_string(),
+        bandwidth_rule: options.bandwidth,
         contours_hold: options.contours,
         overlaps: couples.par_iter().filter_map(|&(a, b)| overlap(&sets[a], &sets[b])).collect(),
         sets,
@@ -114,6 +114,6 @@ fn overlap(a: &KdeSet, b: &KdeSet) -> Option<Overlap> {
         let either = a.area + b.area - area;
         SharedRegion { percent: a.percent, area, jaccard: (either > 0.0).then(|| area / either) }
     });
-    let (a, b) = (a.size.source.clone(), b.size.source.clone());
-    Some(Overlap { a, b, shared_mass: first.shared_mass(second), contours: contours.collect() })
+    let (source_a, source_b) = (a.size.source.clone(), b.size.source.clone());
+    Some(Overlap { source_a, source_b, shared_mass: first.shared_mass(second), contours: contours.collect() })
 }

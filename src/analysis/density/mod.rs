@@ -63,6 +63,12 @@ impl fmt::Display for Bandwidth {
     }
 }
 
+impl Serialize for Bandwidth {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl Bandwidth {
     fn rule(self) -> Result<Rule> {
         Ok(match self {
@@ -81,7 +87,7 @@ impl Bandwidth {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Contours {
+pub enum ContourBasis {
     /// The rows, as in R's ks.
     #[default]
     Rows,
@@ -96,7 +102,7 @@ pub struct DensityOptions {
     /// How wide the kernel is.
     pub bandwidth: Bandwidth,
     /// What the contours hold their share of.
-    pub contours: Contours,
+    pub contours: ContourBasis,
 }
 
 /// The region in which the density is at least some level.
@@ -128,12 +134,12 @@ pub struct DensityEstimate {
 }
 
 impl DensityEstimate {
-    fn new(variables: &[Option<&Variable>], options: Options, contours: Contours) -> Self {
+    fn new(variables: &[Option<&Variable>], options: Options, contours: ContourBasis) -> Self {
         let Some(variables) = variables.iter().copied().collect::<Option<Vec<_>>>() else {
             return Self { bandwidth: None, contours: Vec::new(), density: None, notes: Vec::new() };
         };
         let density = Density::estimate(&variables, options);
-        let enclose = if contours == Contours::Rows { Enclose::Rows } else { Enclose::Mass };
+        let enclose = if contours == ContourBasis::Rows { Enclose::Rows } else { Enclose::Mass };
         let contours = density.contours(&PERCENTS, enclose).into_iter().map(|contour| Contour {
             percent: contour.percent as u32,
             level: contour.level,

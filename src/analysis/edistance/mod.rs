@@ -16,10 +16,12 @@ pub use self::carriers::MetricDifference;
 use self::tiles::Levels;
 pub use self::tiles::TileDistances;
 use super::sets::{Remarks, Set, SetSize, shared_metrics};
+use crate::analysis::check_range;
 use crate::{Interval, MetricSpec, Result, Rng, Samples, bail};
 
 /// The most rows in each half of a split. What equal distributions give hardly depends on their size.
 const LARGEST_HALF: usize = 2500;
+const MOST_REPEATS: usize = 10_000_000;
 
 /// How [`edistance`] compares.
 #[derive(Debug, Clone)]
@@ -42,6 +44,14 @@ pub struct EdistanceOptions {
 impl Default for EdistanceOptions {
     fn default() -> Self {
         Self { scale: Scale::Pooled, permutations: 999, splits: 10, seed: 0, pattern_size: None, compression: false }
+    }
+}
+
+impl EdistanceOptions {
+    /// Refuses what [`edistance`] would, without samples.
+    pub(crate) fn check(&self) -> Result<()> {
+        check_range("permutations", self.permutations, 0..=MOST_REPEATS)?;
+        check_range("splits", self.splits, 0..=MOST_REPEATS)
     }
 }
 
@@ -118,6 +128,7 @@ pub struct SplitBaseline {
 
 /// Compares each candidate with the reference in all of the reference's metrics, leaving out incomplete rows.
 pub fn edistance(reference: &Samples, candidates: &[Samples], options: &EdistanceOptions) -> Result<Edistance> {
+    options.check()?;
     if candidates.is_empty() {
         bail!("there is no candidate to compare with {}", reference.name());
     }

@@ -254,7 +254,7 @@ mod tests {
         let columns = [("a", [0.0, 0.0, 1.0, f64::NAN, f64::NAN]), ("tag:b c", [0.0, 1.0, 1.0, 0.0, 1.0])];
         let columns = columns.map(|(name, values)| (MetricSpec::new(name, ""), values.to_vec()));
         let table = MetricTable::new("t", vec![String::new(); 5], columns.into()).unwrap();
-        let samples = Survey::new(&Source::Table(table), &[]).unwrap().samples(1).unwrap();
+        let samples = Survey::new(&Source::Table(table), &[]).unwrap().sample(1).unwrap();
         let condition: Condition = text.replace('b', "'tag:b c'").parse().unwrap();
         let test = condition.on(&samples).unwrap();
         (0..5).map(|row| ['n', '?', 'y'][test.judge(row).0 as usize]).collect()

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use pcgkit_core::suggest;
 
 use super::{Comparison, Condition, Name, Reader};
-use crate::analysis::{PartShape, PlagiarismOptions};
+use crate::analysis::{PartShape, PartSize, PlagiarismOptions};
 use crate::{Error, ParamRange, Result};
 
 const STATISTICS: [&str; 13] = [
@@ -38,7 +38,7 @@ pub(crate) enum Statistic {
     Of(Summary, Name),
     Rate(Condition),
     FailureRate,
-    /// The greatest share of a level, or else the greatest length, as `by_share` says.
+    /// The greatest share of a level, or else the greatest length, as `options.by` says.
     Plagiarism {
         reference: Name,
         options: PlagiarismOptions,
@@ -129,8 +129,8 @@ fn statistic(reader: &mut Reader) -> Result<Statistic> {
             Statistic::Of(Summary::Quantile(share), metric)
         }
         "rate" => Statistic::Rate(Condition::read(reader)?),
-        "plagiarism" => plagiarism(reader, true)?,
-        "plagiarism_length" => plagiarism(reader, false)?,
+        "plagiarism" => plagiarism(reader, PartSize::Share)?,
+        "plagiarism_length" => plagiarism(reader, PartSize::Length)?,
         "smoothness" => curve(reader, CurveMeasure::Score)?,
         "gradient_sd" => curve(reader, CurveMeasure::GradientSd)?,
         "max_gradient" => curve(reader, CurveMeasure::MaxGradient)?,
@@ -153,7 +153,7 @@ fn curve(reader: &mut Reader, measure: CurveMeasure) -> Result<Statistic> {
     let mut range = ParamRange { name: param.text.clone(), range: None };
     if reader.sign("=") {
         let ends = reader.name("LOW..HIGH")?;
-        range.range = Some(ParamRange::parse_ends(&ends.text).map_err(|error| ends.error(error))?);
+        range.range = Some(ParamRange::parse_interval(&ends.text).map_err(|error| ends.error(error))?);
     }
     if !reader.sign(",") {
         return Err(reader.expected("a comma and a metric, as in `smoothness(isc, density)`"));
@@ -161,9 +161,9 @@ fn curve(reader: &mut Reader, measure: CurveMeasure) -> Result<Statistic> {
     Ok(Statistic::Curve { measure, param, range, metric: reader.name("a metric")? })
 }
 
-fn plagiarism(reader: &mut Reader, by_share: bool) -> Result<Statistic> {
+fn plagiarism(reader: &mut Reader, by: PartSize) -> Result<Statistic> {
     let reference = reader.name("the source of the original levels")?;
-    let mut options = PlagiarismOptions { by_share, ..Default::default() };
+    let mut options = PlagiarismOptions { by, ..Default::default() };
     while reader.sign(",") {
         let name = reader.name("an option")?;
         let value = reader.require("=").and_then(|()| reader.name("a value"))?;

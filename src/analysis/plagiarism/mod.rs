@@ -17,6 +17,16 @@ use self::obstacles::Obstacles;
 use crate::sample::{Level, LevelSet, Sampling, find_exemplar};
 use crate::{Result, Source, TileGrid, bail};
 
+/// What makes one copied part worse than another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PartSize {
+    /// Its columns, rows or tiles.
+    Length,
+    /// Its share of the level.
+    Share,
+}
+
 /// The settings of [`plagiarism`].
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -31,8 +41,8 @@ pub struct PlagiarismOptions {
     pub mirror: bool,
     /// Crops all levels to the least height (for rows, width), keeping this end.
     pub align: Option<PartAlign>,
-    /// Whether the worst is the greatest share of a level, and not the greatest length.
-    pub by_share: bool,
+    /// What makes one part worse than another.
+    pub by: PartSize,
     /// The id of a reference level whose worst copy is wanted.
     pub exemplar: Option<String>,
     /// Samples of each generator.
@@ -49,7 +59,7 @@ impl Default for PlagiarismOptions {
             min_length: 8,
             mirror: false,
             align: None,
-            by_share: false,
+            by: PartSize::Length,
             exemplar: None,
             samples: 1000,
             seed: 0,
@@ -76,7 +86,8 @@ pub(crate) fn plagiarism_with(
     if candidate.is_none() && reference.levels.len() < 2 {
         bail!("{} has only one level, so none to compare it with; name a second source", reference.name);
     }
-    let mut found = Comparison::new(&reference, candidate.as_ref(), options).run(exemplar, options.by_share)?;
+    let mut found =
+        Comparison::new(&reference, candidate.as_ref(), options).run(exemplar, options.by == PartSize::Share)?;
     found.warnings.splice(0..0, [reference].into_iter().chain(candidate).flat_map(|set| set.warnings));
     Ok(found)
 }

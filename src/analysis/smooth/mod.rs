@@ -16,6 +16,7 @@ pub use self::slider::SliderSegment;
 use super::profile::Profile;
 use super::refine::chord_error;
 use super::sweep::{Sweep, check_steps};
+use crate::analysis::check_range;
 use crate::sample::Tally;
 use crate::source::Swept;
 use crate::{Interval, ParamRange, Result, Sampler, Value, bail};
@@ -63,9 +64,7 @@ impl SmoothOptions {
                 words::list(metrics.iter().map(|spec| &spec.name))
             );
         }
-        if let Some(position) = self.at.iter().find(|position| !(0.0..=1.0).contains(*position)) {
-            bail!("--at {position} is outside the slider's range 0..1");
-        }
+        self.at.iter().try_for_each(|&position| check_range("at", position, 0.0..=1.0))?;
         sampler.check_size(self.steps + self.refine_points + self.at.len(), self.samples).map(|()| param)
     }
 }

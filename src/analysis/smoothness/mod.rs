@@ -14,7 +14,7 @@ use pcgkit_stats::summary::defined;
 use serde::Serialize;
 
 pub use self::curve::{Curve, CurvePoint, Stretch};
-pub use self::usable::Usable;
+pub use self::usable::UsableBand;
 use super::profile::Profile;
 use super::refine::chord_error;
 use super::sweep::{Sweep, check_steps};
@@ -34,7 +34,7 @@ pub struct SmoothnessOptions {
     /// How many points may be added to each parameter where its curves bend.
     pub refine_points: usize,
     /// Bands in which metrics should stay.
-    pub usable: Vec<Usable>,
+    pub usable: Vec<UsableBand>,
 }
 
 impl Default for SmoothnessOptions {
@@ -75,7 +75,7 @@ pub fn smoothness(sampler: &Sampler, options: &SmoothnessOptions) -> Result<Smoo
             Sweep::run(sampler, param, &param.spec.steps(options.steps), 0..options.samples as u64, &mut tally)?;
         sweep.refine(options.refine_points, chord_error, &mut tally)?;
         for (index, metric) in metrics.iter().enumerate() {
-            curves.push(Curve::new(&sweep, index, metric, Usable::band_for(&options.usable, metric)));
+            curves.push(Curve::new(&sweep, index, metric, UsableBand::band_for(&options.usable, metric)));
         }
     }
     Ok(Smoothness { source: sampler.source().label(), curves, warnings: tally.warnings()? })

@@ -10,25 +10,24 @@ use crate::{Error, Interval, MetricSpec, ParamRange, Result, bail};
 /// A band in which a metric should stay, parsed from `LOW..HIGH` or `METRIC=LOW..HIGH`.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub struct Usable {
+pub struct UsableBand {
     /// The metric, or `None` for every one that has no band of its own.
     pub metric: Option<String>,
     /// The band.
     pub band: Interval,
 }
 
-impl FromStr for Usable {
+impl FromStr for UsableBand {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         let (metric, range) =
             text.rsplit_once('=').map_or((None, text), |(metric, range)| (Some(metric.trim().into()), range));
-        let (low, high) = ParamRange::parse_ends(range)?;
-        Ok(Self { metric, band: Interval { low, high } })
+        Ok(Self { metric, band: ParamRange::parse_interval(range)? })
     }
 }
 
-impl Usable {
+impl UsableBand {
     pub(super) fn check(&self, measured: &[MetricSpec]) -> Result<()> {
         let names = || measured.iter().map(|spec| spec.name.as_str());
         match &self.metric {

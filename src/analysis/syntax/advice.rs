@@ -4,7 +4,7 @@ use pcgkit_metrics::syntax::advice::{self, Cluster};
 use pcgkit_metrics::syntax::{Depths, Line, Visibility};
 use serde::Serialize;
 
-use super::Thresholds;
+use super::AdviceThresholds;
 
 /// Places for a game, all in the largest piece of the level. A part is `None` if the analysis that it needs
 /// was left out, or the level has no such place.
@@ -83,7 +83,7 @@ impl Advice {
         visibility: &Visibility,
         depths: &Depths,
         axes: Option<&[Line]>,
-        thresholds: &Thresholds,
+        thresholds: &AdviceThresholds,
         in_detail: bool,
     ) {
         let tile = |node: usize| visibility.tiles[node];

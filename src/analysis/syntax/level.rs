@@ -3,7 +3,7 @@
 use pcgkit_metrics::syntax::{Axial, Depths, Floor, Line, Local, Visibility, advice};
 use serde::Serialize;
 
-use super::{Advice, CriticalAxis, LineMap, Network, SyntaxOptions};
+use super::{Advice, CriticalAxis, LineMap, SyntaxGraph, SyntaxOptions};
 use crate::{Error, Result, TileGrid};
 
 const STEP_OPTION: &str = "--step ";
@@ -23,9 +23,9 @@ pub struct SyntaxLevel {
     /// How many parts of its open space are not joined to each other by tile edges.
     pub pieces: usize,
     /// The visibility graph, unless it was left out.
-    pub vga: Option<Network>,
+    pub vga: Option<SyntaxGraph>,
     /// The axial map, unless it was left out.
-    pub axial: Option<Network>,
+    pub axial: Option<SyntaxGraph>,
     /// Places for a game.
     pub advice: Advice,
     /// The level itself, if it is kept in detail.
@@ -78,7 +78,7 @@ impl SyntaxLevel {
         let mut order = self.kept(axial.lines.len());
         order.sort_by_cached_key(|&node| axial.lines[node].coordinates().map(f64::to_bits));
         self.lines = order.iter().map(|&node| axial.lines[node].coordinates()).collect();
-        self.axial = Some(Network::new(&axial.graph, &depths, order));
+        self.axial = Some(SyntaxGraph::new(&axial.graph, &depths, order));
 
         let axes = advice::critical_axes(floor, &axial, &depths, &options.thresholds);
         let described = axes.iter().map(|&node| CriticalAxis::new(&axial.lines[node], depths.integration[node]));
@@ -102,7 +102,7 @@ impl SyntaxLevel {
         order.sort_by_key(|&node| (tiles[node][1], tiles[node][0]));
         self.tiles = order.iter().map(|&node| tiles[node]).collect();
 
-        let vga = self.vga.insert(Network::new(graph, &depths, order));
+        let vga = self.vga.insert(SyntaxGraph::new(graph, &depths, order));
         if let Some(local) = local {
             vga.add("clustering", |node| Some(local[node]?.clustering));
             vga.add("control", |node| Some(local[node]?.control));

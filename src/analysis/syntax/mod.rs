@@ -10,13 +10,13 @@ use std::any::Any;
 
 use pcgkit_core::words;
 pub use pcgkit_metrics::syntax::LineMap;
-pub use pcgkit_metrics::syntax::advice::Thresholds;
+pub use pcgkit_metrics::syntax::advice::Thresholds as AdviceThresholds;
 use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::advice::{Advice, CriticalAxis, SpawnConnection, TileArea};
 pub use self::level::SyntaxLevel;
-pub use self::network::{Network, NodeMeasure};
+pub use self::network::{NodeMeasure, SyntaxGraph};
 pub use self::options::SyntaxOptions;
 use super::FailedSample;
 use crate::sample::Sampling;

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 /// A level's visibility graph or axial map.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Network {
+pub struct SyntaxGraph {
     /// How many tiles or lines it has.
     pub count: usize,
     /// How many parts it has that are not linked to each other.
@@ -51,7 +51,7 @@ fn by_name<S: Serializer>(measures: &[NodeMeasure], serializer: S) -> Result<S::
     serializer.collect_map(measures.iter().map(|measure| (measure.name, measure)))
 }
 
-impl Network {
+impl SyntaxGraph {
     /// Keeps the values of the nodes that `order` lists, in that order: all, or none.
     pub(super) fn new(graph: &Graph, depths: &Depths, order: Vec<usize>) -> Self {
         let (mut numbers, mut unused) = (vec![None; graph.piece_sizes().len()], 0..);

@@ -1,9 +1,9 @@
 //! What to analyse, and how.
 
-use pcgkit_core::words;
 use pcgkit_metrics::syntax::Settings;
 
-use super::{LineMap, Thresholds};
+use super::{AdviceThresholds, LineMap};
+use crate::analysis::check_range;
 use crate::{Result, Source, bail};
 
 const MOST_SAMPLES: usize = 100_000;
@@ -31,7 +31,7 @@ pub struct SyntaxOptions {
     /// The column and row from which to add the step depth of each tile.
     pub from: Option<[u32; 2]>,
     /// The thresholds of the design advice.
-    pub thresholds: Thresholds,
+    pub thresholds: AdviceThresholds,
 }
 
 impl Default for SyntaxOptions {
@@ -46,7 +46,7 @@ impl SyntaxOptions {
     /// Refuses a value out of range, options that contradict each other, and a source without tiles.
     pub(crate) fn check(&self, source: &Source) -> Result<()> {
         source.require_legend()?;
-        let Thresholds { spawn, spawn_size, axis, tutorial, .. } = self.thresholds;
+        let AdviceThresholds { spawn, spawn_size, axis, tutorial, .. } = self.thresholds;
         for (name, value) in [
             ("radius", self.radius.map_or("n".into(), |radius| radius.to_string())),
             ("step", self.step.to_string()),
@@ -59,9 +59,7 @@ impl SyntaxOptions {
                 .set(name, &value)
                 .map_err(|error| error.context(format!("--{}", name.replace('_', "-"))))?;
         }
-        if !(1..=MOST_SAMPLES).contains(&self.samples) {
-            bail!("--samples must be from 1 to {}; `measure` takes more", words::thousands(MOST_SAMPLES));
-        }
+        check_range("samples", self.samples, 1..=MOST_SAMPLES)?;
         if !self.vga && self.lines.is_none() {
             bail!("--no-vga and --lines none leave nothing to analyse");
         }

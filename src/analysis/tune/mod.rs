@@ -19,6 +19,7 @@ pub use self::solution::{Solution, TargetOutcome};
 use self::space::Space;
 use self::target::Band;
 pub use self::target::Target;
+use crate::analysis::check_range;
 use crate::sample::Tally;
 use crate::{ParamRange, Result, Sampler, Value, bail};
 
@@ -30,7 +31,7 @@ const MOST_DISAPPOINTMENTS: usize = 5;
 /// How new settings are chosen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Search {
+pub enum TuneSearch {
     /// By a model of the settings tried so far.
     Guided,
     /// Uniformly at random, as a yardstick.
@@ -54,7 +55,7 @@ pub struct TuneOptions {
     /// How many different solutions to look for.
     pub solutions: usize,
     /// How new settings are chosen.
-    pub search: Search,
+    pub search: TuneSearch,
 }
 
 impl TuneOptions {
@@ -67,7 +68,7 @@ impl TuneOptions {
             budget: 10_000,
             samples: 1000,
             solutions: 3,
-            search: Search::Guided,
+            search: TuneSearch::Guided,
         }
     }
 
@@ -83,12 +84,8 @@ impl TuneOptions {
         if self.tolerance.is_some_and(|tolerance| tolerance.is_nan() || tolerance <= 0.0) {
             bail!("--tolerance must be above 0");
         }
-        for (name, value, most) in [("budget", self.budget, MOST_BUDGET), ("solutions", self.solutions, MOST_SOLUTIONS)]
-        {
-            if !(1..=most).contains(&value) {
-                bail!("--{name} {value} is outside its range 1..{most}");
-            }
-        }
+        check_range("budget", self.budget, 1..=MOST_BUDGET)?;
+        check_range("solutions", self.solutions, 1..=MOST_SOLUTIONS)?;
         sampler.check_size(MOST_SOLUTIONS + MOST_DISAPPOINTMENTS, self.samples)?;
         let bands = self.targets.iter().map(|target| target.band(&sampler.metrics(), self.tolerance));
         let space = Space { params: sampler.source().randomized(&self.params)? };
@@ -105,7 +102,7 @@ pub struct Tuned {
     /// Whether the targets were met.
     pub met: bool,
     /// The first solution's values.
-    #[serde(serialize_with = "solution::as_map")]
+    #[serde(serialize_with = "crate::analysis::as_map")]
     pub params: Vec<(String, Value)>,
     /// Different settings that meet the targets, those with the most single outputs on target first. If none
     /// does, the nearest.

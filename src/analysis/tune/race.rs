@@ -4,7 +4,7 @@
 use pcgkit_core::Rng;
 use pcgkit_stats::summary::Summary;
 
-use super::Search;
+use super::TuneSearch;
 use super::guide::{Guide, Scene};
 use super::space::Space;
 use super::target::Band;
@@ -31,8 +31,8 @@ pub(super) struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    pub fn new(sampler: &'a Sampler, space: Space, bands: Vec<Band>, search: Search) -> Self {
-        let guide = (search == Search::Guided).then(|| Guide::new(&space, bands.len()));
+    pub fn new(sampler: &'a Sampler, space: Space, bands: Vec<Band>, search: TuneSearch) -> Self {
+        let guide = (search == TuneSearch::Guided).then(|| Guide::new(&space, bands.len()));
         let (trials, taken, tally) = Default::default();
         Self { sampler, space, bands, trials, taken, tally, guide, rng: Rng::new(sampler.sampling.seed) }
     }

@@ -1,7 +1,7 @@
 //! A setting, confirmed on seeds that played no part in choosing it.
 
 use pcgkit_stats::summary::{Summary, defined};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::Target;
 use super::target::Band;
@@ -15,7 +15,7 @@ pub struct Solution {
     /// The generator with these settings, as the words of a command line.
     pub source: String,
     /// The value of each tuned parameter.
-    #[serde(serialize_with = "as_map")]
+    #[serde(serialize_with = "crate::analysis::as_map")]
     pub params: Vec<(String, Value)>,
     /// Whether the mean output meets every target.
     pub met: bool,
@@ -56,10 +56,6 @@ pub struct TargetOutcome {
     pub met: bool,
     /// The share of single outputs that meet it.
     pub share_meeting: f64,
-}
-
-pub(super) fn as_map<S: Serializer>(pairs: &[(String, Value)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
 }
 
 impl Solution {

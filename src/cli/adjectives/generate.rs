@@ -50,7 +50,7 @@ impl Args {
         let options = SearchOptions {
             answers: self.answers,
             set: sources.options()?.set,
-            seed: sources.seed,
+            seed: sources.seed(),
             // A missing WordNet must not hide the message about the word.
             wordnet: if model.understands(&description) {
                 None

@@ -1,6 +1,7 @@
 //! `pcgkit adjectives sample`.
 
 use crate::analysis::adjectives::space_filling_plan;
+use crate::analysis::check_range;
 use crate::cli::options::{self, SourceArgs};
 use crate::cli::{Context, Job};
 use crate::report::commands::adjectives::{self, Content, LABELS_FILE};
@@ -26,7 +27,7 @@ pub(super) struct Args {
     /// Parameters to vary; repeat it, or separate them by commas [default: all that are neither fixed nor set]
     #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
     param: Vec<ParamRange>,
-    /// How many to make
+    /// Samples to make
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = options::count)]
     samples: usize,
     /// Give labels.csv a column for each of these words [default: one free-text `description` column]
@@ -38,9 +39,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
-        if self.samples > MOST_SAMPLES {
-            bail!("--samples {} is more than the {MOST_SAMPLES} that `adjectives sample` writes", self.samples);
-        }
+        check_range("samples", self.samples, 1..=MOST_SAMPLES)?;
         let mut words = Vec::new();
         for text in &self.adjectives {
             let word = column_word(text).map_err(|error| error.context("--adjectives"))?;

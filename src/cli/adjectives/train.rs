@@ -21,7 +21,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The generator whose content was labelled
+    /// The generator whose content was labelled, with any settings
     #[arg(default_value = "cave")]
     source: String,
     /// A table of labels; repeat it for several
@@ -46,7 +46,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "X", default_value_t = TrainOptions::default().threshold)]
     threshold: f64,
     /// The ranges of a `run:` command's parameters, as they were given to `sample`
-    #[arg(long, value_name = "NAME=LOW..HIGH", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
     param: Vec<ParamRange>,
     #[command(flatten)]
     sources: SourceArgs,

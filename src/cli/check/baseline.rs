@@ -16,7 +16,7 @@ pub(super) fn read(path: &Path, metrics: &[String], undefined: Option<f64>) -> R
     }
     let sampling = crate::sample::Sampling { undefined, ..Default::default() };
     let survey = Survey::with_sampling(&source, &metrics.iter().map(String::as_str).collect::<Vec<_>>(), sampling)?;
-    Ok((survey.samples(1)?, source.warnings()))
+    Ok((survey.sample(1)?, source.warnings()))
 }
 
 /// The metrics that a new baseline of `source` holds if none is named: those of the old one, or else the defaults.

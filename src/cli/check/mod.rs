@@ -29,6 +29,8 @@ Exit status: 0 all rules passed, 1 a rule failed, 2 anything else.";
 /// Hold a source to rules and to a baseline, as a test for CI
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+// Without a default, `--seed 0` differs from no `--seed`, and so can win over the seed of a `[[check]]`.
+#[command(mut_arg("seed", |arg| arg.default_value(None).help("Chooses the seeds of all samples [default: 0]")))]
 pub(super) struct Args {
     /// A generator with any settings, a corpus or a table [default: those of pcgkit.toml's checks, or cave]
     source: Option<String>,
@@ -56,6 +58,9 @@ pub(super) struct Args {
 
 impl Args {
     pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        if !self.require.is_empty() && self.baseline.is_none() && self.level.or(self.min_effect).is_some() {
+            bail!("--level and --min-effect are for the drift test; name its file with --baseline");
+        }
         let bless = self.bless;
         let checks = if self.has_rules() { vec![Check::new(self, None, context)?] } else { self.of_config(context)? };
         if bless && !checks.iter().any(Check::has_baseline) {

@@ -65,7 +65,7 @@ impl Check {
 
     /// Asks for the samples that a store can hold, which is all that a shard is for.
     pub fn sample_only(self) -> Result<()> {
-        self.survey.map(|survey| survey.samples(self.samples)).transpose()?;
+        self.survey.map(|survey| survey.sample(self.samples)).transpose()?;
         for (_, needs) in &self.rules {
             if let Needs::Sweep(_, sampler, options) = needs {
                 drop(smoothness(sampler, options));
@@ -75,7 +75,7 @@ impl Check {
     }
 
     pub fn run(self, findings: &mut Findings) -> Result<()> {
-        let samples = self.survey.map(|survey| survey.samples(self.samples)).transpose()?;
+        let samples = self.survey.map(|survey| survey.sample(self.samples)).transpose()?;
         let mut warnings =
             samples.as_ref().map(|samples| Tally::of(samples).warnings()).transpose()?.unwrap_or_default();
         let mut outcomes = Vec::new();
@@ -93,7 +93,7 @@ impl Check {
                     let found = plagiarism_with(&sources[1], Some(&sources[0]), options, sampling)?;
                     let generator = sources[0].clone().into_generator().ok();
                     let replay = |seed| generator.as_ref().map(|source| source.replay_command(source.values(), seed));
-                    outcomes.push(Outcome::of_plagiarism(rule, options.by_share, &found, replay));
+                    outcomes.push(Outcome::of_plagiarism(rule, options.by, &found, replay));
                     warnings.extend(found.warnings);
                 }
             }
@@ -122,7 +122,7 @@ impl Args {
         let options = DriftOptions {
             level: self.level.unwrap_or(defaults.level),
             min_effect: self.min_effect.unwrap_or(defaults.min_effect),
-            seed: self.measure.sources.seed,
+            seed: self.measure.sources.seed(),
         };
         options.check()?;
         if self.bless {

@@ -47,6 +47,6 @@ pub(super) fn levels(
     let offered = source.metrics();
     let metrics: Vec<&str> =
         metrics.iter().copied().filter(|name| offered.iter().any(|spec| spec.name == *name)).collect();
-    let samples = Survey::with_sampling(&Source::Corpus(part), &metrics, call.sampling())?.samples(1)?;
+    let samples = Survey::with_sampling(&Source::Corpus(part), &metrics, call.sampling())?.sample(1)?;
     Ok((samples, grids.iter().map(|grid| Product::of(grid.clone())).collect()))
 }

@@ -67,7 +67,7 @@ pub(super) struct Label {
 pub(super) fn add(call: &Call, Label { set, seed, description }: Label) -> Result<Json> {
     let (generator, path, mut added) = (call.generator(&set)?, path(call), lock(&call.session.made.labels));
     // What training could not read must never reach the file.
-    Labels::default().describe(&generator, &description)?;
+    Labels::default().add(&generator, &description)?;
     let (header, mut line) = table(&generator, seed, &description)?;
     if !path.exists() {
         files::save(&path, &header)?;

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::content::{card, levels, picture_url};
-use crate::analysis::{self, Change, CodependenceOptions, SmoothOptions, SmoothnessOptions};
+use crate::analysis::{self, CodependenceOptions, ParamChange, SmoothOptions, SmoothnessOptions};
 use crate::explore::call::{Call, Settings};
 use crate::source::Product;
 use crate::source::settings::shell_word;
@@ -105,7 +105,7 @@ pub(super) fn highlight(call: &Call, Move { set, param, metric, from, to }: Move
     }
     let samples = call.affordable(0.1, 2 * HIGHLIGHT_STEPS * others, (2, 24));
     let words = [&param, &from, &to, &metric].map(|word| shell_word(word));
-    let change = Some(Change { param, from: Some(from), to });
+    let change = Some(ParamChange { param, from: Some(from), to });
     let found = analysis::codependence(
         &sampler,
         &CodependenceOptions { params: Vec::new(), steps: HIGHLIGHT_STEPS, samples, change },

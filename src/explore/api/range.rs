@@ -24,7 +24,7 @@ pub(super) struct Range {
 
 pub(super) fn range(call: &Call, Range { set, metrics, randomize }: Range) -> Result<Json> {
     let (session, names) = (call.session, call.offered(&[&metrics[0], &metrics[1]])?);
-    let whole = |source: &Source, count| Survey::with_sampling(source, &names, call.sampling())?.samples(count);
+    let whole = |source: &Source, count| Survey::with_sampling(source, &names, call.sampling())?.sample(count);
     let count = call.affordable(1.5, 1, (40, MOST_GENERATED));
     let (samples, source, options) = if let Source::Generator(_) = session.source.value {
         let sampler = call.sampler(&set, &names)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pcgkit_core::words;
 
 use super::codependence_figure as draw;
-use crate::analysis::{Codependence, Highlight, Pair};
+use crate::analysis::{Codependence, Highlight, ParamPair};
 use crate::report::{Cell, Report, Table, cells, shown, shown_interval};
 use crate::{Result, Sampler};
 
@@ -39,13 +39,13 @@ pub(crate) fn report(found: Codependence, sampler: Sampler) -> Result<Report> {
     Ok(report)
 }
 
-fn by_interaction(found: &Codependence) -> Vec<&Pair> {
-    let mut pairs: Vec<&Pair> = found.pairs.iter().collect();
+fn by_interaction(found: &Codependence) -> Vec<&ParamPair> {
+    let mut pairs: Vec<&ParamPair> = found.pairs.iter().collect();
     pairs.sort_by(|a, b| b.interaction.unwrap_or(-1.0).total_cmp(&a.interaction.unwrap_or(-1.0)));
     pairs
 }
 
-fn surfaces(pairs: &[Pair]) -> Table {
+fn surfaces(pairs: &[ParamPair]) -> Table {
     let columns = [
         "param_a",
         "param_b",
@@ -70,8 +70,8 @@ fn surfaces(pairs: &[Pair]) -> Table {
     Table::new(&columns, rows)
 }
 
-fn interactions(pairs: &[Pair]) -> Table {
-    let row = |pair: &Pair| {
+fn interactions(pairs: &[ParamPair]) -> Table {
+    let row = |pair: &ParamPair| {
         let interval = pair.interaction_ci;
         cells![
             &pair.param_a,

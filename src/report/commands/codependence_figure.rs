@@ -5,17 +5,17 @@ use pcgkit_plot::{Align, Axis, Colour, Figure, Plot, Rect, Stroke, Swatch, theme
 use pcgkit_stats::summary::Summary;
 
 use crate::Sampler;
-use crate::analysis::{Codependence, Pair, SurfaceCell};
+use crate::analysis::{Codependence, ParamPair, SurfaceCell};
 use crate::report::shown;
 
 const MOST_SLICES: usize = 5;
 const MOST_PICTURES: usize = 6;
 
-fn at(pair: &Pair, a: usize, b: usize) -> &SurfaceCell {
+fn at(pair: &ParamPair, a: usize, b: usize) -> &SurfaceCell {
     &pair.cells[a * pair.sides[1].values.len() + b]
 }
 
-fn mean(pair: &Pair, a: usize, b: usize) -> f64 {
+fn mean(pair: &ParamPair, a: usize, b: usize) -> f64 {
     at(pair, a, b).mean.unwrap_or(f64::NAN)
 }
 
@@ -26,7 +26,7 @@ fn spread(count: usize, most: usize) -> Vec<usize> {
 }
 
 /// For each metric of one pair: the surface, a heat map, slices and the residuals.
-pub(super) fn surfaces(source: &str, pairs: &[Pair]) -> Figure {
+pub(super) fn surfaces(source: &str, pairs: &[ParamPair]) -> Figure {
     let mut figure = Figure::new(920.0, 0.0);
     for pair in pairs {
         let (cell, [a, b]) = (&pair.cells[0], &pair.sides);
@@ -69,7 +69,7 @@ pub(super) fn surfaces(source: &str, pairs: &[Pair]) -> Figure {
 fn heat_map(
     figure: &mut Figure,
     cell: Rect,
-    pair: &Pair,
+    pair: &ParamPair,
     title: &str,
     (scale, colour): (&Axis, fn(f64) -> Colour),
     value: fn(&SurfaceCell) -> Option<f64>,
@@ -86,7 +86,7 @@ fn heat_map(
     figure.colour_bar(area, scale, colour);
 }
 
-fn slices(figure: &mut Figure, cell: Rect, pair: &Pair) {
+fn slices(figure: &mut Figure, cell: Rect, pair: &ParamPair) {
     let [a, b] = &pair.sides;
     let y = Axis::covering(&pair.metric, pair.cells.iter().filter_map(|cell| cell.mean));
     let mut plot = Plot::new(figure, cell.inset(0.0, 0.0, 72.0, 0.0), Axis::of_param(&a.param.spec).padded(0.03), y);
@@ -108,7 +108,7 @@ fn slices(figure: &mut Figure, cell: Rect, pair: &Pair) {
 }
 
 /// One seed's output across the surface, laid out as the heat map is.
-pub(super) fn samples(pair: &Pair, sampler: &Sampler) -> Figure {
+pub(super) fn samples(pair: &ParamPair, sampler: &Sampler) -> Figure {
     let [a, b] = &pair.sides;
     let [across, down] = [a, b].map(|side| {
         spread(side.values.len(), MOST_PICTURES).into_iter().map(|index| side.values[index]).collect::<Vec<_>>()
@@ -129,7 +129,7 @@ pub(super) fn samples(pair: &Pair, sampler: &Sampler) -> Figure {
 
 /// For each metric, the interaction of every pair.
 pub(super) fn matrix(found: &Codependence) -> Figure {
-    let distinct = |name: fn(&Pair) -> &String| {
+    let distinct = |name: fn(&ParamPair) -> &String| {
         found.pairs.iter().map(name).fold(Vec::new(), |mut names, name| {
             names.extend((!names.contains(name)).then(|| name.clone()));
             names
@@ -170,7 +170,7 @@ pub(super) fn matrix(found: &Codependence) -> Figure {
 }
 
 /// "itr from 6 to 2".
-pub(super) fn change_words(pair: &Pair) -> String {
+pub(super) fn change_words(pair: &ParamPair) -> String {
     let side = &pair.sides[0];
     format!("{} from {} to {}", pair.param_a, side.param.shown(side.values[0]), side.param.shown(side.values[1]))
 }
@@ -187,7 +187,7 @@ pub(super) fn change(found: &Codependence) -> Figure {
     let strokes = [Stroke::new(theme::MUTED, 1.6).dashed(), theme::line(theme::VERMILION)];
     figure.key(strokes.map(Swatch::Line).into_iter().zip(["before", "after"]));
     for group in groups {
-        let pairs: Vec<&Pair> = found.pairs.iter().filter(|pair| pair.metric == group[0].metric).collect();
+        let pairs: Vec<&ParamPair> = found.pairs.iter().filter(|pair| pair.metric == group[0].metric).collect();
         let y =
             Axis::covering(&group[0].metric, pairs.iter().flat_map(|pair| &pair.cells).filter_map(|cell| cell.mean));
         let rows = group.len().div_ceil(columns);

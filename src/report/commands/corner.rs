@@ -31,7 +31,9 @@ fn findings(set: &CornerSet) -> Vec<String> {
     let shared = set.marginals.iter().filter_map(|marginal| Some((&marginal.metric, marginal.shared_mass?)));
     let least_shared = shared.min_by(|a, b| a.1.total_cmp(&b.1));
     vec![
-        correlated.map_or("-".into(), |(pair, correlation)| format!("{}, {} ({correlation:.2})", pair.x, pair.y)),
+        correlated.map_or("-".into(), |(pair, correlation)| {
+            format!("{}, {} ({correlation:.2})", pair.metric_x, pair.metric_y)
+        }),
         least_shared.map_or("-".into(), |(metric, mass)| format!("{metric} ({:.0}% shared)", 100.0 * mass)),
     ]
 }
@@ -48,7 +50,7 @@ fn table(found: &Corner) -> Table {
             rows.push([sets::size_cells(&set.size), own, areas(&marginal.estimate)].concat());
         }
         for pair in &set.pairs {
-            let own = cells![&pair.x, &pair.y, pair.correlation, Cell::EMPTY];
+            let own = cells![&pair.metric_x, &pair.metric_y, pair.correlation, Cell::EMPTY];
             rows.push([sets::size_cells(&set.size), own, areas(&pair.estimate)].concat());
         }
     }

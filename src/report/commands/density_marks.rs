@@ -4,7 +4,7 @@ use pcgkit_plot::{Axis, Colour, Figure, Path, Plot, Stroke, Swatch, theme};
 
 use super::sets;
 use crate::Interval;
-use crate::analysis::{Contours, DensityEstimate, Set, limits_of};
+use crate::analysis::{ContourBasis, DensityEstimate, Set, limits_of};
 
 /// A set of at most so many rows has each drawn clearly, since its contours say less than its points.
 const FEW: usize = 60;
@@ -22,9 +22,9 @@ pub(super) struct Layer<'a> {
 }
 
 /// The remark under a figure's heading, and the key to its sets.
-pub(super) fn introduce(figure: &mut Figure, title: &str, sets: &[Set], contours: Option<Contours>) {
+pub(super) fn introduce(figure: &mut Figure, title: &str, sets: &[Set], contours: Option<ContourBasis>) {
     let remark = match contours {
-        Some(Contours::Rows) => "Contours hold 25, 50 and 75% of each set's samples",
+        Some(ContourBasis::Rows) => "Contours hold 25, 50 and 75% of each set's samples",
         Some(_) => "Contours hold 25, 50 and 75% of each estimate's mass",
         None => "Each curve has area 1",
     };

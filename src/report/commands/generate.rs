@@ -43,7 +43,7 @@ pub(crate) fn report(samples: Samples, content: Vec<Option<Content>>, by_seed: b
         let (file, status) = (file.as_ref().map(|(name, _)| name), samples.status(row));
         serde_json::json!({ "id": id(row), "seed": samples.seed(row), "status": status, "file": file })
     });
-    let result = serde_json::json!({ "source": samples.name(), "samples": listed.collect::<Vec<_>>() });
+    let result = serde_json::json!({ "source": samples.name(), "samples": samples.len(), "outputs": listed.collect::<Vec<_>>() });
     let tally = Tally::of(&samples);
     let mut report = Report::new(&result, &tally.warnings()?)?;
     report.files = files.into_iter().flatten().collect();

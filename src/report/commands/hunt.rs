@@ -42,9 +42,9 @@ pub(crate) fn report(survey: &Survey, options: &HuntOptions) -> Result<Report> {
 fn summarise(report: &mut Report, found: &Hunt) {
     let way_back = |hit: &Hit| hit.replay.clone().unwrap_or_else(|| hit.id.clone());
     if let Some(first) = found.worst.first() {
-        let mut columns: Vec<&str> = first.metrics.keys().map(String::as_str).collect();
+        let mut columns: Vec<&str> = first.metrics.iter().map(|(name, _)| name.as_str()).collect();
         columns.push(if first.replay.is_some() { "the worst, to see again" } else { "the worst" });
-        let row = |hit: &Hit| hit.metrics.values().map(|value| shown(value.as_f64())).chain([way_back(hit)]).collect();
+        let row = |hit: &Hit| hit.metrics.iter().map(|&(_, value)| shown(value)).chain([way_back(hit)]).collect();
         report.show(&columns, found.worst.iter().take(SHOWN).map(row));
     }
     for hit in found.failures.iter().take(SHOWN) {
@@ -97,7 +97,7 @@ fn figure(found: &Hunt) -> Figure {
         figure.grow(14.0 * hits[0].metrics.len().min(3) as f64);
         for (hit, room) in hits.iter().zip(rooms) {
             for (line, (metric, value)) in hit.metrics.iter().take(3).enumerate() {
-                let text = format!("{metric} {}", words::short(value.as_f64().unwrap_or(f64::NAN)));
+                let text = format!("{metric} {}", words::short(value.unwrap_or(f64::NAN)));
                 let place = (room.centre().0, room.bottom() + 25.0 + 14.0 * line as f64);
                 figure.text(theme::NOTE.fitted(&text, room.width), place, theme::NOTE);
             }

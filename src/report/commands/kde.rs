@@ -7,7 +7,7 @@ use pcgkit_plot::{Figure, Plot};
 
 use super::density_marks::{self as marks, Layer};
 use super::sets;
-use crate::analysis::{Contours, Kde, KdeSet};
+use crate::analysis::{ContourBasis, Kde, KdeSet};
 use crate::report::{Cell, Report, Table, cells, shown};
 use crate::{Interval, Result};
 
@@ -42,7 +42,7 @@ fn summarise(report: &mut Report, found: &Kde) {
         "A volume is the {} of the densest region of {} that holds that share of the {} (bandwidth: {}).",
         if found.metrics.len() == 1 { "length" } else { "area" },
         found.metrics.join(" x "),
-        if found.contours_hold == Contours::Rows { "samples" } else { "estimate's mass" },
+        if found.contours_hold == ContourBasis::Rows { "samples" } else { "estimate's mass" },
         found.bandwidth_rule,
     ));
 }
@@ -51,7 +51,7 @@ fn overlaps(report: &mut Report, found: &Kde) {
     let shown_rows = found.overlaps.iter().take(OVERLAPS_SHOWN).map(|overlap| {
         let share = |share: f64| words::percent((share * 1000.0).round() / 1000.0);
         let outer = overlap.contours.last().and_then(|region| region.jaccard).map_or(shown(None), share);
-        vec![overlap.a.clone(), overlap.b.clone(), share(overlap.shared_mass), outer]
+        vec![overlap.source_a.clone(), overlap.source_b.clone(), share(overlap.shared_mass), outer]
     });
     report.show(&["source", "and", "shared mass", "shared 75% region"], shown_rows);
     if found.overlaps.len() > OVERLAPS_SHOWN {
@@ -60,10 +60,20 @@ fn overlaps(report: &mut Report, found: &Kde) {
     let rows = found.overlaps.iter().flat_map(|overlap| {
         let regions = overlap.contours.iter();
         regions.map(|region| {
-            cells![&overlap.a, &overlap.b, overlap.shared_mass, region.percent, region.area, region.jaccard]
+            cells![
+                &overlap.source_a,
+                &overlap.source_b,
+                overlap.shared_mass,
+                region.percent,
+                region.area,
+                region.jaccard
+            ]
         })
     });
-    report.table("overlap", Table::new(&["a", "b", "shared_mass", "percent", "shared_area", "jaccard"], rows));
+    report.table(
+        "overlap",
+        Table::new(&["source_a", "source_b", "shared_mass", "percent", "shared_area", "jaccard"], rows),
+    );
 }
 
 fn contours_table(found: &Kde) -> Table {

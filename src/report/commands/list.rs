@@ -122,7 +122,7 @@ fn describe_corpus(report: &mut Report, corpus: &Corpus) {
         Ok(()) => report.say("Besides the metrics below, `tag:NAME` is the share of tiles with a tag."),
         Err(error) => report.warnings.push(error.to_string()),
     }
-    report.result["levels"] = corpus.levels().len().into();
+    report.result["n_levels"] = corpus.levels().len().into();
     (report.result["width"], report.result["height"]) = (json!(widths), json!(heights));
     let tile_json = |((tile, tags), count): &((Tile, _), usize)| json!({ "tile": spelling::spell(*tile), "count": count, "tags": tags });
     report.result["tiles"] = tiles.iter().map(tile_json).collect();
@@ -130,7 +130,7 @@ fn describe_corpus(report: &mut Report, corpus: &Corpus) {
 
 fn describe_table(report: &mut Report, table: &MetricTable) {
     let labels = table.others.iter().filter(|column| matches!(column.values, Values::Labels { .. }));
-    report.result["rows"] = table.ids.len().into();
+    report.result["n_rows"] = table.ids.len().into();
     report.result["labels"] = labels.map(|column| column.name.as_str()).collect();
     report.say(format!("{}: {}", table.name(), words::count(table.ids.len(), "row")));
 }

@@ -13,9 +13,9 @@ use crate::{Result, Samples};
 
 const COLUMNS: [&str; 5] = ["reference", "candidate", "distance", "reference_seed", "candidate_seed"];
 
-pub(crate) fn report(found: Selection, sets: [Samples; 2], scale: Scale) -> Result<Report> {
+pub(crate) fn report(found: Selection, sets: [Samples; 2]) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
-    summarise(&mut report, &found, scale);
+    summarise(&mut report, &found);
     let sets = Arc::new(sets);
 
     let mut columns = Vec::from_iter(["criterion"].iter().chain(&COLUMNS).map(ToString::to_string));
@@ -37,7 +37,7 @@ fn row([a, b]: &[Samples; 2], RowPair { reference, candidate, distance }: RowPai
     cells![a.id(reference), b.id(candidate), distance, a.seed(reference), b.seed(candidate)]
 }
 
-fn summarise(report: &mut Report, found: &Selection, scale: Scale) {
+fn summarise(report: &mut Report, found: &Selection) {
     let row = |pick: &Pick| {
         let candidate =
             pick.candidate_seed.map_or(pick.candidate.clone(), |seed| format!("{} (seed {seed})", pick.candidate));
@@ -45,7 +45,7 @@ fn summarise(report: &mut Report, found: &Selection, scale: Scale) {
     };
     report.show(&["criterion", "reference", "candidate", "distance"], found.picks.iter().map(row));
 
-    let units = match scale {
+    let units = match found.scale {
         Scale::Pooled => "standard deviations over both sources",
         Scale::Reference => "standard deviations of the reference",
         _ => "their own units",

@@ -34,19 +34,19 @@ pub(super) fn count(size: &SetSize) -> String {
 /// Shows the best pairs of metrics and writes them all, if there was a choice.
 pub(super) fn rank_pairs(report: &mut Report, pairs: &[MetricPair]) {
     let Some(best) = pairs.first() else { return };
-    const COLUMNS: [&str; 5] = ["x", "y", "correlation", "represents", "score"];
+    const COLUMNS: [&str; 5] = ["metric_x", "metric_y", "correlation", "represents", "score"];
     let line = |pair: &MetricPair| {
         let numbers =
             [pair.correlation, pair.represents, pair.score].map(|number| shown((number * 100.0).round() / 100.0));
-        [&[pair.x.clone(), pair.y.clone()], &numbers[..]].concat()
+        [&[pair.metric_x.clone(), pair.metric_y.clone()], &numbers[..]].concat()
     };
     report.show(&COLUMNS, pairs.iter().take(PAIRS_SHOWN).map(line));
     report.say(format!(
         "Of {}, {} and {} make the best axes: little correlation with each other, much with the rest.",
         words::count(pairs.len(), "pair"),
-        best.x,
-        best.y
+        best.metric_x,
+        best.metric_y
     ));
-    let row = |pair: &MetricPair| cells![&pair.x, &pair.y, pair.correlation, pair.represents, pair.score];
+    let row = |pair: &MetricPair| cells![&pair.metric_x, &pair.metric_y, pair.correlation, pair.represents, pair.score];
     report.table("pairs", Table::new(&COLUMNS, pairs.iter().map(row)));
 }

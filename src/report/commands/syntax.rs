@@ -7,7 +7,7 @@ use pcgkit_core::words;
 pub(crate) use super::syntax_figure::Colours;
 use super::syntax_figure::{self, Look};
 use crate::Result;
-use crate::analysis::{Network, Syntax, SyntaxLevel, SyntaxOptions};
+use crate::analysis::{Syntax, SyntaxGraph, SyntaxLevel, SyntaxOptions};
 use crate::report::{Cell, Report, Table, cells, shown};
 
 /// With more levels, the terminal shows each one's means alone, and only for the first few.
@@ -24,7 +24,7 @@ pub(super) enum Graph {
 impl Graph {
     pub const BOTH: [Self; 2] = [Self::Vga, Self::Axial];
 
-    pub fn of(self, level: &SyntaxLevel) -> Option<&Network> {
+    pub fn of(self, level: &SyntaxLevel) -> Option<&SyntaxGraph> {
         match self {
             Self::Vga => level.vga.as_ref(),
             Self::Axial => level.axial.as_ref(),
@@ -66,7 +66,7 @@ pub(crate) fn report(found: Syntax, options: &SyntaxOptions, colours: Colours) -
     Ok(report)
 }
 
-fn networks(level: &SyntaxLevel) -> impl Iterator<Item = (Graph, &Network)> {
+fn networks(level: &SyntaxLevel) -> impl Iterator<Item = (Graph, &SyntaxGraph)> {
     Graph::BOTH.into_iter().filter_map(|graph| Some((graph, graph.of(level)?)))
 }
 

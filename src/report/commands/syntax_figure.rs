@@ -8,7 +8,7 @@ use pcgkit_stats::summary::Summary;
 
 use super::syntax::Graph;
 use crate::Picture;
-use crate::analysis::{Network, NodeMeasure, Syntax, SyntaxLevel, TileArea};
+use crate::analysis::{NodeMeasure, Syntax, SyntaxGraph, SyntaxLevel, TileArea};
 use crate::report::Report;
 
 const WIDTH: f64 = 780.0;
@@ -63,7 +63,7 @@ impl Layer {
         }
     }
 
-    fn measure(self, level: &SyntaxLevel) -> Option<(&Network, &NodeMeasure)> {
+    fn measure(self, level: &SyntaxLevel) -> Option<(&SyntaxGraph, &NodeMeasure)> {
         let Self::Measure(graph, name) = self else { return None };
         graph.of(level).and_then(|network| Some((network, network.measure(name)?)))
     }
@@ -148,7 +148,7 @@ fn sheet(title: &str, found: &Syntax, levels: usize, layers: &[Layer], look: Loo
 }
 
 /// The range of the largest piece, unless that is constant. A pocket's extreme values would leave it one colour.
-fn colour_range(network: &Network, measure: &NodeMeasure) -> Option<(f64, f64)> {
+fn colour_range(network: &SyntaxGraph, measure: &NodeMeasure) -> Option<(f64, f64)> {
     let mut sizes = vec![0; network.pieces];
     network.piece.iter().for_each(|&piece| sizes[piece as usize] += 1);
     let largest = (0..network.pieces).max_by_key(|&piece| sizes[piece])? as u32;

@@ -24,8 +24,8 @@ pub(crate) struct Example {
 }
 
 impl Labels {
-    /// Describes the content of `source` at its present settings, as in `"very rocky, not flat, wet=0.4"`.
-    pub fn describe(&mut self, source: &GeneratorSource, description: &str) -> Result<()> {
+    /// Adds a description of `source` at its present settings, as in `"very rocky, not flat, wet=0.4"`.
+    pub fn add(&mut self, source: &GeneratorSource, description: &str) -> Result<()> {
         self.push(source.values().into(), phrase::parse(description)?)
     }
 

@@ -34,6 +34,7 @@ impl LineMap {
     pub(super) const ALL: [Self; 3] = [Self::All, Self::Subsets, Self::Minimal];
 
     /// What users call it.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::All => "all",

@@ -5,7 +5,7 @@ use pcgkit_plot::{Axis, Colour, Figure, Plot, Rect, Stroke, Swatch, theme};
 use pcgkit_stats::summary::Summary;
 
 use crate::Samples;
-use crate::analysis::{Drift, Shift};
+use crate::analysis::{Drift, MetricShift};
 use crate::report::commands::measure;
 
 const BEFORE: Colour = theme::MUTED.faded(0.35);
@@ -46,7 +46,7 @@ pub(super) fn before_and_after(drift: &Drift, [before, after]: &[Samples; 2]) ->
     figure
 }
 
-fn histograms(figure: &mut Figure, cell: Rect, shift: &Shift, sides: [&[f64]; 2]) {
+fn histograms(figure: &mut Figure, cell: Rect, shift: &MetricShift, sides: [&[f64]; 2]) {
     let pooled = sides.concat();
     let Summary { min, max, .. } = Summary::of(&pooled);
     let wanted = (sides[0].len().min(sides[1].len()) as f64).sqrt().clamp(4.0, 30.0).ceil();
@@ -75,7 +75,7 @@ fn histograms(figure: &mut Figure, cell: Rect, shift: &Shift, sides: [&[f64]; 2]
 }
 
 /// The share of samples that are undefined or failed, as two bars.
-fn shares(figure: &mut Figure, cell: Rect, shift: &Shift) {
+fn shares(figure: &mut Figure, cell: Rect, shift: &MetricShift) {
     let [before, after] = [shift.mean_before, shift.mean_after].map(|share| 100.0 * share.unwrap_or_default());
     let x = Axis::names(&shift.metric, vec!["before".into(), "after".into()]);
     let mut plot = Plot::new(figure, cell, x, Axis::new("% of samples", 0.0, 1.05 * before.max(after).max(1.0)));
