@@ -2,7 +2,7 @@
 
 use super::files::{self, Remarks, limits};
 use super::{Corpus, Registry, Source, SourceOptions};
-use crate::{Input, InputKind, InputSpec, Result, bail};
+use crate::{Error, Input, InputKind, InputSpec, Result, bail};
 
 /// A corpus that it reads is added to `corpora`, for the sake of its remarks.
 pub(super) fn load(
@@ -15,6 +15,7 @@ pub(super) fn load(
     let options =
         SourceOptions { set: Vec::new(), named: options.named.for_input(&spec.name, value), ..options.clone() };
     let path = options.named.folder.join(value);
+    let no_corpus = || Error::new(format_args!("`{value}` is no corpus; name a folder or a file of levels"));
     match &spec.kind {
         InputKind::Text(presets) if presets.iter().any(|preset| preset == value) => Ok(Input::Preset(value.into())),
         InputKind::Text(presets) if !presets.is_empty() && !path.exists() => {
@@ -22,14 +23,15 @@ pub(super) fn load(
             bail!("`{value}` is neither a preset nor a file{hint}")
         }
         InputKind::Text(_) => Ok(Input::text(value, read_text(&path.to_string_lossy())?)),
-        _ if super::external::is_program(value) => bail!("`{value}` is no corpus; name a folder or a file of levels"),
+        // Opening it would start a program, or never end if a generator is to learn from itself.
+        _ if registry.names_generator(value) => Err(no_corpus()),
         _ => match registry.open_all(&[value], &options)?.pop() {
             Some(Source::Corpus(corpus)) => {
                 let levels = corpus.levels().map(|(_, level)| level.clone()).collect();
                 corpora.push(corpus);
                 Ok(Input::Levels(levels))
             }
-            _ => bail!("`{value}` is no corpus; name a folder or a file of levels"),
+            _ => Err(no_corpus()),
         },
     }
 }

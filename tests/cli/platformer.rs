@@ -64,3 +64,10 @@ fn a_comparison_leaves_out_playable_only_where_it_says_nothing() {
         has_playable("platformer:climb=6 --undefined 0") && has_playable("platformer --metric playable,jumps,path")
     );
 }
+
+#[test]
+fn a_generator_cannot_learn_from_itself() {
+    let folder = Folder::new();
+    folder.write("pcgkit.toml", "[sources.loop]\nsource = 'markov'\nset = { corpus = 'loop' }\n");
+    folder.refuses("list loop", "`loop` is no corpus");
+}

@@ -152,12 +152,12 @@ fn a_report_starts_a_program_only_if_it_is_allowed() {
         ("measure", r#"{"metric": ["agent"]}"#),
         ("check", r#"{"require": ["plagiarism(own) < 1"]}"#),
         ("run", r#"{"source": "study.toml", "allow-exec": true}"#),
-        ("measure", r#"{"source": "markov:corpus=own"}"#),
         ("measure", r#"{"source": "own", "samples": 2}"#),
     ] {
         folder.write("report.json", format!(r#"{{"command": "{command}", "inputs": {inputs}}}"#));
         folder.refuses("run report.json", "add --allow-exec");
     }
+    folder.refuses("measure markov:corpus=own", "`own` is no corpus");
     assert!(!folder.path("ran").exists());
     assert_eq!(folder.report("run report.json --allow-exec")["result"]["metrics"][0]["mean"], 0.5);
 }

@@ -54,6 +54,12 @@ impl Registry {
         }
     }
 
+    /// Whether a SOURCE is a generator or a program, under any name. Nothing is opened.
+    pub(in crate::source) fn names_generator(&self, text: &str) -> bool {
+        let text = self.named(text).map_or(text, |named| &named.source);
+        is_program(text) || self.generator_names().contains(&text.split_once(':').map_or(text, |(head, _)| head))
+    }
+
     pub(in crate::source) fn source_names(&self) -> Vec<&str> {
         self.config.sources.iter().map(|named| named.name.as_str()).chain(self.generator_names()).collect()
     }
