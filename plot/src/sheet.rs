@@ -9,7 +9,8 @@ const CAPTION: f64 = 18.0;
 
 /// A figure of pictures under a heading, in as many columns as suit their shape.
 pub fn contact_sheet(title: &str, remark: &str, pictures: Vec<(Option<Picture>, String)>) -> Figure {
-    let mut figure = Figure::new(720.0, 0.0);
+    let is_small = pictures.len() == 1 && aspect(&pictures) < 2.0;
+    let mut figure = Figure::new(if is_small { 360.0 } else { 720.0 }, 0.0);
     figure.heading(title, remark);
     let columns = (pictures.len() as f64 / aspect(&pictures)).sqrt().round().clamp(1.0, 8.0) as usize;
     figure.pictures(columns, pictures);

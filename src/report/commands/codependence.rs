@@ -32,6 +32,12 @@ pub(crate) fn report(found: Codependence, sampler: Sampler) -> Result<Report> {
         let found = found.clone();
         report.figure("strongest", move || draw::surfaces(&found.source, &[strongest(&found)]));
     }
+    for (name, panel) in [("surface", draw::surface as fn(&mut _, _, &_)), ("slices", draw::slices)] {
+        let found = found.clone();
+        if found.pairs.len() == 1 {
+            report.figure(name, move || draw::panel(&found.source, &found.pairs[0], panel));
+        }
+    }
     let pair = strongest(&found);
     if sampler.picture(sampler.source().values(), 0).is_some() {
         report.figure("samples", move || draw::samples(&pair, &sampler));

@@ -29,8 +29,6 @@ fn spread(count: usize, most: usize) -> Vec<usize> {
 pub(super) fn surfaces(source: &str, pairs: &[ParamPair]) -> Figure {
     let mut figure = Figure::new(920.0, 0.0);
     for pair in pairs {
-        let (cell, [a, b]) = (&pair.cells[0], &pair.sides);
-        let samples = words::count(cell.n + cell.n_undefined + cell.n_failed, "sample");
         let gaps = if pair.cells.iter().any(|cell| cell.n == 0) { "; grey cells are undefined" } else { "" };
         figure.heading(
             &format!(
@@ -40,12 +38,11 @@ pub(super) fn surfaces(source: &str, pairs: &[ParamPair]) -> Figure {
                 pair.param_b,
                 pair.interaction.map_or("undefined".into(), words::short)
             ),
-            &format!("{source}, {samples} in each cell{gaps}"),
+            &format!("{}{gaps}", effort(source, pair)),
         );
         let means = Summary::of(&pair.cells.iter().filter_map(|cell| cell.mean).collect::<Vec<_>>());
         let (scale, area) = (Axis::new(&pair.metric, means.min, means.max), figure.grow(660.0));
-        let axes = [Axis::of_param(&a.param.spec), Axis::of_param(&b.param.spec), scale.clone()];
-        figure.surface(area.cell(2, 2, 0), axes, [&a.values, &b.values], |a, b| mean(pair, a, b));
+        surface(&mut figure, area.cell(2, 2, 0), pair);
         heat_map(&mut figure, area.cell(2, 2, 1), pair, "Mean", (&scale, theme::magnitude), |cell| cell.mean);
         slices(&mut figure, area.cell(2, 2, 2), pair);
         let size = pair
@@ -64,6 +61,27 @@ pub(super) fn surfaces(source: &str, pairs: &[ParamPair]) -> Figure {
         );
     }
     figure
+}
+
+/// One panel of [`surfaces`] alone, to fit a column of a paper.
+pub(super) fn panel(source: &str, pair: &ParamPair, draw: fn(&mut Figure, Rect, &ParamPair)) -> Figure {
+    let mut figure = Figure::new(460.0, 0.0);
+    figure.heading(&format!("{} over {} and {}", pair.metric, pair.param_a, pair.param_b), &effort(source, pair));
+    let cell = figure.grow(330.0);
+    draw(&mut figure, cell, pair);
+    figure
+}
+
+fn effort(source: &str, pair: &ParamPair) -> String {
+    let cell = &pair.cells[0];
+    format!("{source}, {} in each cell", words::count(cell.n + cell.n_undefined + cell.n_failed, "sample"))
+}
+
+pub(super) fn surface(figure: &mut Figure, cell: Rect, pair: &ParamPair) {
+    let ([a, b], means) = (&pair.sides, Summary::of(&Vec::from_iter(pair.cells.iter().filter_map(|cell| cell.mean))));
+    let heights = Axis::new(&pair.metric, means.min, means.max);
+    let axes = [Axis::of_param(&a.param.spec), Axis::of_param(&b.param.spec), heights];
+    figure.surface(cell, axes, [&a.values, &b.values], |a, b| mean(pair, a, b));
 }
 
 fn heat_map(
@@ -86,7 +104,7 @@ fn heat_map(
     figure.colour_bar(area, scale, colour);
 }
 
-fn slices(figure: &mut Figure, cell: Rect, pair: &ParamPair) {
+pub(super) fn slices(figure: &mut Figure, cell: Rect, pair: &ParamPair) {
     let [a, b] = &pair.sides;
     let y = Axis::covering(&pair.metric, pair.cells.iter().filter_map(|cell| cell.mean));
     let mut plot = Plot::new(figure, cell.inset(0.0, 0.0, 72.0, 0.0), Axis::of_param(&a.param.spec).padded(0.03), y);

@@ -10,8 +10,6 @@ use super::{Grid, Point, relief};
 use crate::design::{Deposit, Design, LandRules, Named};
 use crate::streams::Stream;
 
-/// The names that stand for a measure of the ground rather than for the distance to something.
-const MEASURES: [&str; 4] = ["height", "slope", "dominance", "domination"];
 const DEPOSIT_COLOURS: [Rgb; 3] = [[255, 190, 0], [170, 90, 180], [200, 70, 60]];
 
 #[derive(Debug)]
@@ -42,6 +40,9 @@ pub struct Maps {
 }
 
 impl Maps {
+    /// The names that stand for a measure of the ground rather than for the distance to something.
+    pub const MEASURES: [&str; 4] = ["height", "slope", "dominance", "domination"];
+
     /// The most cells along a side. Squared distances then fit 31 bits.
     pub const MAX_SIDE: usize = 16_384;
 
@@ -245,7 +246,7 @@ fn check_names(land: &Terrain, design: &Design) -> Result<()> {
         .iter()
         .chain(rules.deposits.iter().flat_map(|deposit| &deposit.on))
         .for_each(|name| check(name, &known));
-    known.extend(MEASURES);
+    known.extend(Maps::MEASURES);
     design.layers.iter().for_each(|layer| check(layer, &known));
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
 }

@@ -67,7 +67,10 @@ pub(crate) fn generate(
     report.say(format!("{verdict}:{}", answers().map(command).collect::<String>()));
 
     if content.iter().any(|content| content.picture.is_some()) {
-        let caption = |(id, answer): (usize, &Answer)| format!("{id}{}", if answer.met { "" } else { " (not met)" });
+        let caption = |(id, answer): (usize, &Answer)| {
+            let id = if search.answers.len() > 1 { id.to_string() } else { String::new() };
+            format!("{id}{}", if answer.met { "" } else { " (not met)" })
+        };
         let pictures: Vec<_> = content.into_iter().map(|content| content.picture).zip(answers().map(caption)).collect();
         let (title, remark) = (description.to_owned(), model.source.clone());
         report.figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));

@@ -17,7 +17,7 @@ const HELD: Stroke = Stroke::new(theme::INK, 1.2);
 
 /// The theme's colours, then paler ones for a design with more districts than that.
 pub(crate) fn district_colour(district: usize) -> Colour {
-    let paleness = (district / 8 % 3) as f64 * 0.45;
+    let paleness = [0.0, 0.75, 0.4][district / 8 % 3];
     theme::set(district).rgb.map(|part| part + (f64::from(255 - part) * paleness) as u8).into()
 }
 

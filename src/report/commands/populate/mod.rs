@@ -4,6 +4,7 @@ mod fitness;
 mod graphml;
 mod map;
 mod tables;
+mod yields;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -52,6 +53,10 @@ pub(crate) fn report(
     for (name, draw) in [("", map::draw as fn(&Populated) -> _), ("fitness", fitness::draw)] {
         let all = Arc::clone(&all);
         report.figure(name, move || draw(&all));
+    }
+    if !yields::curves(all.world.design()).is_empty() {
+        let all = Arc::clone(&all);
+        report.figure("yields", move || yields::draw(&all));
     }
     report.file("populate-state.json", all.world.state(origin).to_json());
     if graphml {
