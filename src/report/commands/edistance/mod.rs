@@ -119,6 +119,10 @@ fn verdict(candidate: &CandidateDistance) -> Option<String> {
     Some(match (named.as_str(), candidate.by_metric.len()) {
         (_, 1) => format!("{name} differs."),
         ("", _) => format!("{name} differs, though no metric stands out alone; `pcgkit corner` shows them together."),
+        // Without a common scale, a metric in small units can be the only one to stand out.
+        _ if candidate.by_metric.iter().any(|metric| metric.share > Some(carriers[0].1)) => {
+            format!("{name} differs, clearly so in {named}.")
+        }
         _ => format!("{name} differs, most in {named}."),
     })
 }
