@@ -11,6 +11,7 @@ mod figure;
 mod font;
 mod geometry;
 mod key;
+mod panels;
 #[cfg(feature = "pdf")]
 mod pdf;
 mod plot;

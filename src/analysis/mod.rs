@@ -5,6 +5,7 @@
 
 pub mod adjectives;
 mod check;
+pub(crate) mod claims;
 mod codependence;
 mod density;
 mod drift;

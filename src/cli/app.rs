@@ -90,6 +90,10 @@ impl App {
         }
         output.format.iter().try_for_each(|format| format.check())?;
         let (start, folder) = (Start::here(), output.out.clone().unwrap_or_else(|| invocation.default_folder()));
+        if let Command::Man(args) = command {
+            let list = output::list_files(&folder, &args.write(&folder)?);
+            return output::print(if output.quiet { "" } else { &list }).map(|()| true);
+        }
         let earlier = if let Command::Run(args) = &command { args.earlier()? } else { None };
         let (command, invocation) = earlier.as_ref().map_or(Ok((command, invocation)), Earlier::command)?;
         let folder = command.writes_files().then_some(folder);

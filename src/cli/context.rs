@@ -26,6 +26,8 @@ pub(super) struct Context<'a> {
     pub folder: PathBuf,
     progress: Option<Arc<Bar>>,
     quiet: bool,
+    /// The notes so far, since a study may open one source many times.
+    told: HashSet<String>,
     pub asked: Asked,
     /// Kept for the warnings that they gather.
     opened: Vec<Source>,
@@ -40,6 +42,7 @@ impl<'a> Context<'a> {
             folder: PathBuf::new(),
             progress: if quiet { None } else { Bar::on_terminal().map(Arc::new) },
             quiet,
+            told: HashSet::new(),
             asked: Asked::default(),
             opened: Vec::new(),
         }
@@ -61,8 +64,8 @@ impl<'a> Context<'a> {
 
     pub fn sources(&mut self, texts: &[impl AsRef<str>], args: &SourceArgs) -> Result<Vec<Source>> {
         let sources = self.asked.open(&self.configured(args)?, texts, args.options()?)?;
-        let mut told = HashSet::new();
-        let notes = sources.iter().flat_map(Source::notes).filter(|&note| !self.quiet && told.insert(note));
+        let notes =
+            sources.iter().flat_map(Source::notes).filter(|&note| !self.quiet && self.told.insert(note.clone()));
         notes.for_each(|note| output::tell("note", note));
         self.opened.extend(sources.iter().cloned());
         Ok(sources)

@@ -16,6 +16,13 @@ pub(super) fn enter_that_of(file: &Path) -> Result<String> {
     Ok(file.file_name().unwrap_or_default().to_string_lossy().into())
 }
 
+/// Moves to an output folder, which need not exist yet.
+pub(super) fn make_and_enter(folder: &Path) -> Result<()> {
+    crate::report::files::check_writable(folder)?;
+    let entered = std::fs::create_dir_all(folder).and_then(|()| env::set_current_dir(folder));
+    entered.map_err(|error| Error::new(error).context(folder.display()))
+}
+
 /// The folder in which the command was given. Dropping it goes back there.
 pub(super) struct Start(Option<PathBuf>);
 

@@ -16,8 +16,19 @@ use crate::report::files::safe_name;
 use crate::source::settings::shell_word;
 
 /// The options that name a run's folder. All others go into its hash.
-const NAMING: [&str; 10] =
-    ["world", "model", "description", "source", "sources", "reference", "candidate", "candidates", "param", "metric"];
+const NAMING: [&str; 11] = [
+    "paper",
+    "world",
+    "model",
+    "description",
+    "source",
+    "sources",
+    "reference",
+    "candidate",
+    "candidates",
+    "param",
+    "metric",
+];
 const LONGEST_NAME: usize = 64;
 
 pub(super) struct Invocation {

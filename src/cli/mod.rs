@@ -19,6 +19,7 @@ mod init;
 mod inputs;
 mod kde;
 mod list;
+mod man;
 mod measure;
 mod options;
 mod output;
@@ -28,6 +29,7 @@ mod programs;
 mod progress;
 mod range;
 mod recorded;
+mod reproduce;
 mod run;
 mod select;
 mod sensitivity;
@@ -92,9 +94,11 @@ enum Command {
     Hunt(hunt::Args),
     Check(check::Args),
     Run(run::Args),
+    Reproduce(reproduce::Args),
     Adjectives(adjectives::Args),
     Populate(populate::Args),
     Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -119,10 +123,11 @@ impl Command {
             Self::Hunt(args) => args.prepare(context),
             Self::Check(args) => args.prepare(context),
             Self::Run(args) => args.prepare(context),
+            Self::Reproduce(args) => args.prepare(context),
             Self::Populate(args) => args.prepare(context),
             Self::Adjectives(args) => args.prepare(context),
             Self::Explore(args) => args.prepare(context),
-            Self::Completions(_) => crate::bail!("this command makes no report"),
+            Self::Completions(_) | Self::Man(_) => crate::bail!("this command makes no report"),
         }
     }
 

@@ -28,7 +28,7 @@ pub(super) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputAr
     Ok(())
 }
 
-fn list_files(folder: &Path, written: &[PathBuf]) -> String {
+pub(super) fn list_files(folder: &Path, written: &[PathBuf]) -> String {
     let shown = if written.len() > MOST_FILES_NAMED { MOST_FILES_NAMED / 2 } else { written.len() };
     let mut text: String = written[..shown].iter().map(|path| format!("  {}\n", path.display())).collect();
     if shown < written.len() {

@@ -15,7 +15,7 @@ use crate::source::settings;
 use crate::{Error, Result};
 
 /// These make no analysis, or write where they like.
-const UNRECORDABLE: [&str; 4] = ["completions", "explore", "help", "init"];
+const UNRECORDABLE: [&str; 5] = ["completions", "explore", "help", "init", "man"];
 
 /// What is wrong, and with which key.
 pub(super) struct Fault {
@@ -182,8 +182,11 @@ fn refusal(error: clap::Error) -> Fault {
 /// Puts an error of a command at the value in its table that it is about, going by its words.
 pub(super) fn located(error: Error, table: &Node) -> Error {
     let message = error.to_string();
-    let entries =
-        table.entries().unwrap_or_default().iter().filter(|entry| !["command", "title", "name"].contains(&&*entry.key));
+    let entries = table
+        .entries()
+        .unwrap_or_default()
+        .iter()
+        .filter(|entry| !["command", "title", "name", "id"].contains(&&*entry.key));
     let values: Vec<&Node> = entries.clone().flat_map(|entry| entry.entries().unwrap_or(entry.items())).collect();
     let texts = || values.iter().filter_map(|value| Some((*value, value.text().ok()?)));
     // A rule or a condition has underlined its mistake already.

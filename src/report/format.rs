@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use pcgkit_plot::Figure;
 use rayon::prelude::*;
 
 use super::{Report, csv, files};
@@ -46,25 +47,13 @@ impl Report {
             paths.map(|(path, table)| files::save_with(&path, |file| csv::write(table, file)).map(|()| path)).collect()
         };
         let figures = || -> Result<Vec<Vec<PathBuf>>> {
-            let wanted = self
-                .figures
-                .par_iter()
-                .filter(|_| formats.iter().any(|format| matches!(format, Format::Png | Format::Svg | Format::Pdf)));
-            let write = wanted.map(|(name, draw)| {
-                let (figure, mut paths) = (draw(), Vec::new());
-                if formats.contains(&Format::Png) {
-                    paths.push(save(path(name, "png"), &figure.png()?)?);
-                }
-                if formats.contains(&Format::Svg) {
-                    paths.push(save(path(name, "svg"), figure.svg()?.as_bytes())?);
-                }
-                #[cfg(feature = "pdf")]
-                if formats.contains(&Format::Pdf) {
-                    paths.push(save(path(name, "pdf"), &figure.pdf())?);
-                }
-                Ok(paths)
-            });
-            write.collect()
+            let is_wanted = formats.iter().any(|format| matches!(format, Format::Png | Format::Svg | Format::Pdf));
+            let wanted = self.figures.par_iter().filter(|_| is_wanted);
+            let own = wanted.map(|(name, draw)| write_figure(&draw(), folder, &self.file_stem(name), formats));
+            // The page shows an item's PNG, and links to its SVG.
+            let always = [formats, &[Format::Png, Format::Svg]].concat();
+            let items = self.items.par_iter().filter(|item| !item.panels.is_empty());
+            own.chain(items.map(|item| write_figure(&item.draw(self), folder, &item.stem, &always))).collect()
         };
         let large_files = || -> Result<Vec<PathBuf>> {
             let paths = self.large_files.iter().map(|(name, write)| (folder.join(name), write));
@@ -84,9 +73,28 @@ impl Report {
             written.insert(0, save(path("", "html"), self.html()?.as_bytes())?);
         }
         let without_pages: Vec<Format> = formats.iter().copied().filter(|&format| format != Format::Html).collect();
-        for (name, section) in &self.sections {
-            written.extend(section.write(&folder.join(name), &without_pages)?);
-        }
+        let sections =
+            self.sections.par_iter().map(|(name, section)| section.write(&folder.join(name), &without_pages));
+        written.extend(sections.collect::<Result<Vec<_>>>()?.concat());
         Ok(written)
     }
+}
+
+fn write_figure(figure: &Figure, folder: &Path, stem: &str, formats: &[Format]) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    let mut save = |extension: &str, bytes: &[u8]| {
+        let path = folder.join(format!("{stem}.{extension}"));
+        files::save(&path, bytes).map(|()| paths.push(path))
+    };
+    if formats.contains(&Format::Png) {
+        save("png", &figure.png()?)?;
+    }
+    if formats.contains(&Format::Svg) {
+        save("svg", figure.svg()?.as_bytes())?;
+    }
+    #[cfg(feature = "pdf")]
+    if formats.contains(&Format::Pdf) {
+        save("pdf", &figure.pdf())?;
+    }
+    Ok(paths)
 }

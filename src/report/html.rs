@@ -1,4 +1,4 @@
-//! A report as one HTML file that needs no other, and runs no script.
+//! A report as one HTML file that runs no script, and needs no other file but the figures of a study's items.
 
 use std::fmt::Write;
 
@@ -6,6 +6,7 @@ use pcgkit_core::words;
 use pcgkit_plot::escape_xml as escape;
 use rayon::prelude::*;
 
+use super::gallery::paragraph;
 use super::summary::is_number;
 use super::{Block, Cell, Report, Table};
 use crate::Result;
@@ -22,9 +23,13 @@ impl Report {
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n\
              <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n<h1>{title}</h1>\n"
         );
+        page += &paragraph("", self.about.as_deref());
         if self.sections.is_empty() {
             page += &self.body()?;
+        } else if self.sections.iter().any(|(_, section)| !section.items.is_empty()) {
+            page += &self.gallery_of_studies();
         } else {
+            page.extend((!self.items.is_empty()).then(|| self.gallery()));
             page += "<nav><ol>\n";
             for (name, section) in &self.sections {
                 let (name, title) = (escape(name), escape(&section.title));
@@ -78,7 +83,7 @@ impl Report {
 }
 
 /// Text in which names stand between backticks, as in all messages.
-fn prose(text: &str) -> String {
+pub(super) fn prose(text: &str) -> String {
     let text = escape(text.trim_end());
     if !text.matches('`').count().is_multiple_of(2) {
         return text;
@@ -87,7 +92,7 @@ fn prose(text: &str) -> String {
     text.split('`').enumerate().map(part).collect()
 }
 
-fn folded(title: &str, content: &str) -> String {
+pub(super) fn folded(title: &str, content: &str) -> String {
     format!("<details><summary>{}</summary>\n{content}</details>\n", escape(title))
 }
 
@@ -106,7 +111,7 @@ fn first_rows(data: &Table) -> Vec<Vec<String>> {
     (0..data.rows.min(MOST_ROWS)).map(row).collect()
 }
 
-fn table(columns: &[String], rows: &[Vec<String>]) -> String {
+pub(super) fn table(columns: &[String], rows: &[Vec<String>]) -> String {
     let is_numeric = |column: usize| rows.iter().filter_map(|row| row.get(column)).all(|cell| is_number(cell));
     let classes: Vec<&str> =
         (0..columns.len()).map(|at| if is_numeric(at) { " class=\"number\"" } else { "" }).collect();

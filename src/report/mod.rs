@@ -4,7 +4,9 @@ pub(crate) mod commands;
 pub(crate) mod csv;
 pub(crate) mod files;
 mod format;
+mod gallery;
 mod html;
+mod item;
 mod spool;
 mod summary;
 mod table;
@@ -13,6 +15,7 @@ use pcgkit_plot::Figure;
 use serde::Serialize;
 
 pub(crate) use self::format::Format;
+pub(crate) use self::item::{Item, Panel};
 pub(crate) use self::summary::{Block, shown, shown_interval, terminal_safe};
 pub(crate) use self::table::{Cell, Table, cells};
 use crate::{Error, Result};
@@ -31,6 +34,8 @@ pub(crate) struct Report {
     pub command: String,
     /// The heading of its page.
     pub title: String,
+    /// The paragraph under that heading.
+    pub about: Option<String>,
     /// What a shell would be given to repeat it.
     pub command_line: String,
     /// The options of the run, by their names on the command line.
@@ -44,6 +49,8 @@ pub(crate) struct Report {
     pub files: Vec<(String, Vec<u8>)>,
     /// A study's analyses, each with the name of its folder.
     pub sections: Vec<(String, Report)>,
+    /// The figures and tables that a study makes of its analyses.
+    pub items: Vec<Item>,
     /// As `files`, but made while they are written.
     pub large_files: Vec<(String, Writing)>,
     /// The names of those that people go on to edit. If one exists, nothing is written.
@@ -58,6 +65,7 @@ impl Report {
         Ok(Self {
             command: String::new(),
             title: String::new(),
+            about: None,
             command_line: String::new(),
             inputs: serde_json::Map::new(),
             warnings: warnings.to_vec(),
@@ -68,6 +76,7 @@ impl Report {
             files: Vec::new(),
             never_overwritten: Vec::new(),
             sections: Vec::new(),
+            items: Vec::new(),
             large_files: Vec::new(),
             passed: true,
         })

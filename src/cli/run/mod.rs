@@ -1,5 +1,6 @@
 //! `pcgkit run`.
 
+mod items;
 mod repeat;
 mod study;
 

@@ -1,10 +1,12 @@
 //! A study: several analyses that are all prepared before any runs, and that share a store.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Map, json};
 
+use super::items::{self, Names, Planned};
 use crate::cli::inputs::Invocation;
 use crate::cli::{Command, Context, Job, folder, output, recorded, store};
 use crate::report::{Report, files};
@@ -14,7 +16,7 @@ use crate::{Result, Source, bail};
 
 struct Analysis {
     table: Node,
-    title: Option<String>,
+    names: Names,
     invocation: Invocation,
     job: Job,
     /// Kept for the warnings that they gather.
@@ -43,6 +45,10 @@ pub(super) fn prepare(path: &Path, context: &mut Context) -> Result<Job> {
         analysis.table = first.clone();
     }
 
+    check_ids(&analyses)?;
+    let names: Vec<Names> = analyses.iter().map(|analysis| analysis.names.clone()).collect();
+    let items = recorded::each_of(&config.items, |table| items::plan(table, &names, config.stand_in.as_deref()))?;
+
     if context.is_shard() {
         analyses.retain(|analysis| {
             let reason = store::why_unshardable(&analysis.invocation);
@@ -58,7 +64,22 @@ pub(super) fn prepare(path: &Path, context: &mut Context) -> Result<Job> {
             Report::new(&(), &[])
         }));
     }
-    Ok(Box::new(move || report(&file, analyses)))
+    let title = config.title.unwrap_or_else(|| file.strip_suffix(".toml").unwrap_or(&file).into());
+    Ok(Box::new(move || Ok(Report { title, about: config.about, ..report(analyses, items, &names)? })))
+}
+
+fn check_ids(analyses: &[Analysis]) -> Result<()> {
+    let mut seen = HashSet::new();
+    for Analysis { names, table, .. } in analyses {
+        let Some((node, id)) = table.get("id").zip(names.id.as_ref()) else { continue };
+        if files::safe_name(id) != *id || id.is_empty() {
+            return Err(node.error("an id is words of ASCII letters, digits and `_`, with `-` between them"));
+        }
+        if !seen.insert(id) {
+            return Err(node.error("an earlier analysis has this id"));
+        }
+    }
+    Ok(())
 }
 
 impl Analysis {
@@ -72,26 +93,26 @@ impl Analysis {
             });
         };
         let overrides = Map::from_iter(recorded::takes(name.text()?, "config").then(|| ("config".into(), file.into())));
-        if name.text()?.trim() == "run" {
+        if ["run", "reproduce"].contains(&name.text()?.trim()) {
             return Err(name.error("a study cannot run another"));
         }
         let (command, invocation): (Command, _) =
-            recorded::of_table(name.text()?, table, &["command", "title"], &overrides)?;
-        let title = table.get("title").map(Node::text).transpose()?.map(Into::into);
+            recorded::of_table(name.text()?, table, &["command", "title", "id"], &overrides)?;
+        let names = Names { id: table.text_at("id")?, title: table.text_at("title")? };
         context.asked_by(&invocation);
         let opened = context.opened().len();
         let job = command.prepare(context).map_err(|error| recorded::located(error, table))?;
-        Ok(Self { table: table.clone(), title, invocation, job, sources: context.opened()[opened..].to_vec() })
+        Ok(Self { table: table.clone(), names, invocation, job, sources: context.opened()[opened..].to_vec() })
     }
 }
 
-fn report(file: &str, analyses: Vec<Analysis>) -> Result<Report> {
+fn report(analyses: Vec<Analysis>, items: Vec<Planned>, names_of: &[Names]) -> Result<Report> {
     let (mut whole, mut results) = (Report::new(&(), &[])?, Vec::new());
-    for (number, Analysis { table, title, invocation, job, sources }) in (1..).zip(analyses) {
+    for (number, Analysis { table, names: Names { id, title }, invocation, job, sources }) in (1..).zip(analyses) {
         let mut report = job().map_err(|error| table.error(error))?;
         invocation.sign(&mut report);
         report.title = title.unwrap_or(report.title);
-        let name = format!("{number:02}-{}", files::safe_name(&report.command));
+        let name = format!("{number:02}-{}", files::safe_name(id.as_ref().unwrap_or(&report.command)));
         whole.warnings.extend(report.warnings.iter().map(|warning| format!("{name}: {warning}")));
         let mut noticed: Vec<String> = sources.iter().flat_map(Source::warnings).collect();
         noticed.dedup();
@@ -106,7 +127,10 @@ fn report(file: &str, analyses: Vec<Analysis>) -> Result<Report> {
         }));
         whole.sections.push((name, report));
     }
-    whole.result = json!({ "passed": whole.passed, "analyses": results });
-    whole.title = file.strip_suffix(".toml").unwrap_or(file).into();
+    items.into_iter().for_each(|item| item.add_to(&mut whole, names_of));
+    if !whole.items.is_empty() {
+        whole.list_items();
+    }
+    whole.result = json!({ "passed": whole.passed, "analyses": results, "items": whole.items });
     Ok(whole)
 }

@@ -163,6 +163,11 @@ impl Node {
         }
     }
 
+    /// The text of a key that may be left out.
+    pub fn text_at(&self, key: &str) -> Result<Option<String>> {
+        self.get(key).map(|node| node.text().map(Into::into)).transpose()
+    }
+
     pub fn number(&self) -> Result<f64> {
         match &self.value {
             Value::Integer(digits) => digits.parse().map_err(Error::new),

@@ -8,7 +8,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use document::Node;
+pub(crate) use document::{Node, Value};
 
 pub(crate) use named::Named;
 
@@ -28,6 +28,14 @@ pub(crate) struct Config {
     pub checks: Vec<Node>,
     /// The tables of `[[analysis]]`, likewise.
     pub analyses: Vec<Node>,
+    /// The tables of `[[item]]`, likewise.
+    pub items: Vec<Node>,
+    /// A study's heading.
+    pub title: Option<String>,
+    /// The paragraph under it.
+    pub about: Option<String>,
+    /// What stands in for a paper's data in all of its items.
+    pub stand_in: Option<String>,
 }
 
 /// One `[sources.NAME]`.
@@ -72,7 +80,7 @@ impl Config {
         if let Some(version) = top.get("version").filter(|version| version.number() != Ok(1.0)) {
             return Err(version.error("this pcgkit reads only `version = 1`"));
         }
-        top.check_keys(&["version", "sources", "metrics", "check", "analysis"])?;
+        top.check_keys(&["version", "sources", "metrics", "check", "analysis", "item", "title", "about", "stand_in"])?;
         let named = |key| top.get(key).map_or(Ok(&[][..]), Node::entries);
         let tables = |key| -> Result<Vec<Node>> {
             let items = top.get(key).map_or(&[][..], Node::items);
@@ -84,6 +92,10 @@ impl Config {
             metrics: named("metrics")?.iter().map(NamedMetric::parse).collect::<Result<_>>()?,
             checks: tables("check")?,
             analyses: tables("analysis")?,
+            items: tables("item")?,
+            title: top.text_at("title")?,
+            about: top.text_at("about")?,
+            stand_in: top.text_at("stand_in")?,
         })
     }
 

@@ -1,0 +1,113 @@
+//! An item of a study: one figure or table, beside what a paper states.
+
+use pcgkit_core::words;
+use pcgkit_plot::Figure;
+use serde::Serialize;
+
+use super::{Cell, Report, Table, cells, shown};
+use crate::analysis::claims::{Finding, Stated, Verdict};
+
+#[derive(Serialize)]
+pub(crate) struct Item {
+    pub title: String,
+    pub about: Option<String>,
+    pub verdict: Option<Verdict>,
+    pub stand_in: Option<String>,
+    /// Why a claim fails, if one does.
+    pub why: Option<String>,
+    pub claims: Vec<Finding>,
+    /// The name of its PNG and SVG, if it has panels.
+    #[serde(rename = "name")]
+    pub stem: String,
+    #[serde(skip)]
+    pub panels: Vec<Panel>,
+    #[serde(skip)]
+    pub columns: usize,
+    /// The sections that it draws on.
+    #[serde(skip)]
+    pub analyses: Vec<usize>,
+}
+
+/// One figure of one section of a study.
+pub(crate) struct Panel {
+    pub section: usize,
+    pub figure: usize,
+    /// The title that the study gave that section.
+    pub title: Option<String>,
+}
+
+impl Item {
+    pub(super) fn draw(&self, study: &Report) -> Figure {
+        let panel = |panel: &Panel| (panel.title.clone(), study.sections[panel.section].1.figures[panel.figure].1());
+        Figure::of_panels(self.panels.iter().map(panel).collect(), self.columns)
+    }
+
+    /// Its title, its verdict, and how many of the claims that were tested hold.
+    fn summary(&self) -> Vec<String> {
+        let tested: Vec<bool> = self.claims.iter().filter_map(|claim| claim.agrees).collect();
+        let held = format!("{} of {}", tested.iter().filter(|&&agrees| agrees).count(), tested.len());
+        let held = if tested.is_empty() { shown(None) } else { held };
+        vec![self.title.clone(), self.verdict.map_or(shown(None), |verdict| verdict.name().into()), held]
+    }
+}
+
+/// The paper's side of a claim and ours, as people read them.
+pub(super) fn sides(claim: &Finding) -> [String; 2] {
+    let list = |numbers: &[f64], show: fn(f64) -> String| Vec::from_iter(numbers.iter().copied().map(show)).join("; ");
+    let ours = |number: f64| if number.is_nan() { "undefined".into() } else { words::short(number) };
+    let paper = match &claim.paper {
+        Stated::Numbers(numbers) => list(numbers, |number| number.to_string()),
+        Stated::Words(words) => words.clone(),
+    };
+    [paper, if claim.ours.is_empty() { shown(None) } else { list(&claim.ours, ours) }]
+}
+
+/// "Of 9 items, 5 agree, 1 differs and 3 use a stand-in."
+pub(super) fn totals<'a>(items: impl Iterator<Item = &'a Item> + Clone) -> String {
+    let verbs = [["agrees", "agree"], ["differs", "differ"], ["uses a stand-in", "use a stand-in"]];
+    let parts = Verdict::ALL.into_iter().zip(verbs).map(|(verdict, verb)| {
+        let count = items.clone().filter(|item| item.verdict == Some(verdict)).count();
+        format!("{count} {}", verb[usize::from(count != 1)])
+    });
+    format!("Of {}, {}.", words::count(items.clone().count(), "item"), words::list(parts))
+}
+
+impl Report {
+    /// Its own items, or those of the studies in it, each with the name of that study.
+    pub(super) fn all_items(&self) -> impl Iterator<Item = (&str, &Item)> + Clone {
+        let inner = self.sections.iter().flat_map(|(name, study)| study.items.iter().map(move |item| (&**name, item)));
+        self.items.iter().map(|item| ("", item)).chain(inner)
+    }
+
+    /// Adds the verdicts to the summary, and a table with a row for each claim.
+    pub fn list_items(&mut self) {
+        // A lone study needs no column for its name.
+        let first = usize::from(!self.items.is_empty());
+        let (mut lines, mut rows) = (Vec::new(), Vec::new());
+        for (study, item) in self.all_items() {
+            lines.push([vec![study.to_owned()], item.summary()].concat().split_off(first));
+            let head = cells![study, &item.title, item.verdict.map(Verdict::name)].split_off(first);
+            rows.extend(item.claims.iter().map(|claim| [head.clone(), claim_cells(claim)].concat()));
+            rows.extend(item.claims.is_empty().then(|| [head, vec![Cell::EMPTY; 5]].concat()));
+        }
+        self.show(&["study", "item", "verdict", "claims that hold"][first..], lines);
+        self.say(totals(self.all_items().map(|(_, item)| item)));
+        let columns = ["study", "item", "verdict", "claim", "paper", "ours", "rule", "agrees"];
+        self.table("", Table::new(&columns[first..], rows));
+    }
+}
+
+fn claim_cells(claim: &Finding) -> Vec<Cell> {
+    let cell = |numbers: &[f64]| match numbers {
+        [number] => Cell::from(*number),
+        _ => {
+            let text = |number: &f64| if number.is_nan() { String::new() } else { number.to_string() };
+            Vec::from_iter(numbers.iter().map(text)).join(";").into()
+        }
+    };
+    let paper = match &claim.paper {
+        Stated::Numbers(numbers) => cell(numbers),
+        Stated::Words(words) => words.into(),
+    };
+    cells![&claim.what, paper, cell(&claim.ours), claim.rule.as_ref(), claim.agrees]
+}
