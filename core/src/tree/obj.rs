@@ -7,6 +7,8 @@ use super::{Stem, Tree, Vector};
 
 /// The corners of a ring at each level. Thinner stems need fewer.
 const SIDES: [usize; 4] = [12, 6, 4, 3];
+/// The last digit of a coordinate.
+const PRECISION: f32 = 1e-4;
 
 pub(super) struct Obj<'a>(pub &'a Tree);
 
@@ -17,10 +19,14 @@ impl fmt::Display for Obj<'_> {
         for stem in &self.0.stems {
             let sides = SIDES[stem.level.min(SIDES.len() - 1)];
             write_rings(f, stem, sides)?;
-            for ring in (1..stem.rings.len()).map(|ring| first + (ring - 1) * sides) {
+            for (ring, above) in (first..).step_by(sides).zip(stem.rings.iter().skip(1)) {
                 for side in 0..sides {
                     let (this, next) = (ring + side, ring + (side + 1) % sides);
-                    writeln!(f, "f {this} {next} {} {}", next + sides, this + sides)?;
+                    // At a tip, a fourth corner would coincide with the third.
+                    match above.radius < PRECISION / 2.0 {
+                        true => writeln!(f, "f {this} {next} {}", ring + sides)?,
+                        false => writeln!(f, "f {this} {next} {} {}", next + sides, this + sides)?,
+                    }
                 }
             }
             first += stem.rings.len() * sides;
@@ -60,6 +66,13 @@ fn write_vertex(f: &mut fmt::Formatter<'_>, Vector { x, y, z }: Vector) -> fmt::
 mod tests {
     use super::super::{Leaf, Ring};
     use super::*;
+
+    #[test]
+    fn a_stem_comes_to_its_tip_in_triangles() {
+        let rings = [(0.0, 0.5), (1.0, 0.0)].map(|(y, radius)| Ring { centre: Vector::UP * y, radius }).to_vec();
+        let text = Obj(&Tree { stems: vec![Stem { level: 3, rings }], leaves: Vec::new() }).to_string();
+        assert!(text.ends_with("f 1 2 4\nf 2 3 4\nf 3 1 4\n"), "{text}");
+    }
 
     #[test]
     fn a_cylinder_has_its_radius_and_faces_outwards() {
