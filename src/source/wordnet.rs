@@ -6,6 +6,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
+use super::files::{Remarks, limits, read_text};
 use crate::{Error, Result, bail};
 
 /// Where packages put the database; the first is Debian's `wordnet-base`.
@@ -33,8 +36,9 @@ pub(crate) struct Synset {
 }
 
 /// A word as WordNet's index spells it: in lower case, with `_` for a space and without a marker such as `(a)`.
+/// Accents are composed, so that a word is the same however a keyboard typed it.
 pub(crate) fn lemma(word: &str) -> String {
-    let word = word.trim().to_lowercase();
+    let word: String = word.trim().to_lowercase().nfc().collect();
     let bare = ["(a)", "(p)", "(ip)"].iter().find_map(|marker| word.strip_suffix(marker)).unwrap_or(&word);
     bare.split_whitespace().collect::<Vec<_>>().join("_")
 }
@@ -46,10 +50,12 @@ impl std::fmt::Debug for WordNet {
 }
 
 impl WordNet {
-    /// The database in `WNSEARCHDIR`, else in a usual place, else none.
+    /// The database in `WNSEARCHDIR` or `WNHOME`, else in a usual place, else none.
     pub fn find() -> Result<Option<Self>> {
-        if let Some(folder) = std::env::var_os("WNSEARCHDIR").filter(|folder| !folder.is_empty()) {
-            return Self::open(folder).map(Some).map_err(|error| error.context("WNSEARCHDIR"));
+        for variable in ["WNSEARCHDIR", "WNHOME"] {
+            if let Some(folder) = std::env::var_os(variable).filter(|folder| !folder.is_empty()) {
+                return Self::open(folder).map(Some).map_err(|error| error.context(variable));
+            }
         }
         USUAL_FOLDERS.iter().find(|folder| Path::new(folder).join("data.adj").is_file()).map(Self::open).transpose()
     }
@@ -61,9 +67,9 @@ impl WordNet {
         let Some(place) = places.iter().find(|place| place.join("data.adj").is_file()) else {
             bail!("{} holds no WordNet: there is no data.adj in it or in its dict folder", folder.display());
         };
-        let read = |name: &str| match std::fs::read(place.join(name)) {
-            Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-            Err(error) => Err(Error::new(format_args!("cannot read {}: {error}", place.join(name).display()))),
+        let read = |name: &str| {
+            let text = read_text(&place.join(name), limits::DOCUMENT_BYTES, &mut Remarks::default());
+            text.map_err(|error| error.context(place.join(name).display()))
         };
         Self::parse(&read("index.adj")?, read("data.adj")?).map_err(|error| error.context(place.display()))
     }
@@ -78,7 +84,7 @@ impl WordNet {
             start += line.len();
         }
         let mut senses = HashMap::new();
-        let is_entry = |line: &str| !line.trim_start_matches('\u{feff}').starts_with(' ') && !line.is_empty();
+        let is_entry = |line: &str| !line.starts_with(' ') && !line.is_empty();
         for (number, line) in (1..).zip(index.lines()).filter(|(_, line)| is_entry(line)) {
             let Some((word, ids)) = parse_entry(line) else { bail!("line {number} of index.adj is no WordNet entry") };
             if let Some(id) = ids.iter().find(|&id| !lines.contains_key(id)) {
@@ -111,10 +117,11 @@ impl WordNet {
     }
 }
 
-/// `lemma pos synset_count ... synset_ids`
+/// `lemma pos synset_count symbol_count symbol... synset_count tagged_count synset_id...`
 fn parse_entry(line: &str) -> Option<(&str, Vec<SynsetId>)> {
     let fields: Vec<&str> = line.split_ascii_whitespace().collect();
-    let ids = &fields[fields.len().checked_sub(fields.get(2)?.parse().ok()?)?..];
+    let count = |field: usize| fields.get(field)?.parse::<u16>().ok().map(usize::from);
+    let ids = fields.get(6 + count(3)?..).filter(|ids| Some(ids.len()) == count(2))?;
     Some((fields[0], ids.iter().map(|id| id.parse().ok()).collect::<Option<_>>()?))
 }
 
@@ -123,17 +130,23 @@ fn parse_synset(line: &str) -> Option<Synset> {
     let (head, gloss) = line.split_once('|')?;
     let fields: Vec<&str> = head.split_ascii_whitespace().collect();
     let (words, rest) = fields.get(4..)?.split_at_checked(2 * usize::from(u8::from_str_radix(fields[3], 16).ok()?))?;
-    let pointers = rest.get(1..)?.chunks_exact(4).filter(|pointer| ["&", "!"].contains(&pointer[0]));
+    let (count, pointers) = rest.split_first()?;
+    let pointers = pointers.get(..4 * usize::from(count.parse::<u16>().ok()?))?.chunks_exact(4);
+    // An id counts within the file of its part of speech. Antonymy holds between words, but is taken for their synsets.
+    let pointers = pointers.filter(|pointer| ["&", "!"].contains(&pointer[0]) && ["a", "s"].contains(&pointer[2]));
+    let is_example = |&(at, _): &(usize, &str)| gloss[..at].trim_end().ends_with([';', ':']);
+    let examples = gloss.match_indices('"').find(is_example).map_or(gloss.len(), |(at, _)| at);
     Some(Synset {
         lemmas: words.iter().step_by(2).map(|word| lemma(word)).collect(),
         links: pointers.map(|pointer| Some((pointer[1].parse().ok()?, pointer[0] == "!"))).collect::<Option<_>>()?,
-        definition: gloss.split("; \"").next()?.trim().into(),
+        definition: gloss[..examples].trim().trim_end_matches([';', ':']).into(),
     })
 }
 
 #[cfg(test)]
 pub(crate) mod tests {
     use super::*;
+    use crate::source::files::testing::Folder;
 
     const INDEX: &str = "  1 A notice\nwet a 2 2 ! & 2 1 00000001 00000005\ndry a 1 2 ! & 1 0 00000002\n\
         damp a 1 1 & 1 0 00000003\nmoist a 1 1 & 1 0 00000003\nbone_dry a 1 1 & 1 0 00000004\ntipsy a 1 0 1 0 00000005\n";
@@ -159,6 +172,21 @@ pub(crate) mod tests {
             assert_eq!(wordnet.synset(3).unwrap().lemmas, ["damp", "moist"]);
             assert_eq!(wordnet.notice(), "A notice in two lines");
         }
+    }
+
+    #[test]
+    fn counts_parts_of_speech_and_examples_are_heeded() {
+        let wet = |from, to| WordNet::parse(INDEX, DATA.replacen(from, to, 1)).unwrap().synset(1);
+        assert_eq!(wet("00000002 a", "00000002 n").unwrap().links, [(3, false)]);
+        assert_eq!(wet("water; ", "water:").unwrap().definition, "full of water");
+        assert!(wet("003", "004").is_err());
+        assert!(WordNet::parse("wet a 2 2 ! & 2 1 00000001", DATA.into()).is_err());
+    }
+
+    #[test]
+    fn the_licence_survives_a_byte_order_mark() {
+        let folder = Folder::with(&[("index.adj", INDEX), ("data.adj", &format!("\u{feff}{DATA}"))]);
+        assert_eq!(WordNet::open(folder.at("")).unwrap().notice(), "A notice in two lines");
     }
 
     #[test]

@@ -113,6 +113,17 @@ fn mistakes_are_named() {
 }
 
 #[test]
+fn wordnet_is_looked_for_in_its_home() {
+    let folder = Folder::new();
+    folder.write("labels.csv", "param.isc,open\n0.1,1\n0.2,1\n0.5,0\n0.8,-1\n0.9,-1\n");
+    folder.write("home/dict/index.adj", "open a 1 0 1 0 00000001\n");
+    folder.write("home/dict/data.adj", "00000001 00 a 01 open 0 000 | not shut\n");
+    let mut train = folder.command("adjectives train --labels labels.csv --format json --out out");
+    assert!(train.env_remove("WNSEARCHDIR").env("WNHOME", "home").output().unwrap().status.success());
+    assert!(folder.read("out/adjectives-train.json").contains("not shut"));
+}
+
+#[test]
 fn parameter_analyses_work_on_content_that_is_no_grid() {
     let folder = Folder::new();
     folder.report("smoothness terrain:size=32 --param sea_level --metric land --samples 2 --steps 3");

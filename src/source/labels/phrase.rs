@@ -133,7 +133,8 @@ pub(crate) fn is_blank(cell: &str) -> bool {
 /// What a cell in the column of `word` says, or `None` if it says nothing.
 pub(crate) fn parse_cell(cell: &str, word: &Word) -> Result<Option<f64>> {
     let text = cell.trim().to_lowercase();
-    let tokens: Vec<&str> = text.split_whitespace().filter(|&token| token != "a" && token != word.lemma).collect();
+    let tokens: Vec<&str> =
+        text.split_whitespace().filter(|&token| token != "a" && lemma(token) != word.lemma).collect();
     match text.as_str() {
         _ if is_blank(&text) => Ok(None),
         "yes" | "y" | "x" | "true" | "✓" => Ok(Some(PLAIN)),
@@ -161,6 +162,12 @@ mod tests {
         assert_eq!(read("A bit Steep and not at all dry but lush."), "steep=0.25 dry=-1 lush=0.75");
         assert_eq!(read("not wet or flat; neither tall nor thin"), "wet=-0.75 flat=-0.75 tall=-0.75 thin=-0.75");
         assert_eq!(read("rocky#2 = -0.4, galore(ip), not very bone-dry"), "rocky#2=-0.4 galore=0.75 bone-dry=-0.25");
+    }
+
+    #[test]
+    fn an_accent_is_the_same_whether_composed_or_not() {
+        assert_eq!(read("very ae\u{301}re\u{301}"), "aéré=1");
+        assert_eq!(parse_cell("very ae\u{301}re\u{301}", &Word::parse("Aéré").unwrap()), Ok(Some(1.0)));
     }
 
     #[test]
