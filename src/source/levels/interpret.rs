@@ -8,10 +8,11 @@ use pcgkit_core::{Legend, Result, Tile, TileGrid, words};
 use rayon::prelude::*;
 
 use super::gather::Batch;
+use super::numbering::Numbering;
 use super::raw::{PADDING, RawLevel};
 use super::{Level, LevelOptions, Levels};
 use crate::source::files::{Remarks, paths, some_of};
-use crate::source::legend::{self, Alphabet, Census, NamedLegend, spelling};
+use crate::source::legend::{self, Alphabet, Census, LegendChoice, NamedLegend, spelling};
 
 /// More kinds of unknown tile than this are only counted.
 const MOST_UNKNOWN_KINDS: usize = 8;
@@ -75,10 +76,16 @@ pub fn interpret(batch: Batch, options: &LevelOptions, corpus: &mut Levels) -> R
     };
     let mut own = Remarks::default();
     let alphabet = levels.iter().map(|level| level.raw.alphabet).min().unwrap_or(Alphabet::Characters);
+    let numbered = levels.iter().filter_map(|level| Some((level.file, level.raw.numbering.as_deref()?)));
+    let numbering = Numbering::common(numbered, &mut own);
+    // A preset or a file says all there is to say.
+    let takes_names = chosen.is_none() || matches!(options.legend, Some(LegendChoice::Solid(_)));
+    let by_names = |legend| NamedLegend { name: "of the values' names".into(), legend };
+    let chosen = chosen.or_else(|| numbering.walls(&census, &mut own).map(by_names));
     let legend = match chosen.map_or_else(|| legend::assume(alphabet, &census, &mut own), Ok) {
         Ok(named) => {
             check_coverage(&named, &census, &levels, &mut own);
-            named.legend
+            if takes_names { numbering.tag(named.legend) } else { named.legend }
         }
         Err(error) if options.fold.is_some() => return Err(error.context(subject)),
         Err(error) => {

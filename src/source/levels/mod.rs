@@ -3,6 +3,7 @@
 pub mod formats;
 mod gather;
 mod interpret;
+mod numbering;
 mod options;
 pub mod raw;
 #[cfg(test)]

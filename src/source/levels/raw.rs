@@ -1,7 +1,10 @@
 //! A level as its file has it, before a legend gives the tiles a meaning.
 
+use std::sync::Arc;
+
 use pcgkit_core::{Result, Tile, words};
 
+use super::numbering::Numbering;
 use crate::source::files::{Remarks, limits};
 use crate::source::legend::Alphabet;
 
@@ -18,6 +21,7 @@ pub struct RawLevel {
     pub tiles: Vec<Tile>,
     /// Whether any tile is [`PADDING`].
     pub is_padded: bool,
+    pub(super) numbering: Option<Arc<Numbering>>,
 }
 
 /// A row's length, and where a message finds it.
@@ -30,7 +34,7 @@ pub struct RowShape {
 
 impl RawLevel {
     pub fn new(alphabet: Alphabet, width: usize, tiles: Vec<Tile>) -> Self {
-        Self { name: None, alphabet, width, tiles, is_padded: false }
+        Self { name: None, alphabet, width, tiles, is_padded: false, numbering: None }
     }
 
     /// A level with rows of these shapes, whose tiles `push_row` appends. Short rows are padded, with a warning.

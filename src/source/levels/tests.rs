@@ -114,3 +114,43 @@ fn a_damaged_level_stops_the_run_and_a_folder_without_levels_says_what_it_has() 
     assert_refused(read(&folder, "b", &[]), "README.md (documentation)");
     assert_refused(read(&folder, "c", &[("layer", "Walls")]), "is for Tiled maps");
 }
+
+/// An LDtk project whose one level has each of the values 0 to 3. Value 1 is in the group of this name.
+fn project(group: &str) -> String {
+    let values = r#"[{"value": 3, "identifier": "Water", "groupUid": 0}, {"value": 2, "identifier": null},
+        {"value": 1, "identifier": "dirt", "groupUid": 1}]"#;
+    let groups = format!(r#"[{{"uid": 1, "identifier": "{group}"}}]"#);
+    let layer = r#"{"__type": "IntGrid", "layerDefUid": 7, "__cWid": 4, "__cHei": 1, "intGridCsv": [0, 1, 2, 3]}"#;
+    format!(
+        r#"{{"defs": {{"layers": [{{"uid": 7, "intGridValues": {values}, "intGridValuesGroups": {groups}}}]}},
+        "levels": [{{"layerInstances": [{layer}]}}]}}"#
+    )
+}
+
+#[test]
+fn the_names_of_ldtk_values_are_tags_unless_a_legend_is_given() {
+    let folder = Folder::with(&[("a/1.ldtk", &project("Walls")), ("a/2.ldtk", &project("soil"))]);
+    let tags = |path: &str, settings: &[(&str, &str)]| {
+        let legend = read(&folder, path, settings).unwrap().levels[0].grid.legend().clone();
+        ['1', '2', '3'].map(|tile| legend.tags(tile.into()).unwrap_or_default().join(" "))
+    };
+    assert_eq!(tags("a/1.ldtk", &[]), ["solid dirt walls", "passable", "passable water"]);
+    assert_says(&read(&folder, "a/1.ldtk", &[]).unwrap().remarks.warnings, "are solid, and not `2`, `3` (water)");
+    assert_eq!(tags("a/2.ldtk", &[]), ["solid dirt soil", "solid", "solid water"]);
+    assert_eq!(tags("a/1.ldtk", &[("solid", "3")]), ["passable dirt walls", "passable", "solid water"]);
+    assert_eq!(tags("a/1.ldtk", &[("legend", "binary")]), ["solid", "", ""]);
+    assert_eq!(tags("a", &[]), ["solid"; 3]);
+}
+
+#[test]
+fn maps_that_number_their_tiles_differently_are_warned_of() {
+    let layer = r#"<layer width="2" height="1"><data encoding="csv">0,1</data></layer>"#;
+    let map = |tilesets: &str| format!("<map>{tilesets}{layer}</map>");
+    let in_json = r#"{"tilesets": [{"firstgid": 1, "source": "../cave.tsj"}, {"firstgid": 9, "name": "town"}],
+        "layers": [{"type": "tilelayer", "width": 2, "height": 1, "data": [0, 1]}]}"#;
+    let folder =
+        Folder::with(&[("a/1.tmx", &map(r#"<tileset firstgid="1" source="cave.tsx"/>"#)), ("a/2.tmj", in_json)]);
+    assert_eq!(read(&folder, "a", &[]).unwrap().remarks.warnings, [""; 0]);
+    folder.write("a/3.tmx", map(r#"<tileset firstgid="1" name="town"/>"#));
+    assert_says(&read(&folder, "a", &[]).unwrap().remarks.warnings, "3.tmx has other tilesets");
+}

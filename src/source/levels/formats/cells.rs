@@ -53,6 +53,14 @@ pub fn parse(text: &str, remarks: &mut Remarks) -> Result<RawLevel> {
     }
     let mut rows: Vec<(usize, Vec<&str>)> = records[titles..].iter().map(|row| (row.line, cells(row))).collect();
     drop_numbering(&mut rows, remarks);
+    let ends_empty = |row: &Row| row.raw_cells().last().is_some_and(|cell| cell != " " && cell.trim().is_empty());
+    if !rows.is_empty() && records[titles..].iter().all(ends_empty) {
+        let width = rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
+        remarks.warn(format!(
+            "every row ends in an empty cell, which is no tile, so the level is {width} wide; \
+             fill the last column, or remove the delimiter that ends each row"
+        ));
+    }
     from_rows(&rows, remarks)
 }
 
@@ -87,6 +95,12 @@ fn drop_numbering(rows: &mut Vec<(usize, Vec<&str>)>, remarks: &mut Remarks) {
 
 /// The level with these cells, given with each row's line number.
 pub fn from_rows(rows: &[(usize, Vec<&str>)], remarks: &mut Remarks) -> Result<RawLevel> {
+    if let Some([(before, _), _]) = rows.array_windows().find(|[(before, _), (after, _)]| *after > before + 1) {
+        remarks.warn(format!(
+            "left out the empty line {} between rows; if it parts levels, save each level in its own file",
+            before + 1
+        ));
+    }
     let shapes: Vec<RowShape> =
         rows.iter().map(|(line, cells)| RowShape { length: cells.len(), line: Some(*line) }).collect();
     let mut alphabet = Alphabet::Numbers;
@@ -94,6 +108,13 @@ pub fn from_rows(rows: &[(usize, Vec<&str>)], remarks: &mut Remarks) -> Result<R
         let (line, cells) = &rows[row];
         for (column, cell) in cells.iter().enumerate() {
             let Some(tile) = tile(cell) else {
+                if cell.parse::<i64>().is_ok_and(|number| Tile::from_number(number).is_none()) {
+                    bail!(
+                        "line {line}, cell {} is {cell}, which is out of the range of tiles; \
+                         if Tiled exported a flipped tile so, read the map itself",
+                        column + 1
+                    );
+                }
                 let found = if cell.is_empty() { "empty".into() } else { excerpt(cell) };
                 bail!("line {line}, cell {} is {found}, but a tile is an integer or one character", column + 1);
             };
@@ -112,7 +133,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{assert_refused, damaged_text, seeded};
+    use crate::source::files::testing::{assert_refused, assert_says, damaged_text, seeded};
 
     fn read(text: &str) -> Result<String> {
         Ok(parse(text, &mut Remarks::default())?.sketch())
@@ -136,6 +157,18 @@ mod tests {
     }
 
     #[test]
+    fn an_empty_last_column_or_an_empty_row_is_not_left_out_in_silence() {
+        let warnings = |text: &str| {
+            let mut remarks = Remarks::default();
+            parse(text, &mut remarks).map(|_| remarks.warnings).unwrap()
+        };
+        assert_says(&warnings("0,1,\n1,0,\n"), "ends in an empty cell, which is no tile, so the level is 2 wide");
+        assert_says(&warnings("0,1\n,\n1,0\n"), "left out the empty line 2 between rows");
+        // LDtk's export has a comma after all rows but the last.
+        assert_eq!([warnings("0,1,\n1,0\n"), warnings("#,., \n#,#, \n")], [[""; 0]; 2]);
+    }
+
+    #[test]
     fn a_header_makes_a_table() {
         for text in ["x,y\n1,2\n3,4\n", "id,density\na,1\n", "count\n1\n2\n", "0.5,0.25\n0.1,0.2\n"] {
             assert!(!is_grid(text), "{text:?}");
@@ -147,6 +180,7 @@ mod tests {
     fn a_cell_that_is_no_tile_is_named() {
         assert_refused(read("0,1\n\n1,0.5\n"), "line 3, cell 2 is `0.5`");
         assert_refused(read("0,,1\n"), "line 1, cell 2 is empty");
+        assert_refused(read("-1,-2147483645\n"), "if Tiled exported a flipped tile");
     }
 
     proptest! {

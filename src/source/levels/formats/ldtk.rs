@@ -1,12 +1,19 @@
 //! The IntGrid layers of LDtk projects.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use pcgkit_core::{Result, Tile, bail};
 use serde_json::Value;
 
 use super::{Request, choose_layer};
 use crate::source::files::{Remarks, excerpt, json, limits, paths, read_text};
 use crate::source::legend::Alphabet;
+use crate::source::levels::numbering::Numbering;
 use crate::source::levels::raw::RawLevel;
+
+/// By the `uid` of a layer's definition.
+type Numberings = HashMap<u64, Arc<Numbering>>;
 
 /// Whether a JSON document is an LDtk project, or one of its levels saved separately.
 pub fn is_project(document: &Value) -> bool {
@@ -16,26 +23,34 @@ pub fn is_project(document: &Value) -> bool {
 
 /// One IntGrid layer of every level, in every world.
 pub fn levels(document: &Value, request: &Request, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
+    let definitions = items(&document["defs"]["layers"]);
+    let numberings: Numberings = definitions.filter_map(|layer| Some((layer["uid"].as_u64()?, names(layer)))).collect();
+    let read = |level: &Value| int_grid(level, request.layer, &numberings);
     if document.get("layerInstances").is_some() {
-        return Ok(vec![int_grid(document, request.layer)?]);
+        return Ok(vec![read(document)?]);
     }
+    let has_worlds = items(&document["worlds"]).count() > 1;
     let worlds = std::iter::once(document).chain(items(&document["worlds"]));
     let (mut levels, mut tiles) = (Vec::new(), 0);
-    for level in worlds.flat_map(|world| items(&world["levels"])) {
-        let name = level["identifier"].as_str();
+    for (world, level) in worlds.flat_map(|world| items(&world["levels"]).map(move |level| (world, level))) {
+        // A level's identifier is unique only within its world.
+        let name = level["identifier"].as_str().map(|name| match world["identifier"].as_str() {
+            Some(world) if has_worlds => format!("{world}/{name}"),
+            _ => name.into(),
+        });
         let grid = match level["externalRelPath"].as_str().filter(|_| level["layerInstances"].is_null()) {
-            None => int_grid(level, request.layer),
+            None => read(level),
             Some(relative) => {
                 let path = paths::folder_of(request.path).join(relative);
                 let text = read_text(&path, limits::DOCUMENT_BYTES, remarks);
-                text.and_then(|text| int_grid(&json::parse(&text)?, request.layer))
-                    .map_err(|error| error.context(path.display()))
+                text.and_then(|text| read(&json::parse(&text)?)).map_err(|error| error.context(path.display()))
             }
         };
-        let grid = grid.map_err(|error| error.context(format_args!("level {}", excerpt(name.unwrap_or_default()))))?;
+        let place = || format!("level {}", excerpt(name.as_deref().unwrap_or_default()));
+        let grid = grid.map_err(|error| error.context(place()))?;
         tiles += grid.tiles.len();
         limits::check_corpus(tiles)?;
-        levels.push(grid.named(name.map(str::to_owned)));
+        levels.push(grid.named(name));
     }
     Ok(levels)
 }
@@ -44,14 +59,28 @@ fn items(array: &Value) -> impl Iterator<Item = &Value> {
     array.as_array().into_iter().flatten()
 }
 
-fn int_grid(level: &Value, wanted: Option<&str>) -> Result<RawLevel> {
+/// What a layer's definition calls its values and their groups. The order of the values means nothing.
+fn names(definition: &Value) -> Arc<Numbering> {
+    let named = |value: &Value| {
+        let group = items(&definition["intGridValuesGroups"]).find(|group| group["uid"] == value["groupUid"]);
+        let names = [value].into_iter().chain(group).filter_map(|item| item["identifier"].as_str());
+        let names: Vec<String> = names.map(|name| name.trim().to_lowercase()).filter(|name| !name.is_empty()).collect();
+        Some((Tile::from_number(value["value"].as_i64()?)?, names)).filter(|(_, names)| !names.is_empty())
+    };
+    Arc::new(Numbering { names: items(&definition["intGridValues"]).filter_map(named).collect(), tilesets: Vec::new() })
+}
+
+fn int_grid(level: &Value, wanted: Option<&str>, numberings: &Numberings) -> Result<RawLevel> {
     let layers: Vec<&Value> = items(&level["layerInstances"]).filter(|layer| layer["__type"] == "IntGrid").collect();
     let names: Vec<&str> = layers.iter().map(|layer| layer["__identifier"].as_str().unwrap_or_default()).collect();
     let layer = layers[choose_layer(&names, wanted, "IntGrid")?];
-    let size = |key: &str| usize::try_from(layer[key].as_u64()?).ok();
-    let (Some(width), Some(height), Some(values)) = (size("__cWid"), size("__cHei"), layer["intGridCsv"].as_array())
-    else {
-        bail!("its layer lacks `__cWid`, `__cHei` or `intGridCsv`; save the project with LDtk 0.8 or later");
+    let size = |key: &str| {
+        let size = layer[key].as_u64().and_then(|size| usize::try_from(size).ok());
+        size.ok_or_else(|| format!("its layer's `{key}` cannot be {}", excerpt(&layer[key].to_string())))
+    };
+    let (width, height) = (size("__cWid")?, size("__cHei")?);
+    let Some(values) = layer["intGridCsv"].as_array() else {
+        bail!("its layer lacks the list `intGridCsv`; save the project with LDtk 0.8 or later");
     };
     if values.len() != limits::level_area(width, height)? {
         bail!("its layer is {width} by {height} tiles, but `intGridCsv` has {} values", values.len());
@@ -60,7 +89,8 @@ fn int_grid(level: &Value, wanted: Option<&str>) -> Result<RawLevel> {
         let tile = value.as_i64().and_then(Tile::from_number);
         tile.ok_or_else(|| format!("{} is not an IntGrid value", excerpt(&value.to_string())).into())
     };
-    Ok(RawLevel::new(Alphabet::Numbers, width, values.iter().map(tile).collect::<Result<_>>()?))
+    let grid = RawLevel::new(Alphabet::Numbers, width, values.iter().map(tile).collect::<Result<_>>()?);
+    Ok(RawLevel { numbering: layer["layerDefUid"].as_u64().and_then(|uid| numberings.get(&uid).cloned()), ..grid })
 }
 
 #[cfg(test)]
@@ -94,6 +124,14 @@ mod tests {
             assert_eq!((level.name.as_deref(), level.sketch().as_str()), (Some("Hall"), "1 0 2/1 1 1"));
         }
         assert_refused(read(&projects[2], &folder.at("moved/game.ldtk")), "Hall.ldtkl: there is no such file");
+    }
+
+    #[test]
+    fn levels_of_several_worlds_are_named_after_their_world() {
+        let world = |name| format!(r#"{{"identifier": "{name}", "levels": [{LEVEL}]}}"#);
+        let levels = read(&format!(r#"{{"worlds": [{}, {}]}}"#, world("Day"), world("Night")), Path::new("")).unwrap();
+        assert_eq!(Vec::from_iter(levels.into_iter().filter_map(|level| level.name)), ["Day/Hall", "Night/Hall"]);
+        assert_refused(read(&LEVEL.replace("3,", "\"3\","), Path::new("")), "its layer's `__cWid` cannot be");
     }
 
     proptest! {

@@ -191,6 +191,7 @@ mod tests {
         let (sketch, warnings) = read("#.\n\n.#\n");
         assert_eq!(sketch, "#./.#");
         assert_says(&warnings, "1 blank line between rows, from line 2");
+        assert_says(&read("0 1\n\n1 0\n").1, "the empty line 2 between rows");
     }
 
     #[test]

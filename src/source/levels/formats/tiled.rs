@@ -3,6 +3,7 @@
 //! Only tile ids are needed, so tilesets are never opened and a map can be read without them.
 
 use std::io::Read;
+use std::sync::Arc;
 
 use base64::Engine;
 use flate2::read::{GzDecoder, ZlibDecoder};
@@ -12,6 +13,7 @@ use serde_json::Value;
 use super::choose_layer;
 use crate::source::files::{Remarks, excerpt, limits};
 use crate::source::legend::Alphabet;
+use crate::source::levels::numbering::Numbering;
 use crate::source::levels::raw::RawLevel;
 
 /// The top four bits of a tile id say how the tile is flipped and turned.
@@ -22,6 +24,7 @@ pub struct Map {
     pub orientation: String,
     pub is_infinite: bool,
     pub layers: Vec<Layer>,
+    pub numbering: Numbering,
 }
 
 /// A tile layer. It is decoded only if it is chosen.
@@ -45,6 +48,13 @@ pub struct Chunk {
 }
 
 impl Map {
+    /// Notes a tileset by its name, or else by that of its file, whose path differs from map to map.
+    pub fn add_tileset(&mut self, first_id: u64, name: &str, source: &str) {
+        let file = source.rsplit(['/', '\\']).next().unwrap_or_default();
+        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        self.numbering.tilesets.push((first_id, if name.is_empty() { stem } else { name }.into()));
+    }
+
     /// The tile ids of one layer. An infinite map is cut to the tiles that the layer has.
     pub fn level(&self, layer: Option<&str>, remarks: &mut Remarks) -> Result<RawLevel> {
         let names: Vec<&str> = self.layers.iter().map(|layer| layer.name.as_str()).collect();
@@ -58,7 +68,8 @@ impl Map {
             }
             _ => layer.joined_chunks(),
         };
-        level.map_err(|error| error.context(format_args!("layer {}", excerpt(&layer.name))))
+        let level = level.map_err(|error| error.context(format_args!("layer {}", excerpt(&layer.name))))?;
+        Ok(RawLevel { numbering: Some(Arc::new(self.numbering.clone())), ..level })
     }
 }
 
@@ -150,11 +161,11 @@ pub fn is_map(document: &Value) -> bool {
 
 /// The map in a `.tmj` file.
 pub fn from_json(document: &Value) -> Result<Map> {
-    let mut map = Map {
-        orientation: text(document, "orientation"),
-        is_infinite: document["infinite"] == true,
-        layers: Vec::new(),
-    };
+    let mut map =
+        Map { orientation: text(document, "orientation"), is_infinite: document["infinite"] == true, ..Map::default() };
+    for tileset in document["tilesets"].as_array().into_iter().flatten() {
+        map.add_tileset(tileset["firstgid"].as_u64().unwrap_or(1), &text(tileset, "name"), &text(tileset, "source"));
+    }
     collect_layers(document, &mut map.layers)?;
     Ok(map)
 }

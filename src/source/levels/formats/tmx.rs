@@ -50,6 +50,8 @@ fn start(map: &mut Map, parent: &BytesStart, element: &BytesStart, is_in_data: b
     let chunk = || Chunk::new(|key| attribute(element, key), String::new());
     if is(element, "layer") {
         map.layers.push(Layer { name: text("name")?, chunks: vec![chunk()?], ..Layer::default() });
+    } else if is(parent, "map") && is(element, "tileset") {
+        map.add_tileset(text("firstgid")?.trim().parse().unwrap_or(1), &text("name")?, &text("source")?);
     } else if is_in_data && is(element, "tile") {
         append(map, &format!("{},", attribute(element, "gid")?.as_deref().unwrap_or("0")));
     } else if let Some(layer) = map.layers.last_mut() {
