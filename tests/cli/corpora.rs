@@ -63,6 +63,21 @@ fn generated_levels_read_back_as_they_were_measured() {
 }
 
 #[test]
+fn generated_levels_bring_their_legend() {
+    let folder = Folder::new();
+    folder.ok("generate platformer --samples 3 --out courses");
+    let measured = |source: &str| {
+        let metrics = folder.report(&format!("measure {source} --samples 3 --strict"))["result"]["metrics"].take();
+        (metrics, ["leniency", "jumps"].map(|name| column(&folder, name)))
+    };
+    assert_eq!(measured("courses"), measured("platformer"));
+    folder.ok("generate cave --samples 1 --format csv --out caves");
+    assert!(
+        folder.path("courses/generate-legend.json").exists() && !folder.path("caves/generate-legend.json").exists()
+    );
+}
+
+#[test]
 fn a_training_corpus_brings_its_warnings_and_its_need_for_a_legend() {
     let folder = Folder::new();
     folder.write("levels/a.txt", "--------\n---E--~-\nXXXXX-XX\n");

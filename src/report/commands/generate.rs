@@ -1,5 +1,6 @@
 //! The report of `generate`: the content itself.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use pcgkit_core::words;
@@ -7,8 +8,8 @@ use pcgkit_core::words;
 use super::measure;
 use crate::report::{Cell, Report, files};
 use crate::sample::Tally;
-use crate::source::Product;
-use crate::{Export, Picture, Result, Samples};
+use crate::source::{Product, legend};
+use crate::{Export, Legend, Picture, Result, Samples, TileGrid};
 
 pub(crate) const MOST_PICTURES: usize = 64;
 
@@ -17,20 +18,24 @@ pub(crate) const MOST_PICTURES: usize = 64;
 pub(crate) struct Content {
     export: Option<Export>,
     picture: Option<Picture>,
+    legend: Option<Arc<Legend>>,
 }
 
 impl Content {
     pub fn of(row: usize, product: &Product) -> Option<Self> {
         let picture = if row < MOST_PICTURES { product.picture() } else { None };
-        Some(Self { export: product.artifact.as_ref()?.export(), picture })
+        let artifact = product.artifact.as_deref()?;
+        let legend = (artifact as &dyn Any).downcast_ref::<TileGrid>().map(|grid| grid.legend().clone());
+        Some(Self { export: artifact.export(), picture, legend })
     }
 }
 
 /// With `by_seed`, a sample's id is its seed.
 pub(crate) fn report(samples: Samples, content: Vec<Option<Content>>, by_seed: bool) -> Result<Report> {
     let id = |row| samples.seed(row).filter(|_| by_seed).map_or_else(|| samples.id(row), |seed| seed.to_string());
+    let legend = legend::to_save(content.iter().flatten().filter_map(|content| content.legend.as_deref()));
     let content =
-        content.into_iter().map(Option::unwrap_or_default).enumerate().map(|(row, Content { export, picture })| {
+        content.into_iter().map(Option::unwrap_or_default).enumerate().map(|(row, Content { export, picture, .. })| {
             (
                 export.map(|export| (format!("{}.{}", id(row), files::safe_name(&export.extension)), export.bytes)),
                 picture,
@@ -58,6 +63,7 @@ pub(crate) fn report(samples: Samples, content: Vec<Option<Content>>, by_seed: b
     {
         report.say(text.lines().map(|line| format!("  {line}\n")).collect::<String>());
     }
+    report.files.extend(legend.map(|legend| ("generate-legend.json".into(), legend.into())));
     report.say(format!("Generated {} of {}.", words::count(tally.total - tally.failed, "sample"), samples.name()));
 
     if pictures.iter().any(Option::is_some) {

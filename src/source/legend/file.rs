@@ -3,10 +3,14 @@
 use std::path::Path;
 
 use pcgkit_core::{Legend, Result, bail};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::spelling;
 use crate::source::files::{Remarks, excerpt, json, limits, read_text};
+
+/// What pcgkit adds to the legends that it writes. Other people's have neither.
+const FORMAT: &str = "pcgkit-legend";
+const VERSION: u32 = 1;
 
 /// Some of the corpus's legends use these for `passable`.
 const PASSABLE_SYNONYMS: [&str; 2] = ["walkable", "floor"];
@@ -24,11 +28,15 @@ pub fn read(path: &Path, remarks: &mut Remarks) -> Result<Legend> {
 
 /// Whether the document is meant as a legend. Tiled's tilesets have `tiles` too, and a tile width.
 pub fn is_legend(document: &Value) -> bool {
-    json::field(document, "tiles").is_some_and(Value::is_object) && document.get("tilewidth").is_none()
+    let has_tiles = json::field(document, "tiles").is_some_and(Value::is_object);
+    (has_tiles && document.get("tilewidth").is_none()) || document["format"] == FORMAT
 }
 
 /// The legend in `{"tiles": {...}}`, or in the inner object alone. Tags are put in lower case.
 pub fn from_json(document: &Value) -> Result<Legend> {
+    if document["format"] == FORMAT && document["version"] != VERSION {
+        bail!("this pcgkit reads legends of version {VERSION}, not {}", document["version"]);
+    }
     let Some(entries) = json::field(document, "tiles").unwrap_or(document).as_object() else {
         bail!(r#"a legend is an object such as {{"X": ["solid"], "-": []}}"#);
     };
@@ -54,6 +62,13 @@ pub fn from_json(document: &Value) -> Result<Legend> {
     Ok(legend)
 }
 
+/// A legend as a file, with a line for each tile.
+pub fn to_json(legend: &Legend) -> String {
+    let entries = legend.iter().map(|(tile, tags)| format!("\n    {}: {}", json!(spelling::spell(tile)), json!(tags)));
+    let tiles = entries.collect::<Vec<_>>().join(",");
+    format!("{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n  \"tiles\": {{{tiles}\n  }}\n}}\n")
+}
+
 #[cfg(test)]
 mod tests {
     use pcgkit_core::Tile;
@@ -76,6 +91,7 @@ mod tests {
             .with(spelling::colour_tile([255, 0, 0]), &[])
             .with('.', &["floor", "passable"]);
         assert_eq!(parsed(GOOD).unwrap(), expected);
+        assert_eq!(parsed(&to_json(&expected)).unwrap(), expected);
     }
 
     #[test]

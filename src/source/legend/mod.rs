@@ -9,12 +9,15 @@ mod presets;
 mod solid;
 pub mod spelling;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use pcgkit_core::{Legend, Result, bail, suggest};
+use pcgkit_core::{Legend, Result, Tile, bail, suggest};
 
 pub use assume::{Alphabet, assume};
 pub use census::Census;
+#[cfg(any(test, fuzzing))]
+pub use file::to_json;
 pub use file::{from_json, is_legend};
 pub use fold::Fold;
 pub use nearby::find_nearby;
@@ -62,6 +65,20 @@ impl LegendChoice {
             }
         }
     }
+}
+
+/// One file for the legends of some levels, unless they read back the same without it.
+pub fn to_save<'a>(legends: impl IntoIterator<Item = &'a Legend>) -> Option<String> {
+    let all: BTreeMap<Tile, &[String]> = legends.into_iter().flat_map(Legend::iter).collect();
+    let binary = PRESETS[0].legend();
+    let is_assumed = |(&tile, tags): (&Tile, &&[String])| {
+        tags.iter().all(|tag| binary.has_tag(tile, tag)) && (!tags.is_empty() || !binary.has_tag(tile, Legend::SOLID))
+    };
+    let add = |legend: Legend, (&tile, tags): (&Tile, &&[String])| {
+        legend.with(tile, &tags.iter().map(String::as_str).collect::<Vec<_>>())
+    };
+    let has_tags = all.values().any(|tags| !tags.is_empty());
+    (has_tags && !all.iter().all(is_assumed)).then(|| file::to_json(&all.iter().fold(Legend::default(), add)))
 }
 
 /// Every tag that the legend uses, in order.
