@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{Report, csv, files};
 use crate::Result;
+use crate::source::world::state_placed_at;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -67,7 +68,9 @@ impl Report {
         written.extend(figures?.concat());
         written.extend(large_files?);
         for (name, bytes) in &self.files {
-            written.push(save(folder.join(name), bytes)?);
+            let path = folder.join(name);
+            let state = state_placed_at(&path, bytes);
+            written.push(save(path, state.as_ref().map_or(bytes, String::as_bytes))?);
         }
         if formats.contains(&Format::Html) || !self.sections.is_empty() {
             written.insert(0, save(path("", "html"), self.html()?.as_bytes())?);

@@ -114,6 +114,40 @@ fn edits_and_a_changed_design_carry_into_the_next_run() {
 }
 
 #[test]
+fn a_state_moves_with_its_design_and_its_images() {
+    let folder = own_world();
+    let terrain = "world/maps/heights.png:types=world/maps/types.png,features=world/maps/features.geojson";
+    folder.ok(&format!("populate world/own.toml --terrain {terrain} --format csv --out world/run"));
+    folder.ok("generate population:world=world/own.toml --samples 1 --format csv --out world/run/made");
+    std::fs::rename(folder.path("world"), folder.path("moved")).unwrap();
+    for (state, design) in [("populate-state", "../own.toml"), ("made/0", "../../own.toml")] {
+        let state = format!("moved/run/{state}.json");
+        assert_eq!(serde_json::from_str::<Value>(&folder.read(&state)).unwrap()["origin"]["world"], design);
+        assert_eq!(folder.report(&format!("populate --resume {state} --strict"))["result"]["generation"], 100);
+        assert!(folder.read("out/populate-state.json").contains(r#""world":"../moved/own.toml""#));
+    }
+}
+
+#[test]
+fn a_store_keeps_worlds_until_their_design_or_landscape_changes() {
+    let folder = own_world();
+    let line = "measure population:world=world/own.toml,generations=2 --samples 4";
+    let check = |note: &str| {
+        let stderr = folder.ok(&format!("{line} --store s --format csv --out stored")).stderr;
+        assert!(stderr.contains(note), "{stderr}");
+        folder.report(line);
+        assert_eq!(folder.read("stored/measure.csv"), folder.read("out/measure.csv"));
+    };
+    folder.ok(&format!("{line} --store s --shard 1/2"));
+    check("made 2 samples and found 2");
+    check("made 0 samples and found 4");
+    folder.write("world/own.toml", DESIGN.replace("max = 400", "max = 300"));
+    check("made 4 samples and found 0");
+    folder.write("world/maps/features.geojson", folder.read("world/maps/features.geojson").replace("30", "20"));
+    check("made 4 samples and found 0");
+}
+
+#[test]
 fn a_preset_goes_on_the_users_images_and_prints_as_a_design() {
     let folder = own_world();
     let terrain = "--terrain world/maps/heights.png:types=world/maps/types.png";

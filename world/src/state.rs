@@ -84,11 +84,17 @@ impl State {
             serde_json::from_str(text).map_err(|error| Error::new(error).context("not JSON"))?;
         match any.get("version").filter(|_| any.get("settlements").is_some() || any.get("origin").is_some()) {
             None => bail!("this is not the state of a world; that is the file populate-state.json"),
-            Some(version) if *version != VERSION => {
+            Some(version) if version.as_f64() != Some(VERSION.into()) => {
                 bail!("this pcgkit reads states of version {VERSION}, not {version}")
             }
             Some(_) => serde_json::from_str(text).map_err(Error::new),
         }
+    }
+
+    /// The state, if these bytes are just as [`State::to_json`] gave them. Others cost next to nothing.
+    pub fn recognise(bytes: &[u8]) -> Option<Self> {
+        let start = format!("{{\n  \"version\": {VERSION},\n  \"origin\": ");
+        bytes.starts_with(start.as_bytes()).then(|| serde_json::from_slice(bytes).ok())?
     }
 
     /// JSON with a line for each settlement and each generation, to be easy to edit and to compare.

@@ -4,6 +4,7 @@ mod geojson;
 mod images;
 mod opening;
 mod population;
+mod state_file;
 mod terrain_option;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use pcgkit_core::suggest::hint;
 use pcgkit_world::{Design, Maps, Origin, PRESETS, preset};
 
 pub(crate) use self::opening::Opening;
+pub(crate) use self::state_file::state_placed_at;
 use super::input::read_text;
 use crate::{Error, Result, bail};
 
@@ -21,7 +23,7 @@ pub(crate) const DEFAULT_WORLD: &str = "medieval";
 
 /// A design with the maps of its landscape.
 pub(crate) struct Stage {
-    /// What it was loaded from, with absolute paths, so that a state can be resumed from any folder.
+    /// What it was loaded from, with absolute paths.
     pub origin: Origin,
     /// As written: the parameters of [`Origin::set`] are left to the caller.
     pub design: Design,

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use pcgkit_world::{Origin, State, World};
+use pcgkit_world::{Origin, World};
 
-use super::{DEFAULT_WORLD, Stage, design_text};
+use super::{DEFAULT_WORLD, Stage, design_text, state_file};
 use crate::Result;
-use crate::source::{read_text, settings};
+use crate::source::settings;
 
 /// The options of `populate` that say which world it starts from.
 #[derive(Debug, Clone, Default)]
@@ -30,8 +30,7 @@ impl Opening {
 
     /// The world as it is placed or resumed, where it came from, and warnings.
     pub fn open(&self) -> Result<(World, Origin, Vec<String>)> {
-        let read = |path: &String| State::parse(&read_text(path)?).map_err(|error| error.context(path));
-        let state = self.resume.as_ref().map(read).transpose()?;
+        let state = self.resume.as_deref().map(state_file::read).transpose()?;
         let saved = state.as_ref().map(|state| &state.origin);
         let name = self.world.as_ref().or(saved.map(|saved| &saved.world)).map_or(DEFAULT_WORLD, String::as_str);
         if self.world.is_none() {

@@ -40,6 +40,17 @@ pub(super) fn apply(text: &str, folder: &Path, land: &mut LandRules) -> Result<S
     Ok(if options.is_empty() { head } else { format!("{head}:{}", settings::join(&options)) })
 }
 
+/// What [`apply`] returned, with each of its paths changed.
+pub(super) fn with_paths(text: &str, change: impl Fn(&str) -> String) -> String {
+    let Some((head, mut options)) = settings::split(text).ok().filter(|(head, _)| *head != "terrain") else {
+        return text.into();
+    };
+    for (_, file) in options.iter_mut().filter(|(name, _)| name == "types" || name == "features") {
+        *file = change(file);
+    }
+    if options.is_empty() { change(head) } else { format!("{}:{}", change(head), settings::join(&options)) }
+}
+
 fn named(name: &str) -> Named {
     Named { name: name.into(), place: PLACE.into() }
 }
