@@ -1,8 +1,11 @@
-//! Making a few stored samples again, since a program can change without saying so.
+//! Making some stored samples again, since a program can change without saying so.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::format::Row;
 use super::lookup::shared_metrics;
@@ -14,9 +17,14 @@ use crate::{Result, Status, bail};
 
 /// This many are made again however slow the generator is.
 const FEWEST: usize = 4;
-/// With time to spare this many are, and at least one of every file.
+/// This many are, and one of every file, unless that takes longer than [`NEEDED_TIME`].
 const ENOUGH: usize = 8;
-const SPARE_TIME: Duration = Duration::from_secs(1);
+const NEEDED_TIME: Duration = Duration::from_secs(1);
+/// Up to this many are within [`SPARE_TIME`]. They notice a change to one sample in fifty, 99 times in 100.
+const MOST: usize = 256;
+const SPARE_TIME: Duration = Duration::from_millis(200);
+/// The stretches of the store that are read to choose them from, which bounds the cost of a large one.
+const MOST_SPANS: usize = 32;
 
 /// A stored sample to make again.
 struct Probe {
@@ -39,7 +47,12 @@ pub(super) fn verify(
     let (started, mut crashes_stand) = (Instant::now(), true);
     let mut probes = choose(segments, keys)?;
     probes.retain(|probe| subject.allows(&probe.values));
-    for round in probes.chunks(FEWEST.max(rayon::current_num_threads())) {
+    let (mut done, enough) = (0, ENOUGH.max(segments.len()));
+    let is_due = |done| done == 0 || started.elapsed() < if done < enough { NEEDED_TIME } else { SPARE_TIME };
+    while done < probes.len() && is_due(done) {
+        let size = FEWEST.max(rayon::current_num_threads()).max(done / 2);
+        let round = &probes[done..probes.len().min(done + size)];
+        done += round.len();
         let measured = measure_rows(round.len(), metrics, &Sampling::default(), |rows, deliver| {
             let seeds = round[rows.clone()].iter().map(|probe| probe.seed).collect();
             let values = round[rows].iter().flat_map(|probe| probe.values.clone()).collect();
@@ -71,9 +84,6 @@ pub(super) fn verify(
                 );
             }
         }
-        if started.elapsed() > SPARE_TIME {
-            break;
-        }
     }
     Ok(crashes_stand)
 }
@@ -86,7 +96,7 @@ fn exactly(number: f64) -> String {
 fn choose(segments: &[Arc<Segment>], keys: &[String]) -> Result<Vec<Probe>> {
     let files = segments.iter().filter(|file| !file.is_ours()).map(|file| (file, shared_metrics(file, keys)));
     let files: Vec<_> = files.filter(|(_, shared)| !shared.is_empty()).collect();
-    let each = ENOUGH.div_ceil(files.len().max(1));
+    let [each, spans_each] = [MOST, MOST_SPANS].map(|total| total.div_ceil(files.len().max(1)));
     let mut chosen = Vec::new();
     for (place, (file, shared)) in files.iter().enumerate() {
         let rank = (2 * place + 1).min(2 * (files.len() - 1 - place));
@@ -109,12 +119,42 @@ fn choose(segments: &[Arc<Segment>], keys: &[String]) -> Result<Vec<Probe>> {
         }
         chosen.extend(failure.map(|failure| (0, rank, failure)));
         let spans = file.spans(|_| true);
-        let spans: Vec<_> = spans.iter().step_by(spans.len().div_ceil(each).max(1)).cloned().collect();
-        let mut rows = Vec::new();
-        file.read(&spans, |row| rows.extend((row.status == Status::Ok).then(|| probe(row))))?;
-        let step = rows.len().div_ceil(each).max(1);
-        chosen.extend(rows.into_iter().skip(step / 2).step_by(step).enumerate().map(|(turn, row)| (turn, rank, row)));
+        let spans: Vec<_> = spans.iter().step_by(spans.len().div_ceil(spans_each).max(1)).cloned().collect();
+        // Those with the least hashes are a fair draw, and so are the first few of them.
+        let mut drawn = BTreeMap::new();
+        file.read(&spans, |row| {
+            let hash = xxh3_64_with_seed(row.point, row.seed.into());
+            let is_drawn = drawn.len() < each || drawn.last_key_value().is_some_and(|(&last, _)| hash < last);
+            if row.status == Status::Ok && is_drawn && drawn.insert(hash, probe(row)).is_none() && drawn.len() > each {
+                drawn.pop_last();
+            }
+        })?;
+        chosen.extend(drawn.into_values().enumerate().map(|(turn, row)| (turn, rank, row)));
     }
     chosen.sort_by_key(|&(turn, rank, _)| (turn, rank));
     Ok(chosen.into_iter().map(|(_, _, probe)| probe).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sample::store::format::{Frame, Header};
+    use crate::source::files::testing::Folder;
+
+    #[test]
+    fn the_probes_are_many_and_the_first_already_span_the_points_of_a_sweep() {
+        let (folder, keys) = (Folder::with(&[]), vec!["m".to_owned()]);
+        let header = Header { source: "s".into(), params: vec!["p".into()], metrics: keys.clone(), timeout: None };
+        let written = Segment::create(&folder.at(""), header).unwrap();
+        for point in 0..10 {
+            let (mut frame, point) = (Frame::default(), f64::from(point).to_le_bytes());
+            (0..1000).for_each(|seed| frame.push(seed..=seed, seed, &point, Ok([0.0].into_iter())));
+            written.append(frame).unwrap();
+        }
+        let probes = choose(&[Arc::new(Segment::open(written.path).unwrap().unwrap())], &keys).unwrap();
+        let points =
+            |probes: &[Probe]| (0..10).filter(|&at| probes.iter().any(|p| p.values == [f64::from(at)])).count();
+        assert_eq!((probes.len(), points(&probes)), (MOST, 10));
+        assert!(points(&probes[..ENOUGH]) >= 4);
+    }
 }
