@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use pcgkit_core::words;
+
 use super::fault::{Evidence, Fault};
 use super::lock;
 use super::made::{Content, Made, Maker, Opaque};
@@ -35,7 +37,10 @@ pub struct External {
 #[derive(Default)]
 pub struct Noticed {
     flaw: Option<(u32, String)>,
-    unknown_tiles: BTreeMap<Tile, u32>,
+    /// Each with a seed, and how many of it that sample has.
+    unknown_tiles: BTreeMap<Tile, (u32, usize)>,
+    /// How many samples had any. It depends on how many were made, so it stays out of reports.
+    with_unknown_tiles: usize,
     /// Metrics that were not known at the start, and whether they are measured all the same.
     pub late_metrics: BTreeMap<String, bool>,
     /// An earlier request with its answer, to be asked again.
@@ -81,8 +86,10 @@ impl External {
                 let (grid, unknown) = self.tiles.grid(level)?;
                 let mut noticed = lock(&self.noticed);
                 noticed.has_solid = Some(noticed.has_solid == Some(true) || grid.bits().count_ones() > 0);
-                for tile in unknown {
-                    insert_least(&mut noticed.unknown_tiles, tile, seed, |kept| *kept = seed.min(*kept));
+                noticed.with_unknown_tiles += usize::from(!unknown.is_empty());
+                for (tile, count) in unknown {
+                    let case = (seed, count);
+                    insert_least(&mut noticed.unknown_tiles, tile, case, |kept| *kept = case.min(*kept));
                 }
                 Some(Arc::new(grid))
             }
@@ -164,6 +171,10 @@ impl Producer for External {
                 "{name} also gives {missed}, though not in its first reply; name each with --metric or in its greeting"
             ));
         }
+        if noticed.with_unknown_tiles > 0 {
+            let (some, all) = (words::thousands(noticed.with_unknown_tiles), words::count(noticed.made, "request"));
+            notes.push(format!("{name} gave tiles that the legend lacks for {some} of {all}"));
+        }
         notes
     }
 
@@ -172,8 +183,9 @@ impl Producer for External {
         let mut warnings = Vec::from_iter(noticed.inconsistency.iter().map(|text| format!("{name} {text}")));
         warnings.extend(noticed.flaw.iter().map(|(seed, text)| format!("{name}, at seed {seed} for one: {text}")));
         if !noticed.unknown_tiles.is_empty() {
-            let tiles =
-                noticed.unknown_tiles.iter().map(|(&tile, seed)| format!("{} (at seed {seed})", spelling::show(tile)));
+            let tiles = noticed.unknown_tiles.iter().map(|(&tile, &(seed, count))| {
+                format!("{} ({} at seed {seed})", spelling::show(tile), words::count(count, "tile"))
+            });
             warnings.push(format!(
                 "{name}: the legend {} lacks {}; such tiles have no tags, and count as open",
                 self.tiles.name,

@@ -59,8 +59,8 @@ impl Tiles {
         Ok(Self { name, legend: Arc::new(legend), others, is_given, missing, known })
     }
 
-    /// The level as a grid, and the kinds of tile in it that neither the legend nor a rule gives a meaning.
-    pub fn grid(&self, mut level: RawLevel) -> Result<(TileGrid, Vec<Tile>)> {
+    /// The level as a grid, and the count of each kind of tile that neither the legend nor a rule gives a meaning.
+    pub fn grid(&self, mut level: RawLevel) -> Result<(TileGrid, Vec<(Tile, usize)>)> {
         let is_known = |tile: &Tile| match tile.as_char().and_then(|character| self.known.get(character as usize)) {
             Some(&known) => known,
             None => self.legend.tags(*tile).is_some(),
@@ -69,9 +69,10 @@ impl Tiles {
         if !level.tiles.iter().all(is_known) {
             let mut census = Census::of(&level.tiles);
             census.remove(PADDING.into());
-            unknown.extend(census.kinds().filter(|tile| !is_known(tile)));
+            unknown.extend(census.ranked().into_iter().filter(|(tile, _)| !is_known(tile)));
             if let Some(tags) = self.others {
-                legend = Arc::new(unknown.drain(..).fold((*legend).clone(), |legend, tile| legend.with(tile, tags)));
+                let others = unknown.drain(..).map(|(tile, _)| tile);
+                legend = Arc::new(others.fold((*legend).clone(), |legend, tile| legend.with(tile, tags)));
             }
             if level.is_padded {
                 let open = open_tile(&legend, &census);

@@ -59,7 +59,10 @@ fn tiles_mean_what_the_user_or_else_the_worker_or_else_the_format_says() {
     folder.refuses("measure 'exec:./fake letters'", "no legend says which of the tiles");
     assert_says(&measured(&folder, "'exec:./fake letters' --solid x --samples 5").1, "no tile is solid");
     folder.write("two.json", r#"{"tiles": {"X": ["solid"], "-": []}}"#);
-    assert_says(&measured(&folder, "'exec:./fake letters' --legend two.json --samples 40").1, "lacks `E`");
+    let (rows, stderr) = measured(&folder, "'exec:./fake letters' --legend two.json --metric density --samples 40");
+    let struck: Vec<u64> = rows.iter().map(seed).filter(|seed| seed.is_multiple_of(5)).collect();
+    assert_says(&stderr, &format!("lacks `E` (1 tile at seed {})", struck.iter().min().unwrap()));
+    assert_says(&stderr, &format!("that the legend lacks for {} of 40 requests", struck.len()));
 }
 
 #[test]
@@ -92,5 +95,23 @@ fn a_workers_parameter_that_is_set_is_not_drawn() {
     let folder = with_fake();
     for command in ["tune --target density=0.5", "hunt --where failed --randomize", "adjectives sample"] {
         folder.refuses(&format!("{command} 'exec:./fake plain' --set walls=2"), "is fixed or set");
+    }
+}
+
+#[test]
+fn a_model_of_a_worker_sends_it_the_settings_that_fit_a_description() {
+    let folder = with_fake();
+    let labels: String = (0..=10).map(|walls| format!("{walls},{}\n", f64::from(walls) / 5.0 - 1.0)).collect();
+    folder.write("labels.csv", format!("param.walls,blocked\n{labels}"));
+    folder.report("adjectives train 'exec:./fake plain' --labels labels.csv --no-wordnet");
+
+    let started = folder.read("started");
+    let unrun = folder.report("adjectives generate out 'very blocked'");
+    assert!(folder.read("started") == started && unrun["result"]["answers"][0]["file"].is_null());
+    for (description, expected) in [("very blocked", 9..=10), ("not at all blocked", 0..=1)] {
+        let report = folder.report(&format!("adjectives generate out '{description}' --set ways=six --allow-exec"));
+        let walls = report["result"]["params"]["walls"].as_u64().unwrap() as usize;
+        assert!(expected.contains(&walls) && report["result"]["params"]["ways"] == "six", "{report}");
+        assert!(folder.read("out/0.txt").starts_with(&format!("{:.<10}\n", "#".repeat(walls))));
     }
 }

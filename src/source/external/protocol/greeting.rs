@@ -1,5 +1,7 @@
 //! What a worker says of itself before the first request.
 
+use std::collections::HashSet;
+
 use pcgkit_core::suggest;
 use serde_json::{Map, Value as Json};
 
@@ -110,7 +112,7 @@ fn amount(name: &str, fields: &Map<String, Json>, kind: ParamKind) -> Result<Par
 fn choice(name: &str, fields: &Map<String, Json>) -> Result<ParamSpec> {
     let values: Vec<String> =
         given(fields, "values").and_then(Json::as_array).into_iter().flatten().map(plain).collect();
-    if values.is_empty() || (1..values.len()).any(|index| values[..index].contains(&values[index])) {
+    if values.is_empty() || values.iter().collect::<HashSet<_>>().len() < values.len() {
         bail!("parameter `{name}` needs `values`, a list without repeats");
     }
     Ok(ParamSpec::choice(name, &values.iter().map(String::as_str).collect::<Vec<_>>(), 0))
@@ -130,7 +132,7 @@ fn named_items(object: &Map<String, Json>, key: &str) -> Result<Vec<(String, Map
         Some(_) => None,
     };
     let Some(items) = items else { bail!("`{key}` must be a list of objects that each have a `name`") };
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     if let Some((name, _)) = items.iter().find(|(name, _)| !seen.insert(name)) {
         bail!("`{key}` has {} twice", excerpt(name));
     }
