@@ -1,5 +1,7 @@
 //! A model as `adjectives-model.json`.
 
+use std::collections::HashSet;
+
 use pcgkit_stats::rbf::{Axis, Network, Unit};
 use serde::{Deserialize, Serialize};
 
@@ -159,6 +161,15 @@ impl StoredParam {
             StoredKind::Choice(names) => ParamKind::Choice(names.clone()),
         };
         spec.validate()?;
+        let ends = match &self.kind {
+            StoredKind::Bool => [0.0, 1.0],
+            StoredKind::Choice(names) => [0.0, names.len() as f64 - 1.0],
+            _ => [self.min, self.max],
+        };
+        let mut numbers = [self.min, self.max, self.default].into_iter().chain(self.labelled.into_iter().flatten());
+        if ends != [self.min, self.max] || (spec.is_discrete() && numbers.any(|number| number.fract() != 0.0)) {
+            bail!("the numbers of `{}` do not fit its type", self.name);
+        }
         if self.labelled.is_some_and(|[low, high]| !(self.min <= low && low < high && high <= self.max)) {
             bail!("the labelled range of `{}` is not within its range", self.name);
         }
@@ -194,6 +205,9 @@ impl StoredModel {
             let name = texts.first().map_or("", String::as_str);
             if via.is_empty() || via.iter().any(|&(from, _)| from >= count) {
                 bail!("`{name}` is linked to no labelled word");
+            }
+            if via.iter().map(|&(from, _)| from).collect::<HashSet<_>>().len() < via.len() {
+                bail!("`{name}` is linked to one word twice");
             }
             let units = via.iter().flat_map(|&(from, _)| adjectives[from].network.units.clone()).collect();
             relatives.push(Relative { words: words(&texts)?, network: network(name, units, weights, ridge)?, via });
@@ -233,6 +247,8 @@ mod tests {
             (text.replacen("\"weights\":[", "\"weights\":[0,", 1), "do not fit together"),
             (text.replacen("[[0,", "[[99,", 1), "do not fit together"),
             (text.replacen("\"via\":[[", "\"via\":[[99", 1), "linked to no labelled word"),
+            (text.replacen("\"via\":[", "\"via\":[[0,true],[0,true],", 1), "linked to one word twice"),
+            (text.replacen("\"int\"", "\"choice\",\"values\":[\"a\"]", 1), "do not fit its type"),
             (text.replacen("\"labelled\":[", "\"labelled\":[-1", 1), "not within its range"),
         ] {
             let message = Model::from_json(&damaged).map(drop).unwrap_err().to_string();
