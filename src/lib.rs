@@ -49,6 +49,9 @@ extern crate self as pcgkit;
 pub mod analysis;
 mod cli;
 mod explore;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod report;
 mod sample;
 mod source;

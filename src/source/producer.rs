@@ -134,7 +134,10 @@ pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T, Failure>) -> Resul
     HOOK.call_once(|| {
         let earlier = panic::take_hook();
         panic::set_hook(Box::new(move |info| match info.location() {
-            Some(place) if CATCHING.get() => PANIC_PLACE.set(format!(" at {}:{}", place.file(), place.line())),
+            // A fuzzer must hear of every panic, caught or not.
+            Some(place) if CATCHING.get() && !cfg!(fuzzing) => {
+                PANIC_PLACE.set(format!(" at {}:{}", place.file(), place.line()))
+            }
             _ => earlier(info),
         }));
     });

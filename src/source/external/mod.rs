@@ -5,6 +5,8 @@
 
 mod exec;
 mod fault;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzzing;
 mod made;
 mod metric;
 mod open;

@@ -6,5 +6,7 @@ mod pool;
 mod worker;
 
 pub use greeting::{Greeting, check_metric_name, param};
+#[cfg(any(test, fuzzing))]
+pub use line::{Line, classify, object_in};
 pub use line::{Reply, metrics_of};
 pub use pool::Pool;

@@ -1,0 +1,73 @@
+//! Levels, legends and tables.
+
+use std::sync::LazyLock;
+
+use super::{Scratch, stays_inside, text_of};
+use crate::analysis::overview;
+use crate::source::files::{Remarks, decode, json};
+use crate::source::legend;
+use crate::{Artifact, Registry, Result, Source, SourceOptions, Status, Survey, bail};
+
+/// Larger levels only take longer to measure.
+const MOST_MEASURED_TILES: usize = 2000;
+
+/// Starts no program, and lacks `population`, whose landscape takes too long.
+pub(super) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+    let mut registry = Registry::builtin();
+    registry.generators.retain(|entry| entry.name != "population");
+    Registry { refuses_programs: true, ..registry }
+});
+
+/// The first line is the file's extension with any options, such as `csv:rows=1..`, and the rest is the file.
+pub(super) fn levels(input: &[u8]) -> Result<()> {
+    measure(&open("", input)?)
+}
+
+/// As [`levels`].
+pub(super) fn tables(input: &[u8]) -> Result<()> {
+    measure(&open("table:", input)?)
+}
+
+pub(super) fn legends(input: &[u8]) -> Result<()> {
+    let read = legend::from_json(&json::parse(&decode(input.into(), &mut Remarks::default())?)?)?;
+    assert_eq!(json::parse(&legend::to_json(&read)).and_then(|written| legend::from_json(&written)), Ok(read));
+    let scratch = Scratch::new();
+    scratch.write("legend.json", input);
+    scratch.write("level.txt", "--E-\n#.\nXX1X\n");
+    ["level.txt", "level.txt:fold=true"].iter().try_for_each(|source| measure(&open_in(&scratch, source)?))
+}
+
+fn open(prefix: &str, input: &[u8]) -> Result<Source> {
+    let (ending, content) = input.split_at(input.iter().position(|&byte| byte == b'\n').ok_or("no first line")? + 1);
+    let (ending, scratch) = (text_of(ending)?.trim(), Scratch::new());
+    let extension = ending.split(':').next().unwrap_or_default();
+    if extension.len() > 8 || !extension.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        bail!("no extension");
+    }
+    if let Ok(document) = decode(content.into(), &mut Remarks::default()).and_then(|text| json::parse(&text)) {
+        Scratch::check_paths(&document, &["externalRelPath"])?;
+    }
+    scratch.write(&format!("file.{extension}"), content);
+    open_in(&scratch, &format!("{prefix}file.{ending}"))
+}
+
+fn open_in(scratch: &Scratch, source: &str) -> Result<Source> {
+    stays_inside(source)?;
+    let mut options = SourceOptions::default();
+    options.named.folder = scratch.folder();
+    Ok(REGISTRY.open_all(&[source], &options)?.remove(0))
+}
+
+/// Takes the default metrics of a corpus or a table.
+pub(super) fn measure(source: &Source) -> Result<()> {
+    if let Source::Corpus(corpus) = source {
+        if corpus.levels().map(|(_, level)| level.width() * level.height()).sum::<usize>() > MOST_MEASURED_TILES {
+            return Ok(());
+        }
+        assert!(corpus.levels().all(|(_, level)| level.picture().is_some() && level.export().is_some()));
+    }
+    let samples = Survey::new(source, &[])?.sample(1)?;
+    let is_table = matches!(source, Source::Table(_));
+    assert!(is_table || (0..samples.len()).all(|row| samples.status(row) != Status::Crash));
+    overview(&samples).map(drop)
+}
