@@ -1,8 +1,11 @@
 //! "Did you mean ...?" for every kind of name.
 
+/// Longer text is no slip of the hand, and comparing it takes the square of its length.
+const LONGEST: usize = 256;
+
 /// The known name that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
+    let typed = Some(typed).filter(|typed| typed.len() <= LONGEST)?.to_lowercase();
     let slips = |name: &str| {
         let name = name.to_lowercase();
         let is_start = typed.len() >= 3 && name.starts_with(&typed);
@@ -26,6 +29,12 @@ pub fn hint<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_very_long_name_is_not_compared() {
+        let long = "a".repeat(100_000);
+        assert_eq!(nearest(&format!("{long}b"), [format!("{long}c").as_str()]), None);
+    }
 
     #[test]
     fn slips_get_a_suggestion_and_strangers_the_list() {
