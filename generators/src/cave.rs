@@ -52,7 +52,7 @@ impl Generator for Cave {
 }
 
 /// A set tile stays with `survival` set neighbours or more; a clear one is set with `birth` or more.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512vbmi2", "x86_64+avx2"))]
 fn evolve(grid: BitGrid, passes: u32, survival: u32, birth: u32) -> BitGrid {
     iterate(
         grid,

@@ -4,7 +4,7 @@
 //! phase only, so that the second can smooth the result.
 
 use multiversion::multiversion;
-use pcgkit::grid::{BitGrid, Count, Lanes, Window};
+use pcgkit::grid::{BitGrid, Count, Window};
 use pcgkit::{Generator, Result, Rng, TileGrid};
 use pcgkit_derive::Params;
 
@@ -66,19 +66,21 @@ impl Generator for Cave2 {
 }
 
 /// A tile becomes solid with `crowded` solids or more nearby, or with fewer than `empty` further around.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512vbmi2", "x86_64+avx2"))]
 fn evolve(grid: BitGrid, passes: u32, crowded: u32, empty: u32, bits_are_open: bool) -> BitGrid {
-    let flip = if bits_are_open { Lanes::ALL } else { Lanes::NONE };
+    let flip = if bits_are_open { !0 } else { 0 };
     iterate(
         grid,
         passes,
         #[inline(always)]
         |window: &Window| {
-            let (far_left, left, middle) =
-                (column(window, -2, flip), column(window, -1, flip), column(window, 0, flip));
-            let (right, far_right) = (column(window, 1, flip), column(window, 2, flip));
+            let (left, middle, right) = (column(window, -1, flip), column(window, 0, flip), column(window, 1, flip));
             let near: Count<4> = left.0.plus::<2, 3>(middle.0).plus(right.0);
+            if empty == 0 {
+                return near.at_least(crowded) ^ flip;
+            }
             let ends: Count<3> = left.1.plus::<2, 3>(middle.1).plus(right.1);
+            let (far_left, far_right) = (column(window, -2, flip), column(window, 2, flip));
             let sides: Count<4> = far_left.0.plus::<2, 3>(far_left.1).plus(far_right.0.plus::<2, 3>(far_right.1));
             let around: Count<5> = near.plus::<3, 4>(ends).plus(sides);
             (near.at_least(crowded) | !around.at_least(empty)) ^ flip
@@ -88,10 +90,10 @@ fn evolve(grid: BitGrid, passes: u32, crowded: u32, empty: u32, bits_are_open: b
 
 /// The solids among the middle three, and among the outer two, of five tiles in a column.
 #[inline(always)]
-fn column(window: &Window, dx: isize, flip: Lanes) -> (Count<2>, Count<2>) {
+fn column(window: &Window, dx: isize, flip: u64) -> (Count<2>, Count<2>) {
     (
         Count::of(window.at(dx, -1) ^ flip, window.at(dx, 0) ^ flip, window.at(dx, 1) ^ flip),
-        Count::of(window.at(dx, -2) ^ flip, window.at(dx, 2) ^ flip, Lanes::NONE),
+        Count::of(window.at(dx, -2) ^ flip, window.at(dx, 2) ^ flip, 0),
     )
 }
 

@@ -1,17 +1,21 @@
 //! A grid of one bit per tile.
 //!
 //! It is cut into strips 64 columns wide, and a strip's rows lie next to each other in memory. So one
-//! vector load takes four rows however narrow the grid is, and the row above is the same load one word
+//! vector load takes several rows however narrow the grid is, and the row above is the same load one word
 //! earlier. Zero rows around each strip, and one zero strip, stand for the outside: no rule needs a
 //! special case at the edge.
 
 use multiversion::multiversion;
 
-use super::{Count, Lanes};
+use super::Count;
 
 /// How far a [`Window`] sees.
 const MARGIN: usize = 2;
-const WINDOW_ROWS: usize = 4 + 2 * MARGIN;
+/// Rows are visited in bands of this many, which fill the widest vector and leave no remainder.
+const BAND: usize = 8;
+
+/// The rows of a band in one strip, with their margins.
+type Band = [u64; BAND + 2 * MARGIN];
 
 /// A rectangle of bits. All bits outside it are 0.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -23,24 +27,22 @@ pub struct BitGrid {
     words: Vec<u64>,
 }
 
-/// Four rows of one strip, with what lies up to two tiles around them.
+/// One row of one strip, with what lies up to two tiles around it. Column 0 is the lowest bit.
 pub struct Window<'a> {
-    left: &'a [u64; WINDOW_ROWS],
-    centre: &'a [u64; WINDOW_ROWS],
-    right: &'a [u64; WINDOW_ROWS],
+    /// The band in the strip to the left, in this one, and in that to the right.
+    bands: [&'a Band; 3],
+    row: usize,
 }
 
 impl Window<'_> {
     /// For each tile, the bit `dx` columns to its right and `dy` rows below it.
     #[inline(always)]
-    pub fn at(&self, dx: isize, dy: isize) -> Lanes {
-        let top = (MARGIN as isize + dy) as usize;
-        let rows = |strip: &[u64; WINDOW_ROWS]| Lanes([strip[top], strip[top + 1], strip[top + 2], strip[top + 3]]);
-        let centre = rows(self.centre);
+    pub fn at(&self, dx: isize, dy: isize) -> u64 {
+        let ([left, centre, right], row) = (self.bands, self.row + (MARGIN as isize + dy) as usize);
         match dx {
-            0 => centre,
-            1.. => centre.zip(rows(self.right), |centre, right| centre >> dx | right << (64 - dx)),
-            _ => centre.zip(rows(self.left), |centre, left| centre << -dx | left >> (64 + dx)),
+            0 => centre[row],
+            1.. => centre[row] >> dx | right[row] << (64 - dx),
+            _ => centre[row] << -dx | left[row] >> (64 + dx),
         }
     }
 
@@ -48,7 +50,7 @@ impl Window<'_> {
     #[inline(always)]
     pub fn neighbours(&self) -> Count<4> {
         let Count([ones_above, twos_above]) = Count::of(self.at(-1, -1), self.at(0, -1), self.at(1, -1));
-        let Count([ones_beside, twos_beside]) = Count::of(self.at(-1, 0), Lanes::NONE, self.at(1, 0));
+        let Count([ones_beside, twos_beside]) = Count::of(self.at(-1, 0), 0, self.at(1, 0));
         let Count([ones_below, twos_below]) = Count::of(self.at(-1, 1), self.at(0, 1), self.at(1, 1));
         let Count([ones, carried_twos]) = Count::of(ones_above, ones_beside, ones_below);
         let Count([twos, fours, eights]) = Count::of(twos_above, twos_beside, twos_below).plus(Count([carried_twos]));
@@ -59,7 +61,7 @@ impl Window<'_> {
 impl BitGrid {
     /// A grid of zeros.
     pub fn new(width: usize, height: usize) -> Self {
-        let stride = height.next_multiple_of(4) + 2 * MARGIN;
+        let stride = height.next_multiple_of(BAND) + 2 * MARGIN;
         Self { width, height, stride, words: vec![0; stride * (width.div_ceil(64) + 1)] }
     }
 
@@ -77,6 +79,21 @@ impl BitGrid {
         for y in 0..height {
             for strip in 0..grid.strips() {
                 grid.words[strip * grid.stride + MARGIN + y] = word(strip * 64, y) & column_mask(width, strip);
+            }
+        }
+        grid
+    }
+
+    /// A grid whose rows follow each other in `bits` without padding. One spare word must come after them.
+    #[inline(always)]
+    pub(super) fn from_packed(width: usize, height: usize, bits: &[u64]) -> Self {
+        let mut grid = Self::new(width, height);
+        for strip in 0..grid.strips() {
+            let (mask, mut start) = (column_mask(width, strip), strip * 64);
+            for row in &mut grid.words[strip * grid.stride + MARGIN..][..height] {
+                let pair = u128::from(bits[start / 64 + 1]) << 64 | u128::from(bits[start / 64]);
+                *row = (pair >> (start % 64)) as u64 & mask;
+                start += width;
             }
         }
         grid
@@ -157,16 +174,17 @@ impl BitGrid {
     ///
     /// Call it from a function with vector dispatch, and mark `rule` `#[inline(always)]`.
     #[inline(always)]
-    pub fn map_into(&self, output: &mut Self, rule: impl Fn(&Window) -> Lanes) {
+    pub fn map_into(&self, output: &mut Self, rule: impl Fn(&Window) -> u64) {
         assert_eq!((self.width, self.height), (output.width, output.height));
         for strip in 0..self.strips() {
-            let mask = Lanes([column_mask(self.width, strip); 4]);
+            let columns = column_mask(self.width, strip);
             let rows = &mut output.words[strip * self.stride + MARGIN..(strip + 1) * self.stride - MARGIN];
-            for (block, window) in rows.as_chunks_mut().0.iter_mut().zip(self.windows(strip)) {
-                *block = (rule(&window) & mask).0;
-            }
-            for spare in rows.iter_mut().skip(self.height).take(3) {
-                *spare = 0;
+            for (index, written) in rows.as_chunks_mut().0.iter_mut().enumerate() {
+                let (bands, mut band) = (self.bands(strip, index * BAND), [0; BAND]);
+                for (row, word) in band.iter_mut().enumerate() {
+                    *word = rule(&Window { bands, row }) & if index * BAND + row < self.height { columns } else { 0 };
+                }
+                *written = band;
             }
         }
     }
@@ -177,15 +195,18 @@ impl BitGrid {
     pub fn count_where<const N: usize>(
         &self,
         (width, height): (usize, usize),
-        rule: impl Fn(&Window) -> [Lanes; N],
+        rule: impl Fn(&Window) -> [u64; N],
     ) -> [usize; N] {
         let mut counts = [0; N];
         for strip in 0..width.div_ceil(64) {
             let columns = column_mask(width, strip);
-            for (top, window) in (0..height).step_by(4).zip(self.windows(strip)) {
-                let inside = Lanes([0, 1, 2, 3].map(|row| if top + row < height { columns } else { 0 }));
-                for (count, found) in counts.iter_mut().zip(rule(&window)) {
-                    *count += (found & inside).count_ones();
+            for top in (0..height).step_by(BAND) {
+                let bands = self.bands(strip, top);
+                for row in 0..BAND {
+                    let inside = if top + row < height { columns } else { 0 };
+                    for (count, found) in counts.iter_mut().zip(rule(&Window { bands, row })) {
+                        *count += (found & inside).count_ones() as usize;
+                    }
                 }
             }
         }
@@ -193,11 +214,11 @@ impl BitGrid {
     }
 
     #[inline(always)]
-    fn windows(&self, strip: usize) -> impl Iterator<Item = Window<'_>> {
-        let rows = |strip: usize| self.words[strip * self.stride..][..self.stride].array_windows().step_by(4);
+    fn bands(&self, strip: usize, top: usize) -> [&Band; 3] {
+        let band =
+            |strip: usize| self.words[strip * self.stride + top..].first_chunk().expect("strips hold whole bands");
         // The zero strip follows the last one, and also serves to the left of the first.
-        let left = rows(strip.checked_sub(1).unwrap_or(self.strips()));
-        left.zip(rows(strip)).zip(rows(strip + 1)).map(|((left, centre), right)| Window { left, centre, right })
+        [band(strip.checked_sub(1).unwrap_or(self.strips())), band(strip), band(strip + 1)]
     }
 }
 

@@ -1,12 +1,12 @@
 //! Tile grids, and the bit-packed form on which the fast code works.
 
 mod bits;
-mod lanes;
+mod count;
 mod legend;
 mod random;
 mod tiles;
 
 pub use bits::{BitGrid, Window};
-pub use lanes::{Count, Lanes};
+pub use count::Count;
 pub use legend::{Legend, Tile};
 pub use tiles::TileGrid;

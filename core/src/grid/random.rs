@@ -5,55 +5,86 @@
 //! and only those draw the other 32 bits. With one seed, a higher probability only ever adds tiles,
 //! which keeps the curves of a sweep smooth.
 
+use std::array;
+
+use multiversion::multiversion;
+
 use super::BitGrid;
 use crate::Rng;
+use crate::rng::{BLOCKS, Blocks};
 
-/// Words of tiles whose random bits are drawn in one call.
-const CHUNK: usize = 16;
+/// A bit for each of the tiles that one draw of blocks serves.
+type Tiles = [u64; BLOCKS];
 
 impl BitGrid {
     /// A grid in which each bit is set with this probability.
     pub fn random(width: usize, height: usize, probability: f64, rng: &mut Rng) -> Self {
-        let threshold = (probability.clamp(0.0, 1.0) * (1_u64 << 40) as f64) as u64;
-        let high = (threshold >> 32).min(255);
-        let low = threshold - (high << 32);
-
-        // Rows follow each other without padding, so that a narrow grid wastes no random bits.
-        let words = (width * height).div_ceil(64);
-        let mut buffer = vec![0; 2 * words + 1];
-        let (tied, below) = buffer.split_at_mut(words);
-        let mut bytes = [0; CHUNK * 64];
-        for (tied, below) in tied.chunks_mut(CHUNK).zip(below.chunks_mut(CHUNK)) {
-            rng.fill_bytes(&mut bytes[..tied.len() * 64]);
-            for ((tied, below), planes) in tied.iter_mut().zip(below).zip(bytes.as_chunks().0) {
-                (*below, *tied) = compare(planes, high);
-            }
-        }
-        for (&tied, below) in tied.iter().zip(below.iter_mut()) {
-            let mut rest = tied;
-            while rest != 0 {
-                *below |= u64::from(u64::from(rng.next_u32()) < low) << rest.trailing_zeros();
-                rest &= rest - 1;
-            }
-        }
-        Self::from_words(width, height, |x, y| {
-            let (word, shift) = ((y * width + x) / 64, (y * width + x) % 64);
-            ((u128::from(below[word]) | u128::from(below[word + 1]) << 64) >> shift) as u64
-        })
+        random(width, height, (probability.clamp(0.0, 1.0) * (1_u64 << 40) as f64) as u64, rng)
     }
 }
 
-/// Which of 64 bytes are below `limit`, and which equal it. Word `k` of `planes` holds their bit `k`.
-#[inline(always)]
-fn compare(planes: &[u8; 64], limit: u64) -> (u64, u64) {
-    let (mut below, mut tied) = (0, !0);
-    for (place, plane) in planes.as_chunks().0.iter().enumerate().rev() {
-        let limit_bit = (limit >> place & 1).wrapping_neg();
-        let differs = u64::from_le_bytes(*plane) ^ limit_bit;
-        below |= tied & differs & limit_bit;
-        tied &= !differs;
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw+bmi1+bmi2", "x86_64+avx2+bmi1+bmi2"))]
+fn random(width: usize, height: usize, threshold: u64, rng: &mut Rng) -> BitGrid {
+    let high = (threshold >> 32).min(255);
+    let low = threshold - (high << 32);
+
+    // Rows follow each other without padding, so that a narrow grid wastes no random bits.
+    let words = (width * height).div_ceil(64);
+    let draws = words.div_ceil(BLOCKS);
+    let (mut below, mut tied) = (Vec::with_capacity(draws + 1), Vec::with_capacity(draws));
+    for draw in 0..draws {
+        let count = BLOCKS.min(words - draw * BLOCKS);
+        let compared = rng.read_blocks(
+            count,
+            #[inline(always)]
+            |blocks| compare(blocks, count, high as u32),
+        );
+        below.push(compared.0);
+        tied.push(compared.1);
     }
-    (below, tied)
+    for (below, tied) in below.iter_mut().zip(&mut tied) {
+        break_ties(below, tied, low, rng);
+    }
+    below.push([0; BLOCKS]);
+    BitGrid::from_packed(width, height, below.as_flattened())
+}
+
+/// Which of the 64 bytes of each of `count` blocks are below `limit`, and which equal it.
+/// Words `2 k` and `2 k + 1` of a block hold their bit `k`.
+#[inline(always)]
+fn compare(blocks: &Blocks, count: usize, limit: u32) -> (Tiles, Tiles) {
+    let (mut below, mut tied) = ([[0; 2]; BLOCKS], [[0; 2]; BLOCKS]);
+    for block in 0..BLOCKS {
+        for half in 0..2 {
+            let (mut is_below, mut is_tied) = (0, if block < count { !0 } else { 0 });
+            for place in (0..8).rev() {
+                let limit_bit = (limit >> place & 1).wrapping_neg();
+                let differs = blocks.0[2 * place + half][block] ^ limit_bit;
+                is_below |= is_tied & differs & limit_bit;
+                is_tied &= !differs;
+            }
+            (below[block][half], tied[block][half]) = (is_below, is_tied);
+        }
+    }
+    (joined(below), joined(tied))
+}
+
+#[inline(always)]
+fn joined(halves: [[u32; 2]; BLOCKS]) -> Tiles {
+    array::from_fn(|block| u64::from(halves[block][1]) << 32 | u64::from(halves[block][0]))
+}
+
+/// One loop over all the ties, since a loop for each word would be mispredicted at most of them.
+#[inline(always)]
+fn break_ties(below: &mut Tiles, tied: &mut Tiles, low: u64, rng: &mut Rng) {
+    let flags: [u32; BLOCKS] = array::from_fn(|word| u32::from(tied[word] != 0) << word);
+    let mut words_left = flags.iter().fold(0, |all, flag| all | flag);
+    while words_left != 0 {
+        let word = words_left.trailing_zeros() as usize % BLOCKS;
+        below[word] |= u64::from(u64::from(rng.next_u32()) < low) << tied[word].trailing_zeros();
+        tied[word] &= tied[word] - 1;
+        words_left &= words_left - u32::from(tied[word] == 0);
+    }
 }
 
 #[cfg(test)]
@@ -67,18 +98,25 @@ mod tests {
             bytes.extend((0..64).map(|tile| (0..8).map(|k| (planes[k] >> tile & 1) << k).sum::<u64>() as f64));
         }
         let high = (probability * 256.0).floor().min(255.0);
-        BitGrid::from_fn(width, height, |x, y| match bytes[y * width + x] {
-            byte if byte == high => (byte + f64::from(rng.next_u32()) / 2_f64.powi(32)) / 256.0 < probability,
-            byte => byte < high,
-        })
+        let is_set = |byte: f64| match byte == high {
+            true => (byte + f64::from(rng.next_u32()) / 2_f64.powi(32)) / 256.0 < probability,
+            false => byte < high,
+        };
+        let tiles: Vec<bool> = bytes.into_iter().map(is_set).collect();
+        BitGrid::from_fn(width, height, |x, y| tiles[y * width + x])
     }
 
     #[test]
     fn equals_a_comparison_per_tile() {
         for (seed, width) in (0..).zip([1, 40, 63, 64, 65, 129]) {
             for probability in [0.0, 0.001, 0.3, 0.5, 0.999, 1.0] {
-                let fast = BitGrid::random(width, 37, probability, &mut Rng::new(seed));
-                assert_eq!(fast, plain(width, 37, probability, &mut Rng::new(seed)));
+                let (mut fast, mut slow) = (Rng::new(seed), Rng::new(seed));
+                // The second grid starts in the middle of a block.
+                for _ in 0..2 {
+                    let grid = BitGrid::random(width, 37, probability, &mut fast);
+                    assert_eq!(grid, plain(width, 37, probability, &mut slow));
+                    assert_eq!(fast.next_u32(), slow.next_u32());
+                }
             }
         }
     }

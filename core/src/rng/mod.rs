@@ -1,41 +1,80 @@
 //! Random numbers whose values are part of pcgkit's contract.
 //!
-//! Every conversion from raw bits is written out here, so that a new version of `rand` cannot change
-//! what a stored seed generates.
+//! The stream and every conversion from its bits are written out here, so that no new version of a
+//! dependency can change what a stored seed generates.
 
+mod chacha;
+
+use std::fmt;
 use std::ops::RangeInclusive;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng as _, SeedableRng};
+use chacha::WORDS;
+pub(crate) use chacha::{BLOCKS, Blocks};
 
 /// A ChaCha8 stream. The same seed gives the same numbers on every machine and in every release.
-#[derive(Debug, Clone)]
-pub struct Rng(ChaCha8Rng);
+#[derive(Clone)]
+pub struct Rng {
+    seed: u64,
+    /// How many words have been drawn.
+    drawn: u64,
+    /// The blocks that hold the last of them.
+    blocks: Blocks,
+}
+
+impl fmt::Debug for Rng {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rng").field("seed", &self.seed).field("drawn", &self.drawn).finish()
+    }
+}
 
 impl Rng {
     /// The stream whose key is `seed`, little-endian and padded with zeros.
+    #[inline]
     pub fn new(seed: u64) -> Self {
-        let mut key = [0; 32];
-        key[..8].copy_from_slice(&seed.to_le_bytes());
-        Self(ChaCha8Rng::from_seed(key))
+        Self { seed, drawn: 0, blocks: Blocks::default() }
     }
 
     /// 32 random bits.
     #[inline]
     pub fn next_u32(&mut self) -> u32 {
-        self.0.next_u32()
+        self.refill_if_spent();
+        self.drawn += 1;
+        *self.blocks.word(self.drawn - 1)
     }
 
     /// 64 random bits.
     #[inline]
     pub fn next_u64(&mut self) -> u64 {
-        self.0.next_u64()
+        u64::from(self.next_u32()) | u64::from(self.next_u32()) << 32
     }
 
-    /// Fills `bytes` with random bits, faster than drawing word by word.
-    #[inline]
+    /// Fills `bytes` with random bits, drawn 32 at a time.
     pub fn fill_bytes(&mut self, bytes: &mut [u8]) {
-        self.0.fill_bytes(bytes);
+        for chunk in bytes.chunks_mut(4) {
+            chunk.copy_from_slice(&self.next_u32().to_le_bytes()[..chunk.len()]);
+        }
+    }
+
+    /// Draws `count` blocks, at most [`BLOCKS`], for `read`. Any further blocks that it sees mean nothing.
+    #[inline(always)]
+    pub(crate) fn read_blocks<T>(&mut self, count: usize, read: impl FnOnce(&Blocks) -> T) -> T {
+        let (words, mut gathered) = ((count * WORDS) as u64, None);
+        if self.refill_if_spent() {
+            self.drawn += words;
+        } else {
+            let blocks = gathered.insert(Blocks::default());
+            (0..words).for_each(|place| *blocks.word(place) = self.next_u32());
+        }
+        read(gathered.as_ref().unwrap_or(&self.blocks))
+    }
+
+    #[inline(always)]
+    fn refill_if_spent(&mut self) -> bool {
+        let is_spent = self.drawn.is_multiple_of((WORDS * BLOCKS) as u64);
+        if is_spent {
+            chacha::fill(&mut self.blocks, self.seed, self.drawn / WORDS as u64);
+        }
+        is_spent
     }
 
     /// Uniform from 0 up to, but never, 1.
@@ -114,6 +153,18 @@ mod tests {
         let mut bytes = [0; 8];
         Rng::new(0).fill_bytes(&mut bytes);
         assert_eq!(bytes, [0x3e, 0x00, 0xef, 0x2f, 0x89, 0x5f, 0x40, 0xd6]);
+    }
+
+    #[test]
+    fn draws_of_any_mix_of_sizes_equal_rand_chacha() {
+        use rand_chacha::rand_core::Rng as _;
+        let (mut rng, mut expected) = (Rng::new(9), chacha::tests::reference(9));
+        for round in 0..1000 {
+            let (mut ours, mut theirs) = (vec![0; round % 11], vec![0; round % 11]);
+            rng.fill_bytes(&mut ours);
+            expected.fill_bytes(&mut theirs);
+            assert_eq!((ours, rng.next_u64(), rng.next_u32()), (theirs, expected.next_u64(), expected.next_u32()));
+        }
     }
 
     #[test]
