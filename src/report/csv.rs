@@ -9,15 +9,22 @@ use super::{Cell, Table};
 const ROWS_PER_CHUNK: usize = 4096;
 
 pub(crate) fn write(table: &Table, file: &mut (impl Write + Send)) -> io::Result<()> {
-    let mut header = Vec::new();
-    push_row(&mut header, &table.columns.iter().map(Cell::from).collect::<Vec<_>>());
+    let (mut header, mut constant) = (Vec::new(), Vec::new());
+    push_cells(&mut header, &table.columns.iter().map(Cell::from).collect::<Vec<_>>());
+    end_row(&mut header);
+    push_cells(&mut constant, &table.constant.0);
     let format_chunk = |&first: &usize| {
-        let (mut text, mut cells) = (Vec::with_capacity(16 * ROWS_PER_CHUNK), Vec::new());
+        let (mut text, mut cells) =
+            (Vec::with_capacity((48 + constant.len()) * ROWS_PER_CHUNK.min(table.rows)), Vec::new());
         for row in first..table.rows.min(first + ROWS_PER_CHUNK) {
             cells.clear();
             (table.fill)(row, &mut cells);
-            debug_assert_eq!(cells.len(), table.columns.len());
-            push_row(&mut text, &cells);
+            debug_assert_eq!(cells.len() + table.constant.0.len(), table.columns.len());
+            let (before, after) = cells.split_at(table.constant.1);
+            push_cells(&mut text, before);
+            text.extend_from_slice(&constant);
+            push_cells(&mut text, after);
+            end_row(&mut text);
         }
         text
     };
@@ -32,7 +39,8 @@ pub(crate) fn write(table: &Table, file: &mut (impl Write + Send)) -> io::Result
     ready.iter().try_for_each(|text| file.write_all(text))
 }
 
-fn push_row(text: &mut Vec<u8>, cells: &[Cell]) {
+/// Each with a comma after it.
+fn push_cells(text: &mut Vec<u8>, cells: &[Cell]) {
     for cell in cells {
         match cell {
             Cell::Number(number) if !number.is_finite() => {}
@@ -46,6 +54,9 @@ fn push_row(text: &mut Vec<u8>, cells: &[Cell]) {
         }
         text.push(b',');
     }
+}
+
+fn end_row(text: &mut Vec<u8>) {
     text.pop();
     text.push(b'\n');
 }
@@ -79,6 +90,14 @@ mod tests {
         let row = cells![0.1 + 0.2, 3.0, f64::NAN, "=1+1", "a,\"b\"", "-1"];
         let text = written(&Table::new(&["a", "b", "c", "d", "e", "f"], [row]));
         assert_eq!(text, "a,b,c,d,e,f\n0.30000000000000004,3,,'=1+1,\"a,\"\"b\"\"\",-1\n");
+    }
+
+    #[test]
+    fn constant_cells_take_their_place_in_every_row() {
+        let mut table = Table::new(&["a", "b", "c", "d"], [cells![1.0, 2.0], cells![3.0, 4.0]]);
+        table.constant = (cells![0.5, "x,y"], 1);
+        assert_eq!(written(&table), "a,b,c,d\n1,0.5,\"x,y\",2\n3,0.5,\"x,y\",4\n");
+        assert_eq!(table.row(1), cells![3.0, 0.5, "x,y", 4.0]);
     }
 
     #[test]

@@ -103,11 +103,7 @@ fn first_rows(data: &Table) -> Vec<Vec<String>> {
         Cell::Whole(number) => number.to_string(),
         Cell::Text(text) => text.into_owned(),
     };
-    let row = |row| {
-        let mut cells = Vec::new();
-        (data.fill)(row, &mut cells);
-        cells.into_iter().map(text).collect()
-    };
+    let row = |row| data.row(row).into_iter().map(text).collect();
     (0..data.rows.min(MOST_ROWS)).map(row).collect()
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct Table {
     pub columns: Vec<String>,
     pub rows: usize,
     pub fill: Box<FillRow>,
+    /// Cells that every row has and `fill` leaves out, so that they are formatted once, and their first column.
+    pub constant: (Vec<Cell>, usize),
 }
 
 impl Table {
@@ -33,7 +35,16 @@ impl Table {
         rows: usize,
         fill: impl Fn(usize, &mut Vec<Cell>) + Send + Sync + 'static,
     ) -> Self {
-        Self { columns: columns.iter().map(ToString::to_string).collect(), rows, fill: Box::new(fill) }
+        let columns = columns.iter().map(ToString::to_string).collect();
+        Self { columns, rows, fill: Box::new(fill), constant: Default::default() }
+    }
+
+    /// All the cells of a row.
+    pub fn row(&self, row: usize) -> Vec<Cell> {
+        let (mut cells, (constant, first)) = (Vec::new(), &self.constant);
+        (self.fill)(row, &mut cells);
+        cells.splice(*first..*first, constant.iter().cloned());
+        cells
     }
 }
 

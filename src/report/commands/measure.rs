@@ -11,6 +11,7 @@ use crate::sample::Plan;
 use crate::source::table::Values;
 use crate::{GeneratorSource, Result, Samples, Status};
 
+const HEAD: [&str; 3] = ["id", "seed", "status"];
 const MOST_BINS: f64 = 40.0;
 
 pub(crate) fn report(found: Overview, samples: Samples) -> Result<Report> {
@@ -41,12 +42,18 @@ pub(crate) fn summarise(report: &mut Report, found: &Overview) {
 /// A row per sample: `id`, `seed`, `status`, the parameters and the metrics.
 pub(crate) fn table(samples: Arc<Samples>) -> Table {
     let params = samples.generated().map(|(source, _)| source.params()).unwrap_or_default();
-    let mut columns = ["id", "seed", "status"].map(String::from).to_vec();
+    let mut columns = HEAD.map(String::from).to_vec();
     columns.extend(params.iter().map(|spec| format!("param.{}", spec.name)));
     columns.extend(samples.recorded_settings().1.iter().map(|column| column.name.clone()));
     columns.extend(samples.metrics().iter().map(|spec| spec.name.clone()));
-    Table::lazy(&columns, samples.len(), move |row, cells| {
+    let constant = match samples.generated() {
+        Some((source, Plan::Points { points, .. })) if points.len() == 1 => settings(source, &points[0]).collect(),
+        _ => Vec::new(),
+    };
+    let is_constant = !constant.is_empty();
+    let table = Table::lazy(&columns, samples.len(), move |row, cells| {
         match samples.generated() {
+            Some((_, plan)) if is_constant => cells.extend(head(plan, row, samples.status(row))),
             Some((source, plan)) => push_request(source, plan, row, samples.status(row), cells),
             None => {
                 let cell = |values: &Values| match values {
@@ -63,13 +70,22 @@ pub(crate) fn table(samples: Arc<Samples>) -> Table {
             }
         }
         cells.extend(samples.columns().iter().map(|column| Cell::Number(column[row])));
-    })
+    });
+    Table { constant: (constant, HEAD.len()), ..table }
 }
 
 /// The cells of a generated row that come before its metrics.
 pub(super) fn push_request(source: &GeneratorSource, plan: &Plan, row: usize, status: Status, cells: &mut Vec<Cell>) {
-    cells.extend([Cell::Whole(plan.id(row) as i64), plan.seed(row).into(), Cell::Text(status.name().into())]);
-    cells.extend(source.params().iter().zip(plan.values(row)).map(|(spec, value)| spec.value(value).into()));
+    cells.extend(head(plan, row, status));
+    cells.extend(settings(source, &plan.values(row)));
+}
+
+fn head(plan: &Plan, row: usize, status: Status) -> [Cell; HEAD.len()] {
+    [Cell::Whole(plan.id(row) as i64), plan.seed(row).into(), Cell::Text(status.name().into())]
+}
+
+fn settings(source: &GeneratorSource, values: &[f64]) -> impl Iterator<Item = Cell> {
+    source.params().iter().zip(values).map(|(spec, &value)| spec.value(value).into())
 }
 
 fn histograms(found: &Overview, samples: &Samples) -> Figure {
