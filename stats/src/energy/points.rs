@@ -69,7 +69,8 @@ impl Points {
     /// The weighted sum of distances over all ordered pairs. Points on a line must be in rising order.
     pub fn total(&self) -> f64 {
         if self.metrics > 1 {
-            return total(self);
+            let blocks = (0..self.blocks()).into_par_iter().with_min_len(16);
+            return blocks.map(|block| block_total(self, block)).collect::<Vec<f64>>().iter().sum();
         }
         let weights = self.weights.as_flattened();
         2.0 * running_sums(self.on_line()).zip(weights).map(|(sum, weight)| sum * weight).sum::<f64>()
@@ -117,25 +118,22 @@ fn add_product(sum: &mut Lanes, a: &Lanes, b: &Lanes) {
     *sum = array::from_fn(|lane| sum[lane] + a[lane] * b[lane]);
 }
 
+/// What one block, paired with itself and with all later ones, adds to the total.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
-fn total(points: &Points) -> f64 {
-    let mut total = 0.0;
-    for (own, own_weights) in points.weights.iter().enumerate() {
-        let from = points.block(own);
-        let mut sums = [0.0; LANES];
-        for other in own..points.blocks() {
-            let to = points.block(other);
-            let mut column = [0.0; LANES];
-            for (lane, &weight) in own_weights.iter().enumerate() {
-                add_product(&mut column, &distances(from, lane, to), &[weight; LANES]);
-            }
-            // A pair of different blocks is met once and stands for both orders.
-            let orders = if other == own { 1.0 } else { 2.0 };
-            add_product(&mut sums, &column, &array::from_fn(|lane| orders * points.weights[other][lane]));
+fn block_total(points: &Points, own: usize) -> f64 {
+    let (from, own_weights) = (points.block(own), &points.weights[own]);
+    let mut sums = [0.0; LANES];
+    for other in own..points.blocks() {
+        let to = points.block(other);
+        let mut column = [0.0; LANES];
+        for (lane, &weight) in own_weights.iter().enumerate() {
+            add_product(&mut column, &distances(from, lane, to), &[weight; LANES]);
         }
-        total += sums.iter().sum::<f64>();
+        // A pair of different blocks is met once and stands for both orders.
+        let orders = if other == own { 1.0 } else { 2.0 };
+        add_product(&mut sums, &column, &array::from_fn(|lane| orders * points.weights[other][lane]));
     }
-    total
+    sums.iter().sum()
 }
 
 /// What every [`STRIPES`]th block, paired with itself and with all later ones, adds to the row sums.
