@@ -91,10 +91,13 @@ pub fn quick_length(cells: usize) -> usize {
 /// The nodes on either side of a position, and how far it lies towards the second.
 #[inline]
 fn nodes(position: f64, size: usize) -> (usize, usize, f64) {
-    let is_inside = position >= 0.0 && position < size as f64;
-    let position = if is_inside { position } else { position.rem_euclid(size as f64) };
-    let first = (position as usize).min(size - 1);
-    (first, if first + 1 == size { 0 } else { first + 1 }, position - first as f64)
+    // Half of a centred sample is negative, so a branch on the sign could not be predicted.
+    let side = size as f64;
+    let wrapped = position + side * f64::from(position < 0.0);
+    let position = if (0.0..side).contains(&wrapped) { wrapped } else { position.rem_euclid(side) };
+    let first = (position as u32).min(size as u32 - 1);
+    let second = if first as usize + 1 == size { 0 } else { first as usize + 1 };
+    (first as usize, second, position - f64::from(first))
 }
 
 fn frequency(index: usize, size: usize) -> f64 {
