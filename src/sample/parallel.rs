@@ -60,6 +60,19 @@ pub(crate) struct Sampling {
     pub store: Option<Arc<Store>>,
 }
 
+impl Sampling {
+    /// For work on all of `samples` at once: it is given the share that is done, and shows as many of them done.
+    pub fn progress_by_share(&self, samples: usize) -> impl FnMut(f64) -> Result<()> {
+        self.progress.iter().for_each(|progress| progress.expect(samples));
+        let mut shown = 0;
+        move |share| {
+            let more = ((share * samples as f64) as usize).saturating_sub(shown);
+            shown += more;
+            self.progress.iter().try_for_each(|progress| progress.advance(more))
+        }
+    }
+}
+
 /// How each row ended, and its value of each metric: NaN if undefined or failed.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Measured {

@@ -133,7 +133,14 @@ pub struct Question {
 }
 
 /// Answers each question, with a finding for each level that it asks about.
-pub fn find(levels: &[&TileGrid], questions: &[Question], rules: &Rules) -> Result<Vec<Vec<Finding>>> {
+///
+/// `progress` is told the share of the work that is done, which ends at 1. An error from it stops the search.
+pub fn find(
+    levels: &[&TileGrid],
+    questions: &[Question],
+    rules: &Rules,
+    mut progress: impl FnMut(f64) -> Result<()>,
+) -> Result<Vec<Vec<Finding>>> {
     let views = View::all(levels, rules);
     let is_rect = rules.shape == Shape::Rect;
     let size: usize = views.iter().map(|view| (view.width() + 1) * if is_rect { view.height() } else { 1 }).sum();
@@ -143,6 +150,7 @@ pub fn find(levels: &[&TileGrid], questions: &[Question], rules: &Rules) -> Resu
     }
     let mut searches: Vec<_> = questions.iter().map(|question| Search::new(question, &views, rules)).collect();
     let mut bands = if is_rect { Bands::single_rows(&views) } else { Bands::whole(&views) };
+    let mut read = 0;
     for height in 1.. {
         let index = Index::new(&bands.text, bands.alphabet);
         searches.iter_mut().for_each(|search| search.read(&bands, &index, is_rect.then_some(height)));
@@ -152,8 +160,12 @@ pub fn find(levels: &[&TileGrid], questions: &[Question], rules: &Rules) -> Resu
         // A column that no other level has cannot be part of a taller rectangle either.
         let is_shared: Vec<bool> = index.lengths(&(0..levels.len() as u32)).iter().map(|&length| length > 0).collect();
         drop(index);
+        read += bands.strips.iter().map(|strip| strip.length).sum::<usize>();
         bands = bands.taller(&views, height, &is_shared);
+        let most_left = bands.strips.iter().map(|strip| strip.length * (views[strip.view].height() - strip.y - height));
+        progress(read as f64 / (read + most_left.sum::<usize>()).max(1) as f64)?;
     }
+    progress(1.0)?;
     Ok(searches.into_iter().map(Search::finish).collect())
 }
 

@@ -15,7 +15,7 @@ fn level(rows: &[&str]) -> TileGrid {
 
 fn against_the_rest(levels: &[TileGrid], rules: Rules) -> Vec<Finding> {
     let all = 0..levels.len();
-    find(&Vec::from_iter(levels), &[Question { of: all.clone(), among: all }], &rules).unwrap().remove(0)
+    find(&Vec::from_iter(levels), &[Question { of: all.clone(), among: all }], &rules, |_| Ok(())).unwrap().remove(0)
 }
 
 fn areas(level: &TileGrid, shape: Shape) -> Vec<Area> {
@@ -81,7 +81,13 @@ fn equals_trying_every_part() {
         };
         let levels: Vec<TileGrid> = (0..5).map(random_level).collect();
         let questions = [(0..5, 0..5), (2..5, 0..2), (0..2, 2..5)].map(|(of, among)| Question { of, among });
-        let answers = find(&Vec::from_iter(&levels), &questions, &rules).unwrap();
+        let mut shares = Vec::new();
+        let record = |share| {
+            shares.push(share);
+            Ok(())
+        };
+        let answers = find(&Vec::from_iter(&levels), &questions, &rules, record).unwrap();
+        assert!(shares.is_sorted() && shares.last() == Some(&1.0), "{shares:?}");
         for (Question { of, among }, findings) in questions.into_iter().zip(answers) {
             for (own, Finding { largest, covered }) in of.zip(findings) {
                 let others: Vec<_> = among.clone().filter(|&other| other != own).map(|other| &levels[other]).collect();

@@ -86,8 +86,11 @@ pub(crate) fn plagiarism_with(
     if candidate.is_none() && reference.levels.len() < 2 {
         bail!("{} has only one level, so none to compare it with; name a second source", reference.name);
     }
-    let mut found =
-        Comparison::new(&reference, candidate.as_ref(), options).run(exemplar, options.by == PartSize::Share)?;
+    let mut found = Comparison::new(&reference, candidate.as_ref(), options).run(
+        exemplar,
+        options.by == PartSize::Share,
+        sampling,
+    )?;
     found.warnings.splice(0..0, [reference].into_iter().chain(candidate).flat_map(|set| set.warnings));
     Ok(found)
 }
@@ -121,7 +124,7 @@ impl<'a> Comparison<'a> {
         self.references != self.candidates
     }
 
-    fn run(&self, exemplar: Option<usize>, by_share: bool) -> Result<Plagiarism> {
+    fn run(&self, exemplar: Option<usize>, by_share: bool, sampling: &Sampling) -> Result<Plagiarism> {
         let (references, candidates) = (&self.references, &self.candidates);
         let nothing = 0..0;
         let other_way = if self.has_two_sources() { references } else { &nothing };
@@ -133,7 +136,7 @@ impl<'a> Comparison<'a> {
         ]
         .map(|(of, among)| Question { of: of.clone(), among: among.clone() });
         let (answers, (obstacles, duplicates)) = rayon::join(
-            || copies::find(&self.grids, &questions, &self.rules),
+            || copies::find(&self.grids, &questions, &self.rules, sampling.progress_by_share(self.grids.len())),
             || (Obstacles::of(self), self.duplicates()),
         );
         let answers = answers?;
