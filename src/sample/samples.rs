@@ -115,7 +115,8 @@ impl Samples {
     pub fn id(&self, row: usize) -> String {
         match &self.origin {
             Origin::Generated(_, plan) => plan.id(row).to_string(),
-            Origin::Corpus(Corpus { ids, .. }) | Origin::Table(MetricTable { ids, .. }) => ids[row].clone(),
+            Origin::Corpus(corpus) => corpus.ids[row].clone(),
+            Origin::Table(table) => table.ids.at(row).into(),
         }
     }
 

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::files::{Remarks, some_of};
-use super::table::{self, Column, Table, Values};
+use super::table::{self, Column, Table, Texts, Values};
 use crate::{MetricSpec, Result, Status, bail};
 
 /// Named columns of numbers, with an id for each row.
 #[derive(Debug, Clone)]
 pub struct MetricTable {
     pub(crate) name: String,
-    pub(crate) ids: Arc<[String]>,
+    pub(crate) ids: Arc<Texts>,
     columns: Arc<[(MetricSpec, Vec<f64>)]>,
     /// How each row's sample ended.
     pub(crate) status: Arc<[Status]>,
@@ -22,6 +22,10 @@ pub struct MetricTable {
 impl MetricTable {
     /// A table with one value per id in each column; NaN stands for undefined.
     pub fn new(name: &str, ids: Vec<String>, columns: Vec<(MetricSpec, Vec<f64>)>) -> Result<Self> {
+        Self::with_ids(name, ids.into(), columns)
+    }
+
+    fn with_ids(name: &str, ids: Texts, columns: Vec<(MetricSpec, Vec<f64>)>) -> Result<Self> {
         if let Some((spec, values)) = columns.iter().find(|(_, values)| values.len() != ids.len()) {
             bail!("column `{}` of {name} has {} values for {} ids", spec.name, values.len(), ids.len());
         }
@@ -64,7 +68,7 @@ impl MetricTable {
             remarks.note(format!("{name}: columns of text are labels, not metrics: {labels}"));
         }
         remarks.abridge();
-        Ok(Self { status: status.into(), others: others.into(), remarks, ..Self::new(name, ids, columns)? })
+        Ok(Self { status: status.into(), others: others.into(), remarks, ..Self::with_ids(name, ids, columns)? })
     }
 
     /// What reports call it.

@@ -8,7 +8,7 @@ use super::files::paths::{self, Listing};
 use super::files::{Remarks, limits, read_text};
 use super::levels::{self, Format, LevelOptions, Levels};
 use super::settings::{self, Setting};
-use super::table::{Table, TableOptions};
+use super::table::{LongFile, Table, TableOptions};
 use super::{Corpus, MetricTable, Registry, Source, SourceOptions};
 use crate::{Result, bail};
 
@@ -114,6 +114,9 @@ impl Part {
         let files = paths::expand(&self.path)?;
         let could_be = |file: &PathBuf| Format::of(file).is_some_and(Format::may_be_table) && !file.is_dir();
         if files.iter().all(could_be) {
+            if long_file(&files[0]).is_some_and(|file| levels::is_table(&files[0], &file.start)) {
+                return Ok(Kind::Table);
+            }
             self.first_table = Some(table_text(&files[0])?).filter(|(text, _)| levels::is_table(&files[0], text));
         }
         Ok(if self.first_table.is_some() { Kind::Table } else { Kind::Levels })
@@ -131,6 +134,10 @@ impl Part {
         for path in paths::expand(&self.path)? {
             let files = if path.is_dir() { tables_in(&path)? } else { vec![path] };
             for file in files {
+                if let Some(read) = long_file(&file).and_then(|long| table.read_long(&file, long, options)) {
+                    read?;
+                    continue;
+                }
                 let (text, remarks) = self.first_table.take().map_or_else(|| table_text(&file), Ok)?;
                 table.remarks.append_at(file.display(), remarks);
                 table.read(&file, &text, options)?;
@@ -138,6 +145,10 @@ impl Part {
         }
         Ok(())
     }
+}
+
+fn long_file(file: &Path) -> Option<LongFile> {
+    Some(file).filter(|file| Format::of(file) == Some(Format::Delimited)).and_then(LongFile::open)
 }
 
 fn table_text(file: &Path) -> Result<(String, Remarks)> {

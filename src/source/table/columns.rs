@@ -4,40 +4,66 @@ use pcgkit_core::{Result, bail, words};
 use rayon::prelude::*;
 
 use super::number::{self, Mark};
-use super::{Column, Sheet, Values, names};
+use super::{Column, Sheet, Texts, Values, names};
 use crate::source::files::{Remarks, excerpt};
 
-/// The cells of one column, in one allocation.
+/// The cells of one column.
 #[derive(Debug, Clone, Default)]
 pub struct Cells {
-    text: String,
-    ends: Vec<usize>,
+    texts: Texts,
+    /// In place of the texts, where the column is known to hold numbers with a decimal point.
+    pub numbers: Option<Vec<f64>>,
 }
 
 impl Cells {
     pub fn push(&mut self, cell: &str) {
-        self.text.push_str(cell);
-        self.ends.push(self.text.len());
+        self.texts.push(cell);
     }
 
     /// Adds empty cells, or drops cells, until there are `rows`.
     pub fn resize(&mut self, rows: usize) {
-        self.ends.resize(rows, self.text.len());
-        self.text.truncate(self.ends.last().copied().unwrap_or(0));
+        match &mut self.numbers {
+            Some(numbers) => numbers.resize(rows, f64::NAN),
+            None => self.texts.resize(rows),
+        }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        let starts = std::iter::once(&0).chain(&self.ends);
-        starts.zip(&self.ends).map(|(&start, &end)| &self.text[start..end])
+    /// A column of the same kind without cells.
+    pub fn emptied(&self) -> Self {
+        Self { numbers: self.numbers.as_ref().map(|_| Vec::new()), ..Self::default() }
+    }
+
+    /// Adds the cells of a column of the same kind.
+    pub fn append(&mut self, below: &Self) {
+        match (&mut self.numbers, &below.numbers) {
+            (Some(numbers), Some(more)) => numbers.extend_from_slice(more),
+            _ => self.texts.append(&below.texts),
+        }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
+        self.texts.iter()
     }
 
     fn evidence(&self) -> Option<Mark> {
-        self.iter().find_map(number::evidence)
+        if self.numbers.is_some() { Some(Mark::Point) } else { self.iter().find_map(number::evidence) }
+    }
+}
+
+/// Turns the columns that show a decimal point into numbers, but for those that may name the rows.
+pub fn settle_fractions(sheet: &mut Sheet) {
+    let names = names::column_names(&sheet.headers).unwrap_or_default();
+    for (column, _) in sheet.columns.iter_mut().zip(names).skip(1).filter(|(_, name)| name != "id") {
+        if column.evidence() == Some(Mark::Point)
+            && let numbers @ Some(_) = column.iter().map(number::parse_or_missing).collect()
+        {
+            *column = Cells { numbers, ..Cells::default() };
+        }
     }
 }
 
 /// The name of each row, and every column but `id`.
-pub fn typed(sheet: &Sheet, decimal: Option<Mark>, remarks: &mut Remarks) -> Result<(Vec<String>, Vec<Column>)> {
+pub fn typed(mut sheet: Sheet, decimal: Option<Mark>, remarks: &mut Remarks) -> Result<(Texts, Vec<Column>)> {
     if sheet.lines.is_empty() {
         bail!("the table has no rows");
     }
@@ -46,7 +72,8 @@ pub fn typed(sheet: &Sheet, decimal: Option<Mark>, remarks: &mut Remarks) -> Res
     let has_index = sheet.headers.len() > 1 && ["", "Unnamed: 0"].contains(&sheet.headers[0].as_str());
     let id = names.iter().position(|name| name == "id").or(has_index.then_some(0));
     let is_kept = |&index: &usize| {
-        let is_spare = sheet.headers[index].is_empty() && sheet.columns[index].text.is_empty();
+        let cells = &sheet.columns[index];
+        let is_spare = sheet.headers[index].is_empty() && cells.texts.are_all_empty() && cells.numbers.is_none();
         Some(index) != id && !(has_index && index == 0) && !is_spare
     };
     let kept: Vec<usize> = (0..names.len()).filter(is_kept).collect();
@@ -57,24 +84,35 @@ pub fn typed(sheet: &Sheet, decimal: Option<Mark>, remarks: &mut Remarks) -> Res
         (false, true) => Some(Mark::Comma),
         _ => None,
     };
-    let column = |(&index, &own): (&usize, &Option<Mark>)| -> Result<(Column, Remarks)> {
+    let settled: Vec<Option<Vec<f64>>> = kept.iter().map(|&index| sheet.columns[index].numbers.take()).collect();
+    let column = |((&index, &own), settled): ((&usize, &Option<Mark>), Option<Vec<f64>>)| -> Result<(Column, Remarks)> {
         let typing = Typing { name: &names[index], cells: &sheet.columns[index], lines: &sheet.lines };
         let mark = decimal.or(own).map_or_else(|| typing.unshown_mark(common, sheet.delimiter), Ok)?;
         let mut remarks = Remarks::default();
-        Ok((Column { name: names[index].clone(), values: typing.values(mark, &mut remarks) }, remarks))
+        let values = match settled {
+            Some(numbers) => typing.finite(numbers, &mut remarks),
+            None => typing.values(mark, &mut remarks),
+        };
+        Ok((Column { name: names[index].clone(), values }, remarks))
     };
     let mut columns = Vec::new();
-    for typed in kept.par_iter().zip(&marks).map(column).collect::<Vec<_>>() {
+    for typed in kept.par_iter().zip(&marks).zip(settled).map(column).collect::<Vec<_>>() {
         let (column, own) = typed?;
         columns.push(column);
         remarks.append(own);
     }
-    let name = |(row, cell): (usize, &str)| if cell.is_empty() { row.to_string() } else { cell.to_owned() };
-    let rows = match id {
-        Some(id) => sheet.columns[id].iter().enumerate().map(name).collect(),
-        None => (0..sheet.lines.len()).map(|row| row.to_string()).collect(),
-    };
-    Ok((rows, columns))
+    let ids = id.map(|id| std::mem::take(&mut sheet.columns[id].texts));
+    Ok((numbered_where_empty(ids.unwrap_or_default(), sheet.lines.len()), columns))
+}
+
+fn numbered_where_empty(mut ids: Texts, rows: usize) -> Texts {
+    ids.resize(rows);
+    if ids.iter().all(|id| !id.is_empty()) {
+        return ids;
+    }
+    let (mut filled, mut digits) = (Texts::default(), itoa::Buffer::new());
+    ids.iter().enumerate().for_each(|(row, id)| filled.push(if id.is_empty() { digits.format(row) } else { id }));
+    filled
 }
 
 struct Typing<'a> {
@@ -126,6 +164,11 @@ impl Typing<'_> {
             }
             return Values::Labels { texts: self.cells.iter().map(str::to_owned).collect(), cause };
         }
+        self.finite(numbers, remarks)
+    }
+
+    fn finite(&self, mut numbers: Vec<f64>, remarks: &mut Remarks) -> Values {
+        let name = self.name;
         if let Some(first) = numbers.iter().position(|number| number.is_infinite()) {
             let count =
                 numbers.iter_mut().filter(|number| number.is_infinite()).map(|number| *number = f64::NAN).count();

@@ -119,20 +119,20 @@ fn units_line(rows: &[Row]) -> Option<usize> {
 }
 
 /// Text without the apostrophe that keeps a spreadsheet from running it as a formula.
-fn unguarded(cell: &str) -> &str {
+pub fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'')
         .filter(|rest| rest.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']))
         .unwrap_or(cell)
 }
 
-fn drop_summaries(sheet: &mut Sheet, remarks: &mut Remarks) {
-    let is_summary = |cell: &str| SUMMARIES.contains(&cell.trim_end_matches(':').to_lowercase().as_str());
-    let firsts: Vec<&str> = sheet.columns[0].iter().collect();
-    let kept = firsts.iter().rposition(|cell| !is_summary(cell)).map_or(firsts.len(), |last| last + 1);
-    if firsts[..kept].iter().any(|cell| cell.len() <= "grand total:".len() && is_summary(cell)) {
+pub fn drop_summaries(sheet: &mut Sheet, remarks: &mut Remarks) {
+    let is_summary = |cell: &str| SUMMARIES.iter().any(|word| word.eq_ignore_ascii_case(cell.trim_end_matches(':')));
+    let (firsts, rows) = (|| sheet.columns[0].iter(), sheet.lines.len());
+    let kept = firsts().rposition(|cell| !is_summary(cell)).map_or(rows, |last| last + 1);
+    if kept == rows || firsts().take(kept).any(is_summary) {
         return;
     }
-    for (cell, line) in firsts.iter().zip(&sheet.lines).skip(kept) {
+    for (cell, line) in firsts().zip(&sheet.lines).skip(kept) {
         remarks.warn(format!("left out line {line}, {}, as a summary of the rows above", excerpt(cell)));
     }
     sheet.lines.truncate(kept);

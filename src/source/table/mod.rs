@@ -5,9 +5,11 @@ mod delimited;
 mod names;
 mod number;
 mod records;
+mod regular;
 #[cfg(test)]
 mod tests;
 mod text;
+mod texts;
 
 use std::path::{Path, PathBuf};
 
@@ -16,7 +18,9 @@ use pcgkit_core::{Result, bail, suggest};
 pub use names::key;
 pub use number::is_missing;
 pub use records::is_json;
+pub use regular::LongFile;
 pub use text::TextTable;
+pub use texts::Texts;
 
 use super::files::{Remarks, limits, paths, some_of};
 use number::Mark;
@@ -67,7 +71,7 @@ pub struct Column {
 #[derive(Debug, Default)]
 pub struct Table {
     /// Each row's `id` cell, or else its number.
-    names: Vec<String>,
+    names: Texts,
     /// Each file without its extension, and its number of rows.
     files: Vec<(PathBuf, usize)>,
     /// Every column but `id`.
@@ -94,10 +98,24 @@ impl Table {
             true => records::parse(text),
             false => delimited::parse(text, options.is_table, &mut remarks),
         };
-        let typed = sheet.and_then(|sheet| columns::typed(&sheet, options.decimal, &mut remarks));
+        self.add(path, sheet.map_err(|error| error.context(path.display()))?, options, remarks)
+    }
+
+    /// As [`Table::read`] but faster, or `None` if the file is not regular enough for that.
+    pub fn read_long(&mut self, path: &Path, file: LongFile, options: TableOptions) -> Option<Result<()>> {
+        let (sheet, remarks) = Some(file).filter(|file| !is_json(&file.start))?.sheet(options)?;
+        Some(self.add(path, sheet, options, remarks))
+    }
+
+    fn add(&mut self, path: &Path, sheet: Sheet, options: TableOptions, mut remarks: Remarks) -> Result<()> {
+        let typed = columns::typed(sheet, options.decimal, &mut remarks);
         let (names, columns) = typed.map_err(|error| error.context(path.display()))?;
         let (before, added) = (self.names.len(), names.len());
-        self.names.extend(names);
+        if before == 0 {
+            self.names = names
+        } else {
+            self.names.append(&names)
+        }
         self.files.push((path.with_extension(""), added));
         self.join(columns, before, &mut remarks).map_err(|error| error.context(path.display()))?;
         self.remarks.append_at(path.display(), remarks);
@@ -142,13 +160,13 @@ impl Table {
     }
 
     /// The id of each row, with its file's name in front where files share ids.
-    pub fn ids(&self) -> Vec<String> {
+    pub fn ids(&self) -> Texts {
         if self.files.len() == 1 {
             return self.names.clone();
         }
         let places: Vec<&Path> =
             self.files.iter().flat_map(|(file, rows)| std::iter::repeat_n(file.as_path(), *rows)).collect();
-        paths::distinct_ids(self.names.clone(), &places)
+        paths::distinct_ids(self.names.iter().map(str::to_owned).collect(), &places).into()
     }
 }
 

@@ -58,6 +58,11 @@ pub fn parse(cell: &str, mark: Mark) -> Option<f64> {
     format!("{sign}{}{point}{fraction}{scale}", ungrouped(whole, grouping)?).parse().ok()
 }
 
+/// As [`parse`] with a point, and NaN for a value that is not there.
+pub fn parse_or_missing(cell: &str) -> Option<f64> {
+    if is_missing(cell) { Some(f64::NAN) } else { parse(cell, Mark::Point) }
+}
+
 /// The whole part without its separators, if they stand between groups of three digits.
 fn ungrouped(whole: &str, grouping: char) -> Option<Cow<'_, str>> {
     let is_separator = |letter: char| letter == grouping || letter.is_whitespace() || letter == '\'' || letter == '’';

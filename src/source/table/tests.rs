@@ -27,7 +27,7 @@ fn sketch(table: &Table) -> String {
         Values::Numbers(numbers) => format!(" {}={numbers:?}", column.name),
         Values::Labels { texts, .. } => format!(" {}={texts:?}", column.name),
     };
-    table.ids().join(",") + &table.columns.iter().map(column).collect::<String>()
+    Vec::from_iter(table.ids().iter()).join(",") + &table.columns.iter().map(column).collect::<String>()
 }
 
 #[test]
