@@ -64,7 +64,7 @@ impl Corpus {
         for grid in self.grids.iter() {
             let tiles: Vec<Tile> =
                 (0..grid.height()).flat_map(|y| (0..grid.width()).map(move |x| grid.tile(x, y))).collect();
-            for (tile, count) in Census::of(&tiles).ranked() {
+            for (tile, count) in Census::of(&tiles.into()).ranked() {
                 *counts.entry((tile, grid.legend().tags(tile).unwrap_or_default())).or_insert(0) += count;
             }
         }

@@ -12,7 +12,7 @@ const NUMBER_ORIGIN: i64 = 1 << 31;
 ///
 /// The numbers 0 to 9 are the same tiles as their digits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Tile(u32);
+pub struct Tile(pub(super) u32);
 
 impl Tile {
     /// The tile for an integer, unless that lies beyond about two thousand million either way.

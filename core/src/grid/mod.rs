@@ -3,10 +3,12 @@
 mod bits;
 mod count;
 mod legend;
+mod list;
 mod random;
 mod tiles;
 
 pub use bits::{BitGrid, Window};
 pub use count::Count;
 pub use legend::{Legend, Tile};
+pub use list::TileList;
 pub use tiles::TileGrid;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use super::{BitGrid, Legend, Tile};
+use super::{BitGrid, Legend, Tile, TileList};
 use crate::{Artifact, Export, Picture, Result, Rgb, bail};
 
 const SOLID_COLOUR: Rgb = [0x2b, 0x2d, 0x38];
@@ -32,7 +32,7 @@ static SOLID_OR_OPEN: LazyLock<Arc<Legend>> =
 pub struct TileGrid {
     solid: BitGrid,
     /// Absent where `#` and `.` say it all, which keeps such a grid at one bit per tile.
-    kinds: Option<(Vec<Tile>, Arc<Legend>)>,
+    kinds: Option<(TileList, Arc<Legend>)>,
 }
 
 impl TileGrid {
@@ -48,6 +48,11 @@ impl TileGrid {
 
     /// A grid of any kinds of tile, given row by row. Those that `legend` tags `solid` are solid.
     pub fn from_tiles(width: usize, tiles: Vec<Tile>, legend: Arc<Legend>) -> Result<Self> {
+        Self::from_list(width, tiles.into(), legend)
+    }
+
+    #[doc(hidden)]
+    pub fn from_list(width: usize, tiles: TileList, legend: Arc<Legend>) -> Result<Self> {
         if width == 0 || !tiles.len().is_multiple_of(width) {
             bail!("{} tiles do not make whole rows of {width}", tiles.len());
         }
@@ -105,7 +110,7 @@ impl TileGrid {
         self.solid.set(x, y, solid);
         if changes && let Some((tiles, legend)) = &mut self.kinds {
             let fitting = legend.iter().find(|&(tile, _)| legend.has_tag(tile, Legend::SOLID) == solid);
-            tiles[y * self.solid.width() + x] = fitting.expect("the legend has no tile of that sort").0;
+            tiles.set(y * self.solid.width() + x, fitting.expect("the legend has no tile of that sort").0);
         }
     }
 
@@ -117,7 +122,7 @@ impl TileGrid {
     pub fn tile(&self, x: usize, y: usize) -> Tile {
         assert!(x < self.width() && y < self.height(), "tile ({x}, {y}) is outside the grid");
         match &self.kinds {
-            Some((tiles, _)) => tiles[y * self.width() + x],
+            Some((tiles, _)) => tiles.at(y * self.width() + x),
             None => Tile::from(if self.is_solid(x, y) { '#' } else { '.' }),
         }
     }
@@ -133,20 +138,9 @@ impl TileGrid {
     }
 }
 
-fn tagged(width: usize, tiles: &[Tile], legend: &Legend, tag: &str) -> BitGrid {
-    let mut ascii = [false; 128];
-    for (tile, tags) in legend.iter() {
-        if let Some(character) = tile.as_char().filter(char::is_ascii) {
-            ascii[character as usize] = tags.iter().any(|own| own == tag);
-        }
-    }
-    BitGrid::from_fn(width, tiles.len() / width, |x, y| {
-        let tile = tiles[y * width + x];
-        match tile.as_char().filter(char::is_ascii) {
-            Some(character) => ascii[character as usize],
-            None => legend.has_tag(tile, tag),
-        }
-    })
+fn tagged(width: usize, tiles: &TileList, legend: &Legend, tag: &str) -> BitGrid {
+    let wanted = legend.iter().filter(|(_, tags)| tags.iter().any(|own| own == tag)).map(|(tile, _)| tile);
+    tiles.among(width, &wanted.collect::<Vec<_>>())
 }
 
 /// One line per row. Tiles are separated by commas if any needs more than one character.

@@ -130,7 +130,7 @@ impl Made {
 }
 
 fn picture_of(image: &RawLevel) -> Picture {
-    let colour = |x, y| spelling::colour_of(image.tiles[y * image.width + x]).unwrap_or([255; 3]);
+    let colour = |x, y| spelling::colour_of(image.tiles.at(y * image.width + x)).unwrap_or([255; 3]);
     Picture::from_fn(image.width, image.height(), colour).shrunk_to(2048)
 }
 

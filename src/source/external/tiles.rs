@@ -32,7 +32,7 @@ impl Tiles {
         remarks: &mut Remarks,
     ) -> Result<Self> {
         let alphabet = first.map_or(Alphabet::Characters, |level| level.alphabet);
-        let mut census = Census::of(first.map_or(&[Tile::from('#')], |level| &level.tiles));
+        let mut census = first.map_or_else(|| Census::of(&vec!['#'.into()].into()), |level| Census::of(&level.tiles));
         census.remove(PADDING.into());
         let (mut others, mut missing, is_given) = (None, None, chosen.is_some());
         let NamedLegend { name, legend } = match (chosen, own) {
@@ -40,7 +40,7 @@ impl Tiles {
                 others = matches!(choice, LegendChoice::Solid(_)).then_some(&OPEN[..1]);
                 // `--solid 12` is one tile in a grid of integers, even if the first has only digits.
                 let large = Vec::from_iter(Tile::from_number(10).filter(|_| alphabet == Alphabet::Numbers));
-                choice.load(&census.merged(Census::of(&large)), remarks)?
+                choice.load(&census.merged(Census::of(&large.into())), remarks)?
             }
             (None, Some(own)) => own,
             (None, None) if alphabet == Alphabet::Numbers => {
@@ -61,24 +61,24 @@ impl Tiles {
 
     /// The level as a grid, and the count of each kind of tile that neither the legend nor a rule gives a meaning.
     pub fn grid(&self, mut level: RawLevel) -> Result<(TileGrid, Vec<(Tile, usize)>)> {
-        let is_known = |tile: &Tile| match tile.as_char().and_then(|character| self.known.get(character as usize)) {
+        let is_known = |tile: Tile| match tile.as_char().and_then(|character| self.known.get(character as usize)) {
             Some(&known) => known,
-            None => self.legend.tags(*tile).is_some(),
+            None => self.legend.tags(tile).is_some(),
         };
         let (mut legend, mut unknown) = (self.legend.clone(), Vec::new());
         if !level.tiles.iter().all(is_known) {
             let mut census = Census::of(&level.tiles);
             census.remove(PADDING.into());
-            unknown.extend(census.ranked().into_iter().filter(|(tile, _)| !is_known(tile)));
+            unknown.extend(census.ranked().into_iter().filter(|&(tile, _)| !is_known(tile)));
             if let Some(tags) = self.others {
                 let others = unknown.drain(..).map(|(tile, _)| tile);
                 legend = Arc::new(others.fold((*legend).clone(), |legend, tile| legend.with(tile, tags)));
             }
             if level.is_padded {
                 let open = open_tile(&legend, &census);
-                level.tiles.iter_mut().filter(|tile| **tile == PADDING.into()).for_each(|tile| *tile = open);
+                level.pad_with(open);
             }
         }
-        Ok((TileGrid::from_tiles(level.width, level.tiles, legend)?, unknown))
+        Ok((TileGrid::from_list(level.width, level.tiles, legend)?, unknown))
     }
 }

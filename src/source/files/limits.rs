@@ -14,7 +14,7 @@ pub const REPLY_BYTES: u64 = 64 * MIB;
 pub const LEGEND_BYTES: u64 = 4 * MIB;
 /// Tiles in one level: 8,192 by 8,192.
 pub const LEVEL_TILES: usize = 1 << 26;
-/// Tiles in one corpus. Each takes four bytes.
+/// Tiles in one corpus. Each takes up to four bytes.
 pub const CORPUS_TILES: usize = 1 << 30;
 /// Columns in a table.
 pub const TABLE_COLUMNS: usize = 10_000;

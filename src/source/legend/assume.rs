@@ -94,7 +94,7 @@ mod tests {
 
     fn solid_among(alphabet: Alphabet, tiles: &str) -> Result<String> {
         let tiles: Vec<Tile> = tiles.split(' ').map(|tile| spelling::parse(tile).unwrap()).collect();
-        let census = Census::of(&tiles);
+        let census = Census::of(&tiles.into());
         let legend = assume(alphabet, &census, &mut Remarks::default())?.legend;
         Ok(census.kinds().filter(|&tile| legend.has_tag(tile, "solid")).map(spelling::show).collect())
     }

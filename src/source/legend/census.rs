@@ -4,23 +4,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use pcgkit_core::Tile;
+use pcgkit_core::grid::TileList;
 
 /// The number of tiles of each kind.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Census(BTreeMap<Tile, usize>);
 
 impl Census {
-    pub fn of(tiles: &[Tile]) -> Self {
-        let mut ascii = [0; 128];
-        let mut counts = BTreeMap::new();
-        for run in tiles.chunk_by(|a, b| a == b) {
-            match run[0].as_char().filter(char::is_ascii) {
-                Some(character) => ascii[character as usize] += run.len(),
-                None => *counts.entry(run[0]).or_insert(0) += run.len(),
-            }
-        }
-        counts.extend(('\0'..).map(Tile::from).zip(ascii).filter(|&(_, count)| count > 0));
-        Self(counts)
+    pub fn of(tiles: &TileList) -> Self {
+        Self(tiles.counts())
     }
 
     #[must_use]

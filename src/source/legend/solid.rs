@@ -32,7 +32,7 @@ mod tests {
     fn the_levels_settle_what_is_meant() {
         let solid = |text: &str, present: &[&str]| {
             let present: Vec<Tile> = present.iter().map(|tile| spelling::parse(tile).unwrap()).collect();
-            tiles(text, &Census::of(&present)).iter().map(Tile::to_string).collect::<Vec<_>>()
+            tiles(text, &Census::of(&present.into())).iter().map(Tile::to_string).collect::<Vec<_>>()
         };
         assert_eq!(solid("12", &["0", "1", "2"]), ["1", "2"]);
         assert_eq!(solid("1234567", &["0", "1"]).len(), 7);

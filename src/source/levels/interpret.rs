@@ -116,12 +116,12 @@ fn finish(levels: Vec<Placed>, legend: Legend, census: &Census, options: &LevelO
         let ((name, place), description) = (level.name_and_place(), level.describe());
         let mut raw = options.reshape(level.raw).map_err(|error| error.context(description))?;
         if raw.is_padded {
-            raw.tiles.iter_mut().filter(|tile| **tile == PADDING.into()).for_each(|tile| *tile = open);
+            raw.pad_with(open);
         }
         if let Some(class_of) = &class_of {
-            raw.tiles.iter_mut().for_each(|tile| *tile = class_of(*tile));
+            raw.tiles.replace_each(class_of);
         }
-        Ok(Level { name, place, grid: TileGrid::from_tiles(raw.width, raw.tiles, legend.clone())? })
+        Ok(Level { name, place, grid: TileGrid::from_list(raw.width, raw.tiles, legend.clone())? })
     };
     levels.into_par_iter().map(finish).collect::<Vec<_>>().into_iter().collect()
 }
@@ -143,7 +143,7 @@ fn check_coverage(named: &NamedLegend, census: &Census, levels: &[Placed], remar
         census.ranked().into_iter().filter(|&(tile, _)| legend.tags(tile).is_none()).collect();
     for &(tile, count) in unknown.iter().take(MOST_UNKNOWN_KINDS) {
         let first = levels.iter().find_map(|level| {
-            let (index, width) = (level.raw.tiles.iter().position(|&own| own == tile)?, level.raw.width);
+            let (index, width) = (level.raw.tiles.iter().position(|own| own == tile)?, level.raw.width);
             Some(format!("row {}, column {} of {}", index / width, index % width, level.describe()))
         });
         remarks.warn(format!(

@@ -68,11 +68,11 @@ impl LevelOptions {
         let (rows, columns) = (kept(self.rows, level.height(), "rows")?, kept(self.columns, level.width, "columns")?);
         let mut tiles = Vec::with_capacity(rows.len() * columns.len());
         if self.transpose {
-            columns.clone().for_each(|x| tiles.extend(rows.clone().map(|y| level.tiles[y * level.width + x])));
+            columns.clone().for_each(|x| tiles.extend(rows.clone().map(|y| level.tiles.at(y * level.width + x))));
         } else {
-            rows.clone().for_each(|y| tiles.extend_from_slice(&level.tiles[y * level.width..][columns.clone()]));
+            rows.clone().for_each(|y| tiles.extend(columns.clone().map(|x| level.tiles.at(y * level.width + x))));
         }
-        Ok(RawLevel { width: if self.transpose { rows.len() } else { columns.len() }, tiles, ..level })
+        Ok(RawLevel { width: if self.transpose { rows.len() } else { columns.len() }, tiles: tiles.into(), ..level })
     }
 }
 

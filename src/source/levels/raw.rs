@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pcgkit_core::grid::TileList;
 use pcgkit_core::{Result, Tile, words};
 
 use super::numbering::Numbering;
@@ -18,7 +19,7 @@ pub struct RawLevel {
     pub alphabet: Alphabet,
     pub width: usize,
     /// Row by row.
-    pub tiles: Vec<Tile>,
+    pub tiles: TileList,
     /// Whether any tile is [`PADDING`].
     pub is_padded: bool,
     pub(super) numbering: Option<Arc<Numbering>>,
@@ -34,7 +35,7 @@ pub struct RowShape {
 
 impl RawLevel {
     pub fn new(alphabet: Alphabet, width: usize, tiles: Vec<Tile>) -> Self {
-        Self { name: None, alphabet, width, tiles, is_padded: false, numbering: None }
+        Self { name: None, alphabet, width, tiles: tiles.into(), is_padded: false, numbering: None }
     }
 
     /// A level with rows of these shapes, whose tiles `push_row` appends. Short rows are padded, with a warning.
@@ -65,6 +66,11 @@ impl RawLevel {
         Ok(Self { is_padded: short > 0, ..Self::new(alphabet, width, tiles) })
     }
 
+    /// Puts `open` wherever a row was too short.
+    pub fn pad_with(&mut self, open: Tile) {
+        self.tiles.replace_each(|tile| if tile == PADDING.into() { open } else { tile });
+    }
+
     pub fn height(&self) -> usize {
         self.tiles.len() / self.width
     }
@@ -79,7 +85,12 @@ impl RawLevel {
     pub fn sketch(&self) -> String {
         let separator = if self.alphabet == Alphabet::Characters { "" } else { " " };
         let row = |row: &[Tile]| row.iter().map(Tile::to_string).collect::<Vec<_>>().join(separator);
-        self.tiles.chunks(self.width).map(row).collect::<Vec<_>>().join("/").replace(PADDING, "_")
+        Vec::from_iter(self.tiles.iter())
+            .chunks(self.width)
+            .map(row)
+            .collect::<Vec<_>>()
+            .join("/")
+            .replace(PADDING, "_")
     }
 
     #[cfg(test)]

@@ -69,7 +69,7 @@ mod tests {
     #[test]
     fn colours_and_transparency_are_tiles_of_their_own() {
         let bytes = image(ColorType::Rgba, BitDepth::Eight, &[255, 136, 0, 255, 0, 0, 0, 0, 9, 9, 9, 0, 0, 0, 0, 255]);
-        let shown: String = parse(&bytes).unwrap().tiles.into_iter().map(spelling::show).collect();
+        let shown: String = parse(&bytes).unwrap().tiles.iter().map(spelling::show).collect();
         assert_eq!(shown, "`#ff8800``space``space``#`");
     }
 

@@ -49,11 +49,10 @@ pub fn from_rows(rows: &[&str], remarks: &mut Remarks) -> Result<RawLevel> {
 fn from_lines(lines: &[Line], is_file: bool, remarks: &mut Remarks) -> Result<RawLevel> {
     let shape = |&(number, line): &Line| RowShape { length: length(line), line: is_file.then_some(number) };
     let shapes: Vec<RowShape> = lines.iter().map(shape).collect();
-    let ascii: [Tile; 128] = std::array::from_fn(|byte| char::from(byte as u8).into());
     RawLevel::from_rows(Alphabet::Characters, &shapes, remarks, |row, tiles| {
         let (number, line) = lines[row];
         if line.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
-            tiles.extend(line.bytes().map(|byte| ascii[usize::from(byte & 127)]));
+            tiles.extend(line.bytes().map(|byte| Tile::from(char::from(byte))));
             return Ok(());
         }
         for character in visible(line) {

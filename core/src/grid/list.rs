@@ -1,0 +1,165 @@
+//! Tiles in a row, at one byte each where all are ASCII characters, as in most text levels.
+
+use std::collections::BTreeMap;
+
+use multiversion::multiversion;
+
+use super::{BitGrid, Tile};
+
+/// Bytes that are counted together. They stay in the first-level cache over a pass for each kind.
+const STRETCH: usize = 4096;
+
+/// A list of tiles.
+#[derive(Debug, Clone)]
+pub struct TileList(Codes);
+
+#[derive(Debug, Clone)]
+enum Codes {
+    Ascii(Vec<u8>),
+    Any(Vec<Tile>),
+}
+
+impl From<Vec<Tile>> for TileList {
+    fn from(tiles: Vec<Tile>) -> Self {
+        Self(narrowed(&tiles).map_or(Codes::Any(tiles), Codes::Ascii))
+    }
+}
+
+impl PartialEq for TileList {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for TileList {}
+
+impl TileList {
+    /// The number of tiles.
+    #[inline]
+    pub fn len(&self) -> usize {
+        match &self.0 {
+            Codes::Ascii(bytes) => bytes.len(),
+            Codes::Any(tiles) => tiles.len(),
+        }
+    }
+
+    /// Whether there is no tile.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The tile at a place, which must be in the list.
+    #[inline]
+    pub fn at(&self, place: usize) -> Tile {
+        match &self.0 {
+            Codes::Ascii(bytes) => Tile(bytes[place].into()),
+            Codes::Any(tiles) => tiles[place],
+        }
+    }
+
+    /// The tiles in order.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Tile> {
+        (0..self.len()).map(|place| self.at(place))
+    }
+
+    /// Replaces each tile by what `change` makes of it.
+    pub fn replace_each(&mut self, change: impl Fn(Tile) -> Tile) {
+        *self = self.iter().map(change).collect::<Vec<_>>().into();
+    }
+
+    /// The number of tiles of each kind.
+    pub fn counts(&self) -> BTreeMap<Tile, usize> {
+        match &self.0 {
+            Codes::Ascii(bytes) => byte_counts(bytes).into_iter().map(|(byte, n)| (Tile(byte.into()), n)).collect(),
+            Codes::Any(tiles) => {
+                let mut counts = BTreeMap::new();
+                tiles.chunk_by(|a, b| a == b).for_each(|run| *counts.entry(run[0]).or_insert(0) += run.len());
+                counts
+            }
+        }
+    }
+
+    pub(super) fn set(&mut self, place: usize, tile: Tile) {
+        match &mut self.0 {
+            Codes::Ascii(bytes) if tile.0 < 128 => bytes[place] = tile.0 as u8,
+            Codes::Any(tiles) => tiles[place] = tile,
+            Codes::Ascii(_) => {
+                let widened = self.iter().collect();
+                self.0 = Codes::Any(widened);
+                self.set(place, tile);
+            }
+        }
+    }
+
+    /// Which tiles are of the kinds `wanted`, which must be in order, as a grid with rows of `width`.
+    pub(super) fn among(&self, width: usize, wanted: &[Tile]) -> BitGrid {
+        let height = self.len() / width;
+        let Codes::Ascii(bytes) = &self.0 else {
+            return BitGrid::from_fn(width, height, |x, y| wanted.binary_search(&self.at(y * width + x)).is_ok());
+        };
+        let mut is_wanted = [0_u8; 256];
+        wanted.iter().filter(|tile| tile.0 < 128).for_each(|tile| is_wanted[tile.0 as usize] = 1);
+        let bits = |bytes: &[u8]| bytes.iter().rfold(0, |bits, &byte| 2 * bits + u64::from(is_wanted[byte as usize]));
+        let (words, rest) = bytes.as_chunks::<64>();
+        let packed: Vec<u64> = words.iter().map(|word| bits(word)).chain([bits(rest), 0]).collect();
+        BitGrid::from_packed(width, height, &packed)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn narrowed(tiles: &[Tile]) -> Option<Vec<u8>> {
+    if tiles.iter().fold(0, |all, tile| all | tile.0) >= 128 {
+        return None;
+    }
+    let mut bytes = vec![0; tiles.len()];
+    bytes.iter_mut().zip(tiles).for_each(|(byte, tile)| *byte = tile.0 as u8);
+    Some(bytes)
+}
+
+/// A level has few kinds, so a vector pass for each is faster than a histogram.
+#[multiversion(targets("x86_64+avx2"))]
+fn byte_counts(bytes: &[u8]) -> Vec<(u8, usize)> {
+    let (mut counts, mut is_known) = (Vec::new(), [false; 256]);
+    for stretch in bytes.chunks(STRETCH) {
+        let (mut left, mut unseen, mut index) = (stretch.len(), stretch.iter(), 0);
+        while left > 0 {
+            if index == counts.len() {
+                let kind = *unseen.find(|&&byte| !is_known[byte as usize]).expect("some bytes are not counted yet");
+                is_known[kind as usize] = true;
+                counts.push((kind, 0));
+            }
+            let (kind, total) = &mut counts[index];
+            let count = stretch.iter().fold(0_u16, |count, byte| count + u16::from(byte == kind)) as usize;
+            *total += count;
+            (left, index) = (left - count, index + 1);
+        }
+    }
+    counts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rng;
+
+    #[test]
+    fn equals_a_vector_of_tiles_before_and_after_it_widens() {
+        let mut rng = Rng::new(0);
+        for (width, height, kinds) in [(1, 1, 128), (31, 3, 2), (64, 2, 128), (65, 70, 128), (201, 45, 5)] {
+            let mut tiles: Vec<Tile> = (0..width * height).map(|_| Tile(127 - rng.index(kinds) as u32)).collect();
+            let wanted: Vec<Tile> = (0..400).filter(|_| rng.chance(0.5)).map(Tile).collect();
+            let mut list = TileList::from(tiles.clone());
+            for last in ['#', '\u{80}', 'ģ', '.'].map(Tile::from) {
+                tiles[width * height - 1] = last;
+                list.set(width * height - 1, last);
+                assert!(list.iter().eq(tiles.iter().copied()) && list == tiles.clone().into());
+                let plain = BitGrid::from_fn(width, height, |x, y| wanted.contains(&tiles[y * width + x]));
+                assert_eq!(list.among(width, &wanted), plain);
+                let mut counts = BTreeMap::new();
+                tiles.iter().for_each(|&tile| *counts.entry(tile).or_insert(0) += 1);
+                assert_eq!(list.counts(), counts);
+            }
+        }
+    }
+}
