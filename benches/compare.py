@@ -1,61 +1,52 @@
-"""edistance, kde and corner against R's energy, NumPy, KDEpy and corner.py.
-
-The peers get one core and are timed in process, with their data in memory. pcgkit is timed as a whole process
-that reads CSV files, except for the KDE.
-The R row needs Rscript with the package `energy` (Debian: r-cran-energy).
-"""
+"""`edistance`, `corner` and the density estimate, beside R's energy, NumPy, corner.py and KDEpy."""
 
 import io
-import os
 import shutil
-import subprocess
-import tempfile
-from functools import partial
 from pathlib import Path
-
-# This must be said before NumPy loads.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import numpy as np
 from numpy.typing import NDArray
-from timing import ROOT, Cost, fastest, pcgkit
+
+from .job import Goal, Job, Ours, Peer
+from .program import NO_FIGURES, column, command, library
+from .timing import Cost, Missing, Work, in_python, self_timed
 
 PERMUTATIONS = 999
-R_SCRIPT = """
+R_SCRIPT = f"""
+if (!requireNamespace("energy", quietly = TRUE)) {{ cat('{{"missing": "energy"}}'); quit() }}
 files <- commandArgs(TRUE)
 a <- read.csv(files[1]); b <- read.csv(files[2]); x <- scale(rbind(a, b))
-once <- function() system.time(energy::eqdist.etest(x, c(nrow(a), nrow(b)), R = 999))[["elapsed"]]
-cat(min(once(), once()))
+took <- system.time(test <- energy::eqdist.etest(x, c(nrow(a), nrow(b)), R = {PERMUTATIONS}))
+cat(sprintf('{{"seconds": %f, "answer": {{"%s": %.17g}}}}', took[["elapsed"]], files[2], test$statistic))
 """
 
 Rows = NDArray[np.float64]
 
 
-def table(folder: str, seed: int, rows: int, metrics: int) -> str:
-    """Write a table of normal values. Equal distributions are pcgkit's hardest case: most permutations are close."""
-    path = Path(folder) / f"{seed}-{rows}.csv"
-    header = ",".join(f"m{metric}" for metric in range(metrics))
+def table(seed: int, rows: int, metrics: int = 4) -> Path:
+    """Normal values. Equal distributions are pcgkit's hardest case: most permutations are close."""
+    path, header = Path(f"{seed}-{rows}.csv"), ",".join(f"m{metric}" for metric in range(metrics))
     values = np.random.default_rng(seed).normal(size=(rows, metrics))
     np.savetxt(path, values, fmt="%.8f", delimiter=",", header=header, comments="")
-    return str(path)
+    return path
 
 
-def read(path: str) -> Rows:
+def read(path: Path) -> Rows:
     return np.loadtxt(path, delimiter=",", skiprows=1)
 
 
-def ours(*arguments: str) -> tuple[Cost, Cost]:
-    """On one thread, and on all."""
-    return pcgkit(*arguments, "--threads", "1"), pcgkit(*arguments)
+def edistance(rows: int, fixed_rows: int | None = None) -> Ours:
+    def line(scale: int) -> str:
+        return f"edistance {table(0, fixed_rows or rows * scale)} {table(1, rows * scale)} --splits 0 {NO_FIGURES}"
+
+    return command(line, answer=lambda: column("edistance.csv", "candidate", "e_distance"))
 
 
-def r_energy(files: list[str]) -> float | None:
+def r_energy(rows: int) -> Cost:
     if shutil.which("Rscript") is None:
-        return None
-    done = subprocess.run(
-        ["Rscript", "-e", R_SCRIPT.strip().replace("\n", ";"), *files], capture_output=True, text=True, check=False
-    )
-    return float(done.stdout) if done.returncode == 0 else None
+        raise Missing("R is not installed")
+    Path("energy.R").write_text(R_SCRIPT)
+    return self_timed(["Rscript", "energy.R", table(0, rows), table(1, rows)])
 
 
 def numpy_energy(a: Rows, b: Rows) -> float:
@@ -74,59 +65,62 @@ def numpy_energy(a: Rows, b: Rows) -> float:
     return float((energies >= energies[0]).mean())
 
 
-def kdepy() -> float:
+def testing(rows: int) -> Work:
+    a, b = read(table(0, rows)), read(table(1, rows))
+    return lambda: numpy_energy(a, b)
+
+
+def estimating(rows: int) -> Work:
     from KDEpy import FFTKDE
 
-    points = np.random.default_rng(0).normal(size=(100_000, 2))
-    return fastest(lambda: FFTKDE(bw=100_000 ** (-1 / 6)).fit(points).evaluate(256), repeats=30)
+    points = np.random.default_rng(0).normal(size=(rows, 2))
+    return lambda: FFTKDE(bw=rows ** (-1 / 6)).fit(points).evaluate(256)
 
 
-def corner_py(rows: Rows) -> float:
+def drawing(path: Path) -> Work:
     import corner
     from matplotlib import pyplot
+
+    rows = read(path)
+    pyplot.switch_backend("agg")
 
     def draw() -> None:
         figure = corner.corner(rows)
         figure.savefig(io.BytesIO(), format="png")
         pyplot.close(figure)
 
-    pyplot.switch_backend("agg")
-    return fastest(draw, repeats=3)
+    # The first figure loads fonts and more modules.
+    draw()
+    return draw
 
 
-def our_kde() -> dict[str, float]:
-    command = ["cargo", "bench", "--quiet", "--package", "pcgkit-stats", "--bench", "kde"]
-    lines = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()
-    return {rule: float(seconds) for rule, seconds in map(str.split, lines)}
+KDEPY = Peer("KDEpy, Scott's rule", lambda scale: in_python(estimating, 100_000 * scale), scales=True)
 
-
-def show(work: str, peer: str, theirs: float | None, costs: tuple[Cost, Cost]) -> None:
-    times = [f"{cost.seconds:.3f} s" + (f" ({theirs / cost.seconds:.1f}x)" if theirs else "") for cost in costs]
-    peer = f"{peer} {theirs:.2f} s" if theirs else peer
-    print(f"| {work} | {peer} | {times[0]} | {times[1]} | {costs[1].megabytes:.0f} |", flush=True)
-
-
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        sizes = [(1000, 1000), (5000, 5000), (30, 100_000)]
-        pairs = [[table(folder, seed, rows, 4) for seed, rows in enumerate(size)] for size in sizes]
-        wide = table(folder, 2, 10_000, 8)
-        # pcgkit goes first, since a child's peak memory is at least that of this script.
-        small, large, lopsided = (ours("edistance", *pair, "--splits", "0", "--format", "csv,json") for pair in pairs)
-        plot = ours("corner", wide)
-
-        print("| Work | Peer | pcgkit, one thread | pcgkit, all | Memory, MB |\n| --- | --- | --- | --- | --- |")
-        in_r = r_energy(pairs[0])
-        show("e-distance, 1,000 against 1,000", "R energy" if in_r else "R energy is not installed", in_r, small)
-        in_numpy = fastest(partial(numpy_energy, *map(read, pairs[1])), repeats=3)
-        show("e-distance, 5,000 against 5,000", "NumPy", in_numpy, large)
-        show("e-distance, 30 against 100,000", "", None, lopsided)
-        show("Corner plot, 10,000 x 8, to PNG", "corner.py", corner_py(read(wide)), plot)
-    theirs = kdepy()
-    for rule, seconds in our_kde().items():
-        times = f"KDEpy {theirs * 1e3:.1f} ms | {seconds * 1e3:.1f} ms ({theirs / seconds:.1f}x)"
-        print(f"| KDE, 100,000 points, 256 x 256, {rule} | {times} | | |")
-
-
-if __name__ == "__main__":
-    main()
+JOBS = [
+    Job(
+        "edistance-small",
+        "**1,000** rows against as many, 4 metrics, 999 permutations",
+        edistance(1000),
+        Peer("R's energy", lambda _: r_energy(1000)),
+        (Goal(ratio=100),),
+    ),
+    Job(
+        "edistance-large",
+        "**5,000** against as many",
+        edistance(5000),
+        Peer("NumPy, one float32 product", lambda _: in_python(testing, 5000)),
+        (Goal(ratio=10, megabytes=200),),
+    ),
+    Job("edistance-lopsided", "30 against **10,000**", edistance(10_000, fixed_rows=30)),
+    Job(
+        "corner",
+        "**10,000** rows of 8 metrics, to PNG",
+        command(lambda scale: f"corner {table(2, 10_000 * scale, 8)}"),
+        Peer("corner.py", lambda scale: in_python(drawing, table(2, 10_000 * scale, 8)), scales=True),
+        (Goal(ratio=2),),
+    ),
+    Job(
+        "kde-scott", "**100,000** points on 256 x 256 cells, in process", library("kde-scott"), KDEPY, (Goal(ratio=1),)
+    ),
+    Job("kde-plugin", "The same with the plug-in rule", library("kde-plugin"), KDEPY, (Goal(ratio=1),)),
+]

@@ -1,13 +1,12 @@
 // From a slider's move to the frame that shows the new caves, in headless Chromium, while the curves and the
-// highlighting are recomputed as usual. Run `npm ci` first.
+// highlighting are recomputed as usual. The arguments are those of `pcgkit explore`.
 
 import { explore, launch } from "../tests/browser/harness.mjs";
 
-const MOVES = 60;
+const MOVES = 40;
 
-process.env.PCGKIT ??= "target/release/pcgkit";
 const browser = await launch();
-const { page, close } = await explore(browser, ["cave"]);
+const { page, close } = await explore(browser, process.argv.slice(2));
 await page.locator(".samples img").first().waitFor();
 
 /** Runs in the page. @param {number} position @returns {Promise<number>} */
@@ -34,8 +33,6 @@ for (let move = 0; move < MOVES; move++) {
   await page.waitForTimeout((move * 37) % 300);
 }
 times.sort((a, b) => a - b);
-console.log(
-  `A slider move redraws in ${times[MOVES / 2].toFixed(0)} ms (median of ${MOVES}), at worst ${times[MOVES - 1].toFixed(0)} ms`,
-);
+console.log(JSON.stringify({ seconds: times[MOVES / 2] / 1000 }));
 await close();
 await browser.close();

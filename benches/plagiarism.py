@@ -1,15 +1,19 @@
-"""Self-plagiarism: pcgkit's whole process on one thread against dynamic programming over every pair in Python."""
+"""Self-plagiarism, beside dynamic programming over every pair in Python."""
 
-import csv
 import itertools
-import subprocess
-import tempfile
-import time
 from pathlib import Path
 
-from timing import PCGKIT, pcgkit
+from .job import Goal, Job, Ours, Peer
+from .program import column, command, result
+from .timing import Answer, Work, in_python
 
-PEER_LEVELS = 100
+
+def corpus(count: int) -> Path:
+    folder = Path(f"levels-{count}")
+    if not folder.exists():
+        result(f"generate platformer --samples {count} --out {folder}")
+        (folder / "generate.json").unlink()
+    return folder
 
 
 def longest_common_run(a: list[int], b: list[int]) -> int:
@@ -20,54 +24,42 @@ def longest_common_run(a: list[int], b: list[int]) -> int:
     return longest
 
 
-def peer(folder: Path) -> dict[str, int]:
+def longest_runs(folder: Path) -> Answer:
     """The longest run that each level shares with another. Columns are numbered first, as in pcgkit."""
     names: dict[tuple[str, ...], int] = {}
     levels = {
         path.stem: [names.setdefault(column, len(names)) for column in zip(*path.read_text().split(), strict=True)]
         for path in folder.glob("*.txt")
     }
-    longest = dict.fromkeys(levels, 0)
+    longest = dict.fromkeys(levels, 0.0)
     for a, b in itertools.combinations(levels, 2):
         length = longest_common_run(levels[a], levels[b])
         longest[a], longest[b] = max(longest[a], length), max(longest[b], length)
     return longest
 
 
-def run(*arguments: str | Path) -> None:
-    subprocess.run([PCGKIT, *map(str, arguments), "--quiet"], check=True, stderr=subprocess.DEVNULL)
+def comparing(folder: Path) -> Work:
+    return lambda: longest_runs(folder)
 
 
-def corpus(root: Path, count: int) -> Path:
-    folder = root / str(count)
-    run("generate", "platformer", "--samples", str(count), "--format", "json", "--out", folder)
-    (folder / "generate.json").unlink()
-    return folder
+def plagiarism(count: int) -> Ours:
+    return command(
+        lambda scale: f"plagiarism {corpus(count * scale)} --legend vglc-smb",
+        answer=lambda: column("plagiarism.csv", "candidate", "length"),
+    )
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        root = Path(name)
-        folders = {count: corpus(root, count) for count in (PEER_LEVELS, 1_000, 10_000)}
-        start = time.process_time()
-        expected = peer(folders[PEER_LEVELS])
-        theirs = time.process_time() - start
-        run("plagiarism", folders[PEER_LEVELS], "--out", root / "out")
-        with (root / "out" / "plagiarism.csv").open() as file:
-            if {row["candidate"]: int(row["length"]) for row in csv.DictReader(file)} != expected:
-                raise SystemExit("pcgkit and the peer disagree")
-
-        print("| Levels | Python, CPU s | pcgkit, CPU s | Ratio | pcgkit, s | Memory, MB |\n" + "| --- " * 6 + "|")
-        for count, folder in folders.items():
-            ours = pcgkit("plagiarism", str(folder), "--legend", "vglc-smb", "--threads", "1", repeats=3)
-            python, ratio = (f"{theirs:.1f}", f"{theirs / ours.cpu_seconds:.0f}x") if count == PEER_LEVELS else ("", "")
-            cost = f"{ours.cpu_seconds:.3f} | {ratio} | {ours.seconds:.2f} | {ours.megabytes:.0f}"
-            print(f"| {count:,} | {python} | {cost} |")
-
-    for work in ("plagiarism cave --shape rect --samples 1000", "measure platformer --samples 10000"):
-        ours = pcgkit(*work.split(), "--threads", "1", repeats=3)
-        print(f"\n`{work}`: {ours.seconds:.2f} s ({ours.cpu_seconds:.2f} s of CPU), {ours.megabytes:.0f} MB")
-
-
-if __name__ == "__main__":
-    main()
+JOBS = [
+    Job(
+        "plagiarism-small",
+        "Among **100** text files of 200 x 14 tiles",
+        plagiarism(100),
+        Peer("Dynamic programming in Python", lambda _: in_python(comparing, corpus(100))),
+    ),
+    Job("plagiarism-large", "Among **1,000**", plagiarism(1000), goals=(Goal(seconds=5, megabytes=1000, scale=10),)),
+    Job(
+        "plagiarism-rect",
+        "`--shape rect` among **200** caves",
+        command(lambda scale: f"plagiarism cave --shape rect --samples {200 * scale}"),
+    ),
+]

@@ -1,22 +1,20 @@
-"""Space Syntax: pcgkit's whole process, without figures, against depthmapX's command line.
-
-Set DEPTHMAPX to the path of `depthmapXcli`. Without it, only pcgkit is timed. depthmapX is run once, for the
-analysis alone: importing the walls and exporting the tables are not counted against it. On the cave
-it does the axial steps only, while pcgkit analyses the visibility graph too.
-"""
+"""Space Syntax without figures, beside the command line of depthmapX, which DEPTHMAPX names."""
 
 import itertools
 import os
+import shlex
 import shutil
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from timing import ROOT, Cost, pcgkit, run_once
+from .job import Goal, Job, Ours, Peer
+from .program import NO_FIGURES, command
+from .timing import ROOT, Cost, Missing, process
 
 MAPS = ROOT / "tests" / "data" / "syntax"
-PEER = os.environ.get("DEPTHMAPX")
-NO_FIGURES = ("--format", "csv,json")
+DEPTHMAPX = shutil.which(os.environ.get("DEPTHMAPX", ""))
+PEER = Path(DEPTHMAPX).resolve() if DEPTHMAPX else None
+FITS = Goal(megabytes=2000, scale=10)
 
 Wall = tuple[int, int, int, int]
 
@@ -32,8 +30,11 @@ def level_walls(rows: list[str]) -> Iterator[Wall]:
             x += length
 
 
-def peer_cost(peer: str, level: Path, axial: bool) -> Cost:
-    rows = level.read_text().split()
+def depthmapx(name: str, axial: bool) -> Cost:
+    """The analysis alone: importing the walls and exporting the tables are not counted."""
+    if PEER is None:
+        raise Missing("DEPTHMAPX names no program")
+    rows = (MAPS / name).read_text().split()
     columns = ["".join(column) for column in zip(*rows, strict=True)]
     walls = [*level_walls(rows), *((x1, y1, x2, y2) for y1, x1, y2, x2 in level_walls(columns))]
     x, y = next((row.index("."), y) for y, row in enumerate(rows) if "." in row)
@@ -44,44 +45,52 @@ def peer_cost(peer: str, level: Path, axial: bool) -> Cost:
         if axial
         else [f"VISPREP -pg 1 -pp {x},{y} -pm", "VGA -vm visibility -vg -vr n"]
     )
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, "walls.csv"), *(Path(folder, f"{stage}.graph") for stage in range(len(steps) + 1))]
-        files[0].write_text("x1,y1,x2,y2\n" + "".join(",".join(str(n + shift) for n in wall) + "\n" for wall in walls))
-        costs = [
-            run_once([peer, "-f", str(before), "-o", str(after), "-m", *step.split()])
-            for step, (before, after) in zip(["IMPORT -it drawing", *steps], itertools.pairwise(files), strict=True)
-        ]
-    timed = costs[1:]
-    return Cost(sum(c.seconds for c in timed), sum(c.cpu_seconds for c in timed), max(c.megabytes for c in timed))
+    files = ["walls.csv", *(f"{stage}.graph" for stage in range(len(steps) + 1))]
+    lines = (",".join(str(end + shift) for end in wall) + "\n" for wall in walls)
+    Path(files[0]).write_text("x1,y1,x2,y2\n" + "".join(lines))
+    _, *costs = (
+        process([PEER, "-f", before, "-o", after, "-m", *step.split()])
+        for step, (before, after) in zip(["IMPORT -it drawing", *steps], itertools.pairwise(files), strict=True)
+    )
+    return Cost(sum(cost.seconds for cost in costs), max(cost.megabytes or 0 for cost in costs))
 
 
-def main() -> None:
-    peer = PEER and shutil.which(PEER)
-    if PEER and not peer:
-        raise SystemExit(f"DEPTHMAPX names `{PEER}`, which is no program")
-    print("| Job | Clock | depthmapX, s | pcgkit, ms | Ratio |\n| --- | --- | --- | --- | --- |")
-    for name, options in [("bsp_200", "--lines none"), ("cave_a", "--lines minimal")]:
-        level = MAPS / f"{name}.txt"
-        ours = pcgkit("syntax", str(level), *options.split(), *NO_FIGURES, repeats=20)
-        theirs = peer_cost(os.path.abspath(peer), level, "minimal" in options) if peer else None
-        for clock, own, other in [
-            ("wall", ours.seconds, theirs.seconds if theirs else None),
-            ("CPU", ours.cpu_seconds, theirs.cpu_seconds if theirs else None),
-        ]:
-            seconds, ratio = (f"{other:.1f}", f"{other / own:,.0f}x") if other else ("-", "-")
-            print(f"| `{name}.txt {options}` | {clock} | {seconds} | {own * 1e3:.1f} | {ratio} |", flush=True)
-
-    print("\n| Job | Seconds | CPU seconds | Memory, MB |\n| --- | --- | --- | --- |")
-    for job in [
-        "smoothness bsp --param max_room=15..35 --metric axial_depth",
-        "measure bsp --metric visual_integration --samples 1000",
-        "syntax bsp:width=640,height=640 --samples 1",
-        "syntax cave:width=310,height=310 --samples 1",
-        "syntax cave:width=246,height=246,isc=0.004,itr=0 --samples 1",
-    ]:
-        cost = pcgkit(*job.split(), *NO_FIGURES, repeats=1)
-        print(f"| `{job}` | {cost.seconds:.2f} | {cost.cpu_seconds:.2f} | {cost.megabytes:.0f} |", flush=True)
+def syntax(small: str | Path, large: str, options: str = "") -> Ours:
+    """The large level has ten times the area."""
+    sources = {1: shlex.quote(str(small)), 10: large}
+    return command(lambda scale: f"syntax {sources[scale]} --samples 1 {options} {NO_FIGURES}")
 
 
-if __name__ == "__main__":
-    main()
+JOBS = [
+    Job(
+        "syntax-visibility",
+        "The visibility graph of a dungeon of **5,956** open tiles",
+        syntax(MAPS / "bsp_200.txt", "bsp:width=640,height=640", "--lines none"),
+        Peer("depthmapX", lambda _: depthmapx("bsp_200.txt", axial=False)),
+        (Goal(ratio=1000), FITS),
+    ),
+    Job(
+        "syntax-axial",
+        "Both analyses with `--lines minimal`, of a cave of **40 x 40** tiles",
+        syntax(MAPS / "cave_a.txt", "cave:width=126,height=126", "--lines minimal"),
+        Peer("depthmapX, the lines alone", lambda _: depthmapx("cave_a.txt", axial=True)),
+        (Goal(ratio=1000),),
+    ),
+    Job(
+        "syntax-cave",
+        "Both analyses of a cave of about **6,000** open tiles",
+        syntax("cave:width=98,height=98", "cave:width=310,height=310"),
+        goals=(FITS,),
+    ),
+    Job(
+        "syntax-field",
+        "Of as large a field, with 0.4% pillars",
+        syntax("cave:width=78,height=78,isc=0.004,itr=0", "cave:width=246,height=246,isc=0.004,itr=0"),
+        goals=(FITS,),
+    ),
+    Job(
+        "syntax-metrics",
+        "`measure` the axial depth and visual integration of **50** `bsp` levels",
+        command(lambda scale: f"measure bsp --metric axial_depth,visual_integration --samples {50 * scale}"),
+    ),
+]
