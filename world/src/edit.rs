@@ -4,6 +4,7 @@ use pcgkit_core::suggest::hint;
 use pcgkit_core::{Error, Result, bail};
 
 use crate::simulation::{Ledger, Workspace};
+use crate::state::check_size;
 use crate::{Design, Exchange, Point, Relation, Set, World};
 
 /// One change to one settlement.
@@ -60,6 +61,7 @@ impl World {
                 if self.settlements.len() >= Design::MAX_SETTLEMENTS {
                     bail!("a world can have at most {} settlements", Design::MAX_SETTLEMENTS);
                 }
+                check_size(self.settlements.len() + 1, self.next_id + 1)?;
                 self.found(prototype, at, &mut Workspace::default());
                 self.settlements.len() - 1
             }

@@ -156,9 +156,7 @@ impl World {
             bail!("two settlements have the id {}", pair[0].id);
         }
         let next_id = saved.last().map_or(0, |last| last.id.saturating_add(1)).max(state.next_id);
-        if next_id > u32::MAX / 2 || saved.len() > Design::MAX_SETTLEMENTS {
-            bail!("a state can have {} settlements, with ids below {}", Design::MAX_SETTLEMENTS, u32::MAX / 2);
-        }
+        check_size(saved.len(), next_id)?;
         let (outline, mut notes) = (&state.saved_under, Vec::new());
         if outline.landscape != maps.fingerprint() {
             notes.push("the landscape is not the one on which the state was saved".into());
@@ -177,6 +175,7 @@ impl World {
         world.drop_clashes(&mut notes);
         world.restock_all();
         world.follow_counts(outline, &mut notes);
+        check_size(world.settlements.len(), world.next_id)?;
         Ok((world, notes))
     }
 
@@ -258,6 +257,14 @@ impl World {
         }
         self.found_all(|prototype| prototype.count.saturating_sub(before(&prototype.name)));
     }
+}
+
+/// Refuses a world that could not be resumed.
+pub(crate) fn check_size(settlements: usize, next_id: u32) -> Result<()> {
+    if next_id > u32::MAX / 2 || settlements > Design::MAX_SETTLEMENTS {
+        bail!("a state can have {} settlements, with ids below {}", Design::MAX_SETTLEMENTS, u32::MAX / 2);
+    }
+    Ok(())
 }
 
 fn restore(saved: &SavedSettlement, design: &Design, outline: &Outline, notes: &mut Vec<String>) -> Result<Settlement> {
@@ -342,6 +349,16 @@ mod tests {
         assert!(world.relations().all(|(_, relation)| relation.kind == 0));
         let refusal = world.redesign(design(&DESIGN.replace("Camp", "Den"))).unwrap_err().to_string();
         assert!(refusal.starts_with("settlement 16: the design no longer has its prototype `Camp`"), "{refusal}");
+    }
+
+    #[test]
+    fn no_settlement_is_added_that_would_keep_the_next_state_from_resuming() {
+        let mut world = world_of(DESIGN, 3);
+        world.next_id = u32::MAX / 2;
+        let by_count = world.redesign(design(&DESIGN.replace("count = 4", "count = 5")));
+        for refusal in [by_count, world.edit(&Edit::Add { prototype: "Town".into(), at: None })] {
+            assert!(refusal.unwrap_err().to_string().contains("with ids below"));
+        }
     }
 
     #[test]
