@@ -87,3 +87,7 @@ pub use pcgkit_derive::Params;
 pub use pcgkit_stats::summary::Interval;
 pub use sample::{Sampler, Samples, Status, Survey};
 pub use source::{Corpus, GeneratorSource, MetricTable, ParamRange, Registry, Source, SourceOptions};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

@@ -1,6 +1,7 @@
 //! The library, on generators whose answers are known.
 
 mod adjectives;
+mod api;
 mod codependence;
 mod contract;
 mod formula;
