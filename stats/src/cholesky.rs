@@ -1,5 +1,7 @@
 //! Solving small symmetric systems.
 
+use multiversion::multiversion;
+
 /// A pivot that has shrunk to this share of its diagonal entry is taken as zero.
 const SINGULAR: f64 = 1e-12;
 
@@ -31,9 +33,18 @@ impl Cholesky {
         right
     }
 
+    /// The X for which L X is `right`, both by rows.
+    pub fn forward_rows(&self, right: &[Vec<f64>]) -> Vec<Vec<f64>> {
+        forward_rows(&self.rows, right)
+    }
+
     /// The x for which the matrix times x is `right`.
     pub fn solve(&self, right: Vec<f64>) -> Vec<f64> {
-        let mut solution = self.forward(right);
+        self.backward(self.forward(right))
+    }
+
+    /// Turns a vector into the x for which Lᵀ x is that vector.
+    pub fn backward(&self, mut solution: Vec<f64>) -> Vec<f64> {
         for (index, row) in self.rows.iter().enumerate().rev() {
             let value = over(solution[index], row[index]);
             solution[..index].iter_mut().zip(row).for_each(|(earlier, weight)| *earlier -= weight * value);
@@ -46,6 +57,28 @@ impl Cholesky {
     pub fn pivots(&self) -> impl Iterator<Item = f64> {
         self.rows.iter().filter_map(|row| row.last().copied()).filter(|&pivot| pivot > 0.0)
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn forward_rows(factor: &[Vec<f64>], rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let mut solved: Vec<Vec<f64>> = Vec::with_capacity(rows.len());
+    for (index, (entries, row)) in factor.iter().zip(rows).enumerate() {
+        let mut row = row.clone();
+        // Four rows at a time, since loading and storing `row` costs more than the arithmetic.
+        let ((fours, rest), (entry_fours, entry_rest)) = (solved.as_chunks::<4>(), entries[..index].as_chunks::<4>());
+        for ([a, b, c, d], [p, q, r, s]) in fours.iter().zip(entry_fours) {
+            for ((((value, a), b), c), d) in row.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+                *value -= (p * a + q * b) + (r * c + s * d);
+            }
+        }
+        for (earlier, entry) in rest.iter().zip(entry_rest) {
+            row.iter_mut().zip(earlier).for_each(|(value, earlier)| *value -= entry * earlier);
+        }
+        let scale = over(1.0, entries[index]);
+        row.iter_mut().for_each(|value| *value *= scale);
+        solved.push(row);
+    }
+    solved
 }
 
 fn over(value: f64, pivot: f64) -> f64 {

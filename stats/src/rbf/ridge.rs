@@ -2,13 +2,11 @@
 //!
 //! Rows are scaled by the root of their certainty, which makes this an ordinary ridge regression.
 
-use multiversion::multiversion;
-
 use super::{Labels, Unit};
+use crate::cholesky::{Cholesky, dot};
 
 /// The ridges that are tried, for labels whose mean certainty is 1.
 const RIDGES: [f64; 12] = [1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0];
-const LANES: usize = 8;
 
 /// The normal equations of a growing set of units.
 #[derive(Clone)]
@@ -68,77 +66,22 @@ impl System {
     }
 
     pub fn solve(&self, ridge: f64) -> Solution {
-        let factor = cholesky(&self.gram, ridge);
+        let entry = |row: usize, column: usize| self.gram[row][column] + if row == column { ridge } else { 0.0 };
+        let factor = Cholesky::new(self.gram.len(), entry);
         // With A = LLᵀ and Z = L⁻¹Hᵀ√K, the hat matrix is ZᵀZ and the weights are L⁻ᵀZ√Ky.
-        let whitened = forward_substitute(&factor, &self.design);
-        let mut weights: Vec<f64> = whitened.iter().map(|row| dot(row, &self.targets)).collect();
+        let whitened = factor.forward_rows(&self.design);
+        let projected: Vec<f64> = whitened.iter().map(|row| dot(row, &self.targets)).collect();
         let (mut misses, mut slack) = (self.targets.clone(), vec![1.0; self.targets.len()]);
-        for (row, weight) in whitened.iter().zip(&weights) {
+        for (row, weight) in whitened.iter().zip(&projected) {
             for ((miss, slack), z) in misses.iter_mut().zip(&mut slack).zip(row) {
                 *miss -= weight * z;
                 *slack -= z * z;
             }
         }
-        for (index, row) in factor.iter().enumerate().rev() {
-            let weight = weights[index] / row[index];
-            weights[..index].iter_mut().zip(row).for_each(|(earlier, entry)| *earlier -= entry * weight);
-            weights[index] = weight;
-        }
         misses.iter_mut().zip(slack).for_each(|(miss, slack)| *miss /= slack);
         let residuals = misses.iter().zip(&self.roots).map(|(miss, root)| miss / root).collect();
-        Solution { ridge, weights, residuals, error: dot(&misses, &misses) }
+        Solution { ridge, weights: factor.backward(projected), residuals, error: dot(&misses, &misses) }
     }
-}
-
-/// The lower factor of `gram + ridge I`, by rows.
-fn cholesky(gram: &[Vec<f64>], ridge: f64) -> Vec<Vec<f64>> {
-    let mut factor: Vec<Vec<f64>> = Vec::with_capacity(gram.len());
-    for (index, entries) in gram.iter().enumerate() {
-        let mut row = Vec::with_capacity(index + 1);
-        for (column, above) in factor.iter().enumerate() {
-            row.push((entries[column] - dot(&row, &above[..column])) / above[column]);
-        }
-        // No pivot is less than the ridge, but for rounding.
-        row.push((entries[index] + ridge - dot(&row, &row)).max(ridge).sqrt());
-        factor.push(row);
-    }
-    factor
-}
-
-/// L⁻¹B, where both are given by rows.
-#[multiversion(targets("x86_64+avx2"))]
-fn forward_substitute(factor: &[Vec<f64>], rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
-    let mut solved: Vec<Vec<f64>> = Vec::with_capacity(rows.len());
-    for (index, (entries, row)) in factor.iter().zip(rows).enumerate() {
-        let mut row = row.clone();
-        // Four rows at a time, since loading and storing `row` costs more than the arithmetic.
-        let ((fours, rest), (entry_fours, entry_rest)) = (solved.as_chunks::<4>(), entries[..index].as_chunks::<4>());
-        for ([a, b, c, d], [p, q, r, s]) in fours.iter().zip(entry_fours) {
-            for ((((value, a), b), c), d) in row.iter_mut().zip(a).zip(b).zip(c).zip(d) {
-                *value -= (p * a + q * b) + (r * c + s * d);
-            }
-        }
-        for (earlier, entry) in rest.iter().zip(entry_rest) {
-            row.iter_mut().zip(earlier).for_each(|(value, earlier)| *value -= entry * earlier);
-        }
-        let scale = entries[index].recip();
-        row.iter_mut().for_each(|value| *value *= scale);
-        solved.push(row);
-    }
-    solved
-}
-
-/// Summed in a fixed number of lanes, so that the result is the same for any vector width.
-#[multiversion(targets("x86_64+avx2"))]
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..LANES {
-            sums[lane] += a[lane] * b[lane];
-        }
-    }
-    a_rest.iter().zip(b_rest).map(|(a, b)| a * b).chain(sums).sum()
 }
 
 #[cfg(test)]
