@@ -38,11 +38,6 @@ impl Figure {
         Self { width, height, items: Vec::new() }
     }
 
-    /// All of it.
-    pub fn area(&self) -> Rect {
-        Rect::new(0.0, 0.0, self.width, self.height)
-    }
-
     /// Makes the figure taller, and returns the new strip at its bottom.
     pub fn grow(&mut self, height: f64) -> Rect {
         self.height += height;

@@ -27,7 +27,7 @@ pub use figure::{Figure, Item};
 pub use geometry::{Path, Point, Rect};
 pub use key::Swatch;
 pub use plot::Plot;
-pub use raster::picture_png;
+pub use raster::{enlarged, picture_png};
 pub use sheet::contact_sheet;
 pub use style::{Align, Colour, Stroke, TextStyle};
 pub use svg::escape_xml;

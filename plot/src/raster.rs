@@ -30,6 +30,12 @@ impl Figure {
     }
 }
 
+/// The picture with each pixel a square of this side.
+pub fn enlarged(picture: &Picture, factor: usize) -> Picture {
+    let pixel = |x: usize, y: usize| picture.pixels()[y / factor * picture.width() + x / factor];
+    Picture::from_fn(picture.width() * factor, picture.height() * factor, pixel)
+}
+
 /// A picture as a PNG file, pixel for pixel.
 pub fn picture_png(picture: &Picture) -> Result<Vec<u8>> {
     encode(picture.width() as u32, picture.height() as u32, png::ColorType::Rgb, picture.pixels().as_flattened())

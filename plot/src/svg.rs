@@ -3,7 +3,7 @@
 use base64::Engine;
 use pcgkit_core::{Picture, Result};
 
-use crate::{Align, Colour, Figure, Item, Path, Point, Rect, TextStyle, font, picture_png};
+use crate::{Align, Colour, Figure, Item, Path, Point, Rect, TextStyle, enlarged, font, picture_png};
 
 const MOST_SVG_BYTES: usize = 1_500_000;
 
@@ -128,9 +128,7 @@ fn text(content: &str, (x, y): Point, style: &TextStyle) -> String {
 
 /// Some viewers blur whatever they are told, which matters less once each pixel is a block.
 pub(crate) fn in_blocks(picture: &Picture) -> Picture {
-    let zoom = (256 / picture.width().max(picture.height())).max(1);
-    let pixel = |x: usize, y: usize| picture.pixels()[y / zoom * picture.width() + x / zoom];
-    Picture::from_fn(picture.width() * zoom, picture.height() * zoom, pixel)
+    enlarged(picture, (256 / picture.width().max(picture.height())).max(1))
 }
 
 fn image(picture: &Picture, rect: &Rect) -> Result<String> {

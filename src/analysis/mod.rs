@@ -14,9 +14,9 @@ pub(crate) mod expression;
 mod hunt;
 mod overview;
 mod plagiarism;
-mod profile;
+
 mod range;
-mod refine;
+
 mod select;
 mod sensitivity;
 mod sets;

@@ -156,7 +156,7 @@ pub fn range(sources: &[Samples], options: &RangeOptions) -> Result<ExpressiveRa
             warnings.push(format!("--limits leaves out {} of {name}", words::count(n_outside, "sample")));
         }
         let gallery = options.gallery.then(|| gallery(samples, set, &metrics, [x, y])).flatten();
-        if options.gallery && gallery.is_none() {
+        if options.gallery && gallery.is_none() && n_outside < set.size.n {
             warnings.push(format!("{name} has no pictures to show in a gallery"));
         }
         let occupied = counts.iter().filter(|&&count| count > 0).count();

@@ -3,6 +3,7 @@
 use super::options::{self, SourceArgs};
 use super::{Context, Job};
 use crate::report::commands::generate;
+use crate::report::commands::shared::Content;
 use crate::sample::Plan;
 use crate::{Result, Sampler, bail};
 
@@ -45,7 +46,7 @@ impl Args {
             seeds => Plan::Rows(seeds.iter().map(|&seed| (seed, generator.values().into())).collect()),
         };
         Ok(Box::new(move || {
-            let (samples, content) = sampler.run_showing(plan, generate::MOST_PICTURES, generate::Content::of)?;
+            let (samples, content) = Content::make(&sampler, plan, generate::MOST_PICTURES)?;
             generate::report(samples, content, !self.replay.is_empty())
         }))
     }

@@ -17,6 +17,7 @@ Errors, crashes and time-outs are always hits. The exit status is 0 with hits to
 /// Find the seeds at which a generator goes wrong, and how often it does
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("metric", |arg| arg.help("Metrics to measure beside those of the condition")))]
 pub(super) struct Args {
     /// A generator with any settings, a corpus or a table
     #[arg(default_value = "cave")]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pcgkit_core::Seeds;
 
 use crate::analysis::Scale;
@@ -143,20 +143,19 @@ pub(super) struct RandomArgs {
 #[derive(clap::Args, Clone, Copy)]
 #[command(about = None, long_about = None)]
 pub(super) struct ScaleArgs {
-    /// Whose standard deviation is the unit of each metric
+    /// Each metric's unit: its standard deviation in both sets, that in the reference (one scale for all
+    /// candidates), or its own
     #[arg(long, value_name = "SCALE", default_value = "pooled", value_parser = one_of(&[
-        ("pooled", Scale::Pooled, "That of the reference and the candidate together"),
-        ("reference", Scale::Reference, "That of the reference, so that all candidates share one scale"),
-        ("none", Scale::None, "The metrics keep their own units"),
+        ("pooled", Scale::Pooled), ("reference", Scale::Reference), ("none", Scale::None),
     ]))]
     pub scale: Scale,
 }
 
-/// Parses the name of one of these values, each of which has its help.
+/// Parses the name of one of these values. Help for each would give that command's `--help` another layout.
 pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
-    choices: &'static [(&'static str, T, &'static str)],
+    choices: &'static [(&'static str, T)],
 ) -> impl TypedValueParser<Value = T> {
-    let names = PossibleValuesParser::new(choices.iter().map(|&(name, _, help)| PossibleValue::new(name).help(help)));
+    let names = PossibleValuesParser::new(choices.iter().map(|choice| choice.0));
     names.try_map(move |given| choices.iter().find(|choice| choice.0 == given).map(|choice| choice.1).ok_or("unknown"))
 }
 

@@ -25,17 +25,15 @@ pub(super) struct Args {
     /// The levels that may have copied them [default: the other levels of REF]
     #[arg(value_name = "CAND")]
     candidate: Option<String>,
-    /// What counts as a copied part
+    /// What counts as a copied part: whole columns for side-scrolling levels, whole rows for those that run
+    /// upwards, or any rectangle for top-down maps
     #[arg(long, value_name = "SHAPE", default_value = "columns", value_parser = one_of(&[
-        ("columns", PartShape::Columns, "A run of whole columns, for side-scrolling levels"),
-        ("rows", PartShape::Rows, "A run of whole rows, for levels that run upwards"),
-        ("rect", PartShape::Rect, "Any rectangle, for top-down maps"),
+        ("columns", PartShape::Columns), ("rows", PartShape::Rows), ("rect", PartShape::Rect),
     ]))]
     shape: PartShape,
-    /// What makes one match worse than another
+    /// What makes one part worse than another: its length, or its share of the level
     #[arg(long, value_name = "SIZE", default_value = "length", value_parser = one_of(&[
-        ("length", PartSize::Length, "The length of the part"),
-        ("share", PartSize::Share, "Its share of the level"),
+        ("length", PartSize::Length), ("share", PartSize::Share),
     ]))]
     by: PartSize,
     /// Also find the worst copy of this level of REF

@@ -100,10 +100,9 @@ pub(super) struct DensityArgs {
     /// plugin, scott, silverman, or the kernel's width as a multiple of the data's standard deviation
     #[arg(long, value_name = "RULE|NUMBER", default_value = "plugin", allow_negative_numbers = true)]
     bandwidth: Bandwidth,
-    /// What the contours hold 25, 50 and 75% of
+    /// What the contours hold 25, 50 and 75% of: the samples, or the estimate
     #[arg(long, value_name = "BASIS", default_value = "rows", value_parser = one_of(&[
-        ("rows", ContourBasis::Rows, "The samples"),
-        ("mass", ContourBasis::Mass, "The estimate, which gives larger regions"),
+        ("rows", ContourBasis::Rows), ("mass", ContourBasis::Mass),
     ]))]
     contours: ContourBasis,
     #[command(flatten)]

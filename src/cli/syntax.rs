@@ -23,12 +23,10 @@ pub(super) struct Args {
     /// Samples of a generator; a corpus is read whole
     #[arg(long, value_name = "N", default_value_t = SyntaxOptions::default().samples, value_parser = options::count)]
     samples: usize,
-    /// Which axial map to analyse
+    /// The axial map: every line through two corners, without those whose neighbours all meet one of them, or
+    /// the fewest that keep every corner in view
     #[arg(long, value_name = "MAP", default_value = "all", value_parser = one_of(&[
-        ("all", Some(LineMap::All), "Every line through two corners"),
-        ("subsets", Some(LineMap::Subsets), "Without the lines whose neighbours all meet one of them"),
-        ("minimal", Some(LineMap::Minimal), "The fewest that keep every corner in view and every island ringed"),
-        ("none", None, "No axial analysis"),
+        ("all", Some(LineMap::All)), ("subsets", Some(LineMap::Subsets)), ("minimal", Some(LineMap::Minimal)), ("none", None),
     ]))]
     // With its path, clap takes the type for the value's own, and not for that of an option that may be absent.
     lines: std::option::Option<LineMap>,
@@ -50,8 +48,10 @@ pub(super) struct Args {
     /// How many levels, from the first, get maps and a row for each tile and line [default: 16]
     #[arg(long, value_name = "N", value_parser = options::whole)]
     detail: Option<usize>,
-    /// The colour scale of the maps
-    #[arg(long, alias = "colors", value_name = "SCALE", default_value = "blue-red")]
+    /// The colour scale of the maps: that of depthmapX, or one that is legible without colour vision
+    #[arg(long, alias = "colors", value_name = "SCALE", default_value = "blue-red", value_parser = one_of(&[
+        ("blue-red", Colours::BlueRed), ("viridis", Colours::Viridis),
+    ]))]
     colours: Colours,
     #[command(flatten)]
     advice: AdviceArgs,

@@ -38,10 +38,9 @@ pub(super) struct Args {
     /// How many different solutions to look for
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = options::count)]
     solutions: usize,
-    /// How new settings are chosen
+    /// How new settings are chosen: by a model of those tried so far, or at random as a yardstick
     #[arg(long, value_name = "HOW", default_value = "guided", value_parser = one_of(&[
-        ("guided", TuneSearch::Guided, "By a model of the settings tried so far"),
-        ("random", TuneSearch::Random, "Uniformly at random, as a yardstick"),
+        ("guided", TuneSearch::Guided), ("random", TuneSearch::Random),
     ]))]
     search: TuneSearch,
     #[command(flatten)]

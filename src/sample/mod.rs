@@ -13,7 +13,6 @@ pub(crate) use level_set::{Level, LevelSet, find_exemplar};
 pub(crate) use parallel::{Progress, Sampling};
 pub(crate) use plan::Plan;
 pub use sampler::Sampler;
-pub(crate) use sampler::picture_of;
 pub use samples::{Samples, Status};
 pub(crate) use store::{Shard, Store};
 pub use survey::Survey;

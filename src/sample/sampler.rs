@@ -169,8 +169,3 @@ impl Sampler {
         self.source.produce(values, self.seeds().get(replicate)).ok()?.picture()
     }
 }
-
-/// An artifact's picture, at a size fit for a figure. A panic in drawing it gives none.
-pub(crate) fn picture_of(artifact: &dyn Artifact) -> Option<Picture> {
-    Some(catch_panic(|| Ok(artifact.picture())).ok()??.shrunk_to(2048))
-}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Plan;
 use super::parallel::Measured;
-use super::picture_of;
+use crate::source::Product;
 use crate::source::table::{Column, Values};
 use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, MetricTable, Picture, Value};
 
@@ -152,7 +152,7 @@ impl Samples {
     pub(crate) fn picture(&self, row: usize) -> Option<Picture> {
         match self.generated() {
             Some((source, plan)) => source.produce(&plan.values(row), plan.seed(row)).ok()?.picture(),
-            None => picture_of(&*self.artifact(row)?),
+            None => Product::of(self.artifact(row)?).picture(),
         }
     }
 

@@ -35,7 +35,7 @@ impl Jackknife {
     }
 
     /// As [`Jackknife::new`], with each seed a group of its own unless that would make more than `most`.
-    pub fn with_groups(cells: &[&[f64]], most: usize) -> Self {
+    pub(crate) fn with_groups(cells: &[&[f64]], most: usize) -> Self {
         let groups = cells.first().map_or(0, |cell| cell.len()).min(most);
         let means: Vec<f64> = cells.iter().map(|cell| Summary::of(cell).mean).collect();
         let mut without = vec![means.clone(); groups];
@@ -85,7 +85,7 @@ impl Jackknife {
 
 impl Estimate {
     /// From a statistic of all the data, and of the data without each group in turn.
-    pub fn from_leave_outs(value: f64, without: &[f64]) -> Self {
+    pub(crate) fn from_leave_outs(value: f64, without: &[f64]) -> Self {
         let (spread, groups) = (Summary::of(without), without.len() as f64);
         let error = if spread.n == without.len() { spread.sd * (groups - 1.0) / groups.sqrt() } else { f64::NAN };
         Self { value, corrected: value - (groups - 1.0) * (spread.mean - value), error }

@@ -1,10 +1,11 @@
-//! Numerics on slices. Of pcgkit they use only its random numbers and its error type.
+//! Numerics on slices, and two distances between tile grids.
 //!
 //! This crate is internal: only what `pcgkit` re-exports is stable.
 
 pub mod binomial;
-pub mod cholesky;
+mod cholesky;
 pub mod compression;
+pub mod correlation;
 pub mod energy;
 pub mod gaussian_process;
 pub mod histogram;

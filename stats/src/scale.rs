@@ -56,7 +56,7 @@ pub fn standardise(reference: &[impl AsRef<[f64]>], candidate: &[impl AsRef<[f64
 /// The mean and the sample standard deviation, unless the values are all equal but for rounding.
 ///
 /// It works on offsets from the first value, as shares of the largest, so neither 1e9 ± 1 nor 1e200 loses digits.
-pub fn centre_and_spread(values: &[f64]) -> Option<(f64, f64)> {
+pub(crate) fn centre_and_spread(values: &[f64]) -> Option<(f64, f64)> {
     let (&first, count) = (values.first()?, values.len() as f64);
     let reach = values.iter().map(|value| (value - first).abs()).fold(0.0, f64::max);
     if reach <= 4.0 * f64::EPSILON * first.abs() {

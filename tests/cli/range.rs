@@ -60,3 +60,21 @@ fn of_several_metrics_the_unrelated_pair_that_stands_for_the_rest_is_drawn() {
     folder.refuses("range t.csv --metric a", "`pcgkit kde` draws one");
     folder.refuses("range t.csv --bins 1001", "--bins 1001 is outside its range 1..1000");
 }
+
+#[test]
+fn the_summary_of_a_comparison_ends_in_its_finding() {
+    let folder = Folder::new();
+    folder.write("narrow.csv", table_of("a,b", (0..60).map(|row| [f64::from(row).sin(), f64::from(row * row).sin()])));
+    folder.write(
+        "wide.csv",
+        table_of("a,b", (0..60).map(|row| [f64::from(row).sin(), 9.0 * f64::from(row * row).sin()])),
+    );
+    for (command, expected) in [
+        ("range", "wide.csv covers the most"),
+        ("kde", "wide.csv has the largest 75% volume"),
+        ("corner", "wide.csv is least like narrow.csv in b"),
+    ] {
+        let summary = folder.ok(&format!("{command} narrow.csv wide.csv --format csv")).stdout;
+        assert!(summary.contains(expected), "{summary}");
+    }
+}

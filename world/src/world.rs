@@ -221,7 +221,7 @@ impl World {
 
     /// The relation that sets the attitude between two settlements, with its holder: a negative one before a positive
     /// one before any other. Both orders of the pair give the same.
-    pub fn bond(&self, first: usize, second: usize) -> Option<(usize, Relation)> {
+    pub(crate) fn bond(&self, first: usize, second: usize) -> Option<(usize, Relation)> {
         let held = |holder: usize, target: usize| {
             let relations = self.settlements[holder].plan.relations.iter();
             relations.filter(move |relation| relation.target == target).map(move |&relation| (holder, relation))
@@ -239,7 +239,7 @@ impl World {
     }
 
     /// For a slave, the master that is nearest in proportion to its territory, and how far outside that it lies.
-    pub fn nearest_master(&self, index: usize) -> Option<(usize, f64)> {
+    pub(crate) fn nearest_master(&self, index: usize) -> Option<(usize, f64)> {
         if self.prototype_of(index).social_type != SocialType::Slave {
             return None;
         }

@@ -1,6 +1,6 @@
 //! The density of each set in every metric and in every pair of metrics.
 
-use pcgkit_stats::histogram::rank_pairs;
+use pcgkit_stats::correlation::rank_pairs;
 use pcgkit_stats::kde::Options;
 use pcgkit_stats::summary::{quantile, sorted};
 use rayon::prelude::*;

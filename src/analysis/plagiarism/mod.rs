@@ -79,6 +79,9 @@ pub(crate) fn plagiarism_with(
     options: &PlagiarismOptions,
     sampling: &Sampling,
 ) -> Result<Plagiarism> {
+    if options.min_distinct == 0 || options.min_length == 0 {
+        bail!("--min-distinct and --min-length must be at least 1");
+    }
     let reference = LevelSet::of(reference, options.samples, sampling)?;
     let ids = || reference.levels.iter().map(|level| level.id.as_str());
     let exemplar = options.exemplar.as_ref().map(|id| find_exemplar(id, ids(), &reference.name)).transpose()?;

@@ -13,9 +13,7 @@ use serde::Serialize;
 
 use self::slider::Slider;
 pub use self::slider::SliderSegment;
-use super::profile::Profile;
-use super::refine::chord_error;
-use super::sweep::{Sweep, check_steps};
+use super::sweep::{Profile, Sweep, check_steps, chord_error};
 use crate::analysis::check_range;
 use crate::sample::Tally;
 use crate::source::Swept;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::analysis::profile::Profile;
+use crate::analysis::sweep::Profile;
 use crate::{Interval, ParamSpec};
 
 #[derive(Debug, Clone)]

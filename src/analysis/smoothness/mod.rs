@@ -15,9 +15,7 @@ use serde::Serialize;
 
 pub use self::curve::{Curve, CurvePoint, Stretch};
 pub use self::usable::UsableBand;
-use super::profile::Profile;
-use super::refine::chord_error;
-use super::sweep::{Sweep, check_steps};
+use super::sweep::{Profile, Sweep, check_steps, chord_error};
 use crate::sample::Tally;
 use crate::{Interval, ParamRange, Result, Sampler};
 

@@ -4,7 +4,7 @@ use pcgkit_stats::summary::ALPHA;
 
 use super::Stretch;
 use crate::Interval;
-use crate::analysis::profile::Profile;
+use crate::analysis::sweep::Profile;
 
 /// Slopes as multiples of the average slope.
 const DEAD_SLOPE: f64 = 0.1;

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use pcgkit_core::suggest;
 
-use crate::analysis::profile::Profile;
+use crate::analysis::sweep::Profile;
 use crate::{Error, Interval, MetricSpec, ParamRange, Result, bail};
 
 /// A band in which a metric should stay, parsed from `LOW..HIGH` or `METRIC=LOW..HIGH`.

@@ -7,7 +7,8 @@ use crate::analysis::adjectives::{Answer, Model, SearchOptions};
 use crate::cli::options::{self, SourceArgs};
 use crate::cli::programs::starts_program;
 use crate::cli::{Context, Job};
-use crate::report::commands::adjectives::{self, Content};
+use crate::report::commands::adjectives;
+use crate::report::commands::shared::Content;
 use crate::sample::Plan;
 use crate::source::settings;
 use crate::{GeneratorSource, ParamKind, Result, Sampler};
@@ -76,7 +77,7 @@ impl Args {
             .collect::<Result<_>>()
             .map_err(|error| error.context("the generator has changed since the model was trained"))?;
         Ok(Box::new(move || {
-            let made = sampler.run_showing(Plan::Rows(rows), usize::MAX, Content::of)?;
+            let made = Content::make(&sampler, Plan::Rows(rows), usize::MAX)?;
             adjectives::generate(&model, &description, search, Some(made))
         }))
     }

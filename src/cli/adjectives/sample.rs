@@ -4,7 +4,8 @@ use crate::analysis::adjectives::space_filling_plan;
 use crate::analysis::check_range;
 use crate::cli::options::{self, SourceArgs};
 use crate::cli::{Context, Job};
-use crate::report::commands::adjectives::{self, Content, LABELS_FILE};
+use crate::report::commands::adjectives::{self, LABELS_FILE};
+use crate::report::commands::shared::Content;
 use crate::report::files;
 use crate::source::labels::column_word;
 use crate::source::settings;
@@ -59,7 +60,7 @@ impl Args {
         }
         Ok(Box::new(move || {
             let (samples, content) =
-                sampler.run_showing(space_filling_plan(&sampler, &varied, self.samples), usize::MAX, Content::of)?;
+                Content::make(&sampler, space_filling_plan(&sampler, &varied, self.samples), usize::MAX)?;
             adjectives::sample(&samples, content, &words, &source, &labels)
         }))
     }

@@ -29,6 +29,7 @@ Exit status: 0 all rules passed, 1 a rule failed, 2 anything else.";
 /// Hold a source to rules and to a baseline, as a test for CI
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("metric", |arg| arg.help("Metrics of the drift test [default: those of the baseline]")))]
 // Without a default, `--seed 0` differs from no `--seed`, and so can win over the seed of a `[[check]]`.
 #[command(mut_arg("seed", |arg| arg.default_value(None).help("Chooses the seeds of all samples [default: 0]")))]
 pub(super) struct Args {

@@ -11,6 +11,7 @@ use super::Nothing;
 use crate::analysis::adjectives::{Labels, space_filling_plan};
 use crate::explore::call::{Call, Settings};
 use crate::explore::session::lock;
+use crate::report::commands::adjectives::LABELS_FILE;
 use crate::report::{Cell, Table, cells, csv, files};
 use crate::{Error, GeneratorSource, Result, Sampler, bail};
 
@@ -18,7 +19,7 @@ use crate::{Error, GeneratorSource, Result, Sampler, bail};
 const SET: u32 = 100;
 
 pub(super) fn path(call: &Call) -> PathBuf {
-    call.session.folder.join("labels.csv")
+    call.session.folder.join(LABELS_FILE)
 }
 
 pub(super) fn read(call: &Call) -> Result<Labels> {

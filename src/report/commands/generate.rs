@@ -1,46 +1,22 @@
 //! The report of `generate`: the content itself.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use pcgkit_core::words;
 
-use super::measure;
-use crate::report::{Cell, Report, files};
+use super::shared::{Content, samples};
+use crate::report::{Cell, Report};
 use crate::sample::Tally;
-use crate::source::{Product, legend};
-use crate::{Export, Legend, Picture, Result, Samples, TileGrid};
+use crate::source::legend;
+use crate::{Result, Samples};
 
 pub(crate) const MOST_PICTURES: usize = 64;
 
-/// What is kept of one artifact.
-#[derive(Default)]
-pub(crate) struct Content {
-    export: Option<Export>,
-    picture: Option<Picture>,
-    legend: Option<Arc<Legend>>,
-}
-
-impl Content {
-    pub fn of(row: usize, product: &Product) -> Option<Self> {
-        let picture = if row < MOST_PICTURES { product.picture() } else { None };
-        let artifact = product.artifact.as_deref()?;
-        let legend = (artifact as &dyn Any).downcast_ref::<TileGrid>().map(|grid| grid.legend().clone());
-        Some(Self { export: artifact.export(), picture, legend })
-    }
-}
-
 /// With `by_seed`, a sample's id is its seed.
-pub(crate) fn report(samples: Samples, content: Vec<Option<Content>>, by_seed: bool) -> Result<Report> {
+pub(crate) fn report(samples: Samples, content: Vec<Content>, by_seed: bool) -> Result<Report> {
     let id = |row| samples.seed(row).filter(|_| by_seed).map_or_else(|| samples.id(row), |seed| seed.to_string());
-    let legend = legend::to_save(content.iter().flatten().filter_map(|content| content.legend.as_deref()));
-    let content =
-        content.into_iter().map(Option::unwrap_or_default).enumerate().map(|(row, Content { export, picture, .. })| {
-            (
-                export.map(|export| (format!("{}.{}", id(row), files::safe_name(&export.extension)), export.bytes)),
-                picture,
-            )
-        });
+    let legend = legend::to_save(content.iter().filter_map(|content| content.legend.as_deref()));
+    let content = content.into_iter().enumerate().map(|(row, mut one)| (one.take_file(&id(row)), one.picture));
     let (files, mut pictures): (Vec<_>, Vec<_>) = content.unzip();
     pictures.truncate(MOST_PICTURES);
 
@@ -48,7 +24,8 @@ pub(crate) fn report(samples: Samples, content: Vec<Option<Content>>, by_seed: b
         let (file, status) = (file.as_ref().map(|(name, _)| name), samples.status(row));
         serde_json::json!({ "id": id(row), "seed": samples.seed(row), "status": status, "file": file })
     });
-    let result = serde_json::json!({ "source": samples.name(), "samples": samples.len(), "outputs": listed.collect::<Vec<_>>() });
+    let listed: Vec<_> = listed.collect();
+    let result = serde_json::json!({ "source": samples.name(), "samples": samples.len(), "outputs": listed });
     let tally = Tally::of(&samples);
     let mut report = Report::new(&result, &tally.warnings()?)?;
     report.files = files.into_iter().flatten().collect();
@@ -81,7 +58,7 @@ pub(crate) fn report(samples: Samples, content: Vec<Option<Content>>, by_seed: b
         let (title, pictures): (String, Vec<_>) = (samples.name().into(), pictures.into_iter().zip(captions).collect());
         report.figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));
     }
-    let mut table = measure::table(Arc::new(samples));
+    let mut table = samples::table(Arc::new(samples));
     if by_seed {
         let fill = table.fill;
         table.fill = Box::new(move |row, cells: &mut Vec<Cell>| {

@@ -149,7 +149,7 @@ impl RelationKind {
     }
 
     /// Whether it can exist between two settlements that also have `other`.
-    pub fn tolerates(&self, other: &Self) -> bool {
+    pub(crate) fn tolerates(&self, other: &Self) -> bool {
         other.effect.is_none_or(|effect| self.accepts(effect))
     }
 }

@@ -3,8 +3,9 @@
 use pcgkit_core::words;
 use serde_json::json;
 
-use super::{Content, hundredths};
+use super::hundredths;
 use crate::analysis::adjectives::{Answer, Model, Search, WordFit};
+use crate::report::commands::shared::Content;
 use crate::report::{Cell, Report, Table, cells};
 use crate::sample::Tally;
 use crate::source::settings;
@@ -15,10 +16,10 @@ pub(crate) fn generate(
     model: &Model,
     description: &str,
     search: Search,
-    made: Option<(Samples, Vec<Option<Content>>)>,
+    made: Option<(Samples, Vec<Content>)>,
 ) -> Result<Report> {
     let (samples, content) = made.unzip();
-    let mut content: Vec<Content> = content.into_iter().flatten().map(Option::unwrap_or_default).collect();
+    let mut content = content.unwrap_or_default();
     let files: Vec<_> =
         content.iter_mut().enumerate().map(|(id, content)| content.take_file(&id.to_string())).collect();
     let seed = |id| samples.as_ref().and_then(|samples| samples.seed(id));

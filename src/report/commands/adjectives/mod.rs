@@ -11,33 +11,9 @@ pub(crate) use self::describe::describe;
 pub(crate) use self::generate::generate;
 pub(crate) use self::sample::sample;
 pub(crate) use self::train::train;
-use crate::report::files::safe_name;
-use crate::source::Product;
-use crate::{Export, Picture};
 
 pub(crate) const LABELS_FILE: &str = "labels.csv";
 pub(crate) const MODEL_FILE: &str = "adjectives-model.json";
-
-/// What is kept of one artifact.
-#[derive(Default)]
-pub(crate) struct Content {
-    export: Option<Export>,
-    picture: Option<Picture>,
-}
-
-impl Content {
-    pub fn of(_row: usize, product: &Product) -> Option<Self> {
-        Some(Self {
-            export: product.artifact.as_ref().and_then(|artifact| artifact.export()),
-            picture: product.picture(),
-        })
-    }
-
-    /// The name and the bytes of its file.
-    fn take_file(&mut self, stem: &str) -> Option<(String, Vec<u8>)> {
-        self.export.take().map(|export| (format!("{stem}.{}", safe_name(&export.extension)), export.bytes))
-    }
-}
 
 /// A degree or a skill, never as "-0.00".
 fn hundredths(number: f64) -> String {

@@ -5,7 +5,8 @@ use std::path::Path;
 use pcgkit_core::words;
 use rayon::prelude::*;
 
-use super::{Content, LABELS_FILE};
+use super::LABELS_FILE;
+use crate::report::commands::shared::Content;
 use crate::report::{Cell, Report, Table, cells, csv};
 use crate::sample::Tally;
 use crate::source::labels::phrase::Word;
@@ -20,12 +21,12 @@ const LEAST_SIDE: usize = 384;
 /// `source` is the words of a shell command that name the generator.
 pub(crate) fn sample(
     samples: &Samples,
-    content: Vec<Option<Content>>,
+    content: Vec<Content>,
     adjectives: &[Word],
     source: &str,
     labels: &Path,
 ) -> Result<Report> {
-    let made = content.into_iter().map(Option::unwrap_or_default).enumerate();
+    let made = content.into_iter().enumerate();
     let mut made: Vec<(usize, Content)> = made.filter(|&(row, _)| samples.status(row) == Status::Ok).collect();
     let result = serde_json::json!({ "source": samples.name(), "samples": made.len(), "labels": LABELS_FILE });
     let mut report = Report::new(&result, &Tally::of(samples).warnings()?)?;
@@ -85,6 +86,5 @@ fn blank_labels(samples: &Samples, rows: impl Iterator<Item = usize>, adjectives
 
 fn enlarged(picture: &Picture) -> Picture {
     let factor = LEAST_SIDE.div_ceil(picture.width().max(picture.height()).max(1));
-    let pixel = |x: usize, y: usize| picture.pixels()[y / factor * picture.width() + x / factor];
-    Picture::from_fn(picture.width() * factor, picture.height() * factor, pixel)
+    pcgkit_plot::enlarged(picture, factor)
 }

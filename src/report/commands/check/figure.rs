@@ -6,7 +6,7 @@ use pcgkit_stats::summary::Summary;
 
 use crate::Samples;
 use crate::analysis::{Drift, MetricShift};
-use crate::report::commands::measure;
+use crate::report::commands::shared::histogram;
 
 const BEFORE: Colour = theme::MUTED.faded(0.35);
 const STEADY: Stroke = Stroke::new(theme::BLUE, 1.6);
@@ -50,21 +50,17 @@ fn histograms(figure: &mut Figure, cell: Rect, shift: &MetricShift, sides: [&[f6
     let pooled = sides.concat();
     let Summary { min, max, .. } = Summary::of(&pooled);
     let wanted = (sides[0].len().min(sides[1].len()) as f64).sqrt().clamp(4.0, 30.0).ceil();
-    let (start, width) = measure::bins(&pooled, min, max, wanted);
-    let bins = ((max - start) / width) as usize + 1;
+    let bins = histogram::bins(&pooled, wanted as usize);
     let [before, after] = sides.map(|side| {
-        let mut shares = vec![0.0; bins];
-        for value in side.iter().filter(|value| !value.is_nan()) {
-            shares[(((value - start) / width) as usize).min(bins - 1)] += 100.0 / side.len() as f64;
-        }
-        shares
+        let percent = |count: usize| 100.0 * count as f64 / side.len() as f64;
+        Vec::from_iter(histogram::counts(side, &bins).into_iter().map(percent))
     });
-    let edge = |bin: usize| start + bin as f64 * width;
+    let edge = |bin: usize| histogram::edge(&bins, bin);
     let outline = |shares: &[f64]| -> Vec<(f64, f64)> {
         let tops = shares.iter().enumerate().flat_map(|(bin, &share)| [(edge(bin), share), (edge(bin + 1), share)]);
-        [(edge(0), 0.0)].into_iter().chain(tops).chain([(edge(bins), 0.0)]).collect()
+        [(edge(0), 0.0)].into_iter().chain(tops).chain([(bins.high, 0.0)]).collect()
     };
-    let x = Axis::new(&shift.metric, edge(0), edge(bins)).padded(if min == max { 4.0 } else { 0.04 });
+    let x = histogram::axis(&shift.metric, &bins);
     let tallest = before.iter().chain(&after).copied().fold(0.0, f64::max);
     let mut plot = Plot::new(figure, cell, x, Axis::new("% of samples", 0.0, 1.05 * tallest));
     plot.fill(&[outline(&before)], BEFORE);

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use pcgkit_core::words;
 
-use super::measure;
+use super::shared::samples;
 use crate::analysis::{Drift, Outcome};
 use crate::report::{Report, Table, cells, csv, shown};
 use crate::{Result, Samples};
@@ -47,7 +47,7 @@ pub(crate) fn report(Findings { outcomes, compared, blessed, warnings }: Finding
     }
     for (path, samples) in blessed {
         let (rows, name, mut bytes) = (words::count(samples.len(), "sample"), samples.name().to_owned(), Vec::new());
-        csv::write(&measure::table(Arc::new(samples)), &mut bytes)?;
+        csv::write(&samples::table(Arc::new(samples)), &mut bytes)?;
         report.say(format!("Blessed {rows} of {name} as the baseline `{}`.", path.display()));
         report.file(std::path::absolute(path)?.to_string_lossy(), bytes);
     }

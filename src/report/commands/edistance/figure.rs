@@ -6,7 +6,7 @@ use pcgkit_stats::summary::ALPHA;
 
 use super::scale_in_words;
 use crate::analysis::{CandidateDistance, Edistance};
-use crate::report::commands::sets;
+use crate::report::commands::shared::sets;
 
 const ROW: f64 = 34.0;
 const METRIC: f64 = 46.0;

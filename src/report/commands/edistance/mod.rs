@@ -91,7 +91,7 @@ fn scale_in_words(scale: Scale) -> &'static str {
 
 /// What was compared and how, as the terminal and the LaTeX caption both say it.
 fn method(found: &Edistance) -> String {
-    let (reference, metrics) = (super::sets::label(&found.reference), words::list(&found.metrics));
+    let (reference, metrics) = (super::shared::sets::label(&found.reference), words::list(&found.metrics));
     let mut text = format!("Distance from {reference} in {metrics}, {}", scale_in_words(found.scale));
     if found.permutations > 0 {
         text += &format!("; {}", words::count(found.permutations, "permutation"));

@@ -1,0 +1,76 @@
+//! The metrics that serve as axes, and where those end.
+
+use pcgkit_core::{suggest, words};
+use pcgkit_stats::correlation::{AxisPair, rank_pairs};
+use serde::Serialize;
+
+use super::{Set, is_ever_defined, pooled, shared_metrics};
+use crate::{Interval, MetricSpec, Result, Samples, bail};
+
+/// How well two metrics serve as the axes of a plot.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct MetricPair {
+    /// The first metric.
+    pub metric_x: String,
+    /// The second.
+    pub metric_y: String,
+    /// Their rank correlation with each other.
+    pub correlation: f64,
+    /// The mean, over the other metrics, of the stronger absolute rank correlation with one of the two.
+    pub represents: f64,
+    /// `represents` minus the size of `correlation`; higher is better.
+    pub score: f64,
+}
+
+/// The one or two metrics of the sources. Of more, the best two, with the ranking of all pairs.
+pub(crate) fn choose_axes(
+    sources: &[&Samples],
+    warnings: &mut Vec<String>,
+) -> Result<(Vec<MetricSpec>, Vec<MetricPair>)> {
+    let all = shared_metrics(sources)?;
+    if all.len() <= 2 {
+        return Ok((all, Vec::new()));
+    }
+    let is_usable = |spec: &&MetricSpec| sources.iter().all(|samples| is_ever_defined(samples, spec));
+    let usable: Vec<MetricSpec> = all.iter().filter(is_usable).cloned().collect();
+    let metrics = if usable.len() < 2 { &all } else { &usable };
+    let sets = Set::all(sources, metrics, &mut Vec::new())?;
+    let ranking = rank_pairs(&(0..metrics.len()).map(|metric| pooled(&sets, metric)).collect::<Vec<_>>());
+    let Some(best) = ranking.first() else {
+        bail!("fewer than two of the metrics vary, so there is no pair to rank; name the axes with --metric");
+    };
+    let pair = |&AxisPair { columns, correlation, represents, score }: &AxisPair| {
+        let [metric_x, metric_y] = columns.map(|metric| metrics[metric].name.clone());
+        MetricPair { metric_x, metric_y, correlation, represents, score }
+    };
+    let pairs: Vec<MetricPair> = ranking.iter().map(pair).collect();
+    let unranked = all
+        .iter()
+        .map(|spec| &spec.name)
+        .filter(|&name| !pairs.iter().any(|pair| [&pair.metric_x, &pair.metric_y].contains(&name)));
+    let unranked = words::list(unranked);
+    if !unranked.is_empty() {
+        warnings.push(format!("constant or never defined, and so left out of the ranking of pairs: {unranked}"));
+    }
+    Ok((best.columns.map(|metric| metrics[metric].clone()).to_vec(), pairs))
+}
+
+/// The ends that were asked for along a metric's axis; the last wins.
+pub(crate) fn limits_of(limits: &[(String, Interval)], metric: &str) -> Option<Interval> {
+    limits.iter().rfind(|(name, _)| name == metric).map(|&(_, ends)| ends)
+}
+
+/// Refuses limits that are empty, or of a metric that is not measured.
+pub(crate) fn check_limits(limits: &[(String, Interval)], metrics: &[MetricSpec]) -> Result<()> {
+    for (name, Interval { low, high }) in limits {
+        if metrics.iter().all(|spec| spec.name != *name) {
+            let hint = suggest::hint(name, metrics.iter().map(|spec| spec.name.as_str()));
+            bail!("--limits names `{name}`, which is not measured{hint}");
+        }
+        if !(high - low).is_normal() || low > high {
+            bail!("--limits of `{name}` must run from a lower number to a higher one");
+        }
+    }
+    Ok(())
+}

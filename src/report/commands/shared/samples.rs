@@ -1,0 +1,59 @@
+//! The table of `measure`, which other commands write too.
+
+use std::sync::Arc;
+
+use crate::report::{Cell, Table};
+use crate::sample::Plan;
+use crate::source::table::Values;
+use crate::{GeneratorSource, Samples, Status};
+
+const HEAD: [&str; 3] = ["id", "seed", "status"];
+
+/// A row per sample: `id`, `seed`, `status`, the parameters and the metrics.
+pub(crate) fn table(samples: Arc<Samples>) -> Table {
+    let params = samples.generated().map(|(source, _)| source.params()).unwrap_or_default();
+    let mut columns = HEAD.map(String::from).to_vec();
+    columns.extend(params.iter().map(|spec| format!("param.{}", spec.name)));
+    columns.extend(samples.recorded_settings().1.iter().map(|column| column.name.clone()));
+    columns.extend(samples.metrics().iter().map(|spec| spec.name.clone()));
+    let constant = match samples.generated() {
+        Some((source, Plan::Points { points, .. })) if points.len() == 1 => settings(source, &points[0]).collect(),
+        _ => Vec::new(),
+    };
+    let is_constant = !constant.is_empty();
+    let table = Table::lazy(&columns, samples.len(), move |row, cells| {
+        match samples.generated() {
+            Some((_, plan)) if is_constant => cells.extend(head(plan, row, samples.status(row))),
+            Some((source, plan)) => push_request(source, plan, row, samples.status(row), cells),
+            None => {
+                let cell = |values: &Values| match values {
+                    Values::Numbers(numbers) => Cell::Number(numbers[row]),
+                    Values::Labels { texts, .. } => (&texts[row]).into(),
+                };
+                let (seed, params) = samples.recorded_settings();
+                cells.extend([
+                    samples.id(row).into(),
+                    seed.map_or(Cell::EMPTY, cell),
+                    samples.status(row).name().into(),
+                ]);
+                cells.extend(params.iter().map(|column| cell(&column.values)));
+            }
+        }
+        cells.extend(samples.columns().iter().map(|column| Cell::Number(column[row])));
+    });
+    Table { constant: (constant, HEAD.len()), ..table }
+}
+
+/// The cells of a generated row that come before its metrics.
+pub(crate) fn push_request(source: &GeneratorSource, plan: &Plan, row: usize, status: Status, cells: &mut Vec<Cell>) {
+    cells.extend(head(plan, row, status));
+    cells.extend(settings(source, &plan.values(row)));
+}
+
+fn head(plan: &Plan, row: usize, status: Status) -> [Cell; HEAD.len()] {
+    [Cell::Whole(plan.id(row) as i64), plan.seed(row).into(), Cell::Text(status.name().into())]
+}
+
+fn settings(source: &GeneratorSource, values: &[f64]) -> impl Iterator<Item = Cell> {
+    source.params().iter().zip(values).map(|(spec, &value)| spec.value(value).into())
+}
