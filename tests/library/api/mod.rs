@@ -1,6 +1,8 @@
 //! All that is public, as an outside program names it. A change that stops these files compiling breaks users too:
 //! add to them, and never edit or remove a line.
 
+#![allow(clippy::type_complexity, reason = "each signature is spelt out")]
+
 /// Each struct has at least these public fields.
 macro_rules! fields {
     ($($type:ty { $($field:ident: $of:ty),* $(,)? })*) => {
