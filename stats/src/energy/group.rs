@@ -42,11 +42,10 @@ impl Group {
         }
     }
 
-    /// The membership of the 64 rows from `first` on.
+    /// The membership of the 16 rows from `16 * block` on.
     #[inline]
-    pub fn bits_from(&self, first: usize) -> u64 {
-        let word = |index: usize| u128::from(self.words.get(index).copied().unwrap_or(0));
-        ((word(first / 64 + 1) << 64 | word(first / 64)) >> (first % 64)) as u64
+    pub fn block(&self, block: usize) -> u16 {
+        self.words.get(block / 4).map_or(0, |word| (word >> (block % 4 * 16)) as u16)
     }
 }
 
@@ -58,7 +57,7 @@ mod tests {
     fn every_pair_of_five_is_equally_likely() {
         let mut rng = Rng::new(0);
         let mut counts = [0_i32; 32];
-        (0..50_000).for_each(|_| counts[Group::random(2, 5, &mut rng).bits_from(0) as usize] += 1);
+        (0..50_000).for_each(|_| counts[usize::from(Group::random(2, 5, &mut rng).block(0))] += 1);
         for (set, count) in counts.into_iter().enumerate() {
             assert!(if set.count_ones() == 2 { (count - 5000).abs() < 300 } else { count == 0 }, "{counts:?}");
         }

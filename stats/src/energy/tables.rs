@@ -18,8 +18,11 @@ const TABLE_COLUMNS: usize = 6;
 const SUBSETS: usize = 1 << TABLE_COLUMNS;
 const TABLES: usize = 8;
 const TILE_COLUMNS: usize = TABLES * TABLE_COLUMNS;
-/// The integer that stands for the greatest distance. The rows of two tiles or more can be summed in 32 bits.
-const STEPS: u32 = u32::MAX / (2 * TILE_COLUMNS) as u32 - 1;
+const TILE_BLOCKS: usize = TILE_COLUMNS / LANES;
+/// Tiles whose sums are gathered in 32 bits before they are widened.
+const RUN: usize = 5;
+/// The integer that stands for the greatest distance.
+const STEPS: u32 = u32::MAX / (RUN * TILE_COLUMNS) as u32 - 1;
 /// Adding this to a small positive number leaves the nearest integer in its lowest bits.
 const ROUNDER: f64 = (1_u64 << 52) as f64;
 
@@ -70,9 +73,13 @@ impl Table {
 /// For each group, the sum of distances over its ordered pairs.
 pub fn within(points: &Points, groups: &[Group]) -> Vec<Estimate> {
     let step = points.diameter().max(f64::EPSILON) / f64::from(STEPS);
-    let tile = |first| groups.iter().map(|group| group.bits_from(first)).collect();
-    let tiles = 0..(points.blocks() * LANES).div_ceil(TILE_COLUMNS);
-    let members: Vec<Vec<u64>> = tiles.into_par_iter().map(|index| tile(index * TILE_COLUMNS)).collect();
+    let members: Vec<Vec<u64>> = (0..points.blocks())
+        .step_by(TILE_BLOCKS)
+        .map(|first| {
+            let bits = |group: &Group, block: usize| u64::from(group.block(first + block)) << (block * LANES);
+            groups.iter().map(|group| (0..TILE_BLOCKS).map(|block| bits(group, block)).sum()).collect()
+        })
+        .collect();
     let none = || vec![0_u128; groups.len()];
     let sums = (0..points.blocks())
         .into_par_iter()
@@ -91,70 +98,31 @@ pub fn within(points: &Points, groups: &[Group]) -> Vec<Estimate> {
 /// each tile's columns, the bits of every group.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw+bmi1+bmi2", "x86_64+avx2+bmi1+bmi2"))]
 fn block_sums(points: &Points, block: usize, members: &[Vec<u64>], step: f64) -> Vec<u64> {
-    let first_tile = block * LANES / TILE_COLUMNS;
-    let mut totals = Totals::new(&members[first_tile], block * LANES % TILE_COLUMNS);
+    let first_tile = block / TILE_BLOCKS;
+    let mut sums = vec![0_u64; members[0].len()];
+    let mut running = vec![Column::default(); sums.len()];
     let mut tables = [Table([0; SUBSETS * LANES]); TABLES];
-    for (tile, members) in members.iter().enumerate().skip(first_tile) {
-        // In a loop of their own, the slow square roots overlap.
-        let mut columns = [Column::default(); TILE_COLUMNS];
-        for (index, column) in columns.iter_mut().enumerate() {
-            *column = rounded(points, block, tile * TILE_COLUMNS + index, 1.0 / step);
-        }
+    for (tile, columns) in members.iter().enumerate().skip(first_tile) {
         for (index, table) in tables.iter_mut().enumerate() {
             for bit in 0..TABLE_COLUMNS {
-                table.add_column(bit, &columns[index * TABLE_COLUMNS + bit]);
+                let column = rounded(points, block, tile * TILE_COLUMNS + index * TABLE_COLUMNS + bit, 1.0 / step);
+                table.add_column(bit, &column);
             }
         }
-        totals.make_room(&look_up(&tables, !0, Column::default()));
-        for (running, &members) in totals.running.iter_mut().zip(members) {
-            *running = look_up(&tables, members, *running);
+        for (running, &columns) in running.iter_mut().zip(columns) {
+            let mut sum = *running;
+            for (index, table) in tables.iter().enumerate() {
+                sum = sum.plus(&table.sum((columns * LANES as u64) >> (index * TABLE_COLUMNS)));
+            }
+            *running = sum;
+        }
+        if (tile + 1 - first_tile).is_multiple_of(RUN) || tile + 1 == members.len() {
+            for ((sum, running), rows) in sums.iter_mut().zip(&mut running).zip(&members[first_tile]) {
+                *sum += std::mem::take(running).sum_of((rows >> (block % TILE_BLOCKS * LANES)) as u32);
+            }
         }
     }
-    totals.widen();
-    totals.sums
-}
-
-/// `sum` and the columns of a tile whose bits are set in `members`.
-#[inline(always)]
-fn look_up(tables: &[Table; TABLES], members: u64, mut sum: Column) -> Column {
-    for (index, table) in tables.iter().enumerate() {
-        sum = sum.plus(&table.sum((members << LANES.ilog2()) >> (index * TABLE_COLUMNS)));
-    }
-    sum
-}
-
-/// Each group's sum, gathered row by row in 32 bits for as long as that is safe.
-struct Totals {
-    /// Which of the block's rows each group has.
-    rows: Vec<u32>,
-    running: Vec<Column>,
-    /// What a group of all columns would have in `running`.
-    most: Column,
-    sums: Vec<u64>,
-}
-
-impl Totals {
-    fn new(members: &[u64], first_row: usize) -> Self {
-        let rows = members.iter().map(|members| (members >> first_row) as u32).collect();
-        let (running, sums) = (vec![Column::default(); members.len()], vec![0; members.len()]);
-        Self { rows, running, most: Column::default(), sums }
-    }
-
-    #[inline(always)]
-    fn make_room(&mut self, more: &Column) {
-        if self.most.0.iter().zip(more.0).any(|(most, more)| most.checked_add(more).is_none()) {
-            self.widen();
-        }
-        self.most = self.most.plus(more);
-    }
-
-    #[inline(always)]
-    fn widen(&mut self) {
-        for ((sum, running), &rows) in self.sums.iter_mut().zip(&mut self.running).zip(&self.rows) {
-            *sum += std::mem::take(running).sum_of(rows);
-        }
-        self.most = Column::default();
-    }
+    sums
 }
 
 /// The steps from the rows of a block to one point; 0 for rows that do not come before it.
