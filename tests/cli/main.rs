@@ -24,6 +24,7 @@ mod select;
 mod smoothness;
 mod steering;
 mod store;
+mod stored;
 mod study;
 mod syntax;
 mod tables;
