@@ -1,6 +1,6 @@
 //! Who may ask. Any web page can make a browser send requests to a local port, so being local is not enough.
 
-use axum::http::{HeaderMap, header};
+use hyper::{HeaderMap, header};
 
 use crate::{Error, Result};
 

@@ -3,13 +3,18 @@
 
 use std::convert::Infallible;
 use std::net::TcpListener;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
 
-use axum::Router;
-use axum::body::{Body, to_bytes};
-use axum::extract::{Request, State};
-use axum::http::{HeaderValue, Method, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use http_body_util::{BodyExt, Either, Full, Limited};
+use hyper::body::{Body, Bytes, Frame, Incoming};
+use hyper::header::{self, HeaderValue};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, Request, Response, StatusCode};
+use hyper_util::rt::TokioIo;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::{Semaphore, mpsc};
 
@@ -23,6 +28,9 @@ const MOST_BYTES: usize = 256 << 10;
 const MOST_AT_ONCE: usize = 32;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; \
                       media-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+type Content = Either<Full<Bytes>, Lines>;
+type Refusal = (StatusCode, &'static str);
 
 struct Server {
     session: Session,
@@ -47,16 +55,31 @@ pub(crate) fn serve(session: Session, listener: TcpListener, announce: impl FnOn
     listener.set_nonblocking(true)?;
     announce(&server.gate.url())?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        use axum::serve::ListenerExt;
-        // Small writes would otherwise wait 40 ms for each other.
-        let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| _ = stream.set_nodelay(true));
-        Ok(axum::serve(listener, Router::new().fallback(respond).with_state(server)).await?)
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        loop {
+            let Ok((stream, _)) = listener.accept().await else {
+                // Too many files are open, or the visitor has left already. Neither lasts.
+                tokio::time::sleep(Duration::from_millis(100)).await;
+                continue;
+            };
+            // Small writes would otherwise wait 40 ms for each other.
+            _ = stream.set_nodelay(true);
+            let server = server.clone();
+            let service = service_fn(move |request| respond(server.clone(), request));
+            tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+        }
     })
 }
 
-async fn respond(State(server): State<Arc<Server>>, request: Request) -> Response {
-    let mut response = route(server, request).await.unwrap_or_else(IntoResponse::into_response);
+async fn respond(server: Arc<Server>, request: Request<Incoming>) -> Result<Response<Content>, Infallible> {
+    let (status, (kind, content)) = match route(server, request).await {
+        Ok(found) => (StatusCode::OK, found),
+        Err((status, why)) => (status, ("text/plain; charset=utf-8", Either::Left(why.into()))),
+    };
+    let mut response = Response::new(content);
+    *response.status_mut() = status;
     for (name, value) in [
+        (header::CONTENT_TYPE, kind),
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
@@ -64,30 +87,41 @@ async fn respond(State(server): State<Arc<Server>>, request: Request) -> Respons
     ] {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
-    response
+    Ok(response)
 }
 
-async fn route(server: Arc<Server>, request: Request) -> Result<Response, (StatusCode, &'static str)> {
+/// Returns the content with its media type.
+async fn route(server: Arc<Server>, request: Request<Incoming>) -> Result<(&'static str, Content), Refusal> {
     let (head, body) = request.into_parts();
     let path = server.gate.admit(head.uri.path(), &head.headers).map_err(|why| (StatusCode::FORBIDDEN, why))?;
     let missing = (StatusCode::NOT_FOUND, "there is no such page");
     if head.method == Method::GET {
         let (kind, text) = assets::find(path).ok_or(missing)?;
-        return Ok(([(header::CONTENT_TYPE, kind)], text).into_response());
+        return Ok((kind, Either::Left(text.into())));
     }
     let route = path.strip_prefix("api/").and_then(api::find).filter(|_| head.method == Method::POST).ok_or(missing)?;
-    let body =
-        to_bytes(body, MOST_BYTES).await.map_err(|_| (StatusCode::PAYLOAD_TOO_LARGE, "the request is over 256 KB"))?;
+    let too_large = |_| (StatusCode::PAYLOAD_TOO_LARGE, "the request is over 256 KB");
+    let body = Limited::new(body, MOST_BYTES).collect().await.map_err(too_large)?.to_bytes();
     let busy = |_| (StatusCode::TOO_MANY_REQUESTS, "too many requests are under way");
     let place = server.places.clone().try_acquire_owned().map_err(busy)?;
 
-    let (lines, mut receiver) = mpsc::unbounded_channel();
+    let (lines, receiver) = mpsc::unbounded_channel();
     tokio::task::spawn_blocking(move || {
         let pool = if route.is_slow { &server.slow } else { &server.quick };
         pool.install(|| Call::new(&server.session, lines).answer(route.answer, &body));
         drop(place);
     });
-    let stream =
-        futures_util::stream::poll_fn(move |waker| receiver.poll_recv(waker).map(|line| line.map(Ok::<_, Infallible>)));
-    Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(stream)).into_response())
+    Ok(("application/x-ndjson", Either::Right(Lines(receiver))))
+}
+
+/// The lines of an answer, each sent as it comes.
+struct Lines(mpsc::UnboundedReceiver<String>);
+
+impl Body for Lines {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(mut self: Pin<&mut Self>, waker: &mut Context) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        self.0.poll_recv(waker).map(|line| line.map(|line| Ok(Frame::data(line.into()))))
+    }
 }
