@@ -94,6 +94,11 @@ pub fn is_hidden(path: &Path) -> bool {
     name.starts_with(['.', '~']) || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name.as_str())
 }
 
+/// Whether it is named as the files are that `pcgkit generate` writes beside its levels.
+pub fn is_report_of_generate(path: &Path) -> bool {
+    ["generate", "generate-legend"].contains(&&*stem(path))
+}
+
 fn sort(paths: &mut [PathBuf]) {
     let key = |path: &PathBuf| (natural_key(&path.with_extension("").to_string_lossy()), path.clone());
     paths.sort_by_cached_key(key);

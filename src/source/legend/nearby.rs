@@ -28,6 +28,7 @@ pub fn find_nearby(
             }
             let name = path.display().to_string();
             match legend_in(&path) {
+                Ok(None) if paths::is_report_of_generate(&path) => {}
                 Ok(None) => others.push(name),
                 Ok(Some(legend)) if census.kinds().all(|tile| legend.tags(tile).is_none()) => {
                     remarks.note(format!("skipped the legend {name}, which has none of these levels' tiles"));

@@ -1,4 +1,4 @@
-//! Which files of a path are levels. Every file that is left out is named.
+//! Which files of a path are levels. Every file that is left out is named, but for pcgkit's own report on them.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -81,7 +81,9 @@ struct Gatherer<'a> {
 
 impl Gatherer<'_> {
     fn skip(&mut self, path: &Path, reason: &'static str) {
-        self.skipped.entry(reason).or_default().push(path.to_owned());
+        if !paths::is_report_of_generate(path) {
+            self.skipped.entry(reason).or_default().push(path.to_owned());
+        }
     }
 
     fn read(&self, path: &Path) -> Result<(Content, Remarks)> {
