@@ -68,7 +68,8 @@ impl Report {
         }
         if !item.claims.is_empty() {
             let columns = ["", "paper", "pcgkit", "rule", "holds"].map(String::from);
-            html += &table(&columns, &item.claims.iter().map(row).collect::<Vec<_>>());
+            let shown = if item.claims.iter().any(|claim| claim.rule.is_some()) { 5 } else { 3 };
+            html += &table(&columns[..shown], &item.claims.iter().map(row).collect::<Vec<_>>());
         }
         html += &paragraph("Stand-in.", item.stand_in.as_deref());
         html += &paragraph("Why it differs.", item.why.as_deref());
