@@ -93,10 +93,7 @@ fn a_closed_pipe_is_no_error() {
 fn every_command_has_a_man_page_with_its_options_and_examples() {
     let folder = Folder::new();
     folder.ok("man --out man1");
-    let help = folder.ok("--help").stdout;
-    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    let names = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
-    for name in names.filter(|&name| name != "help") {
+    for name in crate::run::commands() {
         let page = folder.read(&format!("man1/pcgkit-{name}.1"));
         assert!(page.contains(".TH pcgkit-") && page.contains(&format!("\npcgkit {name}")), "{page}");
     }

@@ -6,6 +6,7 @@ mod basics;
 mod check;
 mod corpora;
 mod density;
+mod docs;
 mod edistance;
 mod explore;
 mod hunt;

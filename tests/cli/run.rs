@@ -76,6 +76,14 @@ impl Folder {
     }
 }
 
+/// The commands that `--help` lists.
+pub fn commands() -> Vec<String> {
+    let help = Folder::new().ok("--help").stdout;
+    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let names = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+    names.filter(|&name| name != "help").map(Into::into).collect()
+}
+
 #[track_caller]
 pub fn number(row: &Row, column: &str) -> f64 {
     row[column].parse().unwrap()
