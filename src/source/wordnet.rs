@@ -12,7 +12,11 @@ use super::files::{Remarks, limits, read_text};
 use crate::{Error, Result, bail};
 
 /// Where packages put the database; the first is Debian's `wordnet-base`.
-const USUAL_FOLDERS: [&str; 3] = ["/usr/share/wordnet", "/usr/share/wordnet-3.0/dict", "/usr/local/WordNet-3.0/dict"];
+const USUAL_FOLDERS: &[&str] = if cfg!(unix) {
+    &["/usr/share/wordnet", "/usr/share/wordnet-3.0/dict", "/usr/local/WordNet-3.0/dict"]
+} else {
+    &[]
+};
 
 /// A synset's number in `data.adj`.
 pub(crate) type SynsetId = u32;
