@@ -1,4 +1,4 @@
-//! Files as the first release stored them, which every later one must open. See `docs/formats.md`.
+//! Files as the first release stored them, which every later one must open. See `docs/reference/formats.md`.
 
 use std::path::Path;
 

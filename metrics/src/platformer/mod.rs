@@ -1,7 +1,7 @@
 //! The metrics of side-scrolling levels in Summerville, "Expanding Expressive Range: Evaluation
 //! Methodologies for Procedural Content Generation", and whether a level can be finished.
 //!
-//! The paper gives each metric one line. docs/platformer.md says how we read those lines.
+//! The paper gives each metric one line. docs/reference/platformer.md says how we read those lines.
 
 mod physics;
 mod search;

@@ -1,4 +1,4 @@
-//! The bytes of a store's files, as docs/store.md lays them out.
+//! The bytes of a store's files, as docs/reference/store.md lays them out.
 
 use std::io::{self, Read};
 use std::ops::RangeInclusive;

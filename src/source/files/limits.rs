@@ -1,4 +1,4 @@
-//! Sizes past which input is refused before memory is set aside for it. `docs/limits.md` lists them.
+//! Sizes past which input is refused before memory is set aside for it. `docs/reference/limits.md` lists them.
 
 use pcgkit_core::{Result, bail};
 

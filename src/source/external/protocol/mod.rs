@@ -1,4 +1,4 @@
-//! The conversation with workers: one JSON object to a line. `docs/workers.md` defines it.
+//! The conversation with workers: one JSON object to a line. `docs/reference/workers.md` defines it.
 
 mod greeting;
 mod line;
