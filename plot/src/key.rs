@@ -1,8 +1,9 @@
 //! What the colours and marks of a figure mean. Keys have their own room, clear of the data.
 
 use pcgkit_core::Picture;
+use pcgkit_core::grid::{OPEN_COLOUR, TAG_COLOURS};
 
-use crate::{Align, Axis, Colour, Figure, Rect, Stroke, theme};
+use crate::{Align, Axis, Colour, Figure, Item, Rect, Stroke, theme};
 
 /// The sample of a mark in a key.
 #[derive(Debug, Clone, Copy)]
@@ -34,6 +35,19 @@ impl Figure {
             self.text(label, (x + 26.0, y), style);
             x += length + 18.0;
         }
+    }
+
+    /// Adds a key to the coloured tiles of the levels that have been drawn, if they have any.
+    pub fn key_to_tiles(&mut self) {
+        let is_drawn = |colour| {
+            self.items.iter().any(|item| matches!(item, Item::Image(picture, _) if picture.pixels().contains(colour)))
+        };
+        let colours = TAG_COLOURS.chunk_by(|a, b| a.1 == b.1).filter(|_| is_drawn(&OPEN_COLOUR));
+        let entries = colours.filter(|tags| is_drawn(&tags[0].1)).map(|tags| {
+            (Swatch::Area(tags[0].1.into()), Vec::from_iter(tags.iter().map(|(tag, _)| *tag)).join(" or "))
+        });
+        let entries: Vec<_> = entries.collect();
+        self.key(entries);
     }
 
     /// Draws an upright colour scale to the right of `area`. It takes about 85 points.

@@ -18,7 +18,9 @@ impl Figure {
             let strip = whole.grow(row.iter().map(|((_, panel), _)| panel.height).fold(0.0, f64::max));
             for (column, ((title, mut panel), letter)) in row.into_iter().enumerate() {
                 if let Some(Item::Text(heading, _, style)) = panel.items.first_mut() {
-                    *heading = style.fitted(&format!("({letter}) {}", title.as_ref().unwrap_or(heading)), width - 28.0);
+                    let (text, room) = (format!("({letter}) {}", title.as_ref().unwrap_or(heading)), width - 28.0);
+                    style.size *= (0.99 * room / style.width(&text)).clamp(0.8, 1.0);
+                    *heading = style.fitted(&text, room);
                 }
                 whole.items.extend(panel.items.into_iter().map(|item| item.moved((column as f64 * width, strip.y))));
                 whole.items.push(Item::Clip(None));

@@ -14,6 +14,7 @@ pub fn contact_sheet(title: &str, remark: &str, pictures: Vec<(Option<Picture>, 
     figure.heading(title, remark);
     let columns = (pictures.len() as f64 / aspect(&pictures)).sqrt().round().clamp(1.0, 8.0) as usize;
     figure.pictures(columns, pictures);
+    figure.key_to_tiles();
     figure
 }
 

@@ -113,12 +113,34 @@ impl TextStyle {
         font::width(text, self)
     }
 
-    /// `text`, cut short with an ellipsis if it is longer than `room`.
+    /// `text`, cut short with an ellipsis if it is longer than `room`. A path loses its first folders first, since it
+    /// is the last that tell it from others.
     pub fn fitted(&self, text: &str, room: f64) -> String {
         if self.width(text) <= room {
             return text.into();
         }
+        let first_slash = text.find(['/', '\\']).unwrap_or(text.len());
+        let path = text[..first_slash].rfind(' ').map_or(0, |space| space + 1);
+        let inner =
+            text.match_indices(['/', '\\']).filter(|&(at, _)| text[at + 1..].starts_with(char::is_alphanumeric));
+        let mut shorter = inner.map(|(at, _)| format!("{}…{}", &text[..path], &text[at..]));
+        if let Some(fitting) = shorter.find(|shorter| self.width(shorter) <= room) {
+            return fitting;
+        }
         let cuts = text.char_indices().skip(1).map(|(end, _)| format!("{}…", &text[..end]));
         cuts.take_while(|cut| self.width(cut) <= room).last().unwrap_or_else(|| "…".into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::theme::SMALL;
+
+    #[test]
+    fn a_path_is_cut_at_its_start_and_other_text_at_its_end() {
+        for (text, cut) in [("from /data/my levels/hopper/ (n = 9)", "from …/hopper/ (n = 9)"), ("wide words", "wid…")]
+        {
+            assert_eq!(SMALL.fitted(text, SMALL.width(cut)), cut);
+        }
     }
 }

@@ -67,19 +67,19 @@ impl View {
             (Stroke::new(theme::FAINT, 0.8), theme::SMALL.aligned(Align::Left), theme::SMALL.aligned(Align::Right));
         for (at, text) in x.ticks(5).into_iter().map(|(value, text)| (x.share(value), text)) {
             line(figure, &[[at, 0.0, 0.0], [at, 1.0, 0.0], [at, 1.0, 1.0]], faint);
-            label(figure, &text, [at, 0.0, 0.0], (4.0, 10.0), left);
+            label(figure, &text, [at, 0.0, 0.0], (9.0, 9.0), left);
         }
         for (at, text) in y.ticks(5).into_iter().map(|(value, text)| (y.share(value), text)) {
             line(figure, &[[0.0, at, 0.0], [1.0, at, 0.0], [1.0, at, 1.0]], faint);
-            label(figure, &text, [0.0, at, 0.0], (-4.0, 11.0), right);
+            label(figure, &text, [0.0, at, 0.0], (-9.0, 10.0), right);
         }
         for (at, text) in z.ticks(5).into_iter().map(|(value, text)| (z.share(value), text)) {
             line(figure, &[[0.0, 1.0, at], [1.0, 1.0, at], [1.0, 0.0, at]], faint);
             label(figure, &text, [0.0, 1.0, at], (-6.0, -3.0), right);
         }
         line(figure, &[[1.0, 0.0, 0.0], [0.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 1.0, 1.0]], theme::AXIS);
-        label(figure, &x.label, [0.55, 0.0, 0.0], (34.0, 34.0), theme::LABEL);
-        label(figure, &y.label, [0.0, 0.55, 0.0], (-36.0, 36.0), theme::LABEL);
+        label(figure, &x.label, [0.55, 0.0, 0.0], (38.0, 34.0), theme::LABEL);
+        label(figure, &y.label, [0.0, 0.55, 0.0], (-40.0, 36.0), theme::LABEL);
         label(figure, &z.label, [0.0, 1.0, 0.5], (-50.0, 0.0), theme::LABEL.turned(90.0));
     }
 }

@@ -161,7 +161,10 @@ impl Outcome {
             rule: format!("drift({})", baseline.name()),
             observed: is_measured.then_some(drift.energy_unbiased),
             passed: is_measured && !drift.drifted,
-            shown: words::short(if is_measured { drift.energy_unbiased } else { f64::NAN }),
+            shown: match is_measured {
+                true if drift.identical => "none".into(),
+                _ => words::short(if is_measured { drift.energy_unbiased } else { f64::NAN }),
+            },
             detail,
             replay: None,
             drift: Some(drift),

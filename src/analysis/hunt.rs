@@ -183,7 +183,9 @@ pub(crate) fn hunt_each(
             break samples;
         }
     };
-    Ok((bag.finish(last.name().into(), options)?, last))
+    let mut found = bag.finish(last.name().into(), options)?;
+    found.warnings.extend(options.condition.on(&last)?.doubts());
+    Ok((found, last))
 }
 
 #[derive(Default)]

@@ -1,10 +1,17 @@
 //! `pcgkit generate`.
 
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use pcgkit_core::words;
+
 use super::options::{self, SourceArgs};
 use super::{Context, Job};
+use crate::report::Report;
 use crate::report::commands::generate;
 use crate::report::commands::shared::Content;
 use crate::sample::Plan;
+use crate::source::files::paths::{self, Listing};
 use crate::{Result, Sampler, bail};
 
 const MOST_FILES: usize = 100_000;
@@ -45,9 +52,26 @@ impl Args {
             [] => sampler.plan(vec![generator.values().into()], 0..self.samples as u64),
             seeds => Plan::Rows(seeds.iter().map(|&seed| (seed, generator.values().into())).collect()),
         };
+        let folder = context.folder.clone();
         Ok(Box::new(move || {
             let (samples, content) = Content::make(&sampler, plan, generate::MOST_PICTURES)?;
-            generate::report(samples, content, !self.replay.is_empty())
+            let mut report = generate::report(samples, content, !self.replay.is_empty())?;
+            report.warnings.extend(left_behind(&folder, &report).filter(|_| self.replay.is_empty()));
+            Ok(report)
         }))
     }
+}
+
+/// A warning if the folder keeps samples of an earlier run, which would be read as one corpus with the new ones.
+fn left_behind(folder: &Path, report: &Report) -> Option<String> {
+    let new: HashSet<&str> = report.files.iter().map(|(name, _)| name.as_str()).collect();
+    let is_old = |path: &&PathBuf| paths::stem(path).parse::<u32>().is_ok() && !new.contains(&*paths::name(path));
+    let files = Listing::of(folder).ok()?.files;
+    let old: Vec<&PathBuf> = files.iter().filter(is_old).collect();
+    Some(format!(
+        "`{}` also holds {} that this run did not make, from {} on; delete them before you analyse the folder",
+        folder.display(),
+        words::count(old.len(), "numbered file"),
+        paths::name(old.first()?),
+    ))
 }

@@ -10,7 +10,7 @@ use super::{Item, Report};
 use crate::analysis::claims::Finding;
 
 const KEY: &str = "An item <b>agrees</b> if every claim that is tested holds, and <b>differs</b> if one does not. \
-    A <b>stand-in</b> takes the place of data or a model that the paper does not give.";
+    It is a <b>stand-in</b>, whatever its claims come to, if something else takes the place of the paper's data or model.";
 
 impl Report {
     /// The items of the studies in it, each of which has a folder and a page of its own.

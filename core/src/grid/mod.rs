@@ -11,4 +11,4 @@ pub use bits::{BitGrid, Window};
 pub use count::Count;
 pub use legend::{Legend, Tile};
 pub use list::TileList;
-pub use tiles::TileGrid;
+pub use tiles::{OPEN_COLOUR, TAG_COLOURS, TileGrid};

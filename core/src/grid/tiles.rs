@@ -7,10 +7,11 @@ use super::{BitGrid, Legend, Tile, TileList};
 use crate::{Artifact, Export, Picture, Result, Rgb, bail};
 
 const SOLID_COLOUR: Rgb = [0x2b, 0x2d, 0x38];
-const OPEN_COLOUR: Rgb = [0xf2, 0xee, 0xe4];
+/// Of an open tile with none of the tags below.
+pub const OPEN_COLOUR: Rgb = [0xf2, 0xee, 0xe4];
 
 /// A tile takes the colour of the first of these tags that it has. They are Okabe and Ito's colours.
-const TAG_COLOURS: [(&str, Rgb); 9] = [
+pub const TAG_COLOURS: [(&str, Rgb); 9] = [
     ("enemy", [0xd5, 0x5e, 0x00]),
     ("hazard", [0xd5, 0x5e, 0x00]),
     ("collectable", [0xe6, 0x9f, 0x00]),

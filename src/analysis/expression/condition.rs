@@ -84,6 +84,12 @@ impl Condition {
     }
 }
 
+/// Why no value of a metric lies from `low` to `high`, if its bounds tell. A percentage without its sign is the usual cause.
+pub(crate) fn beyond_bounds(spec: &MetricSpec, low: f64, high: f64) -> Option<String> {
+    let above = spec.max.filter(|&max| low > max).map(|max| format!("{} is at most {max}", spec.name));
+    above.or(spec.min.filter(|&min| high < min).map(|min| format!("{} is at least {min}", spec.name)))
+}
+
 struct Parser<'a> {
     reader: &'a mut Reader,
     mentions: Vec<(Name, bool)>,
@@ -187,6 +193,24 @@ impl Test<'_> {
     /// Whether a row meets the condition, and by what margin.
     pub fn judge(&self, row: usize) -> (Verdict, f64) {
         self.node(self.root, row)
+    }
+
+    /// A warning for each comparison with a number that its metric cannot reach.
+    pub fn doubts(&self) -> Vec<String> {
+        let (mut nodes, mut doubts) = (vec![self.root], Vec::new());
+        while let Some(node) = nodes.pop() {
+            match node {
+                &Node::Compare(Operand::Metric(place), _, Operand::Number(number))
+                | &Node::Compare(Operand::Number(number), _, Operand::Metric(place)) => {
+                    let why = beyond_bounds(self.columns[place].0, number, number);
+                    doubts.extend(why.map(|why| format!("{why}, so comparing it with {number} tells nothing")));
+                }
+                Node::Not(inner) => nodes.push(inner),
+                Node::All(parts) | Node::Any(parts) => nodes.extend(parts.iter().rev()),
+                _ => {}
+            }
+        }
+        doubts
     }
 
     fn node(&self, node: &Node, row: usize) -> (Verdict, f64) {

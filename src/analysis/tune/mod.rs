@@ -19,6 +19,7 @@ pub use self::solution::{Solution, TargetOutcome};
 use self::space::Space;
 use self::target::Band;
 pub use self::target::Target;
+use super::expression::beyond_bounds;
 use crate::analysis::check_range;
 use crate::sample::Tally;
 use crate::{ParamRange, Result, Sampler, Value, bail};
@@ -146,6 +147,10 @@ pub fn tune(sampler: &Sampler, options: &TuneOptions) -> Result<Tuned> {
         confirmed.sort_by(|a, b| b.0.share_meeting.total_cmp(&a.0.share_meeting));
     }
     let mut warnings = race.tally.failure_warning().into_iter().collect::<Vec<_>>();
+    for (target, band) in options.targets.iter().zip(&race.bands) {
+        let beyond = beyond_bounds(&sampler.metrics()[band.column], band.low, band.high);
+        warnings.extend(beyond.map(|why| format!("`{target}` can never be met: {why}")));
+    }
     warnings.extend(confirmed[0].1.warnings().unwrap_or_else(|error| vec![error.to_string()]));
     Ok(Tuned {
         source: sampler.source().label(),

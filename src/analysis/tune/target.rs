@@ -46,6 +46,7 @@ impl FromStr for Target {
             );
         };
         let (operator, wanted) = rest.split_at(rest.find(|sign| !"=<>".contains(sign)).unwrap_or(rest.len()));
+        let wanted = &wanted.replace('%', "e-2");
         let number = |text: &str| match text.trim().parse::<f64>() {
             Ok(number) if number.is_finite() => Ok(number),
             _ => bail!("`{}` is not a number", text.trim()),
@@ -121,6 +122,7 @@ mod tests {
     fn each_form_gives_its_band() {
         let bands = ["share=0.5", "steps = 100", "steps=8+-1", "steps=2..4", "share>=0.9"].map(ends);
         assert_eq!(bands, [(0.48, 0.52), (98.0, 102.0), (7.0, 9.0), (2.0, 4.0), (0.9, f64::INFINITY)]);
+        assert_eq!(ends("share=25%..50%"), (0.25, 0.5));
         assert!(ends("steps<3").1 < 3.0);
     }
 

@@ -63,14 +63,15 @@ pub(crate) fn train(training: Training, folder: &Path) -> Result<Report> {
     }
 
     let bar = |word: &WordSkill| {
-        (
-            word.adjective.clone(),
-            word.skill.unwrap_or(0.0).max(0.005),
-            if word.learnt { theme::BLUE } else { theme::VERMILION },
-        )
+        (word.adjective.clone(), word.skill.unwrap_or(0.0), if word.learnt { theme::BLUE } else { theme::VERMILION })
     };
-    let (title, bars): (String, Vec<_>) = (model.source.clone(), adjectives.iter().map(bar).collect());
-    let axis = Axis::new("cross-validated skill", 0.0, 1.0);
+    let (title, bars): (String, Vec<_>) =
+        (format!("Words learnt for {}", model.source), adjectives.iter().map(bar).collect());
+    let axis = Axis::new(
+        "cross-validated skill",
+        bars.iter().map(|bar: &(_, f64, _)| bar.1).fold(0.0, f64::min).max(-1.0),
+        1.0,
+    );
     report.figure("", move || {
         bar_chart(&title, "a word that does not reach the line is not learnt", axis.clone(), LEAST_SKILL, &bars)
     });

@@ -27,9 +27,12 @@ pub(crate) struct Findings {
     pub warnings: Vec<String>,
 }
 
-pub(crate) fn report(Findings { outcomes, compared, blessed, warnings }: Findings) -> Result<Report> {
+pub(crate) fn report(Findings { outcomes, compared, blessed, mut warnings }: Findings) -> Result<Report> {
     let passed = outcomes.iter().all(|outcome| outcome.passed);
     let paths: Vec<String> = blessed.iter().map(|(path, _)| path.display().to_string()).collect();
+    if !passed && !paths.is_empty() {
+        warnings.push("a rule failed in the run that was blessed; mend that and bless again before you commit".into());
+    }
     let mut report =
         Report::new(&serde_json::json!({ "passed": passed, "rules": outcomes, "blessed": paths }), &warnings)?;
     report.passed = passed;
@@ -83,7 +86,8 @@ fn verdict(outcomes: &[Outcome]) -> String {
 }
 
 fn explanation(outcome: &Outcome) -> String {
-    format!("it is {} ({})", outcome.shown, outcome.detail.trim_end_matches('.'))
+    let what = if outcome.drift.is_some() { "the unbiased energy distance" } else { "it" };
+    format!("{what} is {} ({})", outcome.shown, outcome.detail.trim_end_matches('.'))
 }
 
 /// A row for each metric that moved.

@@ -28,7 +28,9 @@ pub(super) fn draw(found: &Edistance) -> Figure {
         (Swatch::Area(differs), format!("differs (Holm, {})", words::percent(ALPHA))),
         (Swatch::Area(alike), "cannot be told apart".into()),
     ];
-    let splits = found.baseline.iter().map(|_| (Swatch::Area(chance), "the reference against itself".into()));
+    let splits = found.baseline.iter().map(|baseline| {
+        (Swatch::Area(chance), format!("halves of the reference, {} rows each", words::thousands(baseline.halves[0])))
+    });
     figure.key(tested.into_iter().filter(|_| found.permutations > 0).chain(splits));
 
     let height = ROW * names.len() as f64;
@@ -41,11 +43,11 @@ pub(super) fn draw(found: &Edistance) -> Figure {
     let x = Axis::covering("unbiased energy distance", ends);
     let mut plot = Plot::within(&mut figure, Rect::new(left, top, BARS, height), x, rows.clone());
     plot.title("All metrics together", "");
+    range.iter().for_each(|range| plot.shade(range.low, range.high, chance));
     for (row, (candidate, &distance)) in found.candidates.iter().zip(&distances).enumerate() {
         let colour = if candidate.p_holm.is_some_and(|p| p <= ALPHA) { differs } else { alike };
         plot.rect((0.0, row as f64 - 0.3), (distance, row as f64 + 0.3), colour);
     }
-    range.iter().for_each(|range| plot.shade(range.low, range.high, chance));
     plot.line([(0.0, plot.y.low), (0.0, plot.y.high)], Stroke::new(theme::MUTED, 0.8));
     drop(plot);
 

@@ -33,11 +33,13 @@ pub(super) fn table(found: &Edistance, rows: &[Row], columns: &[&Column]) -> Str
 }
 
 /// The decimals that a column shares, so that its points line up: enough for three digits of its largest
-/// value, and within reason for one of its smallest.
-fn decimals(values: impl Iterator<Item = f64>) -> usize {
-    let places: Vec<f64> = values.filter(|&value| value != 0.0).map(|value| -value.abs().log10().floor()).collect();
+/// value, and within reason for one of its smallest. Zeros that all values end in would be false precision.
+fn decimals(values: impl Iterator<Item = f64> + Clone) -> usize {
+    let places: Vec<f64> =
+        values.clone().filter(|&value| value != 0.0).map(|value| -value.abs().log10().floor()).collect();
     let for_largest = places.iter().copied().reduce(f64::min).unwrap_or(0.0) + 2.0;
-    places.into_iter().fold(for_largest, f64::max).min(for_largest + 5.0).clamp(2.0, 12.0) as usize
+    let most = places.into_iter().fold(for_largest, f64::max).min(for_largest + 5.0).clamp(2.0, 12.0) as usize;
+    (3..=most).rfind(|&decimals| values.clone().any(|value| !format!("{value:.decimals$}").ends_with('0'))).unwrap_or(2)
 }
 
 fn escaped(text: &str) -> String {
@@ -69,5 +71,6 @@ mod tests {
     #[test]
     fn a_small_p_value_is_never_rounded_to_zero() {
         assert_eq!([decimals([560.85, 8.29].into_iter()), decimals([0.44, 0.0001].into_iter())], [2, 4]);
+        assert_eq!(decimals([0.004, 0.004].into_iter()), 3);
     }
 }

@@ -106,7 +106,13 @@ fn method(found: &Edistance) -> String {
 fn verdict(candidate: &CandidateDistance) -> Option<String> {
     let name = &candidate.size.source;
     if candidate.p_holm? > ALPHA {
-        return Some(format!("{name} cannot be told from the reference at the {} level.", words::percent(ALPHA)));
+        let alike = format!("{name} cannot be told from the reference at the {} level", words::percent(ALPHA));
+        let (left_out, all) =
+            (candidate.size.left_out(), words::thousands(candidate.size.n + candidate.size.left_out()));
+        return Some(match left_out {
+            0 => alike + ".",
+            _ => format!("{alike}, but {} of its {all} samples were left out of the test.", words::thousands(left_out)),
+        });
     }
     let standing_out = candidate.by_metric.iter().filter(|metric| metric.stands_out);
     let mut carriers: Vec<_> = standing_out.filter_map(|metric| Some((metric, metric.share?))).collect();

@@ -34,5 +34,6 @@ pub(super) fn draw(found: &Hunt) -> Figure {
             }
         }
     }
+    figure.key_to_tiles();
     figure
 }

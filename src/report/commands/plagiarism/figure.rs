@@ -47,6 +47,7 @@ pub(super) fn pairs(found: &Plagiarism) -> Figure {
         let why = if found.copying.n == 0 { "No match is possible" } else { "Nothing is shared" };
         level_pair::subheading(&mut figure, why, "");
     }
+    figure.key_to_tiles();
     figure.grow(8.0);
     figure
 }

@@ -132,14 +132,15 @@ fn verdict(found: &Plagiarism, options: &PlagiarismOptions) -> Vec<String> {
     };
     let [share, covered] = means(&found.copying);
     let mut sentences = vec![format!(
-        "{extent} On average a level's largest part is {share} of it, and {parts} or more cover {covered}."
+        "{extent} On average a level's largest part is {share} of it, and {covered} of it lies in copied {parts} or more."
     )];
     if let (Some(yardstick), Some(above)) = (&found.yardstick, found.n_above_yardstick) {
         let ([share, covered], above) = (means(yardstick), words::thousands(above));
         sentences.push(format!(
             "Yardstick: the reference levels share up to {} with each other ({share} on average, {covered} covered). \
-             Candidates that copy more: {above}.",
-            most(yardstick)
+             {above} of the {} candidates copy more than that.",
+            most(yardstick),
+            words::thousands(found.n_candidate),
         ));
     }
     sentences

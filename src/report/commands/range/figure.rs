@@ -72,5 +72,6 @@ pub(super) fn gallery(title: &str, gallery: &Gallery, samples: &Samples) -> Figu
         );
     }
     drop(plot);
+    figure.key_to_tiles();
     figure
 }

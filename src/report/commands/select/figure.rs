@@ -33,6 +33,7 @@ pub(super) fn draw(found: &Selection, [reference, candidate]: &[Samples; 2]) -> 
         }
         values(&mut figure, found, pick);
     }
+    figure.key_to_tiles();
     figure.grow(8.0);
     figure
 }

@@ -14,7 +14,7 @@ pub(super) fn draw(found: &Sensitivity) -> Figure {
     let mut figure = Figure::new([560.0, 780.0, 1080.0][columns - 1], 0.0);
     figure.heading(
         &format!("Sensitivity of {}", found.source),
-        &format!("{}; bars are 95% intervals", words::count(found.samples, "sample")),
+        &format!("{}; whiskers are 95% intervals", words::count(found.samples, "sample")),
     );
     figure.key([(Swatch::Area(FIRST), "alone (first order)"), (Swatch::Area(TOTAL), "alone or with others (total)")]);
     let rows = count.div_ceil(columns);

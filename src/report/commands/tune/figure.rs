@@ -4,9 +4,9 @@ use pcgkit_core::words;
 use pcgkit_plot::{Align, Axis, Colour, Figure, Plot, Stroke, Swatch, theme};
 
 use super::share_words;
-use crate::Sampler;
 use crate::analysis::{Solution, TargetOutcome, Tuned};
 use crate::report::shown;
+use crate::{MetricSpec, Sampler};
 
 const PICTURES: u64 = 6;
 const TRIED: Colour = theme::MUTED.faded(0.45);
@@ -22,7 +22,7 @@ pub(super) fn draw(found: &Tuned, sampler: &Sampler) -> Figure {
         (Swatch::Area(WANTED), "target"),
         (Swatch::Dot(theme::VERMILION), "confirmed mean"),
     ]);
-    search_panel(&mut figure, found);
+    search_panel(&mut figure, found, &sampler.metrics());
     for (number, solution) in (1..).zip(&found.solutions) {
         let (strip, style) = (figure.grow(42.0), theme::SMALL.aligned(Align::Left));
         let bold = pcgkit_plot::TextStyle { bold: true, ..style };
@@ -45,7 +45,7 @@ pub(super) fn draw(found: &Tuned, sampler: &Sampler) -> Figure {
 }
 
 /// The means of the tried settings in the first two metrics, or in the only one against the order of trying.
-fn search_panel(figure: &mut Figure, found: &Tuned) {
+fn search_panel(figure: &mut Figure, found: &Tuned, metrics: &[MetricSpec]) {
     let targets = &found.solutions[0].targets;
     let second = targets.iter().position(|target| target.metric != targets[0].metric);
     let axis = |index: usize| {
@@ -60,9 +60,12 @@ fn search_panel(figure: &mut Figure, found: &Tuned) {
     let mut plot = Plot::new(figure, cell, second.map_or(order, axis), axis(0));
     let ends = |index: Option<usize>, axis: &Axis| {
         let same = targets.iter().filter(|target| index.is_some_and(|index| target.metric == targets[index].metric));
-        same.fold((axis.low, axis.high), |(low, high), target| {
-            (low.max(target.low.unwrap_or(low)), high.min(target.high.unwrap_or(high)))
-        })
+        let spec = metrics.iter().find(|spec| index.is_some_and(|index| spec.name == targets[index].metric));
+        let (least, most) = spec.map_or((None, None), |spec| (spec.min, spec.max));
+        same.fold(
+            (axis.low.max(least.unwrap_or(axis.low)), axis.high.min(most.unwrap_or(axis.high))),
+            |(low, high), target| (low.max(target.low.unwrap_or(low)), high.min(target.high.unwrap_or(high))),
+        )
     };
     let ((left, right), (bottom, top)) = (ends(second, &plot.x), ends(Some(0), &plot.y));
     if left <= right && bottom <= top {
