@@ -39,7 +39,7 @@ fn planted_runs_are_found_worst_first_by_every_criterion() {
     let copies = cells(&folder.csv("out/plagiarism-references.csv"), ["reference", "candidate", "length"]);
     assert_eq!(copies, ["long a 8", "plain c 5", "short a 3"]);
     assert!(
-        outcome.stdout.contains("--min-distinct 2") && outcome.stdout.contains("copy more: 2"),
+        outcome.stdout.contains("--min-distinct 2") && outcome.stdout.contains("covered). 2 of the"),
         "{}",
         outcome.stdout
     );

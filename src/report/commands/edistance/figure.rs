@@ -29,7 +29,8 @@ pub(super) fn draw(found: &Edistance) -> Figure {
         (Swatch::Area(alike), "cannot be told apart".into()),
     ];
     let splits = found.baseline.iter().map(|baseline| {
-        (Swatch::Area(chance), format!("halves of the reference, {} rows each", words::thousands(baseline.halves[0])))
+        let [a, b] = baseline.halves.map(words::thousands);
+        (Swatch::Area(chance), format!("the reference, {a} against {b}"))
     });
     figure.key(tested.into_iter().filter(|_| found.permutations > 0).chain(splits));
 
