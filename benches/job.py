@@ -15,7 +15,7 @@ Measured = Cost | str
 @dataclass(frozen=True)
 class Peer:
     name: str
-    # For a scale, on one core.
+    # For a scale.
     cost: Callable[[int], Cost]
     # Whether it can be run at ten times the size.
     scales: bool = False
