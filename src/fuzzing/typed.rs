@@ -2,6 +2,7 @@
 
 use super::files::{REGISTRY, measure};
 use super::{Scratch, stays_inside, text_of};
+use crate::analysis::claims::{Quantity, Test};
 use crate::analysis::expression::Rule;
 use crate::analysis::{Condition, Target};
 use crate::sample::Shard;
@@ -71,7 +72,10 @@ pub(super) fn conditions(input: &[u8]) -> Result<()> {
     let text = text_of(input)?;
     let rule = text.parse::<Rule>().map(|rule| assert!(rule.bounds().all(f64::is_finite)));
     let target = text.parse::<Target>().map(|target| assert_eq!(target.to_string().parse(), Ok(target)));
-    text.parse().and_then(|condition| judge(&condition)).or(rule).or(target)
+    let result = serde_json::json!({ "b": [{ "c": 1.5, "d": null }, { "c": true, "d": [] }] });
+    let claimed = text.parse().and_then(|quantity: Quantity| quantity.numbers(&[("a", &result)])).map(drop);
+    let tested = Test::comparison(text).map(drop);
+    text.parse().and_then(|condition| judge(&condition)).or(rule).or(target).or(claimed).or(tested)
 }
 
 fn judge(condition: &Condition) -> Result<()> {
@@ -80,6 +84,7 @@ fn judge(condition: &Condition) -> Result<()> {
     let table = MetricTable::new("table", vec![String::new(); values.len()], columns.into())?;
     let samples = Survey::new(&Source::Table(table), &[])?.sample(1)?;
     let test = condition.on(&samples)?;
+    test.doubts();
     assert!((0..values.len()).all(|row| !test.judge(row).1.is_nan()));
     Ok(())
 }

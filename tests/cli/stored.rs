@@ -90,8 +90,10 @@ fn a_configuration_names_sources_and_checks() {
 fn a_study_runs_its_analyses() {
     let folder = samples();
     folder.ok("run study.toml --format csv --out out");
-    assert_eq!(column(&folder, "out/01-smoothness/smoothness.csv", "value"), ["0", "0.5", "1"]);
+    assert_eq!(column(&folder, "out/01-ends/smoothness.csv", "value"), ["0", "0.5", "1"]);
     assert_eq!(column(&folder, "out/02-measure/measure.csv", "density"), DENSITIES);
+    assert_eq!(column(&folder, "out/run.csv", "ours"), ["1", "3", ""]);
+    assert_eq!(column(&folder, "out/run.csv", "verdict"), ["differs", "differs", "stand-in"]);
 }
 
 #[cfg(unix)]
