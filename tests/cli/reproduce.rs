@@ -46,6 +46,7 @@ fn without_the_corpus_all_of_summerville_says_that_it_is_a_stand_in() {
     let items = items(&Folder::new(), "summerville");
     assert_titles(&items, "Figure 1, Figure 2, Table 1, Figure 3, Figure 4, Self-plagiarism, Figure 5");
     assert!(items.iter().all(|item| item["stand_in"].as_str().unwrap().starts_with("Levels of `platformer`")));
+    assert!(items.iter().all(|item| item["why"].is_null()), "the reasons are about the real levels");
 }
 
 #[test]

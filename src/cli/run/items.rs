@@ -61,11 +61,13 @@ pub(super) fn plan(table: &Node, names_of: &[Names], stand_in: Option<&str>) -> 
     if files::safe_name(title.text()?).is_empty() {
         return Err(title.error("the title names the item's files, so it needs a letter or a digit of ASCII"));
     }
+    // Its reasons are about the data that the study was written for.
+    let why = table.text_at("why")?.filter(|_| stand_in.is_none());
     let stand_in = [stand_in.map(Into::into), table.text_at("stand_in")?].into_iter().flatten();
     Ok(Planned {
         title: title.text()?.into(),
         about: table.text_at("about")?,
-        why: table.text_at("why")?,
+        why,
         stand_in: stand_in.reduce(|study, own| format!("{study} {own}")),
         figures,
         columns,
