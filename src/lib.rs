@@ -89,5 +89,5 @@ pub use sample::{Sampler, Samples, Status, Survey};
 pub use source::{Corpus, GeneratorSource, MetricTable, ParamRange, Registry, Source, SourceOptions};
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/library.md")]
+#[doc = include_str!("../docs/reference/library.md")]
 struct LibraryPage;
