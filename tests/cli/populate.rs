@@ -1,4 +1,4 @@
-//! `populate`, and `population` as a source. The model's own tests are in `world/`.
+//! `populate`, and `population` as a source. The model's own tests are in `crates/world/`.
 
 use serde_json::{Value, json};
 

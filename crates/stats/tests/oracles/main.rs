@@ -11,7 +11,7 @@ use std::path::Path;
 use serde_json::Value;
 
 fn read(file: &str) -> String {
-    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/data/stats").join(file)).unwrap()
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/data/stats").join(file)).unwrap()
 }
 
 /// The named cases of one section of the expected values.
