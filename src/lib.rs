@@ -48,13 +48,16 @@ extern crate self as pcgkit;
 
 pub mod analysis;
 mod cli;
+mod commands;
 mod explore;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod io;
 mod report;
 mod sample;
 mod source;
+mod study;
 
 pub use cli::App;
 pub use pcgkit_core::{

@@ -25,7 +25,7 @@ fn main() -> Result<()> {
         let rules = Rules::of(name)?;
         let training = train(&rules.source, &labels(&rules, examples(name))?, &options)?;
         std::fs::write(
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("models/{name}.json")),
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("src/commands/adjectives/models/{name}.json")),
             training.model.to_json(),
         )?;
 

@@ -16,7 +16,8 @@ pub struct Rules {
 
 impl Rules {
     pub fn of(generator: &str) -> Result<Self> {
-        let mut file: toml::Table = toml::from_str(include_str!("../../models/rules.toml")).map_err(Error::new)?;
+        let mut file: toml::Table =
+            toml::from_str(include_str!("../../src/commands/adjectives/models/rules.toml")).map_err(Error::new)?;
         let words =
             file.remove(generator).ok_or("there are no rules for this generator")?.try_into().map_err(Error::new)?;
         Ok(Self { source: Registry::builtin().open(generator)?.into_generator()?, words })

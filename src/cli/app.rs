@@ -7,10 +7,10 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use super::folder::Start;
 use super::inputs::Invocation;
-use super::run::Earlier;
 use super::{Cli, Command, Context, output};
-use crate::report::files;
+use crate::io::write;
 use crate::source::catch_panic;
+use crate::study::Earlier;
 use crate::{Error, Generator, Metric, Registry, Result, bail};
 
 const MISSED: u8 = 1;
@@ -109,7 +109,7 @@ impl App {
         }
         let folder = folder.map(|folder| start.path(folder));
         start.note().filter(|_| !output.quiet).inspect(|note| output::tell("note", note));
-        folder.as_deref().map_or(Ok(()), files::check_writable)?;
+        folder.as_deref().map_or(Ok(()), write::check_writable)?;
 
         let mut report = job()?;
         let kept = context.store.clone();

@@ -11,7 +11,7 @@ Examples:
 /// Print a script that completes commands and options in a shell
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The shell
     #[arg(default_value = "bash")]
     shell: Shell,

@@ -8,16 +8,16 @@ use pcgkit_core::words;
 use serde_json::{Map, Value as Json};
 
 use super::inputs::Invocation;
-use super::options::{MeasureArgs, SourceArgs};
 use super::output;
 use super::programs::{self, Asked};
 use super::progress::Bar;
-use crate::analysis::expression::Name;
+use crate::commands::shared::expression::Name;
+use crate::commands::shared::options::{MeasureArgs, SourceArgs};
+use crate::io::config::Config;
 use crate::sample::{Progress, Sampling, Store};
-use crate::source::config::Config;
 use crate::{Registry, Result, Sampler, Source, Survey};
 
-pub(super) struct Context<'a> {
+pub(crate) struct Context<'a> {
     pub registry: &'a Registry,
     pub store: Option<Arc<Store>>,
     /// The options of the command being prepared that are not at their defaults.

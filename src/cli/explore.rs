@@ -6,15 +6,15 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::Value as Json;
 
-use super::adjectives::open_model;
-use super::options::{self, MeasureArgs};
 use super::{Context, Job, output};
-use crate::analysis::adjectives::Model;
-use crate::analysis::check_range;
+use crate::commands::adjectives::method::Model;
+use crate::commands::adjectives::open_model;
+use crate::commands::adjectives::report::MODEL_FILE;
+use crate::commands::populate::Opening;
+use crate::commands::shared::check_range;
+use crate::commands::shared::options::{self, MeasureArgs};
 use crate::explore::{Named, Session, serve};
-use crate::report::commands::adjectives::MODEL_FILE;
 use crate::source::settings::shell_word;
-use crate::source::world::Opening;
 use crate::{MetricSpec, ParamRange, Result, Source, Survey, bail};
 
 /// The options that hold for every command that the page shows.
@@ -31,7 +31,7 @@ Examples:
 /// Open a live page: sliders, the expressive range, overlays, adjectives and worlds
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("undefined", |arg| arg.hide(true)))]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// A generator with any settings, a corpus or a table
     #[arg(default_value = "cave")]
     source: String,

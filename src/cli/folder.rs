@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::{Error, Result};
 
 /// Moves to the folder of `file`, and returns the file's name.
-pub(super) fn enter_that_of(file: &Path) -> Result<String> {
+pub(crate) fn enter_that_of(file: &Path) -> Result<String> {
     if let Some(folder) = file.parent().filter(|folder| !folder.as_os_str().is_empty()) {
         env::set_current_dir(folder).map_err(|error| Error::new(error).context(folder.display()))?;
     }
@@ -17,14 +17,14 @@ pub(super) fn enter_that_of(file: &Path) -> Result<String> {
 }
 
 /// Moves to an output folder, which need not exist yet.
-pub(super) fn make_and_enter(folder: &Path) -> Result<()> {
-    crate::report::files::check_writable(folder)?;
+pub(crate) fn make_and_enter(folder: &Path) -> Result<()> {
+    crate::io::write::check_writable(folder)?;
     let entered = std::fs::create_dir_all(folder).and_then(|()| env::set_current_dir(folder));
     entered.map_err(|error| Error::new(error).context(folder.display()))
 }
 
 /// The folder in which the command was given. Dropping it goes back there.
-pub(super) struct Start(Option<PathBuf>);
+pub(crate) struct Start(Option<PathBuf>);
 
 impl Start {
     pub fn here() -> Self {

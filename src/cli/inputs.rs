@@ -9,10 +9,10 @@ use std::time::Duration;
 use clap::{Arg, ArgAction, ArgMatches};
 use serde_json::{Map, Value as Json};
 
-use super::options;
 use super::programs::Asked;
+use crate::commands::shared::options;
+use crate::io::write::safe_name;
 use crate::report::Report;
-use crate::report::files::safe_name;
 use crate::source::settings::shell_word;
 
 /// The options that name a run's folder. All others go into its hash.
@@ -31,7 +31,7 @@ const NAMING: [&str; 11] = [
 ];
 const LONGEST_NAME: usize = 64;
 
-pub(super) struct Invocation {
+pub(crate) struct Invocation {
     /// The subcommand's words.
     pub command: String,
     /// Every option that has a value, defaults included, by its name without the dashes.
@@ -113,11 +113,11 @@ impl Invocation {
 }
 
 /// An option's name in the record.
-pub(super) fn name_of(arg: &Arg) -> &str {
+pub(crate) fn name_of(arg: &Arg) -> &str {
     arg.get_long().unwrap_or(arg.get_id().as_str())
 }
 
-pub(super) fn default_of(arg: &Arg) -> Json {
+pub(crate) fn default_of(arg: &Arg) -> Json {
     record(arg, arg.get_default_values().iter().map(|text| text.to_string_lossy()))
 }
 

@@ -8,7 +8,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use crate::Result;
-use crate::report::files;
+use crate::io::write;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +17,7 @@ Examples:
 /// Write a man page for each command
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {}
+pub(crate) struct Args {}
 
 impl Args {
     /// Returns the paths of the pages.
@@ -27,7 +27,7 @@ impl Args {
         let (mut commands, mut written) = (vec![&root], Vec::new());
         while let Some(command) = commands.pop() {
             let path = folder.join(format!("{}.1", command.get_display_name().unwrap_or(command.get_name())));
-            files::save_with(&path, |file| page(command, file))?;
+            write::save_with(&path, |file| page(command, file))?;
             written.push(path);
             commands.extend(Vec::from_iter(command.get_subcommands()).into_iter().rev());
         }

@@ -3,47 +3,25 @@
 //! A command works in two steps. `prepare` opens the sources and refuses whatever is wrong, and returns
 //! a [`Job`]. Only after the output folder has been checked too does the job sample anything.
 
-mod adjectives;
-mod app;
-mod check;
-mod codependence;
-mod completions;
-mod context;
-mod corner;
-mod edistance;
-mod explore;
-mod folder;
-mod generate;
-mod hunt;
-mod init;
-mod inputs;
-mod kde;
-mod list;
-mod man;
-mod measure;
-mod options;
-mod output;
-mod plagiarism;
-mod populate;
-mod programs;
-mod progress;
-mod range;
-mod recorded;
-mod reproduce;
-mod run;
-mod select;
-mod sensitivity;
-mod sets;
-mod smooth;
-mod smoothness;
-mod store;
-mod syntax;
-mod tune;
+pub(crate) mod app;
+pub(crate) mod completions;
+pub(crate) mod context;
+pub(crate) mod explore;
+pub(crate) mod folder;
+pub(crate) mod inputs;
+pub(crate) mod man;
+pub(crate) mod output;
+pub(crate) mod programs;
+pub(crate) mod progress;
+pub(crate) mod recorded;
+pub(crate) mod store;
 
+use crate::commands::shared::options;
+use crate::commands::*;
 use clap::{Parser, Subcommand};
 
 pub use self::app::App;
-use self::context::Context;
+pub(crate) use self::context::Context;
 use crate::Result;
 use crate::report::Report;
 
@@ -63,7 +41,7 @@ Exit status: 0 done, 1 a check failed or a target was missed, 2 anything else.";
 /// Analyse procedural content generators: what parameters do, which seeds break, how output compares.
 #[derive(Parser)]
 #[command(name = "pcgkit", version, after_help = EXAMPLES, max_term_width = 110)]
-struct Cli {
+pub(crate) struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
@@ -73,7 +51,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {
+pub(crate) enum Command {
     List(list::Args),
     Init(init::Args),
     Generate(generate::Args),
@@ -93,7 +71,7 @@ enum Command {
     Syntax(syntax::Args),
     Hunt(hunt::Args),
     Check(check::Args),
-    Run(run::Args),
+    Run(crate::study::Args),
     Reproduce(reproduce::Args),
     Adjectives(adjectives::Args),
     Populate(populate::Args),
@@ -102,7 +80,7 @@ enum Command {
 }
 
 impl Command {
-    fn prepare(self, context: &mut Context) -> Result<Job> {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
         match self {
             Self::List(args) => args.prepare(context),
             Self::Generate(args) => args.prepare(context),

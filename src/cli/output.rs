@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use pcgkit_core::words;
 
-use super::options::OutputArgs;
+use crate::commands::shared::options::OutputArgs;
 use crate::report::{Report, terminal_safe};
 use crate::{Result, bail};
 
 const MOST_FILES_NAMED: usize = 12;
 
 /// Writes the files, if there is a folder for them, and prints the rest.
-pub(super) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputArgs) -> Result<()> {
+pub(crate) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputArgs) -> Result<()> {
     report.warnings.iter().for_each(|warning| tell("warning", warning));
     let written = folder.map(|folder| report.write(folder, &options.format)).transpose()?.unwrap_or_default();
     if options.json {
@@ -28,7 +28,7 @@ pub(super) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputAr
     Ok(())
 }
 
-pub(super) fn list_files(folder: &Path, written: &[PathBuf]) -> String {
+pub(crate) fn list_files(folder: &Path, written: &[PathBuf]) -> String {
     let shown = if written.len() > MOST_FILES_NAMED { MOST_FILES_NAMED / 2 } else { written.len() };
     let mut text: String = written[..shown].iter().map(|path| format!("  {}\n", path.display())).collect();
     if shown < written.len() {
@@ -38,7 +38,7 @@ pub(super) fn list_files(folder: &Path, written: &[PathBuf]) -> String {
 }
 
 /// Prints to stdout. A reader that has gone away, as `head` does, is no error.
-pub(super) fn print(text: &str) -> Result<()> {
+pub(crate) fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => bail!("cannot write to stdout: {error}"),
@@ -47,6 +47,6 @@ pub(super) fn print(text: &str) -> Result<()> {
 }
 
 /// Prints an error, a warning or a note to stderr.
-pub(super) fn tell(kind: &str, message: &str) {
+pub(crate) fn tell(kind: &str, message: &str) {
     _ = writeln!(io::stderr(), "{kind}: {}", terminal_safe(message));
 }

@@ -16,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(6);
 
 /// What a command's own options say about its sources, whichever command it is.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Asked {
+pub(crate) struct Asked {
     /// The texts of `--param`, whose spelling tells integers from fractions.
     pub ranges: Vec<String>,
     /// Whether the user left the source to its default.
@@ -66,14 +66,14 @@ impl Asked {
 }
 
 /// Whether opening a SOURCE would start a program, be it the source or one of its text settings.
-pub(super) fn starts_program(registry: &Registry, text: &str) -> bool {
+pub(crate) fn starts_program(registry: &Registry, text: &str) -> bool {
     let has_program =
         |(_, settings): (_, Vec<Setting>)| settings.iter().any(|(_, value)| starts_program(registry, value));
     is_program(registry.named(text).map_or(text, |named| &named.source)) || settings::split(text).is_ok_and(has_program)
 }
 
 /// Prints what programs wrote when they first failed, which reports leave out.
-pub(super) fn show_evidence(sources: &[Source]) {
+pub(crate) fn show_evidence(sources: &[Source]) {
     let mut notes: Vec<String> = sources.iter().flat_map(Source::evidence).collect();
     notes.sort();
     notes.dedup();

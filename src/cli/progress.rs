@@ -11,7 +11,7 @@ use crate::sample::Progress;
 
 const PATIENCE: Duration = Duration::from_millis(400);
 
-pub(super) struct Bar {
+pub(crate) struct Bar {
     bar: ProgressBar,
     reveal: Once,
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json};
 
 use super::inputs::{self, Invocation};
 use super::{Cli, Command};
-use crate::source::config::Node;
+use crate::io::config::Node;
 use crate::source::settings;
 use crate::{Error, Result};
 
@@ -18,7 +18,7 @@ use crate::{Error, Result};
 const UNRECORDABLE: [&str; 5] = ["completions", "explore", "help", "init", "man"];
 
 /// What is wrong, and with which key.
-pub(super) struct Fault {
+pub(crate) struct Fault {
     pub message: String,
     key: Option<String>,
     is_unknown_key: bool,
@@ -31,7 +31,7 @@ impl Fault {
 }
 
 /// The command with these words and options. `extra` are keys that the caller reads itself.
-pub(super) fn of_inputs(
+pub(crate) fn of_inputs(
     command: &str,
     inputs: &Map<String, Json>,
     extra: &[&str],
@@ -72,7 +72,7 @@ pub(super) fn of_inputs(
 }
 
 /// As [`of_inputs`], with errors that point into the file. `overrides` win over the table, or add to its `set`.
-pub(super) fn of_table(
+pub(crate) fn of_table(
     command: &str,
     table: &Node,
     extra: &[&str],
@@ -102,7 +102,7 @@ pub(super) fn of_table(
 }
 
 /// Whether the command has this option.
-pub(super) fn takes(command: &str, option: &str) -> bool {
+pub(crate) fn takes(command: &str, option: &str) -> bool {
     subcommand(&Cli::command(), command)
         .is_ok_and(|found| found.get_arguments().any(|arg| arg.get_long() == Some(option)))
 }
@@ -180,7 +180,7 @@ fn refusal(error: clap::Error) -> Fault {
 }
 
 /// Puts an error of a command at the value in its table that it is about, going by its words.
-pub(super) fn located(error: Error, table: &Node) -> Error {
+pub(crate) fn located(error: Error, table: &Node) -> Error {
     let message = error.to_string();
     let entries = table
         .entries()
@@ -216,7 +216,7 @@ pub(super) fn located(error: Error, table: &Node) -> Error {
 }
 
 /// Reads every table before it gives up, so that one run shows all the mistakes of a file.
-pub(super) fn each_of<'a, T>(
+pub(crate) fn each_of<'a, T>(
     tables: impl IntoIterator<Item = &'a Node>,
     mut read: impl FnMut(&'a Node) -> Result<T>,
 ) -> Result<Vec<T>> {

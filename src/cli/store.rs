@@ -7,8 +7,8 @@ use pcgkit_core::words;
 use serde_json::Value as Json;
 
 use super::inputs::Invocation;
-use super::options::OutputArgs;
 use super::{Context, Job, output};
+use crate::commands::shared::options::OutputArgs;
 use crate::sample::{Shard, Store};
 use crate::{Result, bail};
 
@@ -33,7 +33,7 @@ const ADAPTIVE_OPTIONS: [&str; 3] = ["refine", "refine-points", "stop-after"];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resuming and sharding", next_display_order = 950, about = None, long_about = None)]
-pub(super) struct StoreArgs {
+pub(crate) struct StoreArgs {
     /// Keep finished samples in this folder, and use those that it holds
     #[arg(long, global = true, value_name = "DIR")]
     pub store: Option<PathBuf>,
@@ -56,7 +56,7 @@ impl StoreArgs {
     }
 }
 
-pub(super) fn why_unshardable(Invocation { command, inputs, .. }: &Invocation) -> Option<String> {
+pub(crate) fn why_unshardable(Invocation { command, inputs, .. }: &Invocation) -> Option<String> {
     let is_on = |option: &&&str| inputs.get(**option).is_some_and(|value| *value != Json::Bool(false) && *value != 0);
     let adaptive = |what: &str| {
         format!("`{what}` is adaptive and cannot be sharded: which samples it needs depends on those before")
@@ -72,7 +72,7 @@ pub(super) fn why_unshardable(Invocation { command, inputs, .. }: &Invocation) -
 }
 
 /// Runs a job for the samples that it asks for. What it makes of a mere part of them is dropped, complaints included.
-pub(super) fn run_shard(job: Job, context: Context, options: &OutputArgs) -> Result<()> {
+pub(crate) fn run_shard(job: Job, context: Context, options: &OutputArgs) -> Result<()> {
     drop(job());
     let (store, warnings) = (context.store.clone(), context.finish());
     warnings.iter().for_each(|warning| output::tell("warning", warning));
@@ -84,7 +84,7 @@ pub(super) fn run_shard(job: Job, context: Context, options: &OutputArgs) -> Res
 }
 
 /// Says on stderr what the store did, so that the report is the same with it as without.
-pub(super) fn close(store: &Store, options: &OutputArgs) -> Result<()> {
+pub(crate) fn close(store: &Store, options: &OutputArgs) -> Result<()> {
     store.sync()?;
     if !options.quiet {
         store.notes().iter().for_each(|note| output::tell("note", note));

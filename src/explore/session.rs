@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::api::world::Desk;
-use crate::analysis::adjectives::Model;
+use crate::commands::adjectives::method::Model;
+use crate::commands::populate::Opening;
 use crate::sample::Sampling;
-use crate::source::world::Opening;
 use crate::{MetricSpec, ParamRange, Source};
 
 /// Something with the word that names it on a command line.

@@ -2,7 +2,7 @@
 
 use super::files::REGISTRY;
 use super::{Scratch, text_of};
-use crate::analysis::adjectives::{Labels, Model, SearchOptions, TrainOptions, WordNet, train};
+use crate::commands::adjectives::method::{Labels, Model, SearchOptions, TrainOptions, WordNet, train};
 use crate::{GeneratorSource, Result};
 
 /// More labels than this only take longer to learn.

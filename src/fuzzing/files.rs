@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::{Scratch, stays_inside, text_of};
-use crate::analysis::overview;
-use crate::source::files::{Remarks, decode, json};
+use crate::commands::measure::method::overview;
+use crate::io::{Remarks, decode, json};
 use crate::source::legend;
 use crate::{Artifact, Registry, Result, Source, SourceOptions, Status, Survey, bail};
 

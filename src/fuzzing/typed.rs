@@ -2,12 +2,12 @@
 
 use super::files::{REGISTRY, measure};
 use super::{Scratch, stays_inside, text_of};
-use crate::analysis::claims::{Quantity, Test};
-use crate::analysis::expression::Rule;
-use crate::analysis::{Condition, Target};
+use crate::commands::shared::expression::{Condition, Rule};
+use crate::commands::tune::method::Target;
+use crate::io::config::{Config, parse_timeout};
 use crate::sample::Shard;
-use crate::source::config::{Config, parse_timeout};
 use crate::source::{external, settings};
+use crate::study::claims::{Quantity, Test};
 use crate::{MetricSpec, MetricTable, ParamRange, Result, Source, SourceOptions, Survey, bail};
 
 pub(super) fn sources(input: &[u8]) -> Result<()> {

@@ -7,7 +7,7 @@ use pcgkit_world::{Design, Maps, Origin, Society, State, World};
 
 use super::text_of;
 use crate::Result;
-use crate::report::commands::populate;
+use crate::commands::populate::report as populate;
 use crate::report::csv;
 
 const SIDE: usize = 12;

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use pcgkit_plot::Figure;
 use rayon::prelude::*;
 
-use super::{Report, csv, files};
+use super::{Report, csv};
 use crate::Result;
-use crate::source::world::state_placed_at;
+use crate::commands::populate::state_placed_at;
+use crate::io::write;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -39,13 +40,13 @@ impl Report {
     /// Writes the report's files into `folder`, and returns their paths. A study always gets its page, and
     /// a folder for each analysis.
     pub fn write(&self, folder: &Path, formats: &[Format]) -> Result<Vec<PathBuf>> {
-        self.never_overwritten.iter().try_for_each(|name| files::check_absent(&folder.join(name)))?;
+        self.never_overwritten.iter().try_for_each(|name| write::check_absent(&folder.join(name)))?;
         let path = |name: &str, extension: &str| folder.join(format!("{}.{extension}", self.file_stem(name)));
-        let save = |path: PathBuf, bytes: &[u8]| files::save(&path, bytes).map(|()| path);
+        let save = |path: PathBuf, bytes: &[u8]| write::save(&path, bytes).map(|()| path);
         let tables = || -> Result<Vec<PathBuf>> {
             let wanted = self.tables.iter().filter(|_| formats.contains(&Format::Csv));
             let paths = wanted.map(|(name, table)| (path(name, "csv"), table));
-            paths.map(|(path, table)| files::save_with(&path, |file| csv::write(table, file)).map(|()| path)).collect()
+            paths.map(|(path, table)| write::save_with(&path, |file| csv::write(table, file)).map(|()| path)).collect()
         };
         let figures = || -> Result<Vec<Vec<PathBuf>>> {
             let is_wanted = formats.iter().any(|format| matches!(format, Format::Png | Format::Svg | Format::Pdf));
@@ -58,7 +59,7 @@ impl Report {
         };
         let large_files = || -> Result<Vec<PathBuf>> {
             let paths = self.large_files.iter().map(|(name, write)| (folder.join(name), write));
-            paths.map(|(path, write)| files::save_with(&path, write).map(|()| path)).collect()
+            paths.map(|(path, write)| write::save_with(&path, write).map(|()| path)).collect()
         };
         let ((tables, figures), large_files) = rayon::join(|| rayon::join(tables, figures), large_files);
         let mut written = tables?;
@@ -87,7 +88,7 @@ fn write_figure(figure: &Figure, folder: &Path, stem: &str, formats: &[Format]) 
     let mut paths = Vec::new();
     let mut save = |extension: &str, bytes: &[u8]| {
         let path = folder.join(format!("{stem}.{extension}"));
-        files::save(&path, bytes).map(|()| paths.push(path))
+        write::save(&path, bytes).map(|()| paths.push(path))
     };
     if formats.contains(&Format::Png) {
         save("png", &figure.png()?)?;

@@ -5,7 +5,7 @@ use pcgkit_plot::Figure;
 use serde::Serialize;
 
 use super::{Cell, Report, Table, cells, shown};
-use crate::analysis::claims::{Finding, Stated, Verdict};
+use crate::study::claims::{Finding, Stated, Verdict};
 
 #[derive(Serialize)]
 pub(crate) struct Item {

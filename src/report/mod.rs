@@ -1,13 +1,11 @@
 //! Results as people and scripts get them: a terminal summary, tables, JSON and figures.
 
-pub(crate) mod commands;
 pub(crate) mod csv;
-pub(crate) mod files;
 mod format;
 mod gallery;
 mod html;
 mod item;
-mod spool;
+pub(crate) mod spool;
 mod summary;
 mod table;
 

@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::files::Remarks;
 use super::legend::Census;
 use super::levels::Levels;
 use super::{MetricSet, Registry};
+use crate::io::Remarks;
 use crate::{Artifact, Result, Tile, TileGrid};
 
 /// Levels that exist already, each with an id.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use pcgkit_core::{Seeds, suggest};
 
-use super::files::Remarks;
 use super::producer::Producer;
 use super::settings::{self, Setting};
 use super::{Failure, MetricSet, Outcome, Requests};
+use crate::io::Remarks;
 use crate::{Error, InputSpec, ParamSpec, Result, Value, bail};
 
 /// A generator, built in or not, with a value for each of its parameters.

@@ -1,8 +1,8 @@
 //! Loading what the text settings of a generator or a metric name.
 
-use super::files::{self, Remarks, limits};
 use super::{Corpus, Registry, Source, SourceOptions};
-use crate::{Error, Input, InputKind, InputSpec, Result, bail};
+use crate::io::{Remarks, limits};
+use crate::{Error, Input, InputKind, InputSpec, Result, bail, io};
 
 /// A corpus that it reads is added to `corpora`, for the sake of its remarks.
 pub(super) fn load(
@@ -37,6 +37,6 @@ pub(super) fn load(
 }
 
 pub(crate) fn read_text(path: &str) -> Result<String> {
-    let text = files::read_text(path.as_ref(), limits::DOCUMENT_BYTES, &mut Remarks::default());
+    let text = io::read_text(path.as_ref(), limits::DOCUMENT_BYTES, &mut Remarks::default());
     text.map_err(|error| error.context(format_args!("cannot read `{path}`")))
 }

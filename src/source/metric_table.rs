@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::files::{Remarks, some_of};
 use super::table::{self, Column, Table, Texts, Values};
+use crate::io::{Remarks, some_of};
 use crate::{MetricSpec, Result, Status, bail};
 
 /// Named columns of numbers, with an id for each row.

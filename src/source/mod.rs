@@ -4,28 +4,25 @@
 //! three types, so that an analysis states in its signature which it needs.
 
 mod builtin;
-pub(crate) mod config;
 mod corpus;
 pub(crate) mod digest;
 pub(crate) mod external;
-pub(crate) mod files;
 mod generator;
-mod input;
-pub(crate) mod labels;
+pub(crate) mod input;
 pub(crate) mod legend;
 mod levels;
 mod measure;
 mod metric_set;
 mod metric_table;
+pub(crate) mod named;
 mod open;
 mod param_range;
+pub(crate) mod population;
 mod producer;
 mod registry;
 pub(crate) mod settings;
 mod stored;
 pub(crate) mod table;
-pub(crate) mod wordnet;
-pub(crate) mod world;
 
 pub use corpus::Corpus;
 pub use generator::GeneratorSource;

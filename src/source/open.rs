@@ -5,13 +5,13 @@ use std::time::Duration;
 use pcgkit_core::suggest;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::config::Named;
 use super::external::ExternalMetrics;
-use super::files::Remarks;
 use super::legend::{Census, LegendChoice};
+use super::named::Named;
 use super::registry::{Entry, Start};
 use super::settings::{self, Setting};
 use super::{GeneratorSource, Registry, Source, input};
+use crate::io::Remarks;
 use crate::{Inputs, Result, bail};
 
 /// What applies to all the sources of a run.

@@ -3,10 +3,10 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use super::config::Config;
 use super::producer::{Native, Producer};
 use super::settings::Setting;
 use super::{GeneratorSource, MetricSet, SourceOptions};
+use crate::io::config::Config;
 use crate::{Artifact, Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpec, Result};
 
 /// Generators and metrics by name. [`Registry::open`] turns a SOURCE into something to sample.

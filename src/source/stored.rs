@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use pcgkit_core::suggest;
 
-use super::files::paths::{self, Listing};
-use super::files::{Remarks, limits, read_text};
 use super::levels::{self, Format, LevelOptions, Levels};
 use super::settings::{self, Setting};
 use super::table::{LongFile, Table, TableOptions};
 use super::{Corpus, MetricTable, Registry, Source, SourceOptions};
+use crate::io::paths::{self, Listing};
+use crate::io::{Remarks, limits, read_text};
 use crate::{Result, bail};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::time::Instant;
 use serde_json::{Value as Json, json};
 
 use super::Nothing;
+use crate::commands::list::report::param_json;
 use crate::explore::call::{Call, Settings};
-use crate::report::commands::list::param_json;
 use crate::{Result, Source};
 
 pub(super) fn about(call: &Call, _: Nothing) -> Result<Json> {

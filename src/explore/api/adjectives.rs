@@ -7,12 +7,12 @@ use serde_json::{Value as Json, json};
 
 use super::{Nothing, labels};
 use crate::Result;
-use crate::analysis::adjectives::{Model, SearchOptions, TrainOptions, WordNet, train};
+use crate::commands::adjectives::method::{Model, SearchOptions, TrainOptions, WordNet, train};
+use crate::commands::adjectives::report::MODEL_FILE;
 use crate::explore::Named;
 use crate::explore::call::{Call, Settings};
 use crate::explore::session::lock;
-use crate::report::commands::adjectives::MODEL_FILE;
-use crate::report::files;
+use crate::io::write;
 use crate::source::settings::{self, shell_word};
 
 pub(super) fn trained(call: &Call, _: Nothing) -> Result<Json> {
@@ -20,7 +20,7 @@ pub(super) fn trained(call: &Call, _: Nothing) -> Result<Json> {
     let training =
         train(&generator, &labels::read(call)?, &TrainOptions { wordnet: WordNet::find()?, ..Default::default() })?;
     let path = session.folder.join(MODEL_FILE);
-    files::save(&path, training.model.to_json().as_bytes())?;
+    write::save(&path, training.model.to_json().as_bytes())?;
     let [file, labels, folder] =
         [&path, &labels::path(call), &session.folder].map(|path| shell_word(&path.to_string_lossy()));
     *lock(&session.model) = Some(Named { word: file, value: Arc::new(training.model) });

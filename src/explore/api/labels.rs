@@ -8,11 +8,12 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::Nothing;
-use crate::analysis::adjectives::{Labels, space_filling_plan};
+use crate::commands::adjectives::method::{Labels, space_filling_plan};
+use crate::commands::adjectives::report::LABELS_FILE;
 use crate::explore::call::{Call, Settings};
 use crate::explore::session::lock;
-use crate::report::commands::adjectives::LABELS_FILE;
-use crate::report::{Cell, Table, cells, csv, files};
+use crate::io::write;
+use crate::report::{Cell, Table, cells, csv};
 use crate::{Error, GeneratorSource, Result, Sampler, bail};
 
 /// Samples come in space-filling sets of this size.
@@ -71,7 +72,7 @@ pub(super) fn add(call: &Call, Label { set, seed, description }: Label) -> Resul
     Labels::default().add(&generator, &description)?;
     let (header, mut line) = table(&generator, seed, &description)?;
     if !path.exists() {
-        files::save(&path, &header)?;
+        write::save(&path, &header)?;
     }
     let failed = |error| Error::new(format_args!("cannot add to `{}`: {error}", path.display()));
     let present = std::fs::read(&path).map_err(failed)?;
@@ -105,7 +106,7 @@ pub(super) fn undo(call: &Call, _: Nothing) -> Result<Json> {
     let Some(rest) = present.strip_suffix(line.as_slice()) else {
         bail!("`{}` has been changed since; edit it there", path.display())
     };
-    files::save(&path, rest)?;
+    write::save(&path, rest)?;
     added.pop();
     Ok(json!({}))
 }

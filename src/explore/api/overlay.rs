@@ -5,7 +5,7 @@ use pcgkit_metrics::{grid, platformer};
 use pcgkit_plot::theme;
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{LineMap, SyntaxLevel, SyntaxOptions, syntax};
+use crate::commands::syntax::method::{LineMap, SyntaxLevel, SyntaxOptions, syntax};
 use crate::{Artifact, Corpus, Picture, Registry, Result, Source, TileGrid};
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -90,7 +90,7 @@ impl Drawn {
     }
 
     fn syntax(&mut self, level: &SyntaxLevel, overlays: &[Overlay]) {
-        let scale = |measure: &crate::analysis::NodeMeasure| {
+        let scale = |measure: &crate::commands::syntax::method::NodeMeasure| {
             let (low, high) = (measure.min.unwrap_or_default(), measure.max.unwrap_or_default());
             let colours = measure
                 .values

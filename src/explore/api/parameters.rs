@@ -4,11 +4,13 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::content::{card, levels, picture_url};
-use crate::analysis::{self, CodependenceOptions, ParamChange, SmoothOptions, SmoothnessOptions};
+use crate::commands::codependence::method::{CodependenceOptions, ParamChange};
+use crate::commands::smooth::method::SmoothOptions;
+use crate::commands::smoothness::method::SmoothnessOptions;
 use crate::explore::call::{Call, Settings};
 use crate::source::Product;
 use crate::source::settings::shell_word;
-use crate::{ParamRange, Result, Sampler, Source, bail};
+use crate::{ParamRange, Result, Sampler, Source, analysis, bail};
 
 const MOST_SAMPLES: usize = 48;
 const THUMBNAIL: usize = 400;

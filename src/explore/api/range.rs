@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
 use super::parameters::arguments;
-use crate::analysis::{self, TuneOptions};
+use crate::commands::tune::method::TuneOptions;
 use crate::explore::call::{Call, Settings};
 use crate::source::settings::shell_word;
-use crate::{ParamRange, Result, Sampler, Samples, Source, Survey};
+use crate::{ParamRange, Result, Sampler, Samples, Source, Survey, analysis};
 
 const MOST_GENERATED: usize = 2000;
 /// A larger corpus or table is thinned evenly.

@@ -27,7 +27,7 @@ pub(super) use self::subject::Subject;
 use self::subject::{Points, metric_key};
 use super::parallel::{Finished, Measured, lock, measure_and_record};
 use super::{Plan, Sampling, Status};
-use crate::report::files::safe_name;
+use crate::io::write::safe_name;
 use crate::source::{Measure, Requests, digest};
 use crate::{Corpus, Error, Result, bail};
 

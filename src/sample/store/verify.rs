@@ -138,8 +138,8 @@ fn choose(segments: &[Arc<Segment>], keys: &[String]) -> Result<Vec<Probe>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::io::testing::Folder;
     use crate::sample::store::format::{Frame, Header};
-    use crate::source::files::testing::Folder;
 
     #[test]
     fn the_probes_are_many_and_the_first_already_span_the_points_of_a_sweep() {

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use super::lock;
+use crate::io::limits::REPLY_BYTES;
 use crate::source::Failure;
-use crate::source::files::limits::REPLY_BYTES;
 use crate::{Error, Status};
 
 /// A failed sample.

@@ -8,7 +8,7 @@ use super::protocol::{Greeting, Line, classify, object_in};
 use super::template::Template;
 use super::tiles::Tiles;
 use crate::fuzzing::Scratch;
-use crate::source::files::Remarks;
+use crate::io::Remarks;
 use crate::source::legend::{self, NamedLegend};
 use crate::{Artifact, Result, SourceOptions};
 

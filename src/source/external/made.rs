@@ -6,8 +6,8 @@ use serde_json::Value as Json;
 
 use super::fault::Fault;
 use super::protocol::{Reply, metrics_of};
+use crate::io::{Remarks, limits, paths, read_bytes};
 use crate::source::Requests;
-use crate::source::files::{Remarks, limits, paths, read_bytes};
 use crate::source::legend::{Alphabet, Census, spelling};
 use crate::source::levels::formats::{self, Format, Request};
 use crate::source::levels::raw::RawLevel;
@@ -139,7 +139,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{Folder, assert_refused, damaged_text, seeded};
+    use crate::io::testing::{Folder, assert_refused, damaged_text, seeded};
 
     fn made(reply: &str, folder: &Path) -> Result<Made> {
         Made::from_reply(serde_json::from_str(reply).map_err(crate::Error::new)?, folder, true)

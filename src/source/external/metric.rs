@@ -14,8 +14,8 @@ use super::fault::{Evidence, FalseStarts, Fault};
 use super::lock;
 use super::process::Program;
 use super::protocol::{Pool, metrics_of};
-use crate::source::config::NamedMetric;
-use crate::source::files::some_of;
+use crate::io::config::NamedMetric;
+use crate::io::some_of;
 use crate::source::{Failure, Measure, Product};
 use crate::{Artifact, Error, MetricSpec, Registry, Result, Shared, TileGrid, bail};
 

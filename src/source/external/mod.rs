@@ -21,9 +21,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use metric::ExternalMetrics;
 pub(crate) use open::is_program;
-pub(super) use process::split_words;
-pub(super) use protocol::check_metric_name;
-pub(super) use template::declared_param;
+pub(crate) use process::split_words;
+pub(crate) use protocol::check_metric_name;
+pub(crate) use template::declared_param;
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -22,7 +22,7 @@ use super::protocol::{Greeting, Pool, check_metric_name};
 use super::run::Run;
 use super::template::Template;
 use super::tiles::Tiles;
-use crate::source::files::Remarks;
+use crate::io::Remarks;
 use crate::source::legend::{self, Census, LegendChoice, NamedLegend};
 use crate::source::settings::Setting;
 use crate::source::{GeneratorSource, Measure, Requests, digest};

@@ -10,7 +10,7 @@ use super::fault::{Evidence, Fault};
 use super::lock;
 use super::made::{Content, Made, Maker, Opaque};
 use super::tiles::Tiles;
-use crate::source::files::{excerpt, some_of};
+use crate::io::{excerpt, some_of};
 use crate::source::legend::spelling;
 use crate::source::producer::Producer;
 use crate::source::{Outcome, Product, Requests};

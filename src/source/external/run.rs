@@ -10,10 +10,10 @@ use super::lock;
 use super::made::{Content, Deliver, Made, Maker};
 use super::process::{Child, Group, Program, Stop};
 use super::template::Template;
+use crate::io::{Remarks, json};
 use crate::source::Requests;
-use crate::source::files::{self, Remarks, json};
 use crate::source::levels::formats;
-use crate::{ParamSpec, Result, Status, bail};
+use crate::{ParamSpec, Result, Status, bail, io};
 
 pub struct Run {
     program: Program,
@@ -55,7 +55,7 @@ impl Run {
         let level = if output.starts_with(b"\x89PNG") {
             formats::png::parse(&output)?
         } else {
-            let text = files::decode(output, &mut remarks)?;
+            let text = io::decode(output, &mut remarks)?;
             let is_json =
                 ["{\"", "{\n", "{ \"", "[[", "[\"", "[\n"].iter().any(|start| text.trim_start().starts_with(start));
             match is_json.then(|| json::parse(&text)) {

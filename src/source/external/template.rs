@@ -4,7 +4,7 @@ use pcgkit_core::suggest;
 use serde_json::{Map, Value as Json, json};
 
 use super::protocol;
-use crate::source::config::Node;
+use crate::io::config::Node;
 use crate::source::settings::Setting;
 use crate::{ParamRange, ParamSpec, Result, SourceOptions, Value, bail};
 
@@ -172,7 +172,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{assert_refused, seeded};
+    use crate::io::testing::{assert_refused, seeded};
 
     #[test]
     fn placeholders_are_filled_and_doubled_braces_are_braces() {

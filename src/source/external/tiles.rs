@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::source::files::Remarks;
+use crate::io::Remarks;
 use crate::source::legend::{self, Alphabet, Census, LegendChoice, NamedLegend};
 use crate::source::levels::open_tile;
 use crate::source::levels::raw::{PADDING, RawLevel};

@@ -7,7 +7,7 @@ use pcgkit_core::{Legend, Result, Tile, bail};
 
 use super::presets::{PRESETS, Preset};
 use super::{Census, NamedLegend, spelling};
-use crate::source::files::{Remarks, some_of};
+use crate::io::{Remarks, some_of};
 
 /// What a level's tiles are written as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,7 +90,7 @@ fn darker(census: &Census, remarks: &mut Remarks) -> Option<Legend> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::files::testing::assert_refused;
+    use crate::io::testing::assert_refused;
 
     fn solid_among(alphabet: Alphabet, tiles: &str) -> Result<String> {
         let tiles: Vec<Tile> = tiles.split(' ').map(|tile| spelling::parse(tile).unwrap()).collect();

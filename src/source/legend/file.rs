@@ -6,7 +6,7 @@ use pcgkit_core::{Legend, Result, bail};
 use serde_json::{Value, json};
 
 use super::spelling;
-use crate::source::files::{Remarks, excerpt, json, limits, read_text};
+use crate::io::{Remarks, excerpt, json, limits, read_text};
 
 /// What pcgkit adds to the legends that it writes. Other people's have neither.
 const FORMAT: &str = "pcgkit-legend";
@@ -75,7 +75,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{assert_refused, damaged_text, seeded};
+    use crate::io::testing::{assert_refused, damaged_text, seeded};
 
     const GOOD: &str = r##"{"tiles": {"X": ["Solid ", "ground"], "12": "solid", "#ff0000": [], ".": ["floor"]}}"##;
 

@@ -76,7 +76,7 @@ fn character_for(tag: &str, taken: &Legend) -> char {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::files::testing::assert_refused;
+    use crate::io::testing::assert_refused;
     use crate::source::legend::preset;
 
     fn folded(fold: &Fold, legend: &str, tiles: &str) -> (String, Legend) {

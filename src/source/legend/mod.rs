@@ -23,7 +23,7 @@ pub use fold::Fold;
 pub use nearby::find_nearby;
 pub use presets::{PRESETS, preset};
 
-use super::files::{Remarks, paths};
+use crate::io::{Remarks, paths};
 
 /// The legend that the user asked for.
 #[derive(Debug, Clone, PartialEq, Eq)]

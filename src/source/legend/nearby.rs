@@ -6,8 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use pcgkit_core::{Legend, Result, bail};
 
 use super::{Census, NamedLegend, file};
-use crate::source::files::paths::{self, Listing};
-use crate::source::files::{Remarks, json, limits, read_text, some_of};
+use crate::io::paths::{self, Listing};
+use crate::io::{Remarks, json, limits, read_text, some_of};
 
 /// The legend in `folder` or else in the one above, if there is one that knows a tile of `census`.
 ///

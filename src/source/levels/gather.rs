@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use super::LevelOptions;
 use super::formats::{self, Content, Format, Request};
 use super::raw::RawLevel;
-use crate::source::files::paths::{self, Listing};
-use crate::source::files::{Remarks, limits, some_of};
+use crate::io::paths::{self, Listing};
+use crate::io::{Remarks, limits, some_of};
 use crate::source::legend::Census;
 
 /// How far below a folder without levels to look for some.

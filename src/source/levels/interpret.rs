@@ -11,7 +11,7 @@ use super::gather::Batch;
 use super::numbering::Numbering;
 use super::raw::{PADDING, RawLevel};
 use super::{Level, LevelOptions, Levels};
-use crate::source::files::{Remarks, paths, some_of};
+use crate::io::{Remarks, paths, some_of};
 use crate::source::legend::{self, Alphabet, Census, LegendChoice, NamedLegend, spelling};
 
 /// More kinds of unknown tile than this are only counted.

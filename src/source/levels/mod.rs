@@ -17,7 +17,7 @@ pub use formats::{Format, is_table};
 pub use interpret::open_tile;
 pub use options::LevelOptions;
 
-use super::files::{Remarks, paths};
+use crate::io::{Remarks, paths};
 
 /// One level of a corpus.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use pcgkit_core::{Legend, Tile};
 
-use crate::source::files::{Remarks, some_of};
+use crate::io::{Remarks, some_of};
 use crate::source::legend::{Census, spelling};
 
 /// The names that say that a value is solid.

@@ -119,8 +119,8 @@ impl Span {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::source::files::Remarks;
-    use crate::source::files::testing::assert_refused;
+    use crate::io::Remarks;
+    use crate::io::testing::assert_refused;
     use crate::source::levels::formats::text;
 
     fn reshaped(settings: &[(&str, &str)]) -> Result<String> {

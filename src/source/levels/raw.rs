@@ -6,7 +6,7 @@ use pcgkit_core::grid::TileList;
 use pcgkit_core::{Result, Tile, words};
 
 use super::numbering::Numbering;
-use crate::source::files::{Remarks, limits};
+use crate::io::{Remarks, limits};
 use crate::source::legend::Alphabet;
 
 /// Stands where a row was too short, until the legend tells which tile is open. No file can hold it.

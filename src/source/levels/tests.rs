@@ -1,7 +1,7 @@
 //! Whole folders, as users have them.
 
 use super::*;
-use crate::source::files::testing::{Folder, assert_refused, assert_says};
+use crate::io::testing::{Folder, assert_refused, assert_says};
 
 const LEGEND: &str = r#"{"tiles": {"X": ["solid"], "-": ["empty"], "E": ["enemy"]}}"#;
 

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::number::{self, Mark};
 use super::{Column, Sheet, Texts, Values, names};
-use crate::source::files::{Remarks, excerpt};
+use crate::io::{Remarks, excerpt};
 
 /// The cells of one column.
 #[derive(Debug, Clone, Default)]

@@ -4,8 +4,8 @@ use pcgkit_core::{Result, bail, words};
 
 use super::columns::Cells;
 use super::{Sheet, number};
-use crate::source::files::delimited::{Delimited, Row};
-use crate::source::files::{Remarks, excerpt, limits};
+use crate::io::delimited::{Delimited, Row};
+use crate::io::{Remarks, excerpt, limits};
 
 /// First cells, in lower case, of the rows with which a spreadsheet sums up those above.
 const SUMMARIES: [&str; 7] = ["total", "totals", "grand total", "sum", "mean", "average", "median"];

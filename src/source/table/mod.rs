@@ -22,8 +22,8 @@ pub use regular::LongFile;
 pub use text::TextTable;
 pub use texts::Texts;
 
-use super::files::{Remarks, limits, paths, some_of};
-use number::Mark;
+use self::number::Mark;
+use crate::io::{Remarks, limits, paths, some_of};
 
 /// How to read the tables of one path.
 #[derive(Debug, Clone, Copy, Default)]

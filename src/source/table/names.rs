@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use pcgkit_core::{Result, bail};
 
-use crate::source::files::excerpt;
+use crate::io::excerpt;
 
 /// The form in which names are compared: `Dead Ends` and `dead-ends` are both `dead_ends`.
 pub fn key(name: &str) -> String {

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Sheet;
 use super::columns::Cells;
-use crate::source::files::{json, limits};
+use crate::io::{json, limits};
 
 /// Whether the text starts as an object or a list of them does.
 pub fn is_json(text: &str) -> bool {

@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use super::columns::{self, Cells};
 use super::number::{self, Mark};
 use super::{Sheet, TableOptions, delimited};
-use crate::source::files::delimited::{Delimited, HEAD_ROWS};
-use crate::source::files::{Remarks, decode, limits};
+use crate::io::delimited::{Delimited, HEAD_ROWS};
+use crate::io::{Remarks, decode, limits};
 
 const FIRST_LINES: usize = 2 * HEAD_ROWS;
 /// The bytes that a thread takes at a time. They stay in its cache.
@@ -191,7 +191,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{damaged, seeded};
+    use crate::io::testing::{damaged, seeded};
     use crate::source::table::Table;
 
     const END: &str = "a,0.25,7,ok,1e-3\r\n\n\"b, c\",NA,8,\"x y\",\"1,234.5\"\nd, -inf ,,é,nan\n'=e,.5,1.234,,3";

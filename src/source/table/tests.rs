@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::source::files::testing::{assert_refused, assert_says, damaged_text, seeded};
+use crate::io::testing::{assert_refused, assert_says, damaged_text, seeded};
 
 const CLEAN: &str = "id,dead_ends,density,kind\na,3,0.5,cave\nb,,1250.25,\"room, big\"\n";
 const RECORDS: &str = r#"{"id": "a", "metrics": {"dead_ends": 3, "density": 0.5}, "kind": "cave"}

@@ -4,7 +4,7 @@ use pcgkit_core::Result;
 
 use super::number::{self, Mark};
 use super::{delimited, records};
-use crate::source::files::Remarks;
+use crate::io::Remarks;
 
 /// The cells of a table, found as for a table of metrics.
 pub struct TextTable {

@@ -8,12 +8,13 @@ use pcgkit_world::{Design, Edit, LandRules, Origin, Point, Society, World, prese
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+use crate::commands::populate::{Opening, report as populate};
 use crate::explore::call::Call;
 use crate::explore::session::lock;
-use crate::report::commands::populate;
-use crate::report::{Format, files};
+use crate::io::write;
+use crate::report::Format;
+use crate::source::population::design_text;
 use crate::source::settings::{self, shell_word};
-use crate::source::world::{Opening, design_text};
 use crate::{Result, bail};
 
 const MOST_GENERATIONS: u32 = 100;
@@ -117,7 +118,7 @@ impl Desk {
         let folder = &call.session.folder;
         if self.is_redesigned {
             let path = std::path::absolute(folder.join(DESIGN_FILE))?;
-            files::save(&path, self.design.as_bytes())?;
+            write::save(&path, self.design.as_bytes())?;
             self.origin.world = path.display().to_string();
             self.origin.terrain = self.origin.terrain.take().or(images_option(&self.world.design().land));
         }

@@ -3,9 +3,9 @@
 use pcgkit_world::{SocialType, Society, World};
 use serde_json::{Value as Json, json};
 
-use super::super::content::picture_url;
 use crate::Result;
-use crate::report::commands::populate::{district_colour, ground};
+use crate::commands::populate::report::{district_colour, ground};
+use crate::explore::api::content::picture_url;
 
 const MOST_CHARACTERS: usize = 12;
 const MOST_CONTACTS: usize = 5;

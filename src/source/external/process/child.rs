@@ -11,8 +11,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Group, Program};
+use crate::io::limits::REPLY_BYTES;
 use crate::source::external::lock;
-use crate::source::files::limits::REPLY_BYTES;
 use crate::{Error, Result};
 
 const CHUNK_BYTES: usize = 64 << 10;

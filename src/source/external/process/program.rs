@@ -93,7 +93,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{assert_refused, seeded};
+    use crate::io::testing::{assert_refused, seeded};
 
     #[test]
     fn a_hash_is_a_word_and_operators_need_quotes() {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use pcgkit_core::suggest;
 use serde_json::{Map, Value as Json};
 
-use crate::source::files::excerpt;
+use crate::io::excerpt;
 use crate::{MetricSpec, ParamKind, ParamSpec, Result, Value, bail};
 
 const KEYS: [&str; 7] = ["pcgkit", "name", "version", "doc", "params", "metrics", "legend"];
@@ -168,7 +168,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{assert_refused, assert_says, damaged_text, seeded};
+    use crate::io::testing::{assert_refused, assert_says, damaged_text, seeded};
 
     const GOOD: &str = r#"{"pcgkit": 1.0, "version": 3, "metrics": ["a", {"name": "b", "min": 0}], "params": [
         {"name": "rate", "type": "float", "min": 0.01, "max": 100, "scale": "log", "doc": "How fast."},

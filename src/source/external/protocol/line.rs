@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json};
 
-use crate::source::files::{excerpt, json};
+use crate::io::{excerpt, json};
 use crate::{Result, bail};
 
 /// The keys of a reply.
@@ -83,7 +83,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{assert_refused, damaged_text, seeded};
+    use crate::io::testing::{assert_refused, damaged_text, seeded};
 
     fn seen(line: &str) -> Line {
         classify(line, |id| id == 7)

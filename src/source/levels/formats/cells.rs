@@ -2,8 +2,8 @@
 
 use pcgkit_core::{Result, Tile, bail};
 
-use crate::source::files::delimited::{Delimited, Row};
-use crate::source::files::{Remarks, excerpt};
+use crate::io::delimited::{Delimited, Row};
+use crate::io::{Remarks, excerpt};
 use crate::source::legend::{Alphabet, spelling};
 use crate::source::levels::raw::{RawLevel, RowShape};
 
@@ -133,7 +133,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{assert_refused, assert_says, damaged_text, seeded};
+    use crate::io::testing::{assert_refused, assert_says, damaged_text, seeded};
 
     fn read(text: &str) -> Result<String> {
         Ok(parse(text, &mut Remarks::default())?.sketch())

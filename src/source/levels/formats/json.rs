@@ -4,7 +4,7 @@ use pcgkit_core::{Result, Tile, bail};
 use serde_json::Value;
 
 use super::{cells, text};
-use crate::source::files::{Remarks, excerpt, json, limits};
+use crate::io::{Remarks, excerpt, json, limits};
 use crate::source::legend::{Alphabet, spelling};
 use crate::source::levels::raw::{RawLevel, RowShape};
 
@@ -118,7 +118,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{assert_refused, assert_says, damaged_text, seeded};
+    use crate::io::testing::{assert_refused, assert_says, damaged_text, seeded};
 
     const LINES: &str =
         "{\"id\": \"a\", \"rows\": [\"#.\", \"#\"]}\n\n[[0, 12]]\n{\"id\": 7, \"level\": \"##\\n..\"}\n";

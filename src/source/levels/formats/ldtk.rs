@@ -7,7 +7,7 @@ use pcgkit_core::{Result, Tile, bail};
 use serde_json::Value;
 
 use super::{Request, choose_layer};
-use crate::source::files::{Remarks, excerpt, json, limits, paths, read_text};
+use crate::io::{Remarks, excerpt, json, limits, paths, read_text};
 use crate::source::legend::Alphabet;
 use crate::source::levels::numbering::Numbering;
 use crate::source::levels::raw::RawLevel;
@@ -100,7 +100,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{Folder, assert_refused, damaged_text, seeded};
+    use crate::io::testing::{Folder, assert_refused, damaged_text, seeded};
 
     const LEVEL: &str = r#"{"identifier": "Hall", "layerInstances": [{"__type": "Entities", "__identifier": "Things"},
         {"__type": "IntGrid", "__identifier": "Walls", "__cWid": 3, "__cHei": 2, "intGridCsv": [1, 0, 2, 1, 1, 1]}]}"#;

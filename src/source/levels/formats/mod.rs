@@ -13,7 +13,8 @@ use std::path::Path;
 use pcgkit_core::{Error, Result, bail, suggest};
 
 use super::raw::RawLevel;
-use crate::source::files::{self, Remarks, limits, paths, read_bytes, read_text, some_of};
+use crate::io;
+use crate::io::{Remarks, limits, paths, read_bytes, read_text, some_of};
 use crate::source::{legend, table};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,10 +53,10 @@ pub fn is_table(path: &Path, text: &str) -> bool {
     match Format::of(path) {
         Some(Format::Delimited) => !cells::is_grid(text),
         Some(Format::Json | Format::JsonLines) if text.trim_start().starts_with('[') => {
-            table::is_json(text) && files::json::parse(text).is_ok_and(|list| !json::is_level(&list[0]))
+            table::is_json(text) && io::json::parse(text).is_ok_and(|list| !json::is_level(&list[0]))
         }
         Some(Format::JsonLines) => {
-            files::json::lines(text).next().is_none_or(|line| line.is_ok_and(|(_, row)| !json::is_level(&row)))
+            io::json::lines(text).next().is_none_or(|line| line.is_ok_and(|(_, row)| !json::is_level(&row)))
         }
         _ => false,
     }
@@ -111,7 +112,7 @@ pub fn read(request: &Request, remarks: &mut Remarks) -> Result<Content> {
 }
 
 fn json_content(text: &str, request: &Request, remarks: &mut Remarks) -> Result<Content> {
-    Ok(match files::json::parse(text) {
+    Ok(match io::json::parse(text) {
         Ok(map) if tiled::is_map(&map) => Content::Layers(vec![tiled::from_json(&map)?.level(request.layer, remarks)?]),
         Ok(project) if ldtk::is_project(&project) => Content::Layers(ldtk::levels(&project, request, remarks)?),
         Ok(document) if legend::is_legend(&document) => Content::Legend,

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use pcgkit_core::{Error, Result, Tile, bail};
 use png::{Decoder, Transformations};
 
-use crate::source::files::limits;
+use crate::io::limits;
 use crate::source::legend::{Alphabet, spelling};
 use crate::source::levels::raw::RawLevel;
 
@@ -39,7 +39,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{assert_refused, damaged, seeded};
+    use crate::io::testing::{assert_refused, damaged, seeded};
 
     fn image(colour: ColorType, depth: BitDepth, data: &[u8]) -> Vec<u8> {
         let mut bytes = Vec::new();

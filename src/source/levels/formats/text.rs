@@ -6,7 +6,7 @@ use pcgkit_core::{Result, Tile, bail, words};
 use unicode_width::UnicodeWidthChar;
 
 use super::cells;
-use crate::source::files::Remarks;
+use crate::io::Remarks;
 use crate::source::legend::{Alphabet, spelling};
 use crate::source::levels::raw::{RawLevel, RowShape};
 
@@ -146,7 +146,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::testing::{assert_refused, assert_says, damaged_text, seeded};
+    use crate::io::testing::{assert_refused, assert_says, damaged_text, seeded};
 
     fn read(text: &str) -> (String, Vec<String>) {
         let mut remarks = Remarks::default();

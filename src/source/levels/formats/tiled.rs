@@ -11,7 +11,7 @@ use pcgkit_core::{Error, Result, Tile, bail};
 use serde_json::Value;
 
 use super::choose_layer;
-use crate::source::files::{Remarks, excerpt, limits};
+use crate::io::{Remarks, excerpt, limits};
 use crate::source::legend::Alphabet;
 use crate::source::levels::numbering::Numbering;
 use crate::source::levels::raw::RawLevel;
@@ -216,8 +216,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::json;
-    use crate::source::files::testing::{assert_refused, damaged_text, seeded};
+    use crate::io::json;
+    use crate::io::testing::{assert_refused, damaged_text, seeded};
 
     const LAYERED: &str = r#"{"layers": [
         {"type": "tilelayer", "name": "Walls", "width": 2, "height": 2, "data": [1, 0, 2147483649, 1610612748]},

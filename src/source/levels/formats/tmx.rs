@@ -5,7 +5,7 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::tiled::{Chunk, Layer, Map};
-use crate::source::files::limits;
+use crate::io::limits;
 
 /// The map in a `.tmx` file.
 pub fn parse(text: &str) -> Result<Map> {
@@ -91,8 +91,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::source::files::Remarks;
-    use crate::source::files::testing::{assert_refused, damaged_text, seeded};
+    use crate::io::Remarks;
+    use crate::io::testing::{assert_refused, damaged_text, seeded};
     use crate::source::levels::raw::RawLevel;
 
     /// The ids 1, 0, 1 flipped and 12, packed by Python's `struct`, `zlib` and `gzip`.

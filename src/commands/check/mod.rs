@@ -1,0 +1,119 @@
+//! `pcgkit check`.
+
+pub(crate) mod baseline;
+pub(crate) mod drift;
+pub(crate) mod figure;
+pub(crate) mod outcome;
+pub(crate) mod prepared;
+pub(crate) mod report;
+
+use std::path::PathBuf;
+
+use self::prepared::Check;
+use self::report::{Findings, report};
+use crate::cli::{Command, Context, Job, folder, recorded};
+use crate::commands::shared::options::{self, MeasureArgs};
+use crate::io::config::{Config, Node};
+use crate::{Result, bail};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit check    The [[check]] tables of pcgkit.toml, whose keys are these options
+  pcgkit check cave --require 'mean(density) < 0.6' --require 'rate(connectedness < 0.9) <= 1%'
+  pcgkit check cave --baseline baseline.csv --bless    Store what it makes today
+  pcgkit check cave --baseline baseline.csv            Fail if that has changed
+
+A rule compares one of these with a number:
+  mean(METRIC)  sd(METRIC)  min(METRIC)  max(METRIC)  median(METRIC)  quantile(METRIC, 0.95)
+  rate(CONDITION)  failure_rate  plagiarism(SOURCE)  plagiarism_length(SOURCE)
+  smoothness(PARAM, METRIC)  gradient_sd(PARAM, METRIC)  max_gradient(PARAM, METRIC)
+
+Exit status: 0 all rules passed, 1 a rule failed, 2 anything else.";
+
+/// Hold a source to rules and to a baseline, as a test for CI
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("metric", |arg| arg.help("Metrics of the drift test [default: those of the baseline]")))]
+// Without a default, `--seed 0` differs from no `--seed`, and so can win over the seed of a `[[check]]`.
+#[command(mut_arg("seed", |arg| arg.default_value(None).help("Chooses the seeds of all samples [default: 0]")))]
+pub(crate) struct Args {
+    /// A generator with any settings, a corpus or a table [default: those of pcgkit.toml's checks, or cave]
+    source: Option<String>,
+    /// A rule that must hold; repeat it for more
+    #[arg(long, value_name = "RULE", allow_hyphen_values = true)]
+    require: Vec<String>,
+    /// Fail if the metrics have drifted from this measure.csv
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Write the baseline instead of testing against it
+    #[arg(long)]
+    bless: bool,
+    /// The drift test's chance of a false alarm [default: 0.05]
+    #[arg(long, value_name = "P", value_parser = options::finite)]
+    level: Option<f64>,
+    /// The least unbiased energy distance that counts as drift [default: 0.01]
+    #[arg(long, value_name = "SIZE", value_parser = options::finite)]
+    min_effect: Option<f64>,
+    /// Samples of a generator [default: 1,000, and 250 at each point of a sweep]
+    #[arg(long, value_name = "N", value_parser = options::count)]
+    samples: Option<usize>,
+    #[command(flatten)]
+    measure: MeasureArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        if !self.require.is_empty() && self.baseline.is_none() && self.level.or(self.min_effect).is_some() {
+            bail!("--level and --min-effect are for the drift test; name its file with --baseline");
+        }
+        let bless = self.bless;
+        let checks = if self.has_rules() { vec![Check::new(self, None, context)?] } else { self.of_config(context)? };
+        if bless && !checks.iter().any(Check::has_baseline) {
+            bail!("--bless has nothing to write; name the file with --baseline, or with `baseline` in a [[check]]");
+        }
+        let is_shard = context.is_shard();
+        Ok(Box::new(move || {
+            let mut findings = Findings::default();
+            for check in checks {
+                if is_shard { check.sample_only()? } else { check.run(&mut findings)? }
+            }
+            report(findings)
+        }))
+    }
+
+    fn has_rules(&self) -> bool {
+        !self.require.is_empty() || self.baseline.is_some()
+    }
+
+    /// The file's checks: all, or else those of the source that was named and those that name none.
+    fn of_config(&self, context: &mut Context) -> Result<Vec<Check>> {
+        let config = context.configured(&self.measure.sources)?.config;
+        let applies = |table: &&Node| match (table.get("source"), &self.source) {
+            (Some(own), Some(named)) => own.text() == Ok(named),
+            _ => true,
+        };
+        let tables: Vec<&Node> = config.checks.iter().filter(applies).collect();
+        if tables.is_empty() {
+            let file =
+                if config.path.as_os_str().is_empty() { "pcgkit.toml".into() } else { config.path.to_string_lossy() };
+            let source: String = self.source.iter().map(|source| format!(" for `{source}`")).collect();
+            bail!(
+                "there are no rules to check{source}; give --require RULE or --baseline FILE, or add a [[check]] to {file}"
+            );
+        }
+        let Config { path, .. } = &*config;
+        let mut overrides = context.changed_inputs.clone();
+        overrides.insert("config".into(), folder::enter_that_of(path)?.into());
+        recorded::each_of(tables, |table| {
+            let (Command::Check(args), invocation) = recorded::of_table("check", table, &["name"], &overrides)? else {
+                unreachable!("the command was named")
+            };
+            if !args.has_rules() {
+                return Err(table.error("this check has no rules; give it `require` or `baseline`"));
+            }
+            context.asked_by(&invocation);
+            let name = table.get("name").map(Node::text).transpose()?;
+            Check::new(args, name, context).map_err(|error| recorded::located(error, table))
+        })
+    }
+}

@@ -1,0 +1,175 @@
+//! Holding a source to rules. A statistic that has no value fails its rule: a check must never pass by default.
+
+use pcgkit_core::words;
+use pcgkit_stats::binomial;
+use pcgkit_stats::summary::{self, defined};
+use serde::Serialize;
+
+use super::drift::Drift;
+use crate::commands::plagiarism::method::{PartSize, Plagiarism};
+use crate::commands::shared::expression::{Condition, CurveMeasure, Name, Rule, Statistic, Summary, Verdict};
+use crate::commands::smoothness::method::Curve;
+use crate::{Result, Samples, Status};
+
+/// How one rule fared.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Outcome {
+    /// The name of the check, or else of its source.
+    pub check: String,
+    pub rule: String,
+    pub observed: Option<f64>,
+    pub passed: bool,
+    /// What lies behind the number.
+    pub detail: String,
+    /// The command that makes a sample that is to blame.
+    pub replay: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drift: Option<Drift>,
+    /// The observed value with as many digits as set it apart from the bounds.
+    #[serde(skip)]
+    pub shown: String,
+}
+
+impl Outcome {
+    fn new(rule: &Rule, observed: Option<f64>, detail: String, replay: Option<String>) -> Self {
+        let (passed, number) =
+            (observed.is_some_and(|observed| rule.is_met_by(observed)), observed.unwrap_or(f64::NAN));
+        let is_faithful = |text: &String| {
+            text.parse()
+                .is_ok_and(|shown| rule.bounds().all(|bound| bound.partial_cmp(&shown) == bound.partial_cmp(&number)))
+        };
+        let shown = (3..18).map(|digits| words::rounded(number, digits)).find(is_faithful);
+        let (shown, replay) = (shown.unwrap_or_else(|| words::short(number)), replay.filter(|_| !passed));
+        Self { check: String::new(), rule: rule.text.clone(), observed, passed, detail, replay, drift: None, shown }
+    }
+
+    fn never_defined(rule: &Rule, metric: &str) -> Self {
+        Self::new(rule, None, format!("{metric} is never defined"), None)
+    }
+
+    /// For a rule on the samples at the source's own settings.
+    pub fn of_samples(rule: &Rule, samples: &Samples) -> Result<Self> {
+        Ok(match &rule.statistic {
+            Statistic::Of(summary, metric) => Self::of_column(rule, *summary, metric, samples),
+            Statistic::Rate(condition) => Self::of_condition(rule, condition, samples)?,
+            _ => Self::of_rate(rule, samples, |row| Some(samples.status(row) != Status::Ok)),
+        })
+    }
+
+    fn of_column(rule: &Rule, statistic: Summary, metric: &Name, samples: &Samples) -> Self {
+        let column = samples.column(&metric.text).unwrap_or_default();
+        let summary = summary::Summary::of(column);
+        if summary.n == 0 {
+            return Self::never_defined(rule, &metric.text);
+        }
+        let observed = match statistic {
+            Summary::Mean => summary.mean,
+            Summary::Sd => summary.sd,
+            Summary::Quantile(share) => summary::quantile(&summary::sorted(column), share),
+        };
+        let is_extreme = matches!(statistic, Summary::Quantile(0.0 | 1.0));
+        let culprit = column.iter().position(|&value| value == observed).filter(|_| is_extreme);
+        let mut detail = format!("of {}", words::count(summary.n, "sample"));
+        if let Some(interval) = summary.mean_interval().filter(|_| statistic == Summary::Mean) {
+            let [low, high] =
+                [interval.low, interval.high].map(|end| words::within(end, 10.0 * (interval.high - interval.low)));
+            detail += &format!("; 95% interval {low} to {high}");
+        }
+        detail.extend(
+            culprit.filter(|&row| samples.seed(row).is_none()).map(|row| format!("; at `{}`", samples.id(row))),
+        );
+        Self::new(rule, defined(observed), detail, culprit.and_then(|row| samples.replay_command(row)))
+    }
+
+    fn of_condition(rule: &Rule, condition: &Condition, samples: &Samples) -> Result<Self> {
+        let is_absent =
+            |metric: &&Name| samples.column(&metric.text).unwrap_or_default().iter().all(|value| value.is_nan());
+        if let Some(metric) = condition.compared().find(is_absent) {
+            return Ok(Self::never_defined(rule, &metric.text));
+        }
+        let test = condition.on(samples)?;
+        Ok(Self::of_rate(rule, samples, |row| match test.judge(row).0 {
+            Verdict::Undecided => None,
+            verdict => Some(verdict == Verdict::Yes),
+        }))
+    }
+
+    /// The share of hits among the rows that can be judged.
+    fn of_rate(rule: &Rule, samples: &Samples, is_hit: impl Fn(usize) -> Option<bool>) -> Self {
+        let verdicts: Vec<Option<bool>> = (0..samples.len()).map(is_hit).collect();
+        let (judged, hits) = (verdicts.iter().flatten().count(), verdicts.iter().flatten().filter(|&&hit| hit).count());
+        let Some(rate) = defined(hits as f64 / judged as f64) else {
+            return Self::never_defined(rule, "the condition");
+        };
+        let interval = binomial::interval(hits as u64, judged as u64);
+        let [low, high] = [interval.low, interval.high].map(words::short);
+        let detail =
+            format!("{} of {}; 95% interval {low} to {high}", words::thousands(hits), words::count(judged, "sample"));
+        // If no hits at all would do, the hits are to blame; if only hits would, the others are.
+        let blamed = [(0.0, true), (1.0, false)].into_iter().find(|&(rate, _)| rule.is_met_by(rate));
+        let culprit = blamed.and_then(|(_, hit)| verdicts.iter().position(|&verdict| verdict == Some(hit)));
+        Self::new(rule, Some(rate), detail, culprit.and_then(|row| samples.replay_command(row)))
+    }
+
+    pub fn of_curve(rule: &Rule, measure: CurveMeasure, curve: &Curve) -> Self {
+        let observed = match measure {
+            CurveMeasure::Score => curve.score,
+            CurveMeasure::GradientSd => curve.gradient_sd,
+            CurveMeasure::MaxGradient => curve.max_gradient.map(f64::abs),
+        };
+        Self::new(rule, observed, curve.finding.clone(), None)
+    }
+
+    pub fn of_plagiarism(
+        rule: &Rule,
+        by: PartSize,
+        found: &Plagiarism,
+        replay: impl Fn(u32) -> Option<String>,
+    ) -> Self {
+        // A level that could not be compared is not known to be under the ceiling.
+        let unfit = found.matches.iter().filter(|part| part.length.is_none()).count();
+        let Some(worst) = found.matches.first().filter(|_| unfit == 0) else {
+            let detail = format!("the size or the tiles of {} rule out any match", words::count(unfit, "level"));
+            return Self::new(rule, None, detail, None);
+        };
+        let (length, copier) = (worst.length.unwrap_or_default(), worst.candidate.as_ref());
+        let observed = if by == PartSize::Share { copier.and_then(|side| side.share) } else { Some(length as f64) };
+        let detail = match copier.zip(worst.reference.as_ref()) {
+            Some((copy, original)) => {
+                format!("`{}` shares {} with `{}`", copy.id, words::count(length, &found.unit), original.id)
+            }
+            None => "no level shares anything".into(),
+        };
+        Self::new(rule, observed, detail, copier.and_then(|side| side.seed).and_then(replay))
+    }
+
+    pub fn of_drift(baseline: &Samples, current: &Samples, drift: Drift) -> Self {
+        let is_defined = |name: &str| current.column(name).unwrap_or_default().iter().any(|value| !value.is_nan());
+        let is_measured = baseline.metrics().iter().any(|spec| is_defined(&spec.name));
+        let moved = words::list(drift.metrics.iter().filter(|shift| shift.moved).map(|shift| &shift.metric));
+        let (p, least) = (words::short(drift.p_value), drift.min_effect);
+        let detail = match drift.drifted {
+            _ if !is_measured => "none of the baseline's metrics is ever defined".into(),
+            _ if drift.identical => "the same as the baseline".into(),
+            true if moved.is_empty() => {
+                format!("p = {p}; the metrics moved together, and no one alone accounts for it")
+            }
+            true => format!("p = {p}; {moved} moved"),
+            false if drift.p_value <= drift.level => format!("p = {p}, but the effect is below {least}"),
+            false => format!("p = {p}"),
+        };
+        Self {
+            check: String::new(),
+            rule: format!("drift({})", baseline.name()),
+            observed: is_measured.then_some(drift.energy_unbiased),
+            passed: is_measured && !drift.drifted,
+            shown: match is_measured {
+                true if drift.identical => "none".into(),
+                _ => words::short(if is_measured { drift.energy_unbiased } else { f64::NAN }),
+            },
+            detail,
+            replay: None,
+            drift: Some(drift),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The report of `check`, for people and for CI systems.
+
+mod junit;
+mod markdown;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pcgkit_core::words;
+
+use super::drift::Drift;
+use super::figure;
+use super::outcome::Outcome;
+use crate::commands::shared::report::samples;
+use crate::report::{Report, Table, cells, csv, shown};
+use crate::{Result, Samples};
+
+const SHIFT_COLUMNS: [&str; 7] = ["metric", "mean before", "mean after", "sd before", "sd after", "effect", "p (Holm)"];
+
+/// What all the checks of a run found.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub outcomes: Vec<Outcome>,
+    /// The samples before and after, for each outcome of a drift test in turn.
+    pub compared: Vec<[Samples; 2]>,
+    /// The baselines to write.
+    pub blessed: Vec<(PathBuf, Samples)>,
+    pub warnings: Vec<String>,
+}
+
+pub(crate) fn report(Findings { outcomes, compared, blessed, mut warnings }: Findings) -> Result<Report> {
+    let passed = outcomes.iter().all(|outcome| outcome.passed);
+    let paths: Vec<String> = blessed.iter().map(|(path, _)| path.display().to_string()).collect();
+    if !passed && !paths.is_empty() {
+        warnings.push("a rule failed in the run that was blessed; mend that and bless again before you commit".into());
+    }
+    let mut report =
+        Report::new(&serde_json::json!({ "passed": passed, "rules": outcomes, "blessed": paths }), &warnings)?;
+    report.passed = passed;
+    summarise(&mut report, &outcomes);
+    let row =
+        |outcome: &Outcome| cells![&outcome.rule, outcome.observed, outcome.passed, &outcome.check, &outcome.detail];
+    report.table("", Table::new(&["rule", "observed", "passed", "check", "detail"], outcomes.iter().map(row)));
+    report.file("check-junit.xml", junit::document(&outcomes));
+    report.file("check-summary.md", markdown::document(&outcomes, &warnings));
+
+    let drifts = outcomes.iter().filter_map(|outcome| outcome.drift.clone());
+    for ((number, drift), sides) in (1..).zip(drifts).zip(compared) {
+        let name = if number == 1 { String::new() } else { number.to_string() };
+        report.figure(&name, move || figure::before_and_after(&drift, &sides));
+    }
+    for (path, samples) in blessed {
+        let (rows, name, mut bytes) = (words::count(samples.len(), "sample"), samples.name().to_owned(), Vec::new());
+        csv::write(&samples::table(Arc::new(samples)), &mut bytes)?;
+        report.say(format!("Blessed {rows} of {name} as the baseline `{}`.", path.display()));
+        report.file(std::path::absolute(path)?.to_string_lossy(), bytes);
+    }
+    Ok(report)
+}
+
+fn summarise(report: &mut Report, outcomes: &[Outcome]) {
+    if outcomes.is_empty() {
+        return;
+    }
+    let row = |outcome: &Outcome| {
+        [if outcome.passed { "ok" } else { "FAILED" }, &outcome.check, &outcome.rule, &outcome.shown]
+            .map(String::from)
+            .into()
+    };
+    report.show(&["result", "check", "rule", "observed"], outcomes.iter().map(row));
+    for outcome in outcomes.iter().filter(|outcome| !outcome.passed) {
+        let replay: String = outcome.replay.iter().map(|replay| format!("\n  {replay}")).collect();
+        report.say(format!("{} fails `{}`: {}{replay}", outcome.check, outcome.rule, explanation(outcome)));
+        if let Some(rows) = outcome.drift.as_ref().map(shift_rows).filter(|rows| !rows.is_empty()) {
+            report.show(&SHIFT_COLUMNS, rows);
+            report.say("If the change is meant, `--bless` makes it the new baseline.");
+        }
+    }
+    report.say(format!("{}.", verdict(outcomes)));
+}
+
+fn verdict(outcomes: &[Outcome]) -> String {
+    match (outcomes.iter().filter(|outcome| !outcome.passed).count(), words::count(outcomes.len(), "rule")) {
+        (0, rules) => format!("{rules} passed"),
+        (failed, rules) => format!("{failed} of {rules} failed"),
+    }
+}
+
+fn explanation(outcome: &Outcome) -> String {
+    let what = if outcome.drift.is_some() { "the unbiased energy distance" } else { "it" };
+    format!("{what} is {} ({})", outcome.shown, outcome.detail.trim_end_matches('.'))
+}
+
+/// A row for each metric that moved.
+fn shift_rows(drift: &Drift) -> Vec<Vec<String>> {
+    let rows = drift.metrics.iter().filter(|shift| shift.moved).map(|shift| {
+        let numbers = [
+            shift.mean_before,
+            shift.mean_after,
+            shift.sd_before,
+            shift.sd_after,
+            Some(shift.energy_unbiased),
+            shift.p_holm,
+        ];
+        [shift.metric.clone()].into_iter().chain(numbers.map(shown)).collect()
+    });
+    rows.collect()
+}

@@ -1,0 +1,115 @@
+//! Codependence: how the value of one parameter changes what another does.
+//!
+//! This is sections VI and VII-C of Cook, Colton, Gow and Smith, "General Analytical Techniques For
+//! Parameter-Based Procedural Content Generators". The paper leaves open how to reduce a surface, or the
+//! difference of two slices, to a number. Ours are [`ParamPair::interaction`] and [`Highlight`].
+
+mod highlight;
+mod hotspot;
+mod pair;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+pub use self::highlight::{Highlight, ParamChange};
+pub use self::hotspot::Hotspot;
+use self::pair::Side;
+pub use self::pair::{ParamPair, SurfaceCell};
+use crate::commands::shared::check_range;
+use crate::sample::Tally;
+use crate::source::Swept;
+use crate::{ParamRange, Result, Sampler, bail};
+
+const MOST_STEPS: usize = 201;
+
+/// The settings of [`codependence`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct CodependenceOptions {
+    /// The parameters to pair. None means all that are not fixed, and one is paired with each of those.
+    pub params: Vec<ParamRange>,
+    /// Points along each parameter.
+    pub steps: usize,
+    /// Samples in each cell.
+    pub samples: usize,
+    /// A change of one parameter. With it, `params` are the ones whose curves are compared before and after.
+    pub change: Option<ParamChange>,
+}
+
+impl Default for CodependenceOptions {
+    fn default() -> Self {
+        Self { params: Vec::new(), steps: 11, samples: 250, change: None }
+    }
+}
+
+/// The result of [`codependence`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Codependence {
+    /// The generator, with its settings.
+    pub source: String,
+    /// A surface for each pair and metric, the metrics changing fastest.
+    pub pairs: Vec<ParamPair>,
+    /// After a change, what it does to each other parameter; for each metric the most moved comes first.
+    pub highlights: Vec<Highlight>,
+    /// What the reader should know.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+impl CodependenceOptions {
+    /// Refuses what [`codependence`] would, without sampling.
+    pub(crate) fn check(&self, sampler: &Sampler) -> Result<()> {
+        self.surfaces(sampler).map(drop)
+    }
+
+    fn surfaces(&self, sampler: &Sampler) -> Result<Vec<[Side; 2]>> {
+        check_range("steps", self.steps, 2..=MOST_STEPS)?;
+        let source = sampler.source();
+        let sides = |swept: Vec<Swept>| {
+            swept.into_iter().map(|param| Side { values: param.spec.steps(self.steps), param }).collect::<Vec<_>>()
+        };
+        let against = |one: &Side, others: Vec<Side>| -> Vec<[Side; 2]> {
+            others
+                .into_iter()
+                .filter(|other| other.param.index != one.param.index)
+                .map(|other| [one.clone(), other])
+                .collect()
+        };
+        let named = sides(source.swept(&self.params)?);
+        let surfaces = match &self.change {
+            Some(change) => against(&change.side(source)?, named),
+            None if self.params.len() == 1 => against(&named[0], sides(source.swept(&[]).unwrap_or_default())),
+            None => (0..named.len()).flat_map(|first| against(&named[first], named[first + 1..].to_vec())).collect(),
+        };
+        if surfaces.is_empty() {
+            bail!("codependence needs two different parameters of {}; name them with --param", source.name());
+        }
+        surfaces.iter().try_for_each(|[a, b]| sampler.check_size(a.values.len() * b.values.len(), self.samples))?;
+        Ok(surfaces)
+    }
+}
+
+/// Samples a grid over each pair of parameters, with the others held.
+pub fn codependence(sampler: &Sampler, options: &CodependenceOptions) -> Result<Codependence> {
+    let (source, mut tally, mut surfaces) = (sampler.source(), Tally::default(), Vec::new());
+    for [a, b] in options.surfaces(sampler)? {
+        let point =
+            |value_a: f64, value_b: f64| source.values_with([(a.param.index, value_a), (b.param.index, value_b)]);
+        let points = a.values.iter().flat_map(|&value_a| b.values.iter().map(move |&value_b| point(value_a, value_b)));
+        let samples = sampler.run(sampler.plan(points.collect(), 0..options.samples as u64))?;
+        tally.add(&samples);
+        let analyse = |metric| {
+            let (pair, jackknife) = ParamPair::new([&a, &b], &samples, metric);
+            (options.change.as_ref().map(|_| Highlight::new(&pair, &jackknife)), pair)
+        };
+        surfaces.par_extend((0..samples.metrics().len()).into_par_iter().map(analyse));
+    }
+    let (highlights, pairs): (Vec<_>, Vec<_>) = surfaces.into_iter().unzip();
+    let mut warnings = tally.warnings()?;
+    if options.samples == 1 {
+        warnings.push("with one sample per cell, any noise counts as interaction; raise --samples".into());
+    }
+    let highlights = highlight::ranked(highlights.into_iter().flatten().collect(), &pairs);
+    Ok(Codependence { source: source.label(), pairs, highlights, warnings })
+}

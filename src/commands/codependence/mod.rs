@@ -1,0 +1,54 @@
+//! `pcgkit codependence`.
+
+pub(crate) mod figure;
+pub(crate) mod method;
+pub(crate) mod report;
+
+use self::method::{CodependenceOptions, ParamChange, codependence};
+use self::report::report;
+use crate::Result;
+use crate::cli::{Context, Job};
+use crate::commands::shared::options::{MeasureArgs, SweepArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit codependence --param isc --param itr --metric openness
+  pcgkit codependence cave --metric density                       All pairs, as a matrix
+  pcgkit codependence --change itr --from 6 --to 2 --metric openness";
+
+/// Show how the value of one parameter changes what another does
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A generator, with any settings
+    #[arg(default_value = "cave")]
+    source: String,
+    #[command(flatten)]
+    sweep: SweepArgs,
+    /// Rank the other parameters by how a change of this one affects their curves
+    #[arg(long, value_name = "NAME", requires = "to")]
+    change: Option<String>,
+    /// Its value before the change [default: the value that it is set to]
+    #[arg(long, value_name = "VALUE", requires = "change", allow_negative_numbers = true)]
+    from: Option<String>,
+    /// Its value after the change
+    #[arg(long, value_name = "VALUE", requires = "change", allow_negative_numbers = true)]
+    to: Option<String>,
+    #[command(flatten)]
+    measure: MeasureArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        let sampler = context.sampler(&self.source, &self.measure)?;
+        let change = self.change.zip(self.to).map(|(param, to)| ParamChange { param, from: self.from, to });
+        let options = CodependenceOptions {
+            params: self.sweep.param,
+            steps: self.sweep.steps,
+            samples: self.sweep.samples,
+            change,
+        };
+        options.check(&sampler)?;
+        Ok(Box::new(move || report(codependence(&sampler, &options)?, sampler)))
+    }
+}

@@ -1,0 +1,72 @@
+//! `pcgkit edistance`.
+
+pub(crate) mod figure;
+pub(crate) mod method;
+pub(crate) mod report;
+
+use self::method::{EdistanceOptions, edistance};
+use self::report::report;
+use crate::Result;
+use crate::cli::{Context, Job};
+use crate::commands::shared::comparison::Comparison;
+use crate::commands::shared::options::{self, MeasureArgs, ScaleArgs, SizeArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit edistance cave cave:isc=0.31 cave:itr=5
+  pcgkit edistance levels/original levels/notch levels/ore --metric linearity,leniency,jumps,negative_space
+  pcgkit edistance before.csv after.csv --permutations 9999 --splits 0
+  pcgkit edistance platformer markov --scale reference --tile-kl --compression";
+
+/// Test how far each candidate's output lies from a reference, in all metrics at once
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// What to compare with: a generator with any settings, a corpus or a table
+    #[arg(value_name = "REF")]
+    reference: String,
+    /// What to judge: generators with any settings, corpora or tables
+    #[arg(value_name = "CAND", required = true)]
+    candidates: Vec<String>,
+    #[command(flatten)]
+    size: SizeArgs,
+    #[command(flatten)]
+    units: ScaleArgs,
+    /// Permutations in each test; 0 for no test
+    #[arg(long, value_name = "N", default_value_t = 999, value_parser = options::whole)]
+    permutations: usize,
+    /// Random splits of the reference against itself, for the baseline row; 0 for none
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = options::whole)]
+    splits: usize,
+    /// Also give the KL divergence of the tile patterns
+    #[arg(long)]
+    tile_kl: bool,
+    /// The side of those patterns; implies --tile-kl [default: 3]
+    #[arg(long, value_name = "N", value_parser = options::count)]
+    pattern_size: Option<usize>,
+    /// Also give the compression distance between levels
+    #[arg(long)]
+    compression: bool,
+    #[command(flatten)]
+    measure: MeasureArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        let options = EdistanceOptions {
+            scale: self.units.scale,
+            permutations: self.permutations,
+            splits: self.splits,
+            seed: self.measure.sources.seed(),
+            pattern_size: self.pattern_size.or(self.tile_kl.then_some(3)),
+            compression: self.compression,
+        };
+        options.check()?;
+        let sets =
+            Comparison::open(&[vec![self.reference], self.candidates].concat(), self.size, &self.measure, context)?;
+        Ok(Box::new(move || {
+            let samples = sets.sample()?;
+            report(edistance(&samples[0], &samples[1..], &options)?)
+        }))
+    }
+}

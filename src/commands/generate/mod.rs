@@ -1,0 +1,78 @@
+//! `pcgkit generate`.
+
+pub(crate) mod report;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use pcgkit_core::words;
+
+use crate::cli::{Context, Job};
+use crate::commands::shared::options::{self, SourceArgs};
+use crate::commands::shared::report::Content;
+use crate::io::paths::{self, Listing};
+use crate::report::Report;
+use crate::sample::Plan;
+use crate::{Result, Sampler, bail};
+
+const MOST_FILES: usize = 100_000;
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit generate cave:isc=0.4,width=80 --samples 9
+  pcgkit generate cave --replay 1804289383    Make the level of a seed from any report again";
+
+/// Make some content: a file for each sample, and a contact sheet
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A generator, with any settings
+    #[arg(default_value = "cave")]
+    source: String,
+    /// Samples to make
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = options::count)]
+    samples: usize,
+    /// Make the samples with these seeds instead, as in a report's `seed` column
+    #[arg(long, value_name = "SEED", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(..1 << 31))]
+    replay: Vec<u32>,
+    #[command(flatten)]
+    sources: SourceArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        if self.samples > MOST_FILES {
+            bail!(
+                "--samples {} is more than the {MOST_FILES} files that `generate` writes; `measure` has no need of files",
+                self.samples
+            );
+        }
+        let generator = context.source(&self.source, &self.sources)?.into_generator()?;
+        let sampler = Sampler::without_metrics(&generator, context.sampling(&self.sources, None));
+        let plan = match self.replay.as_slice() {
+            [] => sampler.plan(vec![generator.values().into()], 0..self.samples as u64),
+            seeds => Plan::Rows(seeds.iter().map(|&seed| (seed, generator.values().into())).collect()),
+        };
+        let folder = context.folder.clone();
+        Ok(Box::new(move || {
+            let (samples, content) = Content::make(&sampler, plan, report::MOST_PICTURES)?;
+            let mut report = report::report(samples, content, !self.replay.is_empty())?;
+            report.warnings.extend(left_behind(&folder, &report).filter(|_| self.replay.is_empty()));
+            Ok(report)
+        }))
+    }
+}
+
+/// A warning if the folder keeps samples of an earlier run, which would be read as one corpus with the new ones.
+fn left_behind(folder: &Path, report: &Report) -> Option<String> {
+    let new: HashSet<&str> = report.files.iter().map(|(name, _)| name.as_str()).collect();
+    let is_old = |path: &&PathBuf| paths::stem(path).parse::<u32>().is_ok() && !new.contains(&*paths::name(path));
+    let files = Listing::of(folder).ok()?.files;
+    let old: Vec<&PathBuf> = files.iter().filter(is_old).collect();
+    Some(format!(
+        "`{}` also holds {} that this run did not make, from {} on; delete them before you analyse the folder",
+        folder.display(),
+        words::count(old.len(), "numbered file"),
+        paths::name(old.first()?),
+    ))
+}

@@ -1,0 +1,71 @@
+//! The report of `generate`: the content itself.
+
+use std::sync::Arc;
+
+use pcgkit_core::words;
+
+use crate::commands::shared::report::{Content, samples};
+use crate::report::{Cell, Report};
+use crate::sample::Tally;
+use crate::source::legend;
+use crate::{Result, Samples};
+
+pub(crate) const MOST_PICTURES: usize = 64;
+
+/// With `by_seed`, a sample's id is its seed.
+pub(crate) fn report(samples: Samples, content: Vec<Content>, by_seed: bool) -> Result<Report> {
+    let id = |row| samples.seed(row).filter(|_| by_seed).map_or_else(|| samples.id(row), |seed| seed.to_string());
+    let legend = legend::to_save(content.iter().filter_map(|content| content.legend.as_deref()));
+    let content = content.into_iter().enumerate().map(|(row, mut one)| (one.take_file(&id(row)), one.picture));
+    let (files, mut pictures): (Vec<_>, Vec<_>) = content.unzip();
+    pictures.truncate(MOST_PICTURES);
+
+    let listed = files.iter().enumerate().map(|(row, file)| {
+        let (file, status) = (file.as_ref().map(|(name, _)| name), samples.status(row));
+        serde_json::json!({ "id": id(row), "seed": samples.seed(row), "status": status, "file": file })
+    });
+    let listed: Vec<_> = listed.collect();
+    let result = serde_json::json!({ "source": samples.name(), "samples": samples.len(), "outputs": listed });
+    let tally = Tally::of(&samples);
+    let mut report = Report::new(&result, &tally.warnings()?)?;
+    report.files = files.into_iter().flatten().collect();
+    if report.files.len() < tally.total - tally.failed {
+        let missing = words::count(tally.total - tally.failed - report.files.len(), "sample");
+        report.warnings.push(format!("{missing} of {} gave no content that can be saved as a file", samples.name()));
+    }
+    if let [(_, bytes)] = report.files.as_slice()
+        && let Ok(text) = std::str::from_utf8(bytes)
+        && text.lines().count() <= 100
+        && text.lines().all(|line| line.chars().count() <= 250)
+    {
+        report.say(text.lines().map(|line| format!("  {line}\n")).collect::<String>());
+    }
+    report.files.extend(legend.map(|legend| ("generate-legend.json".into(), legend.into())));
+    report.say(format!("Generated {} of {}.", words::count(tally.total - tally.failed, "sample"), samples.name()));
+
+    if pictures.iter().any(Option::is_some) {
+        let caption = |row| match samples.seed(row) {
+            Some(seed) if by_seed => format!("seed {seed}"),
+            Some(seed) if pictures.len() <= 25 => format!("{}: seed {seed}", id(row)),
+            _ => id(row),
+        };
+        let captions: Vec<String> = (0..pictures.len()).map(caption).collect();
+        let remark = if samples.len() > pictures.len() {
+            format!("the first {MOST_PICTURES} of {}", words::thousands(samples.len()))
+        } else {
+            String::new()
+        };
+        let (title, pictures): (String, Vec<_>) = (samples.name().into(), pictures.into_iter().zip(captions).collect());
+        report.figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));
+    }
+    let mut table = samples::table(Arc::new(samples));
+    if by_seed {
+        let fill = table.fill;
+        table.fill = Box::new(move |row, cells: &mut Vec<Cell>| {
+            fill(row, cells);
+            cells[0] = cells[1].clone();
+        });
+    }
+    report.table("", table);
+    Ok(report)
+}

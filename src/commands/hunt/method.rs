@@ -1,0 +1,258 @@
+//! Hunting for the seeds at which a generator goes wrong.
+//!
+//! Samples are made in batches and judged in order, so memory does not grow with their number and a hunt
+//! that stops early stops at the same sample whatever the threads.
+
+use pcgkit_core::{Seeds, words};
+use pcgkit_stats::binomial;
+use pcgkit_stats::summary::defined;
+use serde::Serialize;
+
+use crate::commands::shared::check_range;
+use crate::commands::shared::expression::{Condition, Verdict};
+use crate::sample::Plan;
+use crate::{Interval, ParamRange, Picture, Result, Sampler, Samples, Status, Survey, Value, bail};
+
+const BATCH: usize = 1 << 16;
+/// How many of the worst hits are described, and of the first failures.
+const LISTED: usize = 12;
+
+/// The settings of [`hunt`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct HuntOptions {
+    /// What makes a sample a hit, beside failing.
+    pub condition: Condition,
+    /// How many seeds to try. A corpus or a table is read whole.
+    pub samples: usize,
+    /// Whether each sample draws its parameters at random.
+    pub randomize: bool,
+    /// The parameters to draw, which implies `randomize`; none means all that are neither fixed nor set.
+    pub params: Vec<ParamRange>,
+    /// Stop at this many hits.
+    pub stop_after: Option<usize>,
+}
+
+impl HuntOptions {
+    /// A thousand seeds at the generator's settings.
+    pub fn new(condition: Condition) -> Self {
+        Self { condition, samples: 1000, randomize: false, params: Vec::new(), stop_after: None }
+    }
+
+    /// Refuses what [`hunt`] would, without sampling.
+    pub(crate) fn check(&self, survey: &Survey) -> Result<()> {
+        check_range("samples", self.samples, 1..=Seeds::COUNT as usize)?;
+        check_range("stop-after", self.stop_after.unwrap_or(1), 1..=Seeds::COUNT as usize)?;
+        match survey.sampler() {
+            Some(sampler) => self.plan(sampler, 0..0).map(drop),
+            None if self.is_random() => {
+                bail!("--randomize and --param need a generator; a corpus or a table has no parameters")
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn is_random(&self) -> bool {
+        self.randomize || !self.params.is_empty()
+    }
+
+    pub(crate) fn plan(&self, sampler: &Sampler, rows: std::ops::Range<usize>) -> Result<Plan> {
+        let replicates = rows.start as u64..rows.end as u64;
+        Ok(match self.is_random() {
+            true => sampler.random_plan(sampler.source().randomized(&self.params)?, replicates),
+            false => sampler.plan(vec![sampler.source().values().into()], replicates),
+        })
+    }
+}
+
+/// The result of [`hunt`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Hunt {
+    /// The source, with its settings.
+    pub source: String,
+    /// The condition.
+    #[serde(rename = "where")]
+    pub condition: String,
+    /// How many samples were judged.
+    pub samples: usize,
+    /// How many met the condition or failed.
+    pub hits: usize,
+    /// Hits over samples.
+    pub rate: f64,
+    /// The lower end of the rate's exact 95% interval.
+    pub rate_low: f64,
+    /// Its upper end.
+    pub rate_high: f64,
+    /// How many of the hits are errors, crashes or time-outs.
+    pub n_failed: usize,
+    /// How many samples are no hits only because a metric is undefined.
+    pub n_undefined: usize,
+    /// Whether the hunt ended because it had enough hits.
+    pub stopped_early: bool,
+    /// The twelve hits that meet the condition by the widest margin, the worst first.
+    pub worst: Vec<Hit>,
+    /// The first twelve failures.
+    pub failures: Vec<Hit>,
+    /// What the reader should know.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+/// One sample that met the condition or failed.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Its id.
+    pub id: String,
+    /// Its seed, if a generator made it.
+    pub seed: Option<u32>,
+    /// How it ended.
+    pub status: Status,
+    /// Why it failed.
+    pub message: Option<String>,
+    /// The value of each parameter.
+    #[serde(serialize_with = "crate::commands::shared::as_map")]
+    pub params: Vec<(String, Value)>,
+    /// The value of each metric, where it is defined.
+    #[serde(serialize_with = "crate::commands::shared::as_map")]
+    pub metrics: Vec<(String, Option<f64>)>,
+    /// The command that makes it again.
+    pub replay: Option<String>,
+    #[serde(skip)]
+    found_in: (Samples, usize),
+}
+
+impl Hit {
+    fn new(samples: &Samples, row: usize) -> Self {
+        let metrics = samples.metrics().iter().zip(samples.columns());
+        Self {
+            id: samples.id(row),
+            seed: samples.seed(row),
+            status: samples.status(row),
+            message: samples.message(row).map(Into::into),
+            params: samples.params(row),
+            metrics: metrics.map(|(spec, column)| (spec.name.clone(), defined(column[row]))).collect(),
+            replay: samples.replay_command(row),
+            found_in: (samples.origin_only(), row),
+        }
+    }
+
+    /// How its content looks, made again from its seed if need be.
+    pub fn picture(&self) -> Option<Picture> {
+        self.found_in.0.picture(self.found_in.1)
+    }
+}
+
+/// Counts the samples that meet a condition or fail, and describes the worst. The survey must measure the
+/// condition's metrics.
+pub fn hunt(survey: &Survey, options: &HuntOptions) -> Result<Hunt> {
+    hunt_each(survey, options, |_, _, _| Ok(())).map(|(found, _)| found)
+}
+
+/// As [`hunt`], and shows `on_hit` every hit: its place in the whole hunt, its batch, and its row there.
+/// It also returns the last batch, which of a corpus or a table is the whole.
+pub(crate) fn hunt_each(
+    survey: &Survey,
+    options: &HuntOptions,
+    mut on_hit: impl FnMut(usize, &Samples, usize) -> Result<()>,
+) -> Result<(Hunt, Samples)> {
+    options.check(survey)?;
+    let sampler = survey.sampler().map(|sampler| sampler.expecting(options.samples));
+    let mut bag = Bag::default();
+    let last = loop {
+        let samples = match &sampler {
+            Some(sampler) => {
+                // A hunt that may stop should not make many more samples than it needs.
+                let cautious = options.stop_after.map(|_| (bag.samples / 4).max(4 * rayon::current_num_threads()));
+                let end = options.samples.min(bag.samples + cautious.unwrap_or(BATCH).min(BATCH));
+                sampler.run(options.plan(sampler, bag.samples..end)?)?
+            }
+            None => survey.sample(options.samples)?,
+        };
+        let test = options.condition.on(&samples)?;
+        for row in 0..samples.len() {
+            if bag.add(&samples, row, test.judge(row)) {
+                on_hit(bag.samples - 1, &samples, row)?;
+                if options.stop_after == Some(bag.hits) {
+                    break;
+                }
+            }
+        }
+        if sampler.is_none() || bag.samples == options.samples || options.stop_after == Some(bag.hits) {
+            break samples;
+        }
+    };
+    let mut found = bag.finish(last.name().into(), options)?;
+    found.warnings.extend(options.condition.on(&last)?.doubts());
+    Ok((found, last))
+}
+
+#[derive(Default)]
+struct Bag {
+    samples: usize,
+    hits: usize,
+    failed: usize,
+    undecided: usize,
+    /// By falling margin.
+    worst: Vec<(f64, Hit)>,
+    failures: Vec<Hit>,
+}
+
+impl Bag {
+    /// Returns whether the row is a hit.
+    fn add(&mut self, samples: &Samples, row: usize, (verdict, margin): (Verdict, f64)) -> bool {
+        self.samples += 1;
+        if samples.status(row) != Status::Ok {
+            self.failed += 1;
+            self.failures.extend((self.failed <= LISTED).then(|| Hit::new(samples, row)));
+        } else if verdict == Verdict::Yes {
+            let place = self.worst.partition_point(|(worse, _)| *worse >= margin);
+            if place < LISTED {
+                self.worst.insert(place, (margin, Hit::new(samples, row)));
+                self.worst.truncate(LISTED);
+            }
+        } else {
+            self.undecided += usize::from(verdict == Verdict::Undecided);
+            return false;
+        }
+        self.hits += 1;
+        true
+    }
+
+    fn finish(self, source: String, options: &HuntOptions) -> Result<Hunt> {
+        let (stopped_early, total) = (options.stop_after == Some(self.hits), words::count(self.samples, "sample"));
+        if let Some(first) = self.failures.first().filter(|_| self.failed == self.samples && !stopped_early) {
+            let (place, cause) =
+                (first.replay.as_ref().unwrap_or(&first.id), first.message.as_deref().unwrap_or("no cause"));
+            bail!(
+                "every sample of {source} failed ({}); the first (`{place}`): {cause}",
+                words::thousands(self.samples)
+            );
+        }
+        let interval = if stopped_early { binomial::interval_until_hit } else { binomial::interval };
+        let Interval { low, high } = interval(self.hits as u64, self.samples as u64);
+        let undecided = (self.undecided > 0).then(|| {
+            format!(
+                "{} of {total} of {source} count as no hit because a metric is undefined in them; add `or \
+                 undefined(METRIC)` to the condition to hunt those too",
+                words::thousands(self.undecided)
+            )
+        });
+        Ok(Hunt {
+            source,
+            condition: options.condition.to_string(),
+            samples: self.samples,
+            hits: self.hits,
+            rate: self.hits as f64 / self.samples as f64,
+            rate_low: low,
+            rate_high: high,
+            n_failed: self.failed,
+            n_undefined: self.undecided,
+            stopped_early,
+            worst: self.worst.into_iter().map(|(_, hit)| hit).collect(),
+            failures: self.failures,
+            warnings: undecided.into_iter().collect(),
+        })
+    }
+}

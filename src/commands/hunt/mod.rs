@@ -1,0 +1,55 @@
+//! `pcgkit hunt`.
+
+pub(crate) mod figure;
+pub(crate) mod method;
+pub(crate) mod report;
+
+use self::method::HuntOptions;
+use self::report::report;
+use crate::Result;
+use crate::cli::{Context, Job};
+use crate::commands::shared::expression::Condition;
+use crate::commands::shared::options::{self, MeasureArgs, RandomArgs, SizeArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit hunt cave --where 'connectedness < 0.5' --samples 200000
+  pcgkit hunt cave --where 'density > 0.9 or undefined(connectedness)' --param isc=0.3..0.4
+  pcgkit hunt 'exec:node gen.js' --where failed --samples 1e6 --stop-after 1
+
+Errors, crashes and time-outs are always hits. The exit status is 0 with hits too; `check` is the one that fails.";
+
+/// Find the seeds at which a generator goes wrong, and how often it does
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("metric", |arg| arg.help("Metrics to measure beside those of the condition")))]
+pub(crate) struct Args {
+    /// A generator with any settings, a corpus or a table
+    #[arg(default_value = "cave")]
+    source: String,
+    /// What makes a hit: comparisons of metrics, undefined(METRIC) or failed, joined by and, or and not
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    condition: String,
+    #[command(flatten)]
+    size: SizeArgs,
+    /// Stop at this many hits
+    #[arg(long, value_name = "N", value_parser = options::count)]
+    stop_after: Option<usize>,
+    #[command(flatten)]
+    random: RandomArgs,
+    #[command(flatten)]
+    measure: MeasureArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        let condition: Condition = self.condition.parse()?;
+        let source = context.source(&self.source, &self.measure.sources)?;
+        let survey = context.survey_of(&source, condition.metrics(), &self.measure.metric, &self.measure)?;
+        let RandomArgs { randomize, param: params } = self.random;
+        let options =
+            HuntOptions { condition, samples: self.size.samples, randomize, params, stop_after: self.stop_after };
+        options.check(&survey)?;
+        Ok(Box::new(move || report(&survey, &options)))
+    }
+}

@@ -1,0 +1,119 @@
+//! The density of each set in one or two metrics, its expressive volume, and what the sets share.
+
+use pcgkit_stats::kde::Options;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::commands::shared::density::{Bandwidth, ContourBasis, DensityEstimate, DensityOptions, variables};
+use crate::commands::shared::sets::{MetricPair, Remarks, Set, SetSize, choose_axes};
+use crate::{Result, Samples};
+
+/// The result of [`kde`].
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Kde {
+    /// The one or two metrics.
+    pub metrics: Vec<String>,
+    /// The rule or the factor that set the bandwidths.
+    pub bandwidth_rule: Bandwidth,
+    /// What the contours hold their share of.
+    pub contours_hold: ContourBasis,
+    /// Each source's estimate.
+    pub sets: Vec<KdeSet>,
+    /// What each two sets share, where both have a density.
+    pub overlaps: Vec<Overlap>,
+    /// Of more than two metrics, every pair from the best down. The first was used.
+    pub pairs: Vec<MetricPair>,
+    /// What the reader should know.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub(crate) rows: Vec<Set>,
+}
+
+/// The density of one source.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct KdeSet {
+    /// The source.
+    #[serde(flatten)]
+    pub size: SetSize,
+    /// Its bandwidth and contours.
+    #[serde(flatten)]
+    pub estimate: DensityEstimate,
+}
+
+/// What two sets share.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Overlap {
+    /// The first source.
+    pub source_a: String,
+    /// The second.
+    pub source_b: String,
+    /// The integral of the lower of the two densities, from 0 to 1.
+    pub shared_mass: f64,
+    /// What the regions of each percentage share.
+    pub contours: Vec<SharedRegion>,
+}
+
+/// Where the contours of two sets meet.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct SharedRegion {
+    /// Which contours they are.
+    pub percent: u32,
+    /// The area inside both.
+    pub area: f64,
+    /// That area over the area inside either.
+    pub jaccard: Option<f64>,
+}
+
+/// Estimates each source's density in its one or two metrics, or in the best pair of more.
+pub fn kde(sources: &[Samples], options: &DensityOptions) -> Result<Kde> {
+    let (sources, mut warnings) = (Vec::from_iter(sources), Vec::new());
+    let numerics = Options { rule: options.bandwidth.rule()?, ..Options::default() };
+    let (metrics, pairs) = choose_axes(&sources, &mut warnings)?;
+    let rows = Set::all(&sources, &metrics, &mut warnings)?;
+
+    let estimate = |set| {
+        let variables = variables(set, &metrics);
+        let constant: Vec<usize> = (0..metrics.len()).filter(|&metric| variables[metric].is_none()).collect();
+        (
+            DensityEstimate::new(&Vec::from_iter(variables.iter().map(Option::as_ref)), numerics, options.contours),
+            constant,
+        )
+    };
+    let (mut sets, mut remarks) = (Vec::new(), Remarks::default());
+    for (set, (estimate, constant)) in rows.iter().zip(rows.par_iter().map(estimate).collect::<Vec<_>>()) {
+        remarks.add_constant(set, &metrics, constant.into_iter());
+        remarks.add(&estimate, set, &metrics, &[0, 1]);
+        remarks.add_collapsed(&estimate, set);
+        sets.push(KdeSet { size: set.size.clone(), estimate });
+    }
+    warnings.extend(remarks.warnings());
+
+    let couples: Vec<(usize, usize)> = (0..sets.len()).flat_map(|a| (a + 1..sets.len()).map(move |b| (a, b))).collect();
+    Ok(Kde {
+        metrics: metrics.into_iter().map(|spec| spec.name).collect(),
+        bandwidth_rule: options.bandwidth,
+        contours_hold: options.contours,
+        overlaps: couples.par_iter().filter_map(|&(a, b)| overlap(&sets[a], &sets[b])).collect(),
+        sets,
+        pairs,
+        warnings,
+        rows,
+    })
+}
+
+fn overlap(a: &KdeSet, b: &KdeSet) -> Option<Overlap> {
+    let (first, second) = (a.estimate.density.as_ref()?, b.estimate.density.as_ref()?);
+    let contours = a.estimate.contours.iter().zip(&b.estimate.contours).map(|(a, b)| {
+        // Counted cells may come to a hair more than a traced outline holds.
+        let area = first.shared_area(a.level, second, b.level).min(a.area).min(b.area);
+        let either = a.area + b.area - area;
+        SharedRegion { percent: a.percent, area, jaccard: (either > 0.0).then(|| area / either) }
+    });
+    let (source_a, source_b) = (a.size.source.clone(), b.size.source.clone());
+    Some(Overlap { source_a, source_b, shared_mass: first.shared_mass(second), contours: contours.collect() })
+}

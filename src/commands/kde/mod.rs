@@ -1,0 +1,35 @@
+//! `pcgkit kde`.
+
+pub(crate) mod figure;
+pub(crate) mod method;
+pub(crate) mod report;
+
+use self::method::kde;
+use self::report::report;
+use crate::cli::{Context, Job};
+use crate::commands::shared::comparison::DensityArgs;
+use crate::{Result, bail};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit kde cave cave:isc=0.33 --metric density,jaggedness
+  pcgkit kde levels/original platformer --metric linearity,leniency --contours mass
+  pcgkit kde metrics.csv --metric jumps --bandwidth scott";
+
+/// Draw the smoothed density of sets in one or two metrics, with their volume and overlap
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    density: DensityArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        let sets = self.density.sets.open(context)?;
+        if sets.has_named_metrics && sets.metrics.len() > 2 {
+            bail!("kde takes one or two metrics; `pcgkit corner` draws any number");
+        }
+        Ok(Box::new(move || report(kde(&sets.sample()?, &self.density.options())?, self.density.sets.limits)))
+    }
+}

@@ -1,0 +1,36 @@
+//! The report of `measure`.
+
+use std::sync::Arc;
+
+use pcgkit_core::words;
+
+use super::figure;
+use super::method::Overview;
+use crate::commands::shared::report::samples;
+use crate::report::{Report, shown, shown_interval};
+use crate::{Result, Samples};
+
+pub(crate) fn report(found: Overview, samples: Samples) -> Result<Report> {
+    let mut report = Report::new(&found, &found.warnings)?;
+    summarise(&mut report, &found);
+    let samples = Arc::new(samples);
+    report.table("", samples::table(samples.clone()));
+    report.figure("", move || figure::draw(&found, &samples));
+    Ok(report)
+}
+
+fn summarise(report: &mut Report, found: &Overview) {
+    let rows = found.metrics.iter().map(|metric| {
+        let mut row =
+            vec![metric.metric.clone(), words::thousands(metric.n), shown(metric.mean), shown_interval(metric.ci)];
+        row.extend([metric.sd, metric.min, metric.max].map(shown));
+        row
+    });
+    report.show(&["metric", "n", "mean", "95% interval", "sd", "min", "max"], rows);
+    let failed = if found.n_failed > 0 {
+        format!(", of which {} failed", words::thousands(found.n_failed))
+    } else {
+        String::new()
+    };
+    report.say(format!("Measured {} of {}{failed}.", words::count(found.samples, "sample"), found.source));
+}

@@ -1,0 +1,76 @@
+//! `pcgkit populate`.
+
+pub(crate) mod edits;
+pub(crate) mod figure;
+pub(crate) mod report;
+pub(crate) mod state_file;
+pub(crate) mod world_options;
+
+use pcgkit_world::{Design, Society};
+
+use self::report::report;
+pub(crate) use self::state_file::state_placed_at;
+pub(crate) use self::world_options::Opening;
+use crate::Result;
+use crate::cli::{Context, Job, output};
+use crate::report::Report;
+use crate::source::population::{DEFAULT_WORLD, design_text};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit populate fantasy --seed 3 --out realm
+  pcgkit populate --resume realm/populate-state.json --move 4=900,1200 --pin 4 --out realm
+  pcgkit populate wild-west --terrain terrain:seed=7,relief=2000 --set count_bandits=9
+  pcgkit populate --terrain heights.png:types=types.png,features=woods.geojson
+  pcgkit populate medieval --print-design > mine.toml    Start a design of your own
+  pcgkit list population:world=mine.toml                 What can --set change?";
+
+/// Populate a landscape with settlements, their relations and their characters
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A design file, or medieval, fantasy, city, wild-west, zombie, island or island-prototypes
+    /// [default: the state's, else medieval]
+    world: Option<String>,
+    /// Another landscape: terrain:NAME=VALUE,... or HEIGHTS.png:types=TYPES.png[,features=FILE.geojson]
+    #[arg(long, value_name = "SOURCE")]
+    terrain: Option<String>,
+    /// Go on from the populate-state.json of an earlier run, under its design as that is now
+    #[arg(long, value_name = "STATE")]
+    resume: Option<String>,
+    /// Generations to simulate in this run; 0 only places, edits and reports [default: the design's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Design::MAX_GENERATIONS)))]
+    generations: Option<u32>,
+    /// Set a count, multiplier, weight or chance of the design
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// Chooses all chance but the landscape's [default: the state's, else 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Leave out the GraphML, which is the largest file
+    #[arg(long)]
+    no_graphml: bool,
+    /// Print the design file and do nothing else
+    #[arg(long, conflicts_with_all = ["resume", "terrain", "set", "json"])]
+    pub print_design: bool,
+    #[command(flatten)]
+    edits: edits::EditArgs,
+}
+
+impl Args {
+    pub fn prepare(self, _: &mut Context) -> Result<Job> {
+        if self.print_design {
+            output::print(&design_text(self.world.as_deref().unwrap_or(DEFAULT_WORLD))?)?;
+            return Ok(Box::new(|| Report::new(&(), &[])));
+        }
+        let Self { world, terrain, resume, set, seed, .. } = self;
+        let opening = Opening { world, terrain, resume, set, seed };
+        let (mut world, origin, mut warnings) = opening.open()?;
+        warnings.extend(self.edits.apply(&mut world)?);
+        Ok(Box::new(move || {
+            world.run(self.generations.unwrap_or(world.design().search.generations));
+            let society = Society::new(&world)?;
+            report(world, society, origin, &warnings, !self.no_graphml)
+        }))
+    }
+}

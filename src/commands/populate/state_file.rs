@@ -1,0 +1,70 @@
+//! The paths in a saved state. In a file they start from its folder, so that a project can be moved or shared.
+
+use std::path::{Component, Path, PathBuf};
+
+use pcgkit_world::{Origin, State, preset};
+
+use crate::Result;
+use crate::io::paths::folder_of;
+use crate::source::population::terrain_option;
+use crate::source::read_text;
+
+/// The state in a file, with paths that start from the current folder.
+pub(crate) fn read(path: &str) -> Result<State> {
+    let mut state = State::parse(&read_text(path)?).map_err(|error| error.context(path))?;
+    let folder = folder_of(Path::new(path));
+    change_paths(&mut state.origin, |file| folder.join(file).display().to_string());
+    Ok(state)
+}
+
+/// If `bytes` are a state, what is to be saved of it at `path`. An artifact is exported before its place is known.
+pub(crate) fn state_placed_at(path: &Path, bytes: &[u8]) -> Option<String> {
+    let mut state = State::recognise(bytes)?;
+    let folder = real_folder(folder_of(path));
+    change_paths(&mut state.origin, |file| way_to(Path::new(file), &folder).unwrap_or_else(|| file.into()));
+    Some(state.to_json())
+}
+
+fn change_paths(origin: &mut Origin, change: impl Fn(&str) -> String) {
+    if preset(&origin.world).is_none() {
+        origin.world = change(&origin.world);
+    }
+    origin.terrain = origin.terrain.take().map(|terrain| terrain_option::with_paths(&terrain, &change));
+}
+
+/// The folder without links, which `..` would not retrace. Its last parts need not exist yet.
+fn real_folder(folder: &Path) -> PathBuf {
+    let folder = std::path::absolute(folder.join(".")).unwrap_or_else(|_| folder.into());
+    let resolved = |start: &Path| Some(start.canonicalize().ok()?.join(folder.strip_prefix(start).ok()?));
+    folder.ancestors().find_map(resolved).unwrap_or_else(|| folder.clone())
+}
+
+/// The path from `folder` to `file`, with `/` on any system. There is none to another drive.
+fn way_to(file: &Path, folder: &Path) -> Option<String> {
+    let file = real_folder(folder_of(file)).join(file.file_name()?);
+    let shared = folder.ancestors().find(|ancestor| file.starts_with(ancestor))?;
+    let ups = folder.strip_prefix(shared).ok()?.components().count();
+    // Without the dot, a file could pass for a preset.
+    let start = if ups == 0 { vec![Component::CurDir] } else { vec![Component::ParentDir; ups] };
+    let parts = start.into_iter().chain(file.strip_prefix(shared).ok()?.components());
+    Some(parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::io::testing::Folder;
+
+    #[test]
+    fn the_way_to_a_file_starts_from_the_real_folder() {
+        let folder = Folder::with(&[("world/medieval", ""), ("runs/first/old.json", "")]);
+        let way = |from: &str| way_to(&folder.at("runs/../world/medieval"), &real_folder(&folder.at(from))).unwrap();
+        let expected = ["./medieval", "./world/medieval", "../../world/medieval"];
+        assert_eq!(["world", "", "not/yet"].map(way), expected);
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::symlink(folder.at("runs/first"), folder.at("latest")).unwrap();
+            assert_eq!(way("latest"), "../../world/medieval");
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! A world as the user asks for it: placed afresh, or resumed.
+
+use std::sync::Arc;
+
+use pcgkit_world::{Origin, World};
+
+use super::state_file;
+use crate::Result;
+use crate::source::population::{DEFAULT_WORLD, Stage, design_text};
+use crate::source::settings;
+
+/// The options of `populate` that say which world it starts from.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Opening {
+    pub world: Option<String>,
+    pub terrain: Option<String>,
+    pub resume: Option<String>,
+    pub set: Vec<String>,
+    pub seed: Option<u64>,
+}
+
+impl Opening {
+    /// The same as words of a shell command, each after a space.
+    pub fn arguments(&self) -> String {
+        let seed = self.seed.map(|seed| seed.to_string());
+        let given = [("", &self.world), (" --terrain", &self.terrain), (" --resume", &self.resume), (" --seed", &seed)];
+        let given = given.into_iter().filter_map(|(option, value)| Some((option, value.as_ref()?)));
+        let all = given.chain(self.set.iter().map(|list| (" --set", list)));
+        all.map(|(option, value)| format!("{option} {}", settings::shell_word(value))).collect()
+    }
+
+    /// The world as it is placed or resumed, where it came from, and warnings.
+    pub fn open(&self) -> Result<(World, Origin, Vec<String>)> {
+        let state = self.resume.as_deref().map(state_file::read).transpose()?;
+        let saved = state.as_ref().map(|state| &state.origin);
+        let name = self.world.as_ref().or(saved.map(|saved| &saved.world)).map_or(DEFAULT_WORLD, String::as_str);
+        if self.world.is_none() {
+            design_text(name).map_err(|error| format!("{error}; if the design has moved, name it before --resume"))?;
+        }
+        let terrain = self.terrain.as_deref().or(saved.and_then(|saved| saved.terrain.as_deref()));
+        let Stage { mut origin, design, maps, mut warnings, .. } = Stage::load(name, terrain, "".as_ref())?;
+
+        let specs = design.specs();
+        for (name, value) in saved.into_iter().flat_map(|saved| &saved.set) {
+            if specs.iter().any(|spec| spec.name == *name) {
+                origin.set.insert(name.clone(), value.clone());
+            } else {
+                warnings.push(format!("the state sets `{name}`, which the design no longer has"));
+            }
+        }
+        for list in &self.set {
+            origin.set.extend(settings::parse(list).map_err(|error| error.context("--set"))?);
+        }
+        let set = origin.set.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let design = Arc::new(design.with_settings(set).map_err(|error| error.context("--set"))?);
+
+        let (Some(mut state), Some(path)) = (state, &self.resume) else {
+            return Ok((World::new(design, maps, self.seed.unwrap_or(0)), origin, warnings));
+        };
+        state.seed = self.seed.unwrap_or(state.seed);
+        let (world, notes) = World::resume(&state, design, maps).map_err(|error| error.context(path))?;
+        warnings.extend(notes);
+        Ok((world, origin, warnings))
+    }
+}

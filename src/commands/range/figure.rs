@@ -1,0 +1,77 @@
+//! The histogram of each set, and its gallery.
+
+use pcgkit_core::words;
+use pcgkit_plot::{Axis, Figure, Plot, Rect, Stroke, theme};
+
+use super::method::{ExpressiveRange, Gallery, RangeAxis, RangeSet};
+use crate::Samples;
+use crate::commands::shared::report::sets;
+
+fn axis(cells: &RangeAxis) -> Axis {
+    Axis::new(&cells.metric, cells.low, cells.high)
+}
+
+pub(crate) fn draw(found: &ExpressiveRange) -> Figure {
+    let count = found.sets.len();
+    let columns = if count == 4 { 2 } else { count.min(3) };
+    let (rows, side) = (count.div_ceil(columns), [500.0, 370.0, 320.0][columns - 1]);
+    let mut figure = Figure::new(columns as f64 * side + 90.0, 0.0);
+    let coverage = |set: &RangeSet| format!("coverage {}", words::percent(set.coverage));
+    let is_randomized = found.sets.iter().any(|set| !set.randomized.is_empty());
+    let title = if is_randomized { "Expressive range with random parameters" } else { "Expressive range" };
+    figure.heading(title, &format!("{} × {} cells; white ones hold no sample", found.x.bins, found.y.bins));
+    let area = figure.grow(rows as f64 * (side - 16.0)).inset(0.0, 0.0, 90.0, 0.0);
+
+    // A logarithmic scale keeps the thin edges of a range visible beside its crowded middle.
+    let percent = |set: &RangeSet, count: usize| 100.0 * count as f64 / set.size.n as f64;
+    let percents =
+        || found.sets.iter().flat_map(|set| set.counts.iter().flatten().map(move |&count| percent(set, count)));
+    let least = percents().filter(|&percent| percent > 0.0).fold(50.0, f64::min);
+    let scale = Axis::new("% of samples", least, percents().fold(2.0 * least, f64::max)).log();
+    let mut first_panel = None;
+    for (index, set) in found.sets.iter().enumerate() {
+        let mut plot = Plot::new(&mut figure, area.cell(columns, rows, index), axis(&found.x), axis(&found.y));
+        plot.cells(found.x.bins, found.y.bins, |column, row| match set.counts[row][column] {
+            0 => theme::PAPER,
+            count => theme::magnitude(scale.share(percent(set, count))),
+        });
+        plot.figure.stroke(plot.area, theme::FRAME);
+        plot.title(&sets::label(&set.size), &coverage(set));
+        first_panel = first_panel.or(Some(plot.area));
+    }
+    if let Some(panel) = first_panel {
+        figure.colour_bar(Rect { x: area.right() - 20.0 - panel.width, ..panel }, &scale, theme::magnitude);
+    }
+    figure
+}
+
+pub(crate) fn gallery(title: &str, gallery: &Gallery, samples: &Samples) -> Figure {
+    const CAPTION: f64 = 16.0;
+    let pictures: Vec<_> =
+        gallery.exhibits.iter().filter_map(|exhibit| Some((exhibit, samples.picture(exhibit.row)?))).collect();
+    let tallness =
+        pictures.iter().map(|(_, picture)| picture.height() as f64 / picture.width().max(1) as f64).fold(0.0, f64::max);
+    let mut figure = Figure::new(if tallness < 0.4 { 1000.0 } else { 760.0 }, 0.0);
+    figure.heading(title, "In each region, the sample nearest to its middle, over its id");
+    let width = (figure.width - 90.0) / gallery.x.bins as f64;
+    let height = (width * tallness).clamp(20.0, 700.0 / gallery.y.bins as f64) + CAPTION + 8.0;
+    let cell = figure.grow((height * gallery.y.bins as f64).max(160.0) + 72.0);
+    let plot = Plot::new(&mut figure, cell, axis(&gallery.x), axis(&gallery.y));
+    plot.figure.fill(plot.area, theme::PAPER);
+    let regions = (0..gallery.x.bins).flat_map(|column| (0..gallery.y.bins).map(move |row| [column, row]));
+    let (area, columns, rows) = (plot.area, gallery.x.bins, gallery.y.bins);
+    let room = |[column, row]: [usize; 2]| area.cell(columns, rows, (rows - 1 - row) * columns + column);
+    regions.for_each(|region| plot.figure.stroke(room(region), Stroke::new(theme::FAINT, 0.7)));
+    for (exhibit, picture) in pictures {
+        let room = room(exhibit.region);
+        let placed = plot.figure.picture(picture, room.inset(4.0, 5.0, 4.0, CAPTION + 1.0));
+        plot.figure.text(
+            theme::NOTE.fitted(&exhibit.id, room.width - 4.0),
+            (room.centre().0, placed.bottom() + 9.0),
+            theme::NOTE,
+        );
+    }
+    drop(plot);
+    figure.key_to_tiles();
+    figure
+}

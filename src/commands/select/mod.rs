@@ -1,0 +1,50 @@
+//! `pcgkit select`.
+
+pub(crate) mod figure;
+pub(crate) mod method;
+pub(crate) mod report;
+
+use self::method::{SelectOptions, select};
+use self::report::report;
+use crate::Result;
+use crate::cli::{Context, Job};
+use crate::commands::shared::comparison::Comparison;
+use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit select platformer markov --metric negative_space,linearity,leniency,jumps
+  pcgkit select levels/ platformer --exemplar mario-1-1";
+
+/// Choose levels to show without picking cherries: the closest to a reference, and the furthest from it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// What to compare with: a generator with any settings, a corpus or a table
+    #[arg(value_name = "REF")]
+    reference: String,
+    /// What to choose from: a generator with any settings, a corpus or a table
+    #[arg(value_name = "CAND")]
+    candidate: String,
+    /// Also find the candidates closest to and furthest from this level of REF
+    #[arg(long, value_name = "ID")]
+    exemplar: Option<String>,
+    #[command(flatten)]
+    units: ScaleArgs,
+    #[command(flatten)]
+    size: SizeArgs,
+    #[command(flatten)]
+    measure: MeasureArgs,
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        let sets = Comparison::open(&[self.reference, self.candidate], self.size, &self.measure, context)?;
+        let options = SelectOptions { exemplar: self.exemplar, scale: self.units.scale };
+        Ok(Box::new(move || {
+            let mut samples = sets.sample()?;
+            let [reference, candidate] = [samples.remove(0), samples.remove(0)];
+            report(select(&reference, &candidate, &options)?, [reference, candidate])
+        }))
+    }
+}

@@ -1,0 +1,117 @@
+//! What the commands that compare sets of output share.
+
+use pcgkit_core::words;
+
+use super::density::{Bandwidth, ContourBasis, DensityOptions};
+use super::options::{MeasureArgs, SizeArgs, one_of};
+use super::sets::check_limits;
+use crate::cli::Context;
+use crate::{Interval, MetricSpec, ParamRange, Result, Samples, Source, Survey, bail};
+
+/// Among the default metrics of platformer levels, it is 0 exactly where those of the path are undefined.
+const PLAYABLE: &str = "playable";
+
+/// At least one source. All measure the same metrics: those named, or else the first one's defaults that all offer.
+pub(crate) struct Comparison {
+    pub surveys: Vec<Survey>,
+    pub metrics: Vec<MetricSpec>,
+    samples: usize,
+    pub has_named_metrics: bool,
+}
+
+impl Comparison {
+    pub fn open(texts: &[String], size: SizeArgs, args: &MeasureArgs, context: &mut Context) -> Result<Self> {
+        let sources = context.sources(texts, &args.sources)?;
+        let mut names = args.metric.clone();
+        if names.is_empty() && sources.len() > 1 {
+            names = sources[0].default_metrics();
+            names.retain(|name| sources.iter().all(|source| source.metrics().iter().any(|spec| spec.name == *name)));
+            if names.is_empty() {
+                let sources = words::list(sources.iter().map(Source::name));
+                bail!("{sources} share no default metric; name some with --metric");
+            }
+        }
+        let surveys = sources.iter().map(|source| context.survey_of(source, std::iter::empty(), &names, args));
+        let surveys = surveys.collect::<Result<Vec<_>>>()?;
+        surveys.iter().try_for_each(|survey| survey.check_size(size.samples))?;
+        let (metrics, has_named_metrics) = (surveys[0].metrics(), !args.metric.is_empty());
+        Ok(Self { surveys, metrics, samples: size.samples, has_named_metrics })
+    }
+
+    pub fn sample(&self) -> Result<Vec<Samples>> {
+        self.sample_by(Survey::sample)
+    }
+
+    /// `sample` is given each survey and the number of samples.
+    pub fn sample_by(&self, sample: impl Fn(&Survey, usize) -> Result<Samples>) -> Result<Vec<Samples>> {
+        let sets = self.surveys.iter().map(|survey| sample(survey, self.samples)).collect::<Result<Vec<_>>>()?;
+        if self.has_named_metrics || self.metrics.len() <= 2 || !sets.iter().all(is_playable_if_complete) {
+            return Ok(sets);
+        }
+        let others = |samples: Samples| {
+            let names = samples.metrics().iter().map(|spec| spec.name.clone()).filter(|name| name != PLAYABLE);
+            let names: Vec<String> = names.collect();
+            samples.keeping(&names)
+        };
+        Ok(sets.into_iter().map(others).collect())
+    }
+}
+
+/// Whether `playable` says nothing to a comparison, which leaves out the incomplete rows and counts them anyway.
+fn is_playable_if_complete(samples: &Samples) -> bool {
+    let lacks_another = |row: usize| {
+        let mut columns = samples.metrics().iter().zip(samples.columns());
+        columns.any(|(spec, column)| spec.name != PLAYABLE && column[row].is_nan())
+    };
+    samples.column(PLAYABLE).is_some_and(|column| (0..column.len()).all(|row| column[row] == 1.0 || lacks_another(row)))
+}
+
+/// Which sets are drawn, and where the axes end. Flatten it last, since it starts a new heading in the help.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct SetsArgs {
+    /// Generators with any settings, corpora or tables
+    #[arg(value_name = "SOURCE", default_value = "cave")]
+    sources: Vec<String>,
+    #[command(flatten)]
+    size: SizeArgs,
+    /// The ends of a metric's axis; repeat it, or separate them by commas
+    #[arg(long, value_name = "METRIC=LOW..HIGH", value_delimiter = ',', value_parser = limits)]
+    pub limits: Vec<(String, Interval)>,
+    #[command(flatten)]
+    measure: MeasureArgs,
+}
+
+impl SetsArgs {
+    pub fn open(&self, context: &mut Context) -> Result<Comparison> {
+        let comparison = Comparison::open(&self.sources, self.size, &self.measure, context)?;
+        check_limits(&self.limits, &comparison.metrics).map(|()| comparison)
+    }
+}
+
+fn limits(text: &str) -> Result<(String, Interval)> {
+    let (metric, ends) = text.split_once('=').ok_or("write it as METRIC=LOW..HIGH")?;
+    Ok((metric.trim().into(), ParamRange::parse_interval(ends)?))
+}
+
+/// All the options of `kde` and of `corner`.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct DensityArgs {
+    /// plugin, scott, silverman, or the kernel's width as a multiple of the data's standard deviation
+    #[arg(long, value_name = "RULE|NUMBER", default_value = "plugin", allow_negative_numbers = true)]
+    bandwidth: Bandwidth,
+    /// What the contours hold 25, 50 and 75% of: the samples, or the estimate
+    #[arg(long, value_name = "BASIS", default_value = "rows", value_parser = one_of(&[
+        ("rows", ContourBasis::Rows), ("mass", ContourBasis::Mass),
+    ]))]
+    contours: ContourBasis,
+    #[command(flatten)]
+    pub sets: SetsArgs,
+}
+
+impl DensityArgs {
+    pub fn options(&self) -> DensityOptions {
+        DensityOptions { bandwidth: self.bandwidth, contours: self.contours }
+    }
+}

@@ -1,0 +1,10 @@
+//! The small language of `hunt`'s conditions and `check`'s rules.
+
+mod condition;
+mod reader;
+mod rule;
+
+pub use self::condition::Condition;
+pub(crate) use self::condition::{Verdict, beyond_bounds};
+pub(crate) use self::reader::{Comparison, Name, Reader};
+pub(crate) use self::rule::{CurveMeasure, Rule, Statistic, Summary};

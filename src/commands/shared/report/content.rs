@@ -1,0 +1,37 @@
+//! Content that is made to be saved and shown.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use crate::io::write::safe_name;
+use crate::sample::Plan;
+use crate::{Export, Legend, Picture, Result, Sampler, Samples, TileGrid};
+
+/// What is kept of one sample; nothing if it failed.
+#[derive(Default)]
+pub(crate) struct Content {
+    export: Option<Export>,
+    pub picture: Option<Picture>,
+    pub legend: Option<Arc<Legend>>,
+}
+
+impl Content {
+    /// The samples of a plan and the content of each. Only the first `pictures` are drawn.
+    pub fn make(sampler: &Sampler, plan: Plan, pictures: usize) -> Result<(Samples, Vec<Self>)> {
+        let (samples, kept) = sampler.run_showing(plan, pictures, |row, product| {
+            let artifact = product.artifact.as_deref();
+            let grid = artifact.and_then(|artifact| (artifact as &dyn Any).downcast_ref::<TileGrid>());
+            Some(Self {
+                export: artifact.and_then(|artifact| artifact.export()),
+                picture: if row < pictures { product.picture() } else { None },
+                legend: grid.map(|grid| grid.legend().clone()),
+            })
+        })?;
+        Ok((samples, kept.into_iter().map(Option::unwrap_or_default).collect()))
+    }
+
+    /// The name and the bytes of its file.
+    pub fn take_file(&mut self, stem: &str) -> Option<(String, Vec<u8>)> {
+        self.export.take().map(|export| (format!("{stem}.{}", safe_name(&export.extension)), export.bytes))
+    }
+}

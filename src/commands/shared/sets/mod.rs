@@ -1,0 +1,129 @@
+//! The complete rows of each source in a comparison.
+
+mod axes;
+mod remarks;
+
+use std::ops::RangeInclusive;
+
+use pcgkit_core::words;
+use serde::Serialize;
+
+pub use self::axes::MetricPair;
+pub(crate) use self::axes::{check_limits, choose_axes, limits_of};
+pub(crate) use self::remarks::Remarks;
+use crate::sample::Tally;
+use crate::{MetricSpec, Result, Samples, bail};
+
+/// A set that loses this share of its rows or more no longer stands for its source.
+const MUCH_LEFT_OUT: f64 = 0.25;
+
+/// Areas and densities multiply two metrics, which must neither overflow nor vanish.
+const MAGNITUDES: RangeInclusive<f64> = 1e-100..=1e100;
+
+/// How much of a source a comparison used.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct SetSize {
+    /// The source, with its settings. One that occurs again has its place in the list added, as in `cave #2`.
+    pub source: String,
+    /// The rows that define every metric.
+    pub n: usize,
+    /// The rows that were left out because some metric is undefined in them.
+    pub n_undefined: usize,
+    /// The samples that failed.
+    pub n_failed: usize,
+}
+
+impl SetSize {
+    pub(crate) fn left_out(&self) -> usize {
+        self.n_undefined + self.n_failed
+    }
+}
+
+/// The rows of one source that define all of some metrics.
+#[derive(Debug, Clone)]
+pub(crate) struct Set {
+    pub size: SetSize,
+    /// Where each row is in the source's samples.
+    pub rows: Vec<usize>,
+    pub columns: Vec<Vec<f64>>,
+}
+
+impl Set {
+    /// The set of each source, none of them empty.
+    pub fn all(sources: &[&Samples], metrics: &[MetricSpec], warnings: &mut Vec<String>) -> Result<Vec<Self>> {
+        let mut sets = Vec::new();
+        for (place, samples) in sources.iter().enumerate() {
+            let is_repeat = sources[..place].iter().any(|earlier| earlier.name() == samples.name());
+            let name = if is_repeat { format!("{} #{}", samples.name(), place + 1) } else { samples.name().into() };
+            warnings.extend(Tally::of(samples).warnings()?);
+            let set = Self::of(samples, name, metrics)?;
+            let SetSize { source, n, .. } = &set.size;
+            if *n == 0 {
+                bail!("{source} has no {}", what_is_missing(samples, metrics));
+            }
+            if set.size.left_out() as f64 >= MUCH_LEFT_OUT * samples.len() as f64 {
+                let (n, all) = (words::thousands(*n), words::count(samples.len(), "sample"));
+                warnings.push(format!("{source} is judged by only {n} of its {all}, which may flatter it"));
+            }
+            sets.push(set);
+        }
+        Ok(sets)
+    }
+
+    fn of(samples: &Samples, source: String, metrics: &[MetricSpec]) -> Result<Self> {
+        let column = |spec: &MetricSpec| samples.column(&spec.name).ok_or(format!("{source} lacks `{}`", spec.name));
+        let whole = metrics.iter().map(column).collect::<Result<Vec<_>, _>>()?;
+        let mut is_complete = vec![true; samples.len()];
+        for column in &whole {
+            is_complete.iter_mut().zip(*column).for_each(|(is_complete, value)| *is_complete &= value.is_finite());
+        }
+        let rows: Vec<usize> = (0..samples.len()).filter(|&row| is_complete[row]).collect();
+        let columns: Vec<Vec<f64>> = whole.iter().map(|column| rows.iter().map(|&row| column[row]).collect()).collect();
+        for (column, MetricSpec { name, .. }) in columns.iter().zip(metrics) {
+            let largest = column.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
+            if largest > 0.0 && !MAGNITUDES.contains(&largest) {
+                bail!(
+                    "the largest `{name}` of {source} is {largest:e} in size; change its units to bring that into 1e-100..1e100"
+                );
+            }
+        }
+        let n_failed = Tally::of(samples).failed;
+        let size = SetSize { source, n: rows.len(), n_undefined: samples.len() - rows.len() - n_failed, n_failed };
+        Ok(Self { size, rows, columns })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.size.source
+    }
+}
+
+fn is_ever_defined(samples: &Samples, metric: &MetricSpec) -> bool {
+    samples.column(&metric.name).is_some_and(|column| column.iter().any(|value| value.is_finite()))
+}
+
+fn what_is_missing(samples: &Samples, metrics: &[MetricSpec]) -> String {
+    const WAY_OUT: &str = "choose other metrics with --metric, or put a number there with --undefined VALUE";
+    let never = words::list(metrics.iter().filter(|spec| !is_ever_defined(samples, spec)).map(|spec| &spec.name));
+    match (samples.len(), never.as_str()) {
+        (0, _) => "rows".into(),
+        (_, "") => format!("row that defines every metric; {WAY_OUT}"),
+        _ => format!("row that defines {never}; {WAY_OUT}"),
+    }
+}
+
+/// The metrics of the first source, each with the first bounds that any source declares: a table has none.
+pub(crate) fn shared_metrics(sources: &[&Samples]) -> Result<Vec<MetricSpec>> {
+    let mut metrics = sources.first().ok_or("there is no source")?.metrics().to_vec();
+    for spec in &mut metrics {
+        for other in sources.iter().flat_map(|samples| samples.metrics()).filter(|other| other.name == spec.name) {
+            (spec.min, spec.max) = (spec.min.or(other.min), spec.max.or(other.max));
+        }
+    }
+    Ok(metrics)
+}
+
+/// One metric's values in all the sets.
+pub(crate) fn pooled(sets: &[Set], metric: usize) -> Vec<f64> {
+    sets.iter().map(|set| set.columns[metric].as_slice()).collect::<Vec<_>>().concat()
+}

@@ -1,0 +1,84 @@
+//! The samples at several values of one parameter, which more values can join.
+
+mod profile;
+mod refine;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(crate) use self::profile::Profile;
+pub(crate) use self::refine::chord_error;
+use super::check_range;
+use crate::sample::Tally;
+use crate::source::Swept;
+use crate::{Result, Sampler, Samples, Status};
+
+/// The most points along one parameter.
+const MOST_STEPS: usize = 1001;
+
+pub(crate) struct Sweep<'a> {
+    sampler: &'a Sampler,
+    pub param: &'a Swept,
+    replicates: Range<u64>,
+    /// In rising order of value.
+    points: Vec<Point>,
+}
+
+struct Point {
+    value: f64,
+    samples: Arc<Samples>,
+    rows: Range<usize>,
+}
+
+/// Refuses a number of steps that gives no gradient, or is absurd.
+pub(crate) fn check_steps(steps: usize, refine_points: usize) -> Result<()> {
+    check_range("steps", steps, 2..=MOST_STEPS)?;
+    check_range("refine-points", refine_points, 0..=MOST_STEPS)
+}
+
+impl<'a> Sweep<'a> {
+    /// Samples `replicates` at each of `values`, with the other parameters as they are set.
+    pub fn run(
+        sampler: &'a Sampler,
+        param: &'a Swept,
+        values: &[f64],
+        replicates: Range<u64>,
+        tally: &mut Tally,
+    ) -> Result<Self> {
+        let mut sweep = Self { sampler, param, replicates, points: Vec::new() };
+        sweep.add(values, tally)?;
+        Ok(sweep)
+    }
+
+    /// Samples more values, with the same seeds.
+    pub fn add(&mut self, values: &[f64], tally: &mut Tally) -> Result<()> {
+        let points = values.iter().map(|&value| self.sampler.source().values_with([(self.param.index, value)]));
+        let samples = Arc::new(self.sampler.run(self.sampler.plan(points.collect(), self.replicates.clone()))?);
+        tally.add(&samples);
+        let each = (self.replicates.end - self.replicates.start) as usize;
+        for (index, &value) in values.iter().enumerate() {
+            self.points.push(Point { value, samples: samples.clone(), rows: index * each..(index + 1) * each });
+        }
+        self.points.sort_by(|a, b| a.value.total_cmp(&b.value));
+        Ok(())
+    }
+
+    /// Each point's values of one metric, a value per replicate.
+    pub fn cells(&self, metric: usize) -> Vec<&[f64]> {
+        self.points.iter().map(|point| &point.samples.columns()[metric][point.rows.clone()]).collect()
+    }
+
+    /// How many samples failed at each point.
+    pub fn failures(&self) -> Vec<usize> {
+        let failed = |point: &Point| point.rows.clone().filter(|&row| point.samples.status(row) != Status::Ok).count();
+        self.points.iter().map(failed).collect()
+    }
+
+    pub fn profiles(&self) -> Vec<Profile> {
+        (0..self.sampler.metrics().len()).map(|metric| self.profile(metric)).collect()
+    }
+
+    pub fn profile(&self, metric: usize) -> Profile {
+        Profile::new(&self.param.spec, self.points.iter().map(|point| point.value).collect(), &self.cells(metric))
+    }
+}

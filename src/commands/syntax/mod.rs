@@ -1,0 +1,127 @@
+//! `pcgkit syntax`.
+
+pub(crate) mod figure;
+pub(crate) mod method;
+pub(crate) mod report;
+
+use self::method::{AdviceThresholds, LineMap, SyntaxOptions, syntax_with};
+use self::report::Colours;
+use crate::cli::{Context, Job};
+use crate::commands::shared::options::{self, SourceArgs, one_of};
+use crate::{Result, bail};
+
+const EXAMPLES: &str = "\
+Examples:
+  pcgkit syntax bsp:max_room=15
+  pcgkit syntax dungeon.txt --lines minimal --radius 3
+  pcgkit syntax dungeon.txt --local --from 12,40
+  pcgkit syntax levels/ --no-vga";
+
+/// Space Syntax of levels: what can be seen from where, which lines carry movement, where to put things
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A generator of tile grids with any settings, or a corpus
+    #[arg(default_value = "cave")]
+    source: String,
+    /// Samples of a generator; a corpus is read whole
+    #[arg(long, value_name = "N", default_value_t = SyntaxOptions::default().samples, value_parser = options::count)]
+    samples: usize,
+    /// The axial map: every line through two corners, without those whose neighbours all meet one of them, or
+    /// the fewest that keep every corner in view
+    #[arg(long, value_name = "MAP", default_value = "all", value_parser = one_of(&[
+        ("all", Some(LineMap::All)), ("subsets", Some(LineMap::Subsets)), ("minimal", Some(LineMap::Minimal)), ("none", None),
+    ]))]
+    // With its path, clap takes the type for the value's own, and not for that of an option that may be absent.
+    lines: std::option::Option<LineMap>,
+    /// Leave out the visibility graph analysis
+    #[arg(long)]
+    no_vga: bool,
+    /// How many steps depth and integration look, or n for all
+    #[arg(long, value_name = "STEPS", default_value = "n")]
+    radius: String,
+    /// Look from every Nth tile each way; the walls keep their full detail
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    step: u32,
+    /// Add the clustering, control and controllability of each tile
+    #[arg(long)]
+    local: bool,
+    /// Add the step depth of each tile from this column and row
+    #[arg(long, value_name = "X,Y", value_parser = tile)]
+    from: Option<[u32; 2]>,
+    /// How many levels, from the first, get maps and a row for each tile and line [default: 16]
+    #[arg(long, value_name = "N", value_parser = options::whole)]
+    detail: Option<usize>,
+    /// The colour scale of the maps: that of depthmapX, or one that is legible without colour vision
+    #[arg(long, alias = "colors", value_name = "SCALE", default_value = "blue-red", value_parser = one_of(&[
+        ("blue-red", Colours::BlueRed), ("viridis", Colours::Viridis),
+    ]))]
+    colours: Colours,
+    #[command(flatten)]
+    advice: AdviceArgs,
+    #[command(flatten)]
+    sources: SourceArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Design advice", about = None, long_about = None)]
+struct AdviceArgs {
+    /// Where in the range of connectivity spawn points begin, from 0 to 1
+    #[arg(long, value_name = "SHARE", default_value_t = AdviceThresholds::default().spawn)]
+    spawn_threshold: f64,
+    /// The fewest tiles in a spawn point
+    #[arg(long, value_name = "N", default_value_t = AdviceThresholds::default().spawn_size, value_parser = options::whole)]
+    spawn_size: usize,
+    /// Where in the range of integration critical axes begin, from 0 to 1
+    #[arg(long, value_name = "SHARE", default_value_t = AdviceThresholds::default().axis)]
+    axis_threshold: f64,
+    /// The share of the tiles, the least integrated, among which the tutorial area is sought
+    #[arg(long, value_name = "SHARE", default_value_t = AdviceThresholds::default().tutorial)]
+    tutorial_share: f64,
+}
+
+fn tile(text: &str) -> Result<[u32; 2]> {
+    let parsed = text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    parsed.ok_or_else(|| "it must be a column and a row, counted from 0, as in 12,40".into())
+}
+
+impl Args {
+    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+        if let Some(option) = self.sources.metric_option.first() {
+            bail!("--metric-option {option} has no effect on `syntax`, which has options of its own, such as --radius");
+        }
+        let (options, source) = (self.options()?, context.source(&self.source, &self.sources)?);
+        options.check(&source)?;
+        let sampling = context.sampling(&self.sources, None);
+        Ok(Box::new(move || {
+            let mut found = syntax_with(&source, &options, sampling)?;
+            if self.detail.is_none() && found.levels.iter().any(|level| level.grid.is_none()) {
+                found.warnings.push(format!(
+                    "only the first {} levels get maps and a row for each tile and line; --detail N changes that",
+                    options.detail
+                ));
+            }
+            report::report(found, &options, self.colours)
+        }))
+    }
+
+    fn options(&self) -> Result<SyntaxOptions> {
+        let mut settings = pcgkit_metrics::syntax::Settings::default();
+        settings.set("radius", &self.radius).map_err(|error| error.context("--radius"))?;
+        let mut thresholds = settings.thresholds;
+        (thresholds.spawn, thresholds.spawn_size) = (self.advice.spawn_threshold, self.advice.spawn_size);
+        (thresholds.axis, thresholds.tutorial) = (self.advice.axis_threshold, self.advice.tutorial_share);
+        Ok(SyntaxOptions {
+            samples: self.samples,
+            seed: self.sources.seed(),
+            detail: self.detail.unwrap_or(SyntaxOptions::default().detail),
+            vga: !self.no_vga,
+            lines: self.lines,
+            radius: settings.radius,
+            step: self.step,
+            local: self.local,
+            from: self.from,
+            thresholds,
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! `pcgkit.toml`: names for sources and external metrics. Reading it starts no program.
+
+pub(crate) mod document;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub(crate) use self::document::{Node, Value};
+
+use crate::source::{external, input};
+use crate::{ParamSpec, Result, bail};
+
+pub(crate) const FILE_NAME: &str = "pcgkit.toml";
+
+/// A `pcgkit.toml` or a study file.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Config {
+    /// The file, as the user named it. It is empty if there is none.
+    pub path: PathBuf,
+    pub sources: Vec<NamedSource>,
+    pub metrics: Vec<NamedMetric>,
+    /// The tables of `[[check]]`, whose keys are for their command to check.
+    pub checks: Vec<Node>,
+    /// The tables of `[[analysis]]`, likewise.
+    pub analyses: Vec<Node>,
+    /// The tables of `[[item]]`, likewise.
+    pub items: Vec<Node>,
+    /// A study's heading.
+    pub title: Option<String>,
+    /// The paragraph under it.
+    pub about: Option<String>,
+    /// What stands in for a paper's data in all of its items.
+    pub stand_in: Option<String>,
+}
+
+/// One `[sources.NAME]`.
+#[derive(Debug, Clone)]
+pub(crate) struct NamedSource {
+    pub name: String,
+    /// A SOURCE, in which names are those of built-ins.
+    pub source: String,
+    /// The parameters of a `run:` source.
+    pub params: Vec<ParamSpec>,
+    pub timeout: Option<Duration>,
+    /// The whole table, for its other keys and for its places.
+    pub node: Node,
+}
+
+/// One `[metrics.NAME]`.
+#[derive(Debug, Clone)]
+pub(crate) struct NamedMetric {
+    pub name: String,
+    /// The command that starts its worker.
+    pub exec: String,
+    pub timeout: Option<Duration>,
+}
+
+impl Config {
+    /// The named file, or else the current folder's `pcgkit.toml`, or else an empty one.
+    pub fn find(named: Option<&Path>) -> Result<Self> {
+        match named {
+            Some(folder) if folder.is_dir() => Self::read(&folder.join(FILE_NAME)),
+            Some(path) => Self::read(path),
+            None if Path::new(FILE_NAME).exists() => Self::read(Path::new(FILE_NAME)),
+            None => Ok(Self::default()),
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, &input::read_text(&path.to_string_lossy())?)
+    }
+
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        let top = Node::parse(&path.to_string_lossy(), text)?;
+        if let Some(version) = top.get("version").filter(|version| version.number() != Ok(1.0)) {
+            return Err(version.error("this pcgkit reads only `version = 1`"));
+        }
+        top.check_keys(&["version", "sources", "metrics", "check", "analysis", "item", "title", "about", "stand_in"])?;
+        let named = |key| top.get(key).map_or(Ok(&[][..]), Node::entries);
+        let tables = |key| -> Result<Vec<Node>> {
+            let items = top.get(key).map_or(&[][..], Node::items);
+            items.iter().map(|item| item.entries().map(|_| item.clone())).collect()
+        };
+        Ok(Self {
+            path: path.into(),
+            sources: named("sources")?.iter().map(NamedSource::parse).collect::<Result<_>>()?,
+            metrics: named("metrics")?.iter().map(NamedMetric::parse).collect::<Result<_>>()?,
+            checks: tables("check")?,
+            analyses: tables("analysis")?,
+            items: tables("item")?,
+            title: top.text_at("title")?,
+            about: top.text_at("about")?,
+            stand_in: top.text_at("stand_in")?,
+        })
+    }
+
+    /// Where its paths start and its programs run. It is empty for the current folder.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn source(&self, name: &str) -> Option<&NamedSource> {
+        self.sources.iter().find(|source| source.name == name)
+    }
+}
+
+impl NamedSource {
+    fn parse(node: &Node) -> Result<Self> {
+        let name = name_of(node, "source")?;
+        node.check_keys(&["source", "set", "params", "legend", "timeout"])?;
+        node.get("set").map_or(Ok(&[][..]), Node::entries)?.iter().try_for_each(|entry| entry.typed().map(drop))?;
+        node.get("legend").map(Node::text).transpose()?;
+        let source = node.require("source")?;
+        if external::is_program(&format!("{name}:")) {
+            return Err(node.key_place.error(format_args!("`{name}` is a prefix of sources, and cannot be a name")));
+        }
+        if let Some((_, command)) =
+            source.text()?.split_once(':').filter(|_| source.text().is_ok_and(external::is_program))
+        {
+            external::split_words(command).map_err(|error| source.error(error))?;
+        }
+        let params = match node.get("params") {
+            Some(params) if !source.text()?.starts_with("run:") => {
+                return Err(params.key_place.error(
+                    "`params` is for `run:`, since other generators declare their own; `set` gives them values",
+                ));
+            }
+            Some(params) => params.entries()?.iter().map(external::declared_param).collect::<Result<_>>()?,
+            None => Vec::new(),
+        };
+        Ok(Self { name, source: source.text()?.into(), params, timeout: timeout_of(node)?, node: node.clone() })
+    }
+
+    /// The entries of its `set`.
+    pub(crate) fn settings(&self) -> &[Node] {
+        self.node.get("set").and_then(|set| set.entries().ok()).unwrap_or_default()
+    }
+}
+
+impl NamedMetric {
+    fn parse(node: &Node) -> Result<Self> {
+        let name = name_of(node, "exec")?;
+        node.check_keys(&["exec", "timeout"])?;
+        let command = node.require("exec")?;
+        let exec = command.text()?.trim_start_matches("exec:");
+        external::split_words(exec).map_err(|error| command.error(error))?;
+        external::check_metric_name(&name).map_err(|error| node.key_place.error(error))?;
+        Ok(Self { name, exec: exec.into(), timeout: timeout_of(node)? })
+    }
+}
+
+fn timeout_of(table: &Node) -> Result<Option<Duration>> {
+    table.get("timeout").map(|node| parse_timeout(&node.typed()?).map_err(|error| node.error(error))).transpose()
+}
+
+/// A number of seconds, or a number with one of the units `ms`, `s`, `m` and `h`.
+pub(crate) fn parse_timeout(text: &str) -> Result<Duration> {
+    const YEAR: f64 = 365.0 * 86_400.0;
+    let units = [("ms", 1e-3), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let in_unit = |(unit, size): &(&str, f64)| Some(text.trim().strip_suffix(unit)?.trim().parse::<f64>().ok()? * size);
+    match units.iter().find_map(in_unit) {
+        Some(seconds) if seconds > 0.0 => Ok(Duration::from_secs_f64(seconds.min(YEAR))),
+        _ => bail!("a time-out is a number of seconds above 0, or a number with a unit, as in 500ms or 2m"),
+    }
+}
+
+/// The key of a table that names something, if the command line could refer to it.
+fn name_of(node: &Node, main_key: &str) -> Result<String> {
+    if node.entries().is_err() {
+        return Err(node.expected(&format!("a table, as in `{} = {{ {main_key} = \"...\" }}`", node.key)));
+    }
+    let is_word = node.key.chars().all(|letter| letter.is_alphanumeric() || "_-".contains(letter));
+    if !is_word || node.key.is_empty() || node.key.starts_with('-') {
+        return Err(node
+            .key_place
+            .error("a name holds only letters, digits, `_` and `-`, and does not start with `-`"));
+    }
+    Ok(node.key.clone())
+}

@@ -1,0 +1,149 @@
+//! CSV and its kin, with the delimiter worked out from the text.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use csv::{ReaderBuilder, StringRecord};
+use pcgkit_core::{Error, Result, bail};
+
+/// How many rows from the top are enough to tell a file's layout.
+pub const HEAD_ROWS: usize = 60;
+/// In order of preference. Commas come late because they are also decimal marks.
+const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
+
+/// Text whose lines are cut into cells.
+#[derive(Debug, Clone, Copy)]
+pub struct Delimited<'a> {
+    text: &'a str,
+    pub delimiter: u8,
+}
+
+/// One row that is not wholly empty.
+#[derive(Debug, Clone)]
+pub struct Row {
+    /// Where it starts, from 1.
+    pub line: usize,
+    record: StringRecord,
+    extent: usize,
+}
+
+impl Row {
+    /// The cells as written, empty ones at the end included.
+    pub fn raw_cells(&self) -> impl Iterator<Item = &str> {
+        self.record.iter()
+    }
+
+    /// The cells up to the last that is filled, without spaces around them.
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.record.iter().take(self.extent()).map(str::trim)
+    }
+
+    /// The number of cells up to the last that is filled.
+    pub fn extent(&self) -> usize {
+        self.extent
+    }
+
+    /// The number of cells, empty ones at the end included.
+    pub fn width(&self) -> usize {
+        self.record.len()
+    }
+}
+
+impl<'a> Delimited<'a> {
+    /// Takes the delimiter that Excel's `sep=` line names, else the one that cuts most rows to the same width.
+    pub fn new(text: &'a str) -> Self {
+        if let Some(delimiter) = declared_delimiter(text) {
+            return Self { text, delimiter };
+        }
+        let mut candidates = DELIMITERS.map(|delimiter| Self { text, delimiter });
+        candidates.sort_by_cached_key(|candidate| Reverse(candidate.agreeing_rows()));
+        let best = candidates[0];
+        // A lone column needs no delimiter, and a comma in it can only be a decimal mark.
+        let is_one_column = || {
+            let head = best.head();
+            let is_number = |cell: &str| cell.parse::<i64>().is_ok();
+            head.iter().all(|row| row.width() == 1 || (row.width() == 2 && row.cells().all(is_number)))
+                && head.first().is_some_and(|row| row.width() == 1)
+        };
+        if best.delimiter == b',' && is_one_column() { Self { text, delimiter: b';' } } else { best }
+    }
+
+    /// The size of the largest set of rows near the top that have one width, above 1.
+    fn agreeing_rows(self) -> usize {
+        let mut rows_by_width = BTreeMap::new();
+        for row in self.head().iter().filter(|row| row.extent() > 1) {
+            *rows_by_width.entry(row.width()).or_insert(0) += 1;
+        }
+        rows_by_width.into_values().max().unwrap_or(0)
+    }
+
+    /// The first rows.
+    pub fn head(self) -> Vec<Row> {
+        self.rows().take(HEAD_ROWS).map_while(Result::ok).collect()
+    }
+
+    /// Every row that has something in it.
+    pub fn rows(self) -> impl Iterator<Item = Result<Row>> + 'a {
+        let bytes = self.text.as_bytes();
+        let mut reader =
+            ReaderBuilder::new().has_headers(false).flexible(true).delimiter(self.delimiter).from_reader(bytes);
+        let mut record = StringRecord::new();
+        let mut next = move || {
+            let before = reader.position().clone();
+            if !reader.read_record(&mut record).map_err(Error::new)? {
+                return Ok(None);
+            }
+            let source = &bytes[before.byte() as usize..reader.position().byte() as usize];
+            let line = before.line() as usize + source.iter().take_while(|&&byte| byte == b'\n').count();
+            let has_odd_quotes = || source.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
+            if record.as_slice().contains('\n') && has_odd_quotes() {
+                bail!("line {line} opens a quotation mark that is never closed");
+            }
+            let extent = record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count();
+            Ok(Some(Row { line, record: record.clone(), extent }))
+        };
+        let declaration = usize::from(declared_delimiter(self.text).is_some());
+        let rows = std::iter::from_fn(move || next().transpose()).skip(declaration);
+        rows.filter(|row| !row.as_ref().is_ok_and(|row| row.extent() == 0))
+    }
+}
+
+fn declared_delimiter(text: &str) -> Option<u8> {
+    match text.lines().next()?.trim_matches('"').as_bytes() {
+        [b's', b'e', b'p', b'=', delimiter] => Some(*delimiter),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::io::testing::assert_refused;
+
+    #[test]
+    fn the_delimiter_is_the_one_on_which_rows_agree() {
+        let cases = [
+            ("a,b\n1,2\n", b','),
+            ("a;b\n0,5;1,5\n0,25;2,5\n", b';'),
+            ("Caves; March\na,b\n1,2\n3,4\n", b','),
+            ("a\tb, c\n1\t2,5\n", b'\t'),
+            ("sep=|\na|b,c\n", b'|'),
+            ("density\n0,5\n0,25\n", b';'),
+        ];
+        for (text, delimiter) in cases {
+            assert_eq!(Delimited::new(text).delimiter, delimiter, "{text}");
+        }
+    }
+
+    #[test]
+    fn rows_know_their_lines_across_blank_lines_and_quoted_breaks() {
+        let lines: Vec<usize> =
+            Delimited::new("a,b\n\n\n\"x\ny\",1\n,\n2,3").head().iter().map(|row| row.line).collect();
+        assert_eq!(lines, [1, 4, 7]);
+    }
+
+    #[test]
+    fn an_open_quote_does_not_swallow_the_rows_below() {
+        assert_refused(Delimited::new("a,b\n1,\"x\n2,y\n").rows().collect::<Result<Vec<_>>>(), "line 2 opens");
+    }
+}

@@ -1,0 +1,68 @@
+//! Loading what a world needs: its design, and its landscape from the `terrain` generator or from the user's files.
+
+mod generator;
+mod geojson;
+mod images;
+pub(crate) mod terrain_option;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pcgkit_core::suggest::hint;
+use pcgkit_world::{Design, Maps, Origin, PRESETS, preset};
+
+use super::input::read_text;
+use crate::{Error, Result, bail};
+
+/// The world when none is named.
+pub(crate) const DEFAULT_WORLD: &str = "medieval";
+
+/// A design with the maps of its landscape.
+pub(crate) struct Stage {
+    /// What it was loaded from, with absolute paths.
+    pub origin: Origin,
+    /// As written: the parameters of [`Origin::set`] are left to the caller.
+    pub design: Design,
+    pub design_digest: String,
+    pub maps: Arc<Maps>,
+    pub warnings: Vec<String>,
+}
+
+impl Stage {
+    /// `world` is a preset or a design file, and `terrain` is as `--terrain` takes it, with paths from `folder`.
+    pub fn load(world: &str, terrain: Option<&str>, folder: &Path) -> Result<Self> {
+        let text = design_text(world)?;
+        let (mut design, design_digest) = (Design::parse(world, &text)?, super::digest::of_text(&text));
+        let is_preset = preset(world).is_some();
+        let images = &mut design.land.images;
+        for file in [&mut images.heights, &mut images.types, &mut images.features].into_iter().flatten() {
+            file.name = Path::new(world).with_file_name(&file.name).display().to_string();
+        }
+        let terrain = terrain.map(|text| terrain_option::apply(text, folder, &mut design.land)).transpose()?;
+        let mut warnings = Vec::new();
+        let landscape = match &design.land.images.heights {
+            Some(heights) => images::read(heights, &design, &mut warnings)?,
+            None => design.land.generate::<pcgkit_generators::Landscape>()?,
+        };
+        let maps = Arc::new(Maps::new(Arc::new(landscape), &design)?);
+        warnings.extend_from_slice(maps.warnings());
+        let world = if is_preset { world.into() } else { absolute(world)? };
+        Ok(Self { origin: Origin { world, terrain, ..Origin::default() }, design, design_digest, maps, warnings })
+    }
+}
+
+/// The text of a preset or a design file.
+pub(crate) fn design_text(world: &str) -> Result<String> {
+    match preset(world) {
+        Some(text) => Ok(text.into()),
+        None if Path::new(world).exists() => read_text(world),
+        None => {
+            bail!("the world `{world}` is neither a preset nor a file{}", hint(world, PRESETS.map(|(name, _)| name)))
+        }
+    }
+}
+
+fn absolute(path: &str) -> Result<String> {
+    let path: PathBuf = std::path::absolute(path).map_err(|error| Error::new(error).context(path))?;
+    Ok(path.display().to_string())
+}

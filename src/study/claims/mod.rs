@@ -1,0 +1,159 @@
+//! What a paper states, beside what a study measured. A verdict is always computed, never written down.
+
+mod quantity;
+
+use pcgkit_core::words;
+use serde::{Serialize, Serializer};
+
+pub(crate) use self::quantity::{Quantity, Results};
+use crate::Result;
+use crate::commands::shared::expression::{Comparison, Reader};
+
+/// One number or statement of a paper.
+pub(crate) struct Claim {
+    pub what: String,
+    pub paper: Stated,
+    /// `None` if the study has nothing to put beside it.
+    pub ours: Option<Quantity>,
+    /// `None` if the two are only shown.
+    pub test: Option<Test>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Stated {
+    Numbers(#[serde(serialize_with = "one_or_many")] Vec<f64>),
+    Words(String),
+}
+
+/// When ours agrees.
+pub(crate) enum Test {
+    /// The range of our numbers comes this near to the range of the paper's.
+    Within(f64),
+    /// Each of our numbers compares so with a limit. The text is how it was written.
+    Compare(Comparison, f64, String),
+}
+
+impl Test {
+    /// Reads text such as `> 0.95`.
+    pub fn comparison(text: &str) -> Result<Self> {
+        let mut reader = Reader::new(text);
+        let comparison = reader.comparison().ok_or_else(|| reader.expected("a comparison such as `>`"))?;
+        let limit = reader.number().ok_or_else(|| reader.expected("a number"))?;
+        reader.end("the end").map(|()| Self::Compare(comparison, limit, text.trim().into()))
+    }
+
+    fn passes(&self, paper: &Stated, ours: &[f64]) -> bool {
+        let ends = |numbers: &[f64]| {
+            numbers.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &x| (low.min(x), high.max(x)))
+        };
+        match (self, paper) {
+            _ if ours.is_empty() || ours.iter().any(|number| number.is_nan()) => false,
+            (Self::Compare(comparison, limit, _), _) => ours.iter().all(|&number| comparison.holds(number, *limit)),
+            (Self::Within(margin), Stated::Numbers(paper)) => {
+                let (paper, ours) = (ends(paper), ends(ours));
+                ours.0 - paper.1 <= *margin && paper.0 - ours.1 <= *margin
+            }
+            (Self::Within(_), Stated::Words(_)) => false,
+        }
+    }
+
+    fn in_words(&self, has_ranges: bool) -> String {
+        match self {
+            Self::Compare(.., text) => text.clone(),
+            Self::Within(0.0) => if has_ranges { "ranges overlap" } else { "equal" }.into(),
+            Self::Within(margin) => {
+                format!("{}within {}", if has_ranges { "ranges " } else { "" }, words::short(*margin))
+            }
+        }
+    }
+}
+
+/// A claim, with what was measured.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Finding {
+    pub what: String,
+    pub paper: Stated,
+    /// NaN where undefined.
+    #[serde(serialize_with = "one_or_many")]
+    pub ours: Vec<f64>,
+    pub rule: Option<String>,
+    pub agrees: Option<bool>,
+}
+
+impl Claim {
+    /// `ours` are the numbers that its quantity came to.
+    pub fn judge(self, ours: Vec<f64>) -> Finding {
+        let has_ranges = ours.len() > 1 || matches!(&self.paper, Stated::Numbers(numbers) if numbers.len() > 1);
+        let rule = self.test.as_ref().map(|test| test.in_words(has_ranges));
+        let agrees = self.test.map(|test| test.passes(&self.paper, &ours));
+        Finding { what: self.what, paper: self.paper, ours, rule, agrees }
+    }
+}
+
+/// How one figure or table compares with the paper's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Verdict {
+    Agrees,
+    Differs,
+    StandIn,
+}
+
+impl Verdict {
+    pub const ALL: [Self; 3] = [Self::Agrees, Self::Differs, Self::StandIn];
+
+    /// One claim that fails is enough to differ. With no stand-in and nothing tested there is no verdict.
+    pub fn of(findings: &[Finding], has_stand_in: bool) -> Option<Self> {
+        let all_agree = findings.iter().filter_map(|finding| finding.agrees).reduce(|a, b| a && b);
+        if has_stand_in { Some(Self::StandIn) } else { Some(if all_agree? { Self::Agrees } else { Self::Differs }) }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Agrees => "agrees",
+            Self::Differs => "differs",
+            Self::StandIn => "stand-in",
+        }
+    }
+}
+
+fn one_or_many<S: Serializer>(numbers: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
+    if numbers.len() > 1 { numbers.serialize(serializer) } else { numbers.first().serialize(serializer) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn judged(paper: &[f64], test: Option<Test>, ours: &[f64]) -> Finding {
+        Claim { what: String::new(), paper: Stated::Numbers(paper.into()), ours: None, test }.judge(ours.into())
+    }
+
+    #[test]
+    fn numbers_agree_within_the_margin_and_lists_where_their_ranges_meet() {
+        let agrees = |paper: &[f64], margin, ours: &[f64]| judged(paper, Some(Test::Within(margin)), ours).agrees;
+        assert_eq!([3.25, 3.75, 4.0].map(|ours| agrees(&[3.5], 0.25, &[ours])), [true, true, false].map(Some));
+        assert_eq!(agrees(&[5.0, 1.0], 0.0, &[9.0, 4.0]), Some(true));
+        assert_eq!(agrees(&[5.0, 1.0], 0.0, &[9.0, 6.0]), Some(false));
+        assert_eq!(agrees(&[5.0, 1.0], 0.0, &[0.5, -1.0]), Some(false));
+    }
+
+    #[test]
+    fn an_undefined_or_missing_number_never_agrees() {
+        for ours in [&[][..], &[f64::NAN], &[1.0, f64::NAN]] {
+            assert_eq!(judged(&[1.0], Some(Test::Within(9.0)), ours).agrees, Some(false));
+            assert_eq!(judged(&[1.0], Test::comparison("!= 5").ok(), ours).agrees, Some(false));
+        }
+    }
+
+    #[test]
+    fn one_failed_claim_decides_unless_there_is_a_stand_in() {
+        let [passed, failed] = ["> 50%", "> 2"].map(|text| judged(&[1.0], Test::comparison(text).ok(), &[1.0, 3.0]));
+        let shown = judged(&[1.0], None, &[7.0]);
+        assert_eq!(Verdict::of(&[passed.clone(), shown.clone()], false), Some(Verdict::Agrees));
+        assert_eq!(Verdict::of(&[passed.clone(), failed.clone()], false), Some(Verdict::Differs));
+        assert_eq!(Verdict::of(&[passed, failed], true), Some(Verdict::StandIn));
+        assert_eq!(Verdict::of(&[shown], false), None);
+    }
+}
