@@ -19,6 +19,7 @@ mod programs;
 mod range;
 mod real_levels;
 mod real_mario;
+mod released_runs;
 mod reproduce;
 mod run;
 mod select;

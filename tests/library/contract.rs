@@ -2,6 +2,19 @@
 
 use pcgkit::{GeneratorSource, Registry, Sampler, Samples, Status};
 
+/// The CRC-32 of the first two samples of each generator, as release 0.1.0 writes them.
+const RELEASED_CONTENT: [(&str, u32); 9] = [
+    ("cave", 0xda5b9def),
+    ("cave2", 0x01d9aa3c),
+    ("platformer", 0x07e0c221),
+    ("markov", 0x01db36de),
+    ("terrain", 0xca4d40fa),
+    ("tree", 0xb74925f1),
+    ("voice", 0x632f766e),
+    ("bsp", 0x2738b77e),
+    ("population", 0x6bc3952f),
+];
+
 fn each_generator(test: impl Fn(GeneratorSource)) {
     let registry = Registry::builtin();
     assert!(!registry.generator_names().is_empty());
@@ -22,6 +35,16 @@ fn a_seed_decides_the_content_and_seeds_differ() {
         assert!(content(&first, 0) != content(&first, 1), "{} ignores its seed", source.name());
         assert!(first.artifact(0).unwrap().picture().is_some(), "{} has no picture", source.name());
     });
+}
+
+#[test]
+fn a_seed_gives_the_content_that_it_gave_in_the_first_release() {
+    for (name, expected) in RELEASED_CONTENT {
+        let source = Registry::builtin().open(name).unwrap().into_generator().unwrap();
+        let samples = Sampler::new(&source, &[]).unwrap().sample(2).unwrap();
+        let bytes = [content(&samples, 0), content(&samples, 1)].concat();
+        assert_eq!(crc32fast::hash(&bytes), expected, "{name}");
+    }
 }
 
 #[test]

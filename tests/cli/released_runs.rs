@@ -1,0 +1,23 @@
+//! What release 0.1.0 recorded of a command line. Scripts look for its folder, and `pcgkit run` reads its inputs.
+
+use serde_json::Value;
+
+use crate::run::Folder;
+
+#[test]
+fn a_command_line_keeps_its_inputs_and_its_default_folder() {
+    let folder = Folder::new();
+    folder.ok("generate cave --samples 2 --out levels");
+    folder.write("labels.csv", include_str!("../data/stored/0.1.0/labels.csv"));
+    folder.write("measure.json", include_str!("../data/stored/0.1.0/measure.json"));
+    for text in include_str!("../data/released-runs.jsonl").lines() {
+        let released: Value = serde_json::from_str(text).unwrap();
+        let line = released["line"].as_str().unwrap();
+        let outcome = folder.run(&format!("{line} --json --format json"));
+        assert!(matches!(outcome.status, Some(0 | 1)), "{line}: {}", outcome.stderr);
+        let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+        // Compared as text, since the order of the keys counts too.
+        assert_eq!(report["inputs"].to_string(), released["inputs"].to_string(), "{line}");
+        assert!(folder.path("reports").join(released["folder"].as_str().unwrap()).is_dir(), "{line}");
+    }
+}
