@@ -48,7 +48,7 @@ extern crate self as pcgkit;
 
 pub mod analysis;
 mod cli;
-mod commands;
+pub mod commands;
 mod explore;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]

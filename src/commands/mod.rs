@@ -22,3 +22,5 @@ pub(crate) mod smooth;
 pub(crate) mod smoothness;
 pub(crate) mod syntax;
 pub(crate) mod tune;
+
+pub use pcgkit_core::Subject;

@@ -19,7 +19,7 @@ pub mod tree;
 pub mod words;
 
 pub use artifact::{Artifact, Export};
-pub use error::{Error, Result};
+pub use error::{Error, Result, Subject};
 pub use generator::Generator;
 pub use grid::{Legend, Tile, TileGrid};
 pub use input::{Input, InputKind, InputSpec, Inputs, Prepared};
