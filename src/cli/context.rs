@@ -76,7 +76,7 @@ impl<'a> Context<'a> {
         if args.config.is_none() && !self.registry.config.path.as_os_str().is_empty() {
             return Ok(self.registry.clone());
         }
-        Ok(self.registry.clone().with_config(Config::find(args.config.as_deref())?))
+        Ok(self.registry.clone().with_config(Config::find(args.config.as_deref(), &crate::io::BaseFolder::default())?))
     }
 
     pub fn source(&mut self, text: &str, args: &SourceArgs) -> Result<Source> {

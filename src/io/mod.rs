@@ -1,5 +1,6 @@
 //! What every reader of users' files shares: limits, encodings, delimited text, JSON and paths.
 
+mod base_folder;
 pub mod config;
 mod decode;
 pub mod delimited;
@@ -9,7 +10,8 @@ pub mod paths;
 mod remarks;
 pub mod write;
 
-pub use self::decode::{decode, read_bytes, read_text};
+pub use self::base_folder::{BaseFolder, file_subject};
+pub use self::decode::{decode, read_text};
 pub use self::remarks::{Remarks, excerpt, some_of};
 
 #[cfg(test)]

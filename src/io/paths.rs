@@ -2,9 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use pcgkit_core::{Error, Result, bail, suggest};
+use pcgkit_core::{Error, Result, bail_about, suggest};
+
+use super::{BaseFolder, file_subject};
 
 /// What a folder holds, in natural order.
 #[derive(Debug, Default)]
@@ -14,16 +16,21 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// The entries of `folder`. An empty path is the current folder.
-    pub fn of(folder: &Path) -> Result<Self> {
-        let unreadable = |error| Error::new(format_args!("the folder {} cannot be read: {error}", folder.display()));
-        let is_current = folder.as_os_str().is_empty();
+    /// The entries of `folder`, as paths that start with it. An empty path is the base itself.
+    pub fn of(folder: &Path, base: &BaseFolder) -> Result<Self> {
+        let unreadable = |error| {
+            let message = format!("the folder {} cannot be read: {error}", folder.display());
+            Error::from(message).about(file_subject(folder))
+        };
         let mut listing = Self::default();
-        for entry in fs::read_dir(if is_current { Path::new(".") } else { folder }).map_err(unreadable)? {
+        for entry in fs::read_dir(base.resolve(folder).join(".")).map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
             let path = folder.join(entry.file_name());
-            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && path.is_dir()));
-            if is_folder { &mut listing.folders } else { &mut listing.files }.push(path);
+            if entry.file_type().is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && base.is_dir(&path))) {
+                listing.folders.push(path);
+            } else {
+                listing.files.push(path);
+            }
         }
         sort(&mut listing.files);
         sort(&mut listing.folders);
@@ -37,32 +44,49 @@ pub fn is_pattern(text: &str) -> bool {
 }
 
 /// The path itself if it exists, else the paths that match it as a pattern, in natural order.
-pub fn expand(path: &Path) -> Result<Vec<PathBuf>> {
-    if path.exists() {
+pub fn expand(path: &Path, base: &BaseFolder) -> Result<Vec<PathBuf>> {
+    if base.exists(path) {
         return Ok(vec![path.to_owned()]);
     }
     let text = path.to_string_lossy();
     if !is_pattern(&text) {
-        bail!("there is no file or folder `{text}`{}", similar_path(path));
+        bail_about!(file_subject(path), "there is no file or folder `{text}`{}", similar_path(path, base));
     }
-    // Brackets in the name of a folder that exists are no wildcards.
-    let known = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(""));
-    let pattern =
-        Path::new(&glob::Pattern::escape(&known.to_string_lossy())).join(path.strip_prefix(known).unwrap_or(path));
-    let matches = glob::glob(&pattern.to_string_lossy())
-        .map_err(|error| Error::new(format_args!("`{text}` is no file and no valid pattern: {}", error.msg)))?;
-    let mut paths = matches.collect::<Result<Vec<_>, _>>().map_err(Error::new)?;
+    let mut paths = matches(path, base).map_err(|error| error.about(file_subject(path)))?;
     if paths.is_empty() {
-        bail!("no file matches `{text}`");
+        bail_about!(file_subject(path), "no file matches `{text}`");
     }
     sort(&mut paths);
     Ok(paths)
 }
 
+/// The paths that match a pattern. They are relative to the base if the pattern is.
+fn matches(pattern: &Path, base: &BaseFolder) -> Result<Vec<PathBuf>> {
+    // `glob` drops a `.` at the start, so the paths that it finds would not begin with such a base.
+    let mut prefix = PathBuf::new();
+    if pattern.is_relative() {
+        prefix.extend(base.path().components().filter(|&part| part != Component::CurDir));
+    }
+    let as_typed = |found: &Path| found.strip_prefix(&prefix).unwrap_or(found).to_owned();
+
+    // Brackets in the name of a folder that exists are no wildcards.
+    let known = pattern.ancestors().find(|folder| base.is_dir(folder)).unwrap_or(Path::new(""));
+    let escaped = glob::Pattern::escape(&prefix.join(known).to_string_lossy());
+    let whole = Path::new(&escaped).join(pattern.strip_prefix(known).unwrap_or(pattern));
+    let found = glob::glob(&whole.to_string_lossy()).map_err(|error| {
+        Error::new(format_args!("`{}` is no file and no valid pattern: {}", pattern.display(), error.msg))
+    })?;
+    let unreadable = |error: glob::GlobError| {
+        let folder = as_typed(error.path());
+        Error::new(format_args!("attempting to read `{}` resulted in an error: {}", folder.display(), error.error()))
+    };
+    found.map(|path| Ok(as_typed(&path.map_err(unreadable)?))).collect()
+}
+
 /// The end of a message about a path that does not exist: a neighbour with nearly that name, if there is one.
-pub fn similar_path(path: &Path) -> String {
+pub fn similar_path(path: &Path, base: &BaseFolder) -> String {
     let folder = folder_of(path);
-    let Listing { files, folders } = Listing::of(folder).unwrap_or_default();
+    let Listing { files, folders } = Listing::of(folder, base).unwrap_or_default();
     let names: Vec<String> = files.iter().chain(&folders).map(|path| name(path)).collect();
     let nearest = suggest::nearest(&name(path), names.iter().map(String::as_str));
     nearest.map(|name| format!("; did you mean `{}`?", folder.join(name).display())).unwrap_or_default()
@@ -129,7 +153,7 @@ pub fn distinct_ids(names: Vec<String>, places: &[&Path]) -> Vec<String> {
         return names;
     }
     let parts = |place: &Path| -> Vec<String> {
-        let normal = place.components().filter(|part| matches!(part, std::path::Component::Normal(_)));
+        let normal = place.components().filter(|part| matches!(part, Component::Normal(_)));
         normal.map(|part| part.as_os_str().to_string_lossy().into_owned()).collect()
     };
     let qualified = |depth: usize| -> Vec<String> {
@@ -172,10 +196,21 @@ mod tests {
     #[test]
     fn patterns_work_inside_folders_with_brackets_and_slips_get_a_suggestion() {
         let folder = Folder::with(&[("set [1]/10.txt", ""), ("set [1]/9.txt", ""), ("set [1]/9.md", "")]);
-        let found = expand(&folder.at("set [1]/*.txt")).unwrap();
+        let here = BaseFolder::default();
+        let found = expand(&folder.at("set [1]/*.txt"), &here).unwrap();
         assert_eq!(found, [folder.at("set [1]/9.txt"), folder.at("set [1]/10.txt")]);
-        assert_refused(expand(&folder.at("*.png")), "no file matches");
-        assert_refused(expand(&folder.at("set 1")), "set [1]`?");
+        assert_refused(expand(&folder.at("*.png"), &here), "no file matches");
+        assert_refused(expand(&folder.at("set 1"), &here), "set [1]`?");
+    }
+
+    #[test]
+    fn matches_are_relative_to_the_base_only_if_the_pattern_is() {
+        let folder = Folder::with(&[("set [1]/a/1.txt", ""), ("2.txt", "")]);
+        let base = BaseFolder::new(folder.at("set [1]"));
+        let found = |pattern: &Path| expand(pattern, &base).unwrap()[0].display().to_string();
+        let relative = ["*/*.txt", "./a/*.txt", "../*.txt"].map(|pattern| found(Path::new(pattern)));
+        assert_eq!(relative, ["a/1.txt", "a/1.txt", "../2.txt"]);
+        assert_eq!(Path::new(&found(&folder.at("set [1]/a/*.txt"))), folder.at("set [1]/a/1.txt"));
     }
 
     #[test]

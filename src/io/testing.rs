@@ -8,6 +8,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use super::BaseFolder;
+
 /// A temporary folder.
 pub struct Folder(tempfile::TempDir);
 
@@ -24,6 +26,10 @@ impl Folder {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.at(name).parent().unwrap()).unwrap();
         fs::write(self.at(name), content).unwrap();
+    }
+
+    pub fn base(&self) -> BaseFolder {
+        BaseFolder::new(self.0.path())
     }
 
     pub fn at(&self, name: &str) -> PathBuf {

@@ -70,7 +70,7 @@ impl Report {
         written.extend(large_files?);
         for (name, bytes) in &self.files {
             let path = folder.join(name);
-            let state = state_placed_at(&path, bytes);
+            let state = state_placed_at(&path, bytes, &crate::io::BaseFolder::default());
             written.push(save(path, state.as_ref().map_or(bytes, String::as_bytes))?);
         }
         if formats.contains(&Format::Html) || !self.sections.is_empty() {

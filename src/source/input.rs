@@ -1,8 +1,7 @@
 //! Loading what the text settings of a generator or a metric name.
 
 use super::{Corpus, Registry, Source, SourceOptions};
-use crate::io::{Remarks, limits};
-use crate::{Error, Input, InputKind, InputSpec, Result, bail, io};
+use crate::{Error, Input, InputKind, InputSpec, Result, bail};
 
 /// A corpus that it reads is added to `corpora`, for the sake of its remarks.
 pub(super) fn load(
@@ -18,11 +17,11 @@ pub(super) fn load(
     let no_corpus = || Error::new(format_args!("`{value}` is no corpus; name a folder or a file of levels"));
     match &spec.kind {
         InputKind::Text(presets) if presets.iter().any(|preset| preset == value) => Ok(Input::Preset(value.into())),
-        InputKind::Text(presets) if !presets.is_empty() && !path.exists() => {
+        InputKind::Text(presets) if !presets.is_empty() && !registry.base.exists(&path) => {
             let hint = pcgkit_core::suggest::hint(value, presets.iter().map(String::as_str));
             bail!("`{value}` is neither a preset nor a file{hint}")
         }
-        InputKind::Text(_) => Ok(Input::text(value, read_text(&path.to_string_lossy())?)),
+        InputKind::Text(_) => Ok(Input::text(value, registry.base.read_document(&path)?)),
         // Opening it would start a program, or never end if a generator is to learn from itself.
         _ if registry.names_generator(value) => Err(no_corpus()),
         _ => match registry.open_all(&[value], &options)?.pop() {
@@ -34,9 +33,4 @@ pub(super) fn load(
             _ => Err(no_corpus()),
         },
     }
-}
-
-pub(crate) fn read_text(path: &str) -> Result<String> {
-    let text = io::read_text(path.as_ref(), limits::DOCUMENT_BYTES, &mut Remarks::default());
-    text.map_err(|error| error.context(format_args!("cannot read `{path}`")))
 }

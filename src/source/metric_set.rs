@@ -7,7 +7,8 @@ use pcgkit_core::suggest;
 use pcgkit_metrics::grid::TagShare;
 
 use super::external::ExternalMetrics;
-use super::{Measure, input, measure};
+use super::{Measure, measure};
+use crate::io::BaseFolder;
 use crate::{Artifact, Error, MetricSpec, Result, TileGrid, bail};
 
 #[derive(Clone, Default)]
@@ -130,7 +131,7 @@ impl MetricSet {
     }
 
     /// Sets an option of every metric that has it.
-    pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+    pub fn set_option(&mut self, name: &str, value: &str, base: &BaseFolder) -> Result<()> {
         let options: Vec<_> = self.metrics.iter().flat_map(|metric| metric.spec().options.clone()).collect();
         let Some(option) = options.iter().find(|option| option.name == name) else {
             let mut known: Vec<&str> = options.iter().map(|option| option.name.as_str()).collect();
@@ -139,7 +140,7 @@ impl MetricSet {
             bail!("no metric has the option `{name}`{}", suggest::hint(name, known));
         };
         let context = |error: Error| error.context(format_args!("--metric-option {name}={value}"));
-        let text = if option.is_file { input::read_text(value).map_err(context)? } else { value.into() };
+        let text = if option.is_file { base.read_document(value).map_err(context)? } else { value.into() };
         for metric in &mut self.metrics {
             if metric.spec().options.iter().any(|option| option.name == name) {
                 *metric = metric.with_option(name, &text).map_err(context)?;

@@ -8,7 +8,7 @@ mod corpus;
 pub(crate) mod digest;
 pub(crate) mod external;
 mod generator;
-pub(crate) mod input;
+mod input;
 pub(crate) mod legend;
 mod levels;
 mod measure;
@@ -23,10 +23,11 @@ mod registry;
 pub(crate) mod settings;
 mod stored;
 pub(crate) mod table;
+#[cfg(test)]
+mod tests;
 
 pub use corpus::Corpus;
 pub use generator::GeneratorSource;
-pub(crate) use input::read_text;
 pub(crate) use measure::Measure;
 pub(crate) use metric_set::MetricSet;
 pub use metric_table::MetricTable;

@@ -37,7 +37,8 @@ impl Named {
 impl Registry {
     /// Adds the sources and metrics that a `pcgkit.toml` names, in place of those of any earlier one.
     pub fn config_file(self, path: impl AsRef<Path>) -> Result<Self> {
-        Ok(self.with_config(Config::read(path.as_ref())?))
+        let config = Config::read(path.as_ref(), &self.base)?;
+        Ok(self.with_config(config))
     }
 
     pub(crate) fn with_config(mut self, config: Config) -> Self {
@@ -126,7 +127,7 @@ impl Registry {
             for (_, legend) in
                 options.named.inline.iter_mut().filter(|(name, value)| name == "legend" && preset(value).is_none())
             {
-                *legend = std::path::absolute(&legend)?.to_string_lossy().into();
+                *legend = self.base.absolute(&legend)?.to_string_lossy().into();
             }
             self.resolve(&named.source, place, &options)
         };
@@ -151,7 +152,7 @@ impl Registry {
             let name = legend.text()?;
             let name = if preset(name).is_some() { name.into() } else { folder.join(name).to_string_lossy().into() };
             (options.legend, options.solid) = (Some(name), None);
-            let load = |choice: LegendChoice| choice.load(&Default::default(), &mut Default::default());
+            let load = |choice: LegendChoice| choice.load(&Default::default(), &self.base, &mut Default::default());
             options.legend_choice()?.map(load).transpose().map_err(|error| legend.error(error))?;
         }
         let preset = named.settings().iter().map(|entry| Ok((entry.key.clone(), entry.typed()?)));

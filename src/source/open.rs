@@ -73,11 +73,11 @@ impl Registry {
         let mut registry = self.clone();
         registry.metrics.external = ExternalMetrics::new(self, options.timeout);
         for (name, value) in &options.metric_options {
-            registry.metrics.set_option(name, value)?;
+            registry.metrics.set_option(name, value, &self.base)?;
         }
         // A mistaken legend is refused even where no source turns out to need it.
         if let Some(choice) = options.legend_choice()? {
-            choice.load(&Census::default(), &mut Remarks::default())?;
+            choice.load(&Census::default(), &self.base, &mut Remarks::default())?;
         }
         let opened = sources.iter().enumerate().map(|(place, text)| registry.open_one(text.as_ref(), place, options));
         let mut opened = opened.collect::<Result<Vec<_>>>()?;
@@ -108,7 +108,7 @@ impl Registry {
     ) -> Result<GeneratorSource> {
         let start = match entry.start {
             Start::Fixed(start) => start,
-            Start::Opens(open) => return open(inline, place, options),
+            Start::Opens(open) => return open(inline, place, options, &self.base),
         };
         let is_param = |name: &str| entry.params.iter().any(|spec| spec.name == name);
         let mut settings = options.settings_for(place);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::producer::{Native, Producer};
 use super::settings::Setting;
 use super::{GeneratorSource, MetricSet, SourceOptions};
+use crate::io::BaseFolder;
 use crate::io::config::Config;
 use crate::{Artifact, Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpec, Result};
 
@@ -15,6 +16,8 @@ pub struct Registry {
     pub(crate) generators: Vec<Entry>,
     pub(crate) metrics: MetricSet,
     pub(crate) config: Arc<Config>,
+    /// Where the relative paths of sources, options and `config` start.
+    pub(crate) base: BaseFolder,
     /// Set while a report, which anyone may have written, says what to open.
     pub(crate) refuses_programs: bool,
 }
@@ -35,7 +38,7 @@ pub(crate) enum Start {
     /// The entry's parameters hold whatever the inputs are.
     Fixed(fn(Inputs) -> Result<Arc<dyn Producer>>),
     /// Its inputs decide its parameters and metrics, so it opens itself from its settings and its place in the run.
-    Opens(fn(Vec<Setting>, usize, &SourceOptions) -> Result<GeneratorSource>),
+    Opens(fn(Vec<Setting>, usize, &SourceOptions, &BaseFolder) -> Result<GeneratorSource>),
 }
 
 impl std::fmt::Debug for Registry {

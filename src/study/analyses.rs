@@ -25,7 +25,7 @@ struct Analysis {
 }
 
 pub(crate) fn prepare(path: &Path, context: &mut Context) -> Result<Job> {
-    let config = Config::read(path)?;
+    let config = Config::read(path, &crate::io::BaseFolder::default())?;
     if config.analyses.is_empty() && config.checks.is_empty() {
         bail!("{} has no [[analysis]] to run (`pcgkit run --help` shows one)", path.display());
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::io::{Remarks, limits, read_text};
+use crate::io::{BaseFolder, Remarks, limits};
 use crate::{Error, Result, bail};
 
 /// Where packages put the database; the first is Debian's `wordnet-base`.
@@ -56,9 +56,14 @@ impl std::fmt::Debug for WordNet {
 impl WordNet {
     /// The database in `WNSEARCHDIR` or `WNHOME`, else in a usual place, else none.
     pub fn find() -> Result<Option<Self>> {
+        Self::find_in(&BaseFolder::default())
+    }
+
+    /// As [`WordNet::find`], where a relative path in a variable starts in `base`.
+    pub(crate) fn find_in(base: &BaseFolder) -> Result<Option<Self>> {
         for variable in ["WNSEARCHDIR", "WNHOME"] {
             if let Some(folder) = std::env::var_os(variable).filter(|folder| !folder.is_empty()) {
-                return Self::open(folder).map(Some).map_err(|error| error.context(variable));
+                return Self::open_in(folder.as_ref(), base).map(Some).map_err(|error| error.context(variable));
             }
         }
         USUAL_FOLDERS.iter().find(|folder| Path::new(folder).join("data.adj").is_file()).map(Self::open).transpose()
@@ -66,13 +71,17 @@ impl WordNet {
 
     /// The database in `folder`, or in its `dict`.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        let folder = folder.as_ref();
+        Self::open_in(folder.as_ref(), &BaseFolder::default())
+    }
+
+    /// As [`WordNet::open`], for a path that starts in `base`.
+    pub(crate) fn open_in(folder: &Path, base: &BaseFolder) -> Result<Self> {
         let places: [PathBuf; 2] = [folder.into(), folder.join("dict")];
-        let Some(place) = places.iter().find(|place| place.join("data.adj").is_file()) else {
+        let Some(place) = places.iter().find(|place| base.is_file(place.join("data.adj"))) else {
             bail!("{} holds no WordNet: there is no data.adj in it or in its dict folder", folder.display());
         };
         let read = |name: &str| {
-            let text = read_text(&place.join(name), limits::DOCUMENT_BYTES, &mut Remarks::default());
+            let text = base.read_text(place.join(name), limits::DOCUMENT_BYTES, &mut Remarks::default());
             text.map_err(|error| error.context(place.join(name).display()))
         };
         Self::parse(&read("index.adj")?, read("data.adj")?).map_err(|error| error.context(place.display()))

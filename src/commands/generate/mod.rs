@@ -67,7 +67,7 @@ impl Args {
 fn left_behind(folder: &Path, report: &Report) -> Option<String> {
     let new: HashSet<&str> = report.files.iter().map(|(name, _)| name.as_str()).collect();
     let is_old = |path: &&PathBuf| paths::stem(path).parse::<u32>().is_ok() && !new.contains(&*paths::name(path));
-    let files = Listing::of(folder).ok()?.files;
+    let files = Listing::of(folder, &crate::io::BaseFolder::default()).ok()?.files;
     let old: Vec<&PathBuf> = files.iter().filter(is_old).collect();
     Some(format!(
         "`{}` also holds {} that this run did not make, from {} on; delete them before you analyse the folder",

@@ -60,7 +60,10 @@ pub(crate) struct Args {
 impl Args {
     pub fn prepare(self, _: &mut Context) -> Result<Job> {
         if self.print_design {
-            output::print(&design_text(self.world.as_deref().unwrap_or(DEFAULT_WORLD))?)?;
+            output::print(&design_text(
+                self.world.as_deref().unwrap_or(DEFAULT_WORLD),
+                &crate::io::BaseFolder::default(),
+            )?)?;
             return Ok(Box::new(|| Report::new(&(), &[])));
         }
         let Self { world, terrain, resume, set, seed, .. } = self;

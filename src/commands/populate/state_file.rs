@@ -5,23 +5,24 @@ use std::path::{Component, Path, PathBuf};
 use pcgkit_world::{Origin, State, preset};
 
 use crate::Result;
+use crate::io::BaseFolder;
 use crate::io::paths::folder_of;
 use crate::source::population::terrain_option;
-use crate::source::read_text;
 
-/// The state in a file, with paths that start from the current folder.
-pub(crate) fn read(path: &str) -> Result<State> {
-    let mut state = State::parse(&read_text(path)?).map_err(|error| error.context(path))?;
+/// The state in a file, with paths that start from the base folder.
+pub(crate) fn read(path: &str, base: &BaseFolder) -> Result<State> {
+    let mut state = State::parse(&base.read_document(path)?).map_err(|error| error.context(path))?;
     let folder = folder_of(Path::new(path));
     change_paths(&mut state.origin, |file| folder.join(file).display().to_string());
     Ok(state)
 }
 
 /// If `bytes` are a state, what is to be saved of it at `path`. An artifact is exported before its place is known.
-pub(crate) fn state_placed_at(path: &Path, bytes: &[u8]) -> Option<String> {
+/// Both `path` and the paths in the state start in `base`.
+pub(crate) fn state_placed_at(path: &Path, bytes: &[u8], base: &BaseFolder) -> Option<String> {
     let mut state = State::recognise(bytes)?;
-    let folder = real_folder(folder_of(path));
-    change_paths(&mut state.origin, |file| way_to(Path::new(file), &folder).unwrap_or_else(|| file.into()));
+    let folder = real_folder(&base.resolve(folder_of(path)));
+    change_paths(&mut state.origin, |file| way_to(&base.resolve(file), &folder).unwrap_or_else(|| file.into()));
     Some(state.to_json())
 }
 

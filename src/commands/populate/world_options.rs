@@ -31,14 +31,16 @@ impl Opening {
 
     /// The world as it is placed or resumed, where it came from, and warnings.
     pub fn open(&self) -> Result<(World, Origin, Vec<String>)> {
-        let state = self.resume.as_deref().map(state_file::read).transpose()?;
+        let base = &crate::io::BaseFolder::default();
+        let state = self.resume.as_deref().map(|path| state_file::read(path, base)).transpose()?;
         let saved = state.as_ref().map(|state| &state.origin);
         let name = self.world.as_ref().or(saved.map(|saved| &saved.world)).map_or(DEFAULT_WORLD, String::as_str);
         if self.world.is_none() {
-            design_text(name).map_err(|error| format!("{error}; if the design has moved, name it before --resume"))?;
+            design_text(name, base)
+                .map_err(|error| format!("{error}; if the design has moved, name it before --resume"))?;
         }
         let terrain = self.terrain.as_deref().or(saved.and_then(|saved| saved.terrain.as_deref()));
-        let Stage { mut origin, design, maps, mut warnings, .. } = Stage::load(name, terrain, "".as_ref())?;
+        let Stage { mut origin, design, maps, mut warnings, .. } = Stage::load(name, terrain, "".as_ref(), base)?;
 
         let specs = design.specs();
         for (name, value) in saved.into_iter().flat_map(|saved| &saved.set) {

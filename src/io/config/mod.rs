@@ -9,7 +9,8 @@ use std::time::Duration;
 
 pub(crate) use self::document::{Node, Value};
 
-use crate::source::{external, input};
+use super::BaseFolder;
+use crate::source::external;
 use crate::{ParamSpec, Result, bail};
 
 pub(crate) const FILE_NAME: &str = "pcgkit.toml";
@@ -17,7 +18,7 @@ pub(crate) const FILE_NAME: &str = "pcgkit.toml";
 /// A `pcgkit.toml` or a study file.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Config {
-    /// The file, as the user named it. It is empty if there is none.
+    /// The file, as the user named it from the base folder. It is empty if there is none.
     pub path: PathBuf,
     pub sources: Vec<NamedSource>,
     pub metrics: Vec<NamedMetric>,
@@ -58,18 +59,18 @@ pub(crate) struct NamedMetric {
 }
 
 impl Config {
-    /// The named file, or else the current folder's `pcgkit.toml`, or else an empty one.
-    pub fn find(named: Option<&Path>) -> Result<Self> {
+    /// The named file, or else the base folder's `pcgkit.toml`, or else an empty one.
+    pub fn find(named: Option<&Path>, base: &BaseFolder) -> Result<Self> {
         match named {
-            Some(folder) if folder.is_dir() => Self::read(&folder.join(FILE_NAME)),
-            Some(path) => Self::read(path),
-            None if Path::new(FILE_NAME).exists() => Self::read(Path::new(FILE_NAME)),
+            Some(folder) if base.is_dir(folder) => Self::read(&folder.join(FILE_NAME), base),
+            Some(path) => Self::read(path, base),
+            None if base.exists(FILE_NAME) => Self::read(Path::new(FILE_NAME), base),
             None => Ok(Self::default()),
         }
     }
 
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::parse(path, &input::read_text(&path.to_string_lossy())?)
+    pub fn read(path: &Path, base: &BaseFolder) -> Result<Self> {
+        Self::parse(path, &base.read_document(path)?)
     }
 
     pub fn parse(path: &Path, text: &str) -> Result<Self> {
@@ -96,7 +97,7 @@ impl Config {
         })
     }
 
-    /// Where its paths start and its programs run. It is empty for the current folder.
+    /// Where its paths start and its programs run. It is empty for the base folder.
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }

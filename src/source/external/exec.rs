@@ -62,7 +62,11 @@ impl Maker for Exec {
             for name in keys.iter().filter_map(|&key| reply.as_ref().ok()?.get(key)?.as_str()) {
                 self.check_is_new(&folder.join(name), seed, values)?;
             }
-            deliver(index, reply.and_then(|reply| Ok(Made::from_reply(reply, folder, requests.pictures)?)))
+            deliver(
+                index,
+                reply
+                    .and_then(|reply| Ok(Made::from_reply(reply, folder, &self.pool.program.base, requests.pictures)?)),
+            )
         })
     }
 

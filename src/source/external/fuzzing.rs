@@ -8,7 +8,7 @@ use super::protocol::{Greeting, Line, classify, object_in};
 use super::template::Template;
 use super::tiles::Tiles;
 use crate::fuzzing::Scratch;
-use crate::io::Remarks;
+use crate::io::{BaseFolder, Remarks};
 use crate::source::legend::{self, NamedLegend};
 use crate::{Artifact, Result, SourceOptions};
 
@@ -36,16 +36,17 @@ pub(crate) fn workers(input: &[u8]) -> Result<()> {
     let (own, mut tiles) = (own.map(|legend| NamedLegend { name: String::new(), legend }), None);
     let scratch = Scratch::new();
     scratch.write("level.txt", "#.\n..\n");
+    let base = BaseFolder::new(scratch.folder());
     for line in lines {
         let Line::Reply(_, reply) = classify(line, |id| id < 10) else { continue };
         Scratch::check_paths(&Json::Object(reply.clone()), &["file", "picture"])?;
-        let Ok(Made { content: Some(Content::Level(level)), .. }) = Made::from_reply(reply, &scratch.folder(), true)
+        let Ok(Made { content: Some(Content::Level(level)), .. }) = Made::from_reply(reply, "".as_ref(), &base, true)
         else {
             continue;
         };
         let tiles = match &mut tiles {
             Some(settled) => settled,
-            none => none.insert(Tiles::settle(None, own.clone(), Some(&level), &mut Remarks::default())?),
+            none => none.insert(Tiles::settle(None, own.clone(), Some(&level), &base, &mut Remarks::default())?),
         };
         assert!(tiles.grid(level).is_ok_and(|(grid, _)| grid.export().is_some()));
     }

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::fault::Fault;
 use super::protocol::{Reply, metrics_of};
-use crate::io::{Remarks, limits, paths, read_bytes};
+use crate::io::{BaseFolder, Remarks, limits, paths};
 use crate::source::Requests;
 use crate::source::legend::{Alphabet, Census, spelling};
 use crate::source::levels::formats::{self, Format, Request};
@@ -61,7 +61,7 @@ impl Artifact for Opaque {
 
 impl Made {
     /// Paths in the reply start from `folder`.
-    pub fn from_reply(mut reply: Reply, folder: &Path, wants_picture: bool) -> Result<Self> {
+    pub fn from_reply(mut reply: Reply, folder: &Path, base: &BaseFolder, wants_picture: bool) -> Result<Self> {
         let mut made = Self { metrics: metrics_of(&mut reply)?, ..Self::default() };
         let mut take = |key| reply.get_mut(key).map(Json::take).filter(|value| !value.is_null());
         match (take("rows"), take("grid"), take("file")) {
@@ -70,7 +70,7 @@ impl Made {
                 made.content = Some(Content::Level(level.map_err(|error| error.context("in its reply"))?));
             }
             (None, None, Some(Json::String(name))) => {
-                let read = made.read_file(&folder.join(name), wants_picture);
+                let read = made.read_file(&folder.join(name), base, wants_picture);
                 read.map_err(|error| error.context("the `file` in its reply"))?;
             }
             (None, None, Some(_)) => bail!("`file` in its reply must be a path"),
@@ -79,7 +79,10 @@ impl Made {
             _ => bail!("its reply has more than one of `rows`, `grid` and `file`"),
         }
         if let Some(name) = reply.get("picture").and_then(Json::as_str).filter(|_| wants_picture) {
-            match read_bytes(&folder.join(name), limits::DOCUMENT_BYTES).and_then(|bytes| formats::png::parse(&bytes)) {
+            match base
+                .read_bytes(folder.join(name), limits::DOCUMENT_BYTES)
+                .and_then(|bytes| formats::png::parse(&bytes))
+            {
                 Ok(image) => made.picture = Some(picture_of(&image)),
                 Err(error) => made.remarks.warn(format!("its `picture` is left out: {error}")),
             }
@@ -89,10 +92,10 @@ impl Made {
 
     /// A file is a level if it reads as one. If its name or the reply's metrics leave that in doubt, it must
     /// read without a fault, and is otherwise kept as it is.
-    fn read_file(&mut self, path: &Path, wants_picture: bool) -> Result<()> {
+    fn read_file(&mut self, path: &Path, base: &BaseFolder, wants_picture: bool) -> Result<()> {
         let is_doubtful = Format::of(path).is_none() || !self.metrics.is_empty();
         let mut remarks = Remarks::default();
-        let level = match formats::read(&Request { path, layer: None, is_levels: false }, &mut remarks) {
+        let level = match formats::read(&Request { path, base, layer: None, is_levels: false }, &mut remarks) {
             Ok(formats::Content::Levels(mut levels) | formats::Content::Layers(mut levels)) if levels.len() == 1 => {
                 levels.pop().filter(|_| !is_doubtful || remarks.warnings.is_empty())
             }
@@ -112,7 +115,7 @@ impl Made {
             }
             image => {
                 self.picture = image.as_ref().filter(|_| wants_picture).map(picture_of);
-                Content::Other(Export::new(paths::extension(path), read_bytes(path, limits::DOCUMENT_BYTES)?))
+                Content::Other(Export::new(paths::extension(path), base.read_bytes(path, limits::DOCUMENT_BYTES)?))
             }
         });
         Ok(())
@@ -142,7 +145,12 @@ mod tests {
     use crate::io::testing::{Folder, assert_refused, damaged_text, seeded};
 
     fn made(reply: &str, folder: &Path) -> Result<Made> {
-        Made::from_reply(serde_json::from_str(reply).map_err(crate::Error::new)?, folder, true)
+        Made::from_reply(
+            serde_json::from_str(reply).map_err(crate::Error::new)?,
+            Path::new(""),
+            &BaseFolder::new(folder),
+            true,
+        )
     }
 
     #[test]

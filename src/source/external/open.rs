@@ -22,7 +22,7 @@ use super::protocol::{Greeting, Pool, check_metric_name};
 use super::run::Run;
 use super::template::Template;
 use super::tiles::Tiles;
-use crate::io::Remarks;
+use crate::io::{BaseFolder, Remarks};
 use crate::source::legend::{self, Census, LegendChoice, NamedLegend};
 use crate::source::settings::Setting;
 use crate::source::{GeneratorSource, Measure, Requests, digest};
@@ -56,7 +56,7 @@ impl Registry {
         if self.refuses_programs {
             bail!("the report would start `{command}`; if you trust it, add --allow-exec");
         }
-        Program::new(command, folder, timeout)
+        Program::new(command, folder, &self.base, timeout)
     }
 
     fn start_program(&self, text: &str, name: &str, place: usize, options: &SourceOptions) -> Result<GeneratorSource> {
@@ -85,9 +85,10 @@ impl Registry {
             Some(Content::Level(level)) => Some(level),
             _ => None,
         };
-        let own_legend = greeting.legend.as_ref().map(|legend| own_legend(legend, &named.folder, &mut remarks));
+        let own_legend =
+            greeting.legend.as_ref().map(|legend| own_legend(legend, &named.folder, &self.base, &mut remarks));
         let own_legend = own_legend.transpose().map_err(|error| error.context("in its greeting"))?;
-        let tiles = Tiles::settle(options.legend_choice()?, own_legend, level, &mut remarks)?;
+        let tiles = Tiles::settle(options.legend_choice()?, own_legend, level, &self.base, &mut remarks)?;
         let mut metrics = self.metrics.for_content(level.map_or(TypeId::of::<Opaque>(), |_| TypeId::of::<TileGrid>()));
         metrics.missing_legend = tiles.missing.clone().map(|error| error.context(name));
         let own_metrics = own_metrics(&greeting, &first)?;
@@ -195,9 +196,9 @@ fn own_metrics(greeting: &Greeting, first: &Made) -> Result<Vec<MetricSpec>> {
 }
 
 /// A greeting's `legend`: a preset, a file, or the tiles themselves.
-fn own_legend(legend: &Json, folder: &Path, remarks: &mut Remarks) -> Result<NamedLegend> {
+fn own_legend(legend: &Json, folder: &Path, base: &BaseFolder, remarks: &mut Remarks) -> Result<NamedLegend> {
     match legend {
-        Json::String(name) => LegendChoice::Named(name.clone(), folder.into()).load(&Census::default(), remarks),
+        Json::String(name) => LegendChoice::Named(name.clone(), folder.into()).load(&Census::default(), base, remarks),
         tiles => Ok(NamedLegend { name: "of its greeting".into(), legend: legend::from_json(tiles)? }),
     }
 }

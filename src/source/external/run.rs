@@ -62,7 +62,7 @@ impl Run {
                 _ if text.trim_matches('\n').is_empty() => bail!("it is empty; a level must be printed on stdout"),
                 Some(Ok(Json::Object(reply))) if reply.contains_key("file") => bail!("only a worker may name a `file`"),
                 Some(Ok(Json::Object(reply))) if reply.contains_key("metrics") || reply.contains_key("error") => {
-                    return Made::from_reply(reply, &self.program.folder, false);
+                    return Made::from_reply(reply, &self.program.folder, &self.program.base, false);
                 }
                 Some(document) => formats::json::from_value(&document?, &mut remarks)?,
                 None => formats::text::parse(&text, &mut remarks)?,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::io::Remarks;
+use crate::io::{BaseFolder, Remarks};
 use crate::source::legend::{self, Alphabet, Census, LegendChoice, NamedLegend};
 use crate::source::levels::open_tile;
 use crate::source::levels::raw::{PADDING, RawLevel};
@@ -29,6 +29,7 @@ impl Tiles {
         chosen: Option<LegendChoice>,
         own: Option<NamedLegend>,
         first: Option<&RawLevel>,
+        base: &BaseFolder,
         remarks: &mut Remarks,
     ) -> Result<Self> {
         let alphabet = first.map_or(Alphabet::Characters, |level| level.alphabet);
@@ -40,7 +41,7 @@ impl Tiles {
                 others = matches!(choice, LegendChoice::Solid(_)).then_some(&OPEN[..1]);
                 // `--solid 12` is one tile in a grid of integers, even if the first has only digits.
                 let large = Vec::from_iter(Tile::from_number(10).filter(|_| alphabet == Alphabet::Numbers));
-                choice.load(&census.merged(Census::of(&large.into())), remarks)?
+                choice.load(&census.merged(Census::of(&large.into())), base, remarks)?
             }
             (None, Some(own)) => own,
             (None, None) if alphabet == Alphabet::Numbers => {

@@ -6,7 +6,7 @@ use pcgkit_core::{Legend, Result, bail};
 use serde_json::{Value, json};
 
 use super::spelling;
-use crate::io::{Remarks, excerpt, json, limits, read_text};
+use crate::io::{BaseFolder, Remarks, excerpt, json, limits};
 
 /// What pcgkit adds to the legends that it writes. Other people's have neither.
 const FORMAT: &str = "pcgkit-legend";
@@ -16,9 +16,9 @@ const VERSION: u32 = 1;
 const PASSABLE_SYNONYMS: [&str; 2] = ["walkable", "floor"];
 
 /// The legend in a file. The caller puts the file's name in front of an error.
-pub fn read(path: &Path, remarks: &mut Remarks) -> Result<Legend> {
+pub fn read(path: &Path, base: &BaseFolder, remarks: &mut Remarks) -> Result<Legend> {
     let mut own = Remarks::default();
-    let document = json::parse(&read_text(path, limits::LEGEND_BYTES, &mut own)?)?;
+    let document = json::parse(&base.read_text(path, limits::LEGEND_BYTES, &mut own)?)?;
     remarks.append_at(path.display(), own);
     if !is_legend(&document) {
         bail!(r#"it has no `tiles` object; a legend looks like {{"tiles": {{"X": ["solid"], "-": []}}}}"#);

@@ -23,7 +23,7 @@ pub use fold::Fold;
 pub use nearby::find_nearby;
 pub use presets::{PRESETS, preset};
 
-use crate::io::{Remarks, paths};
+use crate::io::{BaseFolder, Remarks, paths};
 
 /// The legend that the user asked for.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -43,24 +43,24 @@ pub struct NamedLegend {
 
 impl LegendChoice {
     /// The legend for levels with the tiles in `census`.
-    pub fn load(&self, census: &Census, remarks: &mut Remarks) -> Result<NamedLegend> {
+    pub fn load(&self, census: &Census, base: &BaseFolder, remarks: &mut Remarks) -> Result<NamedLegend> {
         match self {
             Self::Solid(tiles) => {
                 Ok(NamedLegend { name: format!("--solid {tiles}"), legend: solid::legend(tiles, census)? })
             }
-            Self::Named(name, base) => {
+            Self::Named(name, folder) => {
                 if let Some(legend) = preset(name) {
                     return Ok(NamedLegend { name: name.clone(), legend });
                 }
-                let path = base.join(name);
-                if !path.exists() {
+                let path = folder.join(name);
+                if !base.exists(&path) {
                     let hint = match name.contains(['.', '/', '\\']) {
-                        true => paths::similar_path(&path),
+                        true => paths::similar_path(&path, base),
                         false => suggest::hint(name, PRESETS.iter().map(|preset| preset.name)),
                     };
                     bail!("the legend `{name}` is neither a preset nor a file{hint}");
                 }
-                let legend = file::read(&path, remarks).map_err(|error| error.context(path.display()))?;
+                let legend = file::read(&path, base, remarks).map_err(|error| error.context(path.display()))?;
                 Ok(NamedLegend { name: path.display().to_string(), legend })
             }
         }

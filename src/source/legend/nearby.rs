@@ -7,13 +7,14 @@ use pcgkit_core::{Legend, Result, bail};
 
 use super::{Census, NamedLegend, file};
 use crate::io::paths::{self, Listing};
-use crate::io::{Remarks, json, limits, read_text, some_of};
+use crate::io::{BaseFolder, Remarks, json, limits, some_of};
 
 /// The legend in `folder` or else in the one above, if there is one that knows a tile of `census`.
 ///
 /// The files in `passed_over` are already known to be something else.
 pub fn find_nearby(
     folder: &Path,
+    base: &BaseFolder,
     passed_over: &HashSet<&Path>,
     census: &Census,
     remarks: &mut Remarks,
@@ -22,12 +23,12 @@ pub fn find_nearby(
         let mut found: Vec<NamedLegend> = Vec::new();
         let mut others = Vec::new();
         // A folder that may not be listed holds no legend for us.
-        for path in Listing::of(&folder).unwrap_or_default().files {
+        for path in Listing::of(&folder, base).unwrap_or_default().files {
             if paths::extension(&path) != "json" || paths::is_hidden(&path) || passed_over.contains(&*path) {
                 continue;
             }
             let name = path.display().to_string();
-            match legend_in(&path) {
+            match legend_in(&path, base) {
                 Ok(None) if paths::is_report_of_generate(&path) => {}
                 Ok(None) => others.push(name),
                 Ok(Some(legend)) if census.kinds().all(|tile| legend.tags(tile).is_none()) => {
@@ -60,8 +61,8 @@ fn above(folder: &Path) -> PathBuf {
 }
 
 /// The legend in a JSON file, `None` if it holds something else, or why it is broken.
-fn legend_in(path: &Path) -> Result<Option<Legend>> {
-    let text = read_text(path, limits::LEGEND_BYTES, &mut Remarks::default()).unwrap_or_default();
+fn legend_in(path: &Path, base: &BaseFolder) -> Result<Option<Legend>> {
+    let text = base.read_text(path, limits::LEGEND_BYTES, &mut Remarks::default()).unwrap_or_default();
     if !text.to_ascii_lowercase().contains("tiles") {
         return Ok(None);
     }

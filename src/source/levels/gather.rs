@@ -42,10 +42,12 @@ pub fn gather(path: &Path, options: &LevelOptions, tiles: usize, remarks: &mut R
         seen: HashSet::new(),
         remarks,
     };
-    if path.exists() && !path.is_dir() {
+    let base = &options.base;
+    if base.exists(path) && !base.is_dir(path) {
         gatherer.named_file(path)?;
     } else {
-        let (folders, files): (Vec<_>, Vec<_>) = paths::expand(path)?.into_iter().partition(|path| path.is_dir());
+        let (folders, files): (Vec<_>, Vec<_>) =
+            paths::expand(path, base)?.into_iter().partition(|path| base.is_dir(path));
         // A pattern such as `*.dat` says that an unknown extension is wanted.
         let takes_any = files.iter().all(|file| Format::of(file).is_none());
         let mut by_folder: Vec<(&Path, Vec<PathBuf>)> = Vec::new();
@@ -88,7 +90,12 @@ impl Gatherer<'_> {
 
     fn read(&self, path: &Path) -> Result<(Content, Remarks)> {
         limits::check_corpus(self.tiles.load(Ordering::Relaxed))?;
-        let request = Request { path, layer: self.options.layer.as_deref(), is_levels: self.options.is_levels };
+        let request = Request {
+            path,
+            base: &self.options.base,
+            layer: self.options.layer.as_deref(),
+            is_levels: self.options.is_levels,
+        };
         let mut remarks = Remarks::default();
         let content = formats::read(&request, &mut remarks).map_err(|error| error.context(path.display()))?;
         if let Content::Levels(levels) | Content::Layers(levels) = &content {
@@ -115,11 +122,11 @@ impl Gatherer<'_> {
 
     /// Reads a folder's own levels, or if it has none, those of the folders in it.
     fn folder(&mut self, folder: &Path, depth: usize) -> Result<()> {
-        if !self.seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
+        if !self.seen.insert(self.options.base.resolve(folder).canonicalize().unwrap_or_else(|_| folder.to_owned())) {
             self.skip(folder, "a link to a folder that was read");
             return Ok(());
         }
-        let Listing { files, folders } = Listing::of(folder)?;
+        let Listing { files, folders } = Listing::of(folder, &self.options.base)?;
         let has_levels = self.files(folder, files, false)?;
         // A game of the Video Game Level Corpus keeps screenshots and annotated copies beside `Processed`.
         let has_processed = folders.iter().any(|inner| paths::name(inner) == "Processed");
@@ -208,7 +215,7 @@ impl Gatherer<'_> {
             bail!("there are no levels in {}{causes}", path.display());
         }
         skipped.for_each(|notice| self.remarks.note(notice));
-        if path.is_dir() && self.batches[0].folder != path {
+        if self.options.base.is_dir(path) && self.batches[0].folder != path {
             let folders = some_of(self.batches.iter().map(|batch| batch.folder.display()), 8);
             self.remarks.note(format!("reading the levels in {folders}"));
         }

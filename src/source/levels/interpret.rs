@@ -68,10 +68,10 @@ pub fn interpret(batch: Batch, options: &LevelOptions, corpus: &mut Levels) -> R
     }
     .display();
     let chosen = match &options.legend {
-        Some(choice) => Some(choice.load(&census, remarks)?),
+        Some(choice) => Some(choice.load(&census, &options.base, remarks)?),
         None => {
             let passed_over: HashSet<&Path> = files.iter().chain(&batch.others).map(PathBuf::as_path).collect();
-            legend::find_nearby(&batch.folder, &passed_over, &census, remarks)?
+            legend::find_nearby(&batch.folder, &options.base, &passed_over, &census, remarks)?
         }
     };
     let mut own = Remarks::default();

@@ -6,6 +6,7 @@ use std::path::Path;
 use pcgkit_core::{Result, bail, suggest};
 
 use super::raw::RawLevel;
+use crate::io::BaseFolder;
 use crate::source::legend::{Fold, LegendChoice};
 
 const NAMES: [&str; 7] = ["legend", "solid", "layer", "rows", "columns", "transpose", "fold"];
@@ -13,6 +14,7 @@ const NAMES: [&str; 7] = ["legend", "solid", "layer", "rows", "columns", "transp
 /// How to read the levels of one path.
 #[derive(Debug, Clone, Default)]
 pub struct LevelOptions {
+    pub(super) base: BaseFolder,
     pub(super) legend: Option<LegendChoice>,
     /// Whether the user has said that CSV and JSON Lines files hold levels.
     pub(super) is_levels: bool,
@@ -24,15 +26,15 @@ pub struct LevelOptions {
 }
 
 impl LevelOptions {
-    pub fn new(legend: Option<LegendChoice>, is_levels: bool) -> Self {
-        Self { legend, is_levels, ..Self::default() }
+    pub fn new(legend: Option<LegendChoice>, is_levels: bool, base: &BaseFolder) -> Self {
+        Self { base: base.clone(), legend, is_levels, ..Self::default() }
     }
 
-    /// Takes one `NAME=VALUE` of a SOURCE whose relative paths start from `base`.
-    pub fn set(&mut self, name: &str, value: &str, base: &Path) -> Result<()> {
+    /// Takes one `NAME=VALUE` of a SOURCE whose relative paths start from `folder`.
+    pub fn set(&mut self, name: &str, value: &str, folder: &Path) -> Result<()> {
         let explained = |error: pcgkit_core::Error| error.context(format_args!("{name}={value}"));
         match name {
-            "legend" => self.legend = Some(LegendChoice::Named(value.into(), base.into())),
+            "legend" => self.legend = Some(LegendChoice::Named(value.into(), folder.into())),
             "solid" => self.legend = Some(LegendChoice::Solid(value.into())),
             "layer" => self.layer = Some(value.into()),
             "rows" => self.rows = Some(Span::parse(value).map_err(explained)?),

@@ -7,6 +7,7 @@ use pcgkit_world::{Design, Measure, Origin, PRESETS, Society, World, preset};
 
 use super::{DEFAULT_WORLD, Stage, design_text};
 use crate::commands::populate::report::district_colour;
+use crate::io::BaseFolder;
 use crate::source::producer::Producer;
 use crate::source::registry::{Entry, Start};
 use crate::source::settings::Setting;
@@ -19,7 +20,7 @@ const ABOUT: &str = "Settlements, their relations and their characters, evolved 
 impl Registry {
     /// Adds `population`. Until it is opened, it lists the parameters and metrics of the default world.
     pub(in crate::source) fn population(mut self) -> Self {
-        let design = design_text(DEFAULT_WORLD).and_then(|text| Design::parse(DEFAULT_WORLD, &text));
+        let design = design_text(DEFAULT_WORLD, &self.base).and_then(|text| Design::parse(DEFAULT_WORLD, &text));
         let design = design.expect("the presets are tested");
         add_metrics(&design, &mut self.metrics);
         self.generators.push(Entry {
@@ -48,7 +49,7 @@ fn add_metrics(design: &Design, metrics: &mut MetricSet) {
     }
 }
 
-fn open(inline: Vec<Setting>, place: usize, options: &SourceOptions) -> Result<GeneratorSource> {
+fn open(inline: Vec<Setting>, place: usize, options: &SourceOptions, base: &BaseFolder) -> Result<GeneratorSource> {
     // Unlike its own, these may be meant for another source.
     let general = options.settings_for(place);
     let given = |name: &str| general.iter().chain(&inline).rfind(|setting| setting.0 == name);
@@ -58,7 +59,7 @@ fn open(inline: Vec<Setting>, place: usize, options: &SourceOptions) -> Result<G
         file if preset(file).is_none() => folder("world", file).join(file).display().to_string(),
         name => name.into(),
     };
-    let stage = Stage::load(&world, terrain, &folder("terrain", terrain.unwrap_or_default()))?;
+    let stage = Stage::load(&world, terrain, &folder("terrain", terrain.unwrap_or_default()), base)?;
 
     let mut params = stage.design.specs();
     let set: Vec<&Setting> = params.iter().filter_map(|spec| given(&spec.name)).collect();

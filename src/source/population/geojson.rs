@@ -8,8 +8,8 @@ use pcgkit_world::{Point, Shape};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::io::{Remarks, json, limits};
-use crate::{Error, Result, Rgb, bail, io};
+use crate::io::{BaseFolder, Remarks, json, limits};
+use crate::{Error, Result, Rgb, bail};
 
 /// The properties that can name a feature, in order. A kind comes before a name such as "Mirkwood".
 const NAME_KEYS: [&str; 4] = ["feature", "type", "kind", "name"];
@@ -48,8 +48,13 @@ enum Geometry {
 }
 
 /// Lays the file's features over `terrain`. Returns a warning if they do not seem to fit it.
-pub(super) fn add(path: &str, bounds: Option<[f64; 4]>, terrain: &mut Terrain) -> Result<Option<String>> {
-    add_text(&io::read_text(path.as_ref(), limits::DOCUMENT_BYTES, &mut Remarks::default())?, bounds, terrain)
+pub(super) fn add(
+    path: &str,
+    base: &BaseFolder,
+    bounds: Option<[f64; 4]>,
+    terrain: &mut Terrain,
+) -> Result<Option<String>> {
+    add_text(&base.read_text(path, limits::DOCUMENT_BYTES, &mut Remarks::default())?, bounds, terrain)
 }
 
 fn add_text(text: &str, bounds: Option<[f64; 4]>, terrain: &mut Terrain) -> Result<Option<String>> {

@@ -7,7 +7,7 @@ use pcgkit_core::{Terrain, TerrainType, words};
 use pcgkit_world::{Design, Images, Maps, Named};
 
 use super::geojson;
-use crate::io::{excerpt, limits, read_bytes, some_of};
+use crate::io::{BaseFolder, excerpt, limits, some_of};
 use crate::{Error, Result, Rgb, bail};
 
 /// The colours of a design that gives none. They include every name that the presets use.
@@ -21,7 +21,7 @@ const STANDARD_COLOURS: [(&str, Rgb); 7] = [
     ("snow", [255, 255, 255]),
 ];
 
-pub(super) fn read(heights: &Named, design: &Design, warnings: &mut Vec<String>) -> Result<Terrain> {
+pub(super) fn read(heights: &Named, design: &Design, base: &BaseFolder, warnings: &mut Vec<String>) -> Result<Terrain> {
     let images = &design.land.images;
     let about = |file: &Named| format!("{}: {}", file.place, file.name);
     let Some(types) = &images.types else {
@@ -30,9 +30,9 @@ pub(super) fn read(heights: &Named, design: &Design, warnings: &mut Vec<String>)
             about(heights)
         );
     };
-    let height_map = Image::open(&heights.name).map_err(|error| error.context(about(heights)))?;
+    let height_map = Image::open(&heights.name, base).map_err(|error| error.context(about(heights)))?;
     let (cell_size, metres) = height_map.heights(images).map_err(|error| error.context(about(heights)))?;
-    let type_map = Image::open(&types.name).map_err(|error| error.context(about(types)))?;
+    let type_map = Image::open(&types.name, base).map_err(|error| error.context(about(types)))?;
     let [size, type_size] = [&height_map, &type_map].map(|image| format!("{} x {}", image.width, image.height));
     if size != type_size {
         bail!("{}: it is {type_size} pixels, but the height map is {size}", about(types));
@@ -40,7 +40,7 @@ pub(super) fn read(heights: &Named, design: &Design, warnings: &mut Vec<String>)
     let (legend, indices) = type_map.types(images).map_err(|error| error.context(about(types)))?;
     let mut terrain = Terrain::new(height_map.width, cell_size, metres, legend, indices)?;
     if let Some(features) = &images.features {
-        let skipped = geojson::add(&features.name, images.bounds, &mut terrain)
+        let skipped = geojson::add(&features.name, base, images.bounds, &mut terrain)
             .map_err(|error| error.context(about(features)))?;
         warnings.extend(skipped.map(|warning| format!("{}: {warning}", features.name)));
         let unused: Vec<_> = terrain.features().iter().filter(|feature| !design.mentions(&feature.name)).collect();
@@ -64,8 +64,8 @@ struct Image {
 }
 
 impl Image {
-    fn open(path: &str) -> Result<Self> {
-        Self::decode(&read_bytes(path.as_ref(), limits::COLLECTION_BYTES)?)
+    fn open(path: &str, base: &BaseFolder) -> Result<Self> {
+        Self::decode(&base.read_bytes(path, limits::COLLECTION_BYTES)?)
     }
 
     fn decode(file: &[u8]) -> Result<Self> {

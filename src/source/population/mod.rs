@@ -5,13 +5,13 @@ mod geojson;
 mod images;
 pub(crate) mod terrain_option;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use pcgkit_core::suggest::hint;
 use pcgkit_world::{Design, Maps, Origin, PRESETS, preset};
 
-use super::input::read_text;
+use crate::io::BaseFolder;
 use crate::{Error, Result, bail};
 
 /// The world when none is named.
@@ -30,39 +30,39 @@ pub(crate) struct Stage {
 
 impl Stage {
     /// `world` is a preset or a design file, and `terrain` is as `--terrain` takes it, with paths from `folder`.
-    pub fn load(world: &str, terrain: Option<&str>, folder: &Path) -> Result<Self> {
-        let text = design_text(world)?;
+    pub fn load(world: &str, terrain: Option<&str>, folder: &Path, base: &BaseFolder) -> Result<Self> {
+        let text = design_text(world, base)?;
         let (mut design, design_digest) = (Design::parse(world, &text)?, super::digest::of_text(&text));
         let is_preset = preset(world).is_some();
         let images = &mut design.land.images;
         for file in [&mut images.heights, &mut images.types, &mut images.features].into_iter().flatten() {
             file.name = Path::new(world).with_file_name(&file.name).display().to_string();
         }
-        let terrain = terrain.map(|text| terrain_option::apply(text, folder, &mut design.land)).transpose()?;
+        let terrain = terrain.map(|text| terrain_option::apply(text, folder, base, &mut design.land)).transpose()?;
         let mut warnings = Vec::new();
         let landscape = match &design.land.images.heights {
-            Some(heights) => images::read(heights, &design, &mut warnings)?,
+            Some(heights) => images::read(heights, &design, base, &mut warnings)?,
             None => design.land.generate::<pcgkit_generators::Landscape>()?,
         };
         let maps = Arc::new(Maps::new(Arc::new(landscape), &design)?);
         warnings.extend_from_slice(maps.warnings());
-        let world = if is_preset { world.into() } else { absolute(world)? };
+        let world = if is_preset { world.into() } else { absolute(world, base)? };
         Ok(Self { origin: Origin { world, terrain, ..Origin::default() }, design, design_digest, maps, warnings })
     }
 }
 
 /// The text of a preset or a design file.
-pub(crate) fn design_text(world: &str) -> Result<String> {
+pub(crate) fn design_text(world: &str, base: &BaseFolder) -> Result<String> {
     match preset(world) {
         Some(text) => Ok(text.into()),
-        None if Path::new(world).exists() => read_text(world),
+        None if base.exists(world) => base.read_document(world),
         None => {
             bail!("the world `{world}` is neither a preset nor a file{}", hint(world, PRESETS.map(|(name, _)| name)))
         }
     }
 }
 
-fn absolute(path: &str) -> Result<String> {
-    let path: PathBuf = std::path::absolute(path).map_err(|error| Error::new(error).context(path))?;
+fn absolute(path: &str, base: &BaseFolder) -> Result<String> {
+    let path = base.absolute(path).map_err(|error| Error::new(error).context(path))?;
     Ok(path.display().to_string())
 }

@@ -6,6 +6,7 @@ use pcgkit_core::suggest::hint;
 use pcgkit_world::{LandRules, Named, parse_colour};
 
 use super::absolute;
+use crate::io::BaseFolder;
 use crate::source::settings::{self, Setting};
 use crate::{ParamRange, Result, bail};
 
@@ -14,7 +15,7 @@ const IMAGE_OPTIONS: [&str; 8] =
     ["types", "features", "cell_size", "height_range", "bounds", "colour.NAME", "nearest_colour", "seed"];
 
 /// Changes `land` as `text` says, and returns `text` with absolute paths.
-pub(super) fn apply(text: &str, folder: &Path, land: &mut LandRules) -> Result<String> {
+pub(super) fn apply(text: &str, folder: &Path, base: &BaseFolder, land: &mut LandRules) -> Result<String> {
     let (head, mut options) = settings::split(text).map_err(|error| error.context(PLACE))?;
     let is_generated = head == "terrain";
     let from_folder = |file: &str| folder.join(file).display().to_string();
@@ -22,7 +23,7 @@ pub(super) fn apply(text: &str, folder: &Path, land: &mut LandRules) -> Result<S
     for (_, file) in options.iter_mut().filter(|(name, _)| name == "types" || name == "features") {
         *file = from_folder(file);
     }
-    if !is_generated && !Path::new(head).is_file() {
+    if !is_generated && !base.is_file(head) {
         bail!(
             "{PLACE}: `{head}` is neither `terrain` nor a file; write terrain:NAME=VALUE or HEIGHTS.png:types=TYPES.png"
         );
@@ -34,9 +35,9 @@ pub(super) fn apply(text: &str, folder: &Path, land: &mut LandRules) -> Result<S
         images.colours.clear();
     }
     for option in &mut options {
-        set(option, is_generated, land).map_err(|error| error.context(format_args!("{PLACE}: {}", option.0)))?;
+        set(option, is_generated, base, land).map_err(|error| error.context(format_args!("{PLACE}: {}", option.0)))?;
     }
-    let head = if is_generated { head.into() } else { absolute(head)? };
+    let head = if is_generated { head.into() } else { absolute(head, base)? };
     Ok(if options.is_empty() { head } else { format!("{head}:{}", settings::join(&options)) })
 }
 
@@ -55,14 +56,14 @@ fn named(name: &str) -> Named {
     Named { name: name.into(), place: PLACE.into() }
 }
 
-fn set((name, value): &mut Setting, is_generated: bool, land: &mut LandRules) -> Result<()> {
+fn set((name, value): &mut Setting, is_generated: bool, base: &BaseFolder, land: &mut LandRules) -> Result<()> {
     let images = &mut land.images;
     match name.as_str() {
         "seed" => land.seed = value.parse().map_err(|_| "it must be a whole number of at least 0")?,
         _ if is_generated => land.terrain.push((named(name), value.clone())),
         "types" | "features" => {
             *if name == "types" { &mut images.types } else { &mut images.features } = Some(named(value));
-            *value = absolute(value)?;
+            *value = absolute(value, base)?;
         }
         "cell_size" => {
             let size = value.parse().ok().filter(|size| (1e-3..=1e6).contains(size));

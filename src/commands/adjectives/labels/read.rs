@@ -6,9 +6,9 @@ use pcgkit_core::words;
 
 use super::Labels;
 use super::phrase::{self, Term, Word};
-use crate::io::{Remarks, limits};
+use crate::io::{BaseFolder, Remarks, limits};
 use crate::source::table::{self, TextTable};
-use crate::{GeneratorSource, Result, bail, io};
+use crate::{GeneratorSource, Result, bail};
 
 /// Columns that are neither parameters nor labels.
 const IGNORED: [&str; 11] =
@@ -25,8 +25,13 @@ enum Role {
 impl Labels {
     /// Reads a table of labels for `source`, whose settings stand in for any parameter that has no column.
     pub fn read(path: impl AsRef<Path>, source: &GeneratorSource) -> Result<Self> {
-        let (path, mut remarks) = (path.as_ref(), Remarks::default());
-        let read = io::read_text(path, limits::DOCUMENT_BYTES, &mut remarks);
+        Self::read_in(path.as_ref(), source, &BaseFolder::default())
+    }
+
+    /// As [`Labels::read`], for a path that starts in `base`.
+    pub(crate) fn read_in(path: &Path, source: &GeneratorSource, base: &BaseFolder) -> Result<Self> {
+        let mut remarks = Remarks::default();
+        let read = base.read_text(path, limits::DOCUMENT_BYTES, &mut remarks);
         let labels = read.and_then(|text| Self::parse(&text, source, &mut remarks));
         let warnings = remarks.warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect();
         Ok(Self { warnings, ..labels.map_err(|error| error.context(path.display()))? })

@@ -92,7 +92,14 @@ impl Desk {
         let (world, origin, warnings) = opening.open()?;
         notes.extend(warnings);
         let start = (format!("pcgkit populate{}", opening.arguments()), world.generation());
-        Ok(Self { design: design_text(&origin.world)?, world, origin, start, is_edited: false, is_redesigned: false })
+        Ok(Self {
+            design: design_text(&origin.world, &crate::io::BaseFolder::default())?,
+            world,
+            origin,
+            start,
+            is_edited: false,
+            is_redesigned: false,
+        })
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<Vec<String>> {

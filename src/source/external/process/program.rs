@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use crate::io::BaseFolder;
 use crate::{Error, Result, bail};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -15,37 +16,45 @@ const SHELL_OPERATORS: [&str; 10] = ["|", "||", "&", "&&", ";", "<", ">", ">>", 
 pub struct Program {
     /// At least one.
     pub words: Vec<String>,
-    /// Empty for the current folder.
+    /// Where it runs, as typed. It is empty for the base folder.
     pub folder: PathBuf,
+    pub base: BaseFolder,
     /// For one sample.
     pub timeout: Duration,
 }
 
 impl Program {
-    pub fn new(command: &str, folder: &Path, timeout: Option<Duration>) -> Result<Self> {
-        Ok(Self { words: split_words(command)?, folder: folder.into(), timeout: timeout.unwrap_or(DEFAULT_TIMEOUT) })
+    pub fn new(command: &str, folder: &Path, base: &BaseFolder, timeout: Option<Duration>) -> Result<Self> {
+        Ok(Self {
+            words: split_words(command)?,
+            folder: folder.into(),
+            base: base.clone(),
+            timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
+        })
     }
 
     pub(super) fn command(&self) -> io::Result<Command> {
         let name = Path::new(&self.words[0]);
         // Systems disagree on whether a relative path starts from the old folder or the new.
         let is_path = name.components().count() > 1;
-        let mut command =
-            Command::new(if is_path { std::path::absolute(self.folder.join(name))? } else { name.into() });
+        let program = if is_path { self.base.absolute(self.folder.join(name))? } else { name.into() };
+        let mut command = Command::new(program);
         command.args(&self.words[1..]);
-        if !self.folder.as_os_str().is_empty() {
-            command.current_dir(&self.folder);
+        let working_folder = self.base.resolve(&self.folder);
+        if !working_folder.as_os_str().is_empty() {
+            command.current_dir(working_folder);
         }
         Ok(command)
     }
 
     pub(super) fn cannot_start(&self, error: &io::Error) -> Error {
         let name = &self.words[0];
+        let is_local_file = self.base.is_file(self.folder.join(name));
         let cause = match error.kind() {
-            ErrorKind::NotFound if self.folder.join(name).is_file() && !name.contains('/') => {
+            ErrorKind::NotFound if is_local_file && !name.contains('/') => {
                 format!("it is not on the PATH; write `./{name}`, or put its interpreter in front")
             }
-            ErrorKind::NotFound if self.folder.join(name).is_file() => "its interpreter is missing".into(),
+            ErrorKind::NotFound if is_local_file => "its interpreter is missing".into(),
             ErrorKind::NotFound if name.contains('=') => "no shell is used; put `env` in front to set variables".into(),
             ErrorKind::NotFound => "there is no such program".into(),
             ErrorKind::PermissionDenied => "it is not executable; make it so, or put its interpreter in front".into(),

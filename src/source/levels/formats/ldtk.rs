@@ -7,7 +7,7 @@ use pcgkit_core::{Result, Tile, bail};
 use serde_json::Value;
 
 use super::{Request, choose_layer};
-use crate::io::{Remarks, excerpt, json, limits, paths, read_text};
+use crate::io::{Remarks, excerpt, json, limits, paths};
 use crate::source::legend::Alphabet;
 use crate::source::levels::numbering::Numbering;
 use crate::source::levels::raw::RawLevel;
@@ -42,7 +42,7 @@ pub fn levels(document: &Value, request: &Request, remarks: &mut Remarks) -> Res
             None => read(level),
             Some(relative) => {
                 let path = paths::folder_of(request.path).join(relative);
-                let text = read_text(&path, limits::DOCUMENT_BYTES, remarks);
+                let text = request.base.read_text(&path, limits::DOCUMENT_BYTES, remarks);
                 text.and_then(|text| read(&json::parse(&text)?)).map_err(|error| error.context(path.display()))
             }
         };
@@ -106,7 +106,11 @@ mod tests {
         {"__type": "IntGrid", "__identifier": "Walls", "__cWid": 3, "__cHei": 2, "intGridCsv": [1, 0, 2, 1, 1, 1]}]}"#;
 
     fn read(text: &str, path: &Path) -> Result<Vec<RawLevel>> {
-        levels(&json::parse(text)?, &Request { path, layer: None, is_levels: false }, &mut Remarks::default())
+        levels(
+            &json::parse(text)?,
+            &Request { path, base: &Default::default(), layer: None, is_levels: false },
+            &mut Remarks::default(),
+        )
     }
 
     #[test]

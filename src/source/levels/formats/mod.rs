@@ -14,7 +14,7 @@ use pcgkit_core::{Error, Result, bail, suggest};
 
 use super::raw::RawLevel;
 use crate::io;
-use crate::io::{Remarks, limits, paths, read_bytes, read_text, some_of};
+use crate::io::{BaseFolder, Remarks, limits, paths, some_of};
 use crate::source::{legend, table};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,6 +82,7 @@ pub enum Content {
 #[derive(Debug)]
 pub struct Request<'a> {
     pub path: &'a Path,
+    pub base: &'a BaseFolder,
     /// The `layer=` option.
     pub layer: Option<&'a str>,
     /// Whether the user has said that the file holds levels, whatever it looks like.
@@ -90,13 +91,13 @@ pub struct Request<'a> {
 
 /// Reads a file; as a text grid if its extension is unknown. The caller puts its name in front of an error.
 pub fn read(request: &Request, remarks: &mut Remarks) -> Result<Content> {
-    let Request { path, layer, is_levels } = *request;
+    let Request { path, base, layer, is_levels } = *request;
     let format = Format::of(path).unwrap_or(Format::Text);
     if format == Format::Png {
-        return Ok(Content::Levels(vec![png::parse(&read_bytes(path, limits::DOCUMENT_BYTES)?)?]));
+        return Ok(Content::Levels(vec![png::parse(&base.read_bytes(path, limits::DOCUMENT_BYTES)?)?]));
     }
     let limit = if format == Format::JsonLines { limits::COLLECTION_BYTES } else { limits::DOCUMENT_BYTES };
-    let text = read_text(path, limit, remarks)?;
+    let text = base.read_text(path, limit, remarks)?;
     Ok(match format {
         _ if text.trim_matches('\n').is_empty() => Content::Other(EMPTY),
         _ if !is_levels && is_table(path, &text) => Content::Other("a table"),
