@@ -1,6 +1,8 @@
 //! Who may ask. Any web page can make a browser send requests to a local port, so being local is not enough.
 
 use hyper::{HeaderMap, header};
+use rand::TryRng;
+use rand::rngs::SysRng;
 
 use crate::{Error, Result};
 
@@ -12,7 +14,7 @@ pub(super) struct Gate {
 impl Gate {
     pub fn new(port: u16) -> Result<Self> {
         let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes).map_err(|error| Error::new(error).context("cannot make a token"))?;
+        SysRng.try_fill_bytes(&mut bytes).map_err(|error| Error::new(error).context("cannot make a token"))?;
         Ok(Self { token: format!("{:032x}", u128::from_le_bytes(bytes)), port })
     }
 

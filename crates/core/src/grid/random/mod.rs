@@ -5,16 +5,24 @@
 //! and only those draw the other 32 bits. With one seed, a higher probability only ever adds tiles,
 //! which keeps the curves of a sweep smooth.
 
+mod keystream;
+
 use std::array;
 
 use multiversion::multiversion;
 
+use self::keystream::{BLOCKS, Blocks, Keystream};
 use super::BitGrid;
 use crate::Rng;
-use crate::rng::{BLOCKS, Blocks};
 
 /// A bit for each of the tiles that one draw of blocks serves.
 type Tiles = [u64; BLOCKS];
+
+/// How the random byte of each tile compares with a limit.
+struct Comparison {
+    below: Tiles,
+    tied: Tiles,
+}
 
 impl BitGrid {
     /// A grid in which each bit is set with this probability.
@@ -31,20 +39,25 @@ fn random(width: usize, height: usize, threshold: u64, rng: &mut Rng) -> BitGrid
     // Rows follow each other without padding, so that a narrow grid wastes no random bits.
     let words = (width * height).div_ceil(64);
     let draws = words.div_ceil(BLOCKS);
-    let (mut below, mut tied) = (Vec::with_capacity(draws + 1), Vec::with_capacity(draws));
+    let mut below = Vec::with_capacity(draws + 1);
+    let mut tied = Vec::with_capacity(draws);
+    let mut stream = Keystream::following(rng);
     for draw in 0..draws {
         let count = BLOCKS.min(words - draw * BLOCKS);
-        let compared = rng.read_blocks(
+        let comparison = stream.read_blocks(
             count,
             #[inline(always)]
             |blocks| compare(blocks, count, high as u32),
         );
-        below.push(compared.0);
-        tied.push(compared.1);
+        below.push(comparison.below);
+        tied.push(comparison.tied);
     }
     for (below, tied) in below.iter_mut().zip(&mut tied) {
-        break_ties(below, tied, low, rng);
+        break_ties(below, tied, low, &mut stream);
     }
+    rng.set_position(stream.position());
+
+    // `from_packed` reads one word past the end.
     below.push([0; BLOCKS]);
     BitGrid::from_packed(width, height, below.as_flattened())
 }
@@ -52,21 +65,24 @@ fn random(width: usize, height: usize, threshold: u64, rng: &mut Rng) -> BitGrid
 /// Which of the 64 bytes of each of `count` blocks are below `limit`, and which equal it.
 /// Words `2 k` and `2 k + 1` of a block hold their bit `k`.
 #[inline(always)]
-fn compare(blocks: &Blocks, count: usize, limit: u32) -> (Tiles, Tiles) {
-    let (mut below, mut tied) = ([[0; 2]; BLOCKS], [[0; 2]; BLOCKS]);
+fn compare(blocks: &Blocks, count: usize, limit: u32) -> Comparison {
+    let mut below = [[0; 2]; BLOCKS];
+    let mut tied = [[0; 2]; BLOCKS];
     for block in 0..BLOCKS {
         for half in 0..2 {
-            let (mut is_below, mut is_tied) = (0, if block < count { !0 } else { 0 });
+            let mut is_below = 0;
+            let mut is_tied = if block < count { !0 } else { 0 };
             for place in (0..8).rev() {
                 let limit_bit = (limit >> place & 1).wrapping_neg();
                 let differs = blocks.0[2 * place + half][block] ^ limit_bit;
                 is_below |= is_tied & differs & limit_bit;
                 is_tied &= !differs;
             }
-            (below[block][half], tied[block][half]) = (is_below, is_tied);
+            below[block][half] = is_below;
+            tied[block][half] = is_tied;
         }
     }
-    (joined(below), joined(tied))
+    Comparison { below: joined(below), tied: joined(tied) }
 }
 
 #[inline(always)]
@@ -76,12 +92,12 @@ fn joined(halves: [[u32; 2]; BLOCKS]) -> Tiles {
 
 /// One loop over all the ties, since a loop for each word would be mispredicted at most of them.
 #[inline(always)]
-fn break_ties(below: &mut Tiles, tied: &mut Tiles, low: u64, rng: &mut Rng) {
+fn break_ties(below: &mut Tiles, tied: &mut Tiles, low: u64, stream: &mut Keystream) {
     let flags: [u32; BLOCKS] = array::from_fn(|word| u32::from(tied[word] != 0) << word);
     let mut words_left = flags.iter().fold(0, |all, flag| all | flag);
     while words_left != 0 {
         let word = words_left.trailing_zeros() as usize % BLOCKS;
-        below[word] |= u64::from(u64::from(rng.next_u32()) < low) << tied[word].trailing_zeros();
+        below[word] |= u64::from(u64::from(stream.next_u32()) < low) << tied[word].trailing_zeros();
         tied[word] &= tied[word] - 1;
         words_left &= words_left - u32::from(tied[word] == 0);
     }
@@ -98,24 +114,34 @@ mod tests {
             bytes.extend((0..64).map(|tile| (0..8).map(|k| (planes[k] >> tile & 1) << k).sum::<u64>() as f64));
         }
         let high = (probability * 256.0).floor().min(255.0);
-        let is_set = |byte: f64| match byte == high {
-            true => (byte + f64::from(rng.next_u32()) / 2_f64.powi(32)) / 256.0 < probability,
-            false => byte < high,
+        let is_set = |byte: f64| {
+            if byte == high {
+                (byte + f64::from(rng.next_u32()) / 2_f64.powi(32)) / 256.0 < probability
+            } else {
+                byte < high
+            }
         };
         let tiles: Vec<bool> = bytes.into_iter().map(is_set).collect();
         BitGrid::from_fn(width, height, |x, y| tiles[y * width + x])
     }
 
     #[test]
-    fn equals_a_comparison_per_tile() {
+    fn equals_a_comparison_per_tile_and_leaves_the_stream_at_the_same_place() {
         for (seed, width) in (0..).zip([1, 40, 63, 64, 65, 129]) {
             for probability in [0.0, 0.001, 0.3, 0.5, 0.999, 1.0] {
-                let (mut fast, mut slow) = (Rng::new(seed), Rng::new(seed));
-                // The second grid starts in the middle of a block.
-                for _ in 0..2 {
-                    let grid = BitGrid::random(width, 37, probability, &mut fast);
-                    assert_eq!(grid, plain(width, 37, probability, &mut slow));
-                    assert_eq!(fast.next_u32(), slow.next_u32());
+                for words_before in [0, 1, 64, 255, 256] {
+                    let mut fast = Rng::new(seed);
+                    fast.fill_bytes(&mut vec![0; 4 * words_before]);
+                    let mut slow = fast.clone();
+                    // The second grid follows the first at once, and the third follows other draws.
+                    for draws_after in [0, 3, 70] {
+                        let grid = BitGrid::random(width, 37, probability, &mut fast);
+                        assert_eq!(grid, plain(width, 37, probability, &mut slow));
+                        assert_eq!(fast.position(), slow.position());
+                        for _ in 0..draws_after {
+                            assert_eq!(fast.next_u32(), slow.next_u32());
+                        }
+                    }
                 }
             }
         }
@@ -134,7 +160,8 @@ mod tests {
     fn a_higher_probability_only_adds_tiles() {
         let at = |step: u32| BitGrid::random(50, 50, f64::from(step) / 1000.0, &mut Rng::new(2));
         for step in 290..320 {
-            let (fewer, more) = (at(step), at(step + 1));
+            let fewer = at(step);
+            let more = at(step + 1);
             assert!(fewer.strip(0).iter().zip(more.strip(0)).all(|(fewer, more)| fewer & !more == 0));
         }
     }
