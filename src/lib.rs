@@ -27,7 +27,7 @@
 //! }
 //! ```
 //!
-//! Or call an [analysis] yourself. It returns data and warnings, and writes nothing:
+//! Or run any of the [commands] from Rust, for its tables and figures. Or call an [analysis] yourself. It returns data and warnings, and writes nothing:
 //!
 //! ```
 //! use pcgkit::analysis::{SmoothnessOptions, smoothness};
@@ -55,6 +55,7 @@ mod explore;
 pub mod fuzzing;
 mod io;
 mod report;
+mod runner;
 mod sample;
 mod source;
 mod study;

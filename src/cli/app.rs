@@ -1,19 +1,22 @@
 //! The whole program, for pcgkit's own `main` and for a user's.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use clap::{ArgMatches, FromArgMatches};
 
-use super::folder::Start;
-use super::inputs::Invocation;
-use super::{Cli, Command, Context, output};
+use super::parser::{self, Request};
+use super::terminal::Terminal;
+use super::{man, output};
 use crate::io::write;
-use crate::source::catch_panic;
-use crate::study::Earlier;
-use crate::{Error, Generator, Metric, Registry, Result, bail};
+use crate::runner::{Arguments, Observer, Run, RunOptions, RunSettings, in_pool};
+use crate::{Error, Generator, Metric, Registry, Result};
 
+/// The exit status if a check failed or a target was missed.
 const MISSED: u8 = 1;
+/// The exit status of any error.
 const FAILED: u8 = 2;
 
 /// The command line, with any generators and metrics of your own.
@@ -55,69 +58,65 @@ impl App {
     /// Runs a command line, whose first word is the program's name.
     #[must_use = "it tells whether the command failed"]
     pub fn run_with(self, words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        let mut definition = Cli::command();
-        let matches =
-            match definition.try_get_matches_from_mut(words.into_iter().map(Into::into).collect::<Vec<OsString>>()) {
-                Ok(matches) => matches,
-                Err(error) => {
-                    _ = error.print();
-                    return if error.use_stderr() { FAILED.into() } else { ExitCode::SUCCESS };
-                }
-            };
-        match self.in_pool(&definition, &matches) {
-            Ok(true) => ExitCode::SUCCESS,
-            Ok(false) => MISSED.into(),
+        let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
+        let matches = match parser::grammar().try_get_matches_from(words) {
+            Ok(matches) => matches,
             Err(error) => {
-                output::tell("error", &error.to_string());
-                FAILED.into()
+                _ = error.print();
+                return if error.use_stderr() { FAILED.into() } else { ExitCode::SUCCESS };
             }
-        }
+        };
+        self.execute(&matches).unwrap_or_else(|error| {
+            output::tell("error", &error.to_string());
+            FAILED.into()
+        })
     }
 
-    fn in_pool(&self, definition: &clap::Command, matches: &ArgMatches) -> Result<bool> {
-        let cli = Cli::from_arg_matches(matches).map_err(Error::new)?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(cli.output.threads.unwrap_or(0).into());
-        let pool =
-            pool.stack_size(8 << 20).build().map_err(|error| Error::new(error).context("cannot start the threads"))?;
-        let outcome = pool.install(|| catch_panic(|| Ok(self.execute(cli, Invocation::of(definition, matches)))));
-        outcome.unwrap_or_else(|failure| bail!("this is a fault in pcgkit, please report it: {}", failure.message))
+    fn execute(&self, matches: &ArgMatches) -> Result<ExitCode> {
+        let options = RunOptions::from_arg_matches(matches).map_err(Error::new)?;
+        in_pool(options.output.threads.map(usize::from), || {
+            match parser::request(matches)? {
+                Request::Command(arguments) => return self.run_command(arguments, &options),
+                Request::Completions(completions) => output::print(&completions.script())?,
+                Request::Man => man::write_pages(&options.output)?,
+            }
+            Ok(ExitCode::SUCCESS)
+        })
     }
 
-    /// Returns whether all checks and targets were met.
-    fn execute(&self, Cli { command, output, store }: Cli, invocation: Invocation) -> Result<bool> {
-        if let Command::Completions(args) = command {
-            return output::print(&args.script()).map(|()| true);
+    fn run_command(&self, arguments: Arguments, options: &RunOptions) -> Result<ExitCode> {
+        for format in &options.output.format {
+            format.check()?;
         }
-        output.format.iter().try_for_each(|format| format.check())?;
-        let (start, folder) = (Start::here(), output.out.clone().unwrap_or_else(|| invocation.default_folder()));
-        if let Command::Man(args) = command {
-            let list = output::list_files(&folder, &args.write(&folder)?);
-            return output::print(if output.quiet { "" } else { &list }).map(|()| true);
+        let mut folder = options.output.out.clone().unwrap_or_else(|| arguments.default_folder());
+        let terminal = Arc::new(Terminal::new(options.output.quiet));
+        let settings = RunSettings {
+            observer: terminal.clone(),
+            out: Some(folder.clone()),
+            named_out: options.output.out.clone(),
+            store: options.store.store.clone(),
+            shard: options.store.shard,
+        };
+        let run = Run::prepare(&self.registry, arguments, settings)?;
+        if options.store.shard.is_some() {
+            output::deliver_warnings(&run.finish()?, &options.output)?;
+            return Ok(ExitCode::SUCCESS);
         }
-        let earlier = if let Command::Run(args) = &command { args.earlier()? } else { None };
-        let (command, invocation) = earlier.as_ref().map_or(Ok((command, invocation)), Earlier::command)?;
-        let folder = command.writes_files().then_some(folder);
-        let mut registry = self.registry.clone();
-        registry.refuses_programs = earlier.as_ref().is_some_and(|earlier| !earlier.allow_exec);
-        let mut context = Context::new(&registry, output.quiet);
-        context.asked_by(&invocation);
-        context.store = store.open(&invocation)?;
-        context.folder = folder.clone().unwrap_or_default();
-        let job = command.prepare(&mut context)?;
-        if store.shard.is_some() {
-            return super::store::run_shard(job, context, &output).map(|()| true);
+        if let Some(start) = run.paths_start_in().filter(|start| !is_current_folder(start)) {
+            terminal.note(&format!("paths and replay commands start in `{}`", start.display()));
+            // The files written must not be mistaken for such paths.
+            folder = std::env::current_dir()?.join(folder);
         }
-        let folder = folder.map(|folder| start.path(folder));
-        start.note().filter(|_| !output.quiet).inspect(|note| output::tell("note", note));
-        folder.as_deref().map_or(Ok(()), write::check_writable)?;
-
-        let mut report = job()?;
-        let kept = context.store.clone();
-        report.warnings.splice(0..0, context.finish());
-        kept.map_or(Ok(()), |kept| super::store::close(&kept, &output))?;
-        invocation.sign(&mut report);
-        earlier.inspect(|earlier| earlier.compare(&mut report));
-        output::deliver(&report, folder.as_deref(), &output)?;
-        Ok(report.passed)
+        let folder = if run.writes_report() { Some(folder) } else { None };
+        if let Some(folder) = &folder {
+            write::check_writable(folder)?;
+        }
+        let report = run.finish()?;
+        output::deliver(&report, folder.as_deref(), &options.output)?;
+        Ok(if report.passed { ExitCode::SUCCESS } else { MISSED.into() })
     }
+}
+
+fn is_current_folder(folder: &Path) -> bool {
+    folder.canonicalize().ok() == Path::new(".").canonicalize().ok()
 }

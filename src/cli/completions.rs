@@ -1,6 +1,5 @@
 //! `pcgkit completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 const EXAMPLES: &str = "\
@@ -11,16 +10,16 @@ Examples:
 /// Print a script that completes commands and options in a shell
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(super) struct Options {
     /// The shell
     #[arg(default_value = "bash")]
     shell: Shell,
 }
 
-impl Args {
+impl Options {
     pub fn script(&self) -> String {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut super::Cli::command(), "pcgkit", &mut script);
+        clap_complete::generate(self.shell, &mut super::parser::grammar(), "pcgkit", &mut script);
         String::from_utf8_lossy(&script).into_owned()
     }
 }

@@ -3,36 +3,44 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
+use super::{output, parser};
 use crate::Result;
 use crate::io::write;
+use crate::runner::OutputOptions;
+
+const DEFAULT_FOLDER: &str = "reports/man";
 
 const EXAMPLES: &str = "\
 Examples:
   pcgkit man --out ~/.local/share/man/man1    Then: man pcgkit-smoothness";
 
-/// Write a man page for each command
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub(crate) struct Args {}
+pub(super) fn subcommand() -> clap::Command {
+    clap::Command::new("man").about("Write a man page for each command").after_help(EXAMPLES)
+}
 
-impl Args {
-    /// Returns the paths of the pages.
-    pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let mut root = super::Cli::command().disable_help_subcommand(true);
-        root.build();
-        let (mut commands, mut written) = (vec![&root], Vec::new());
-        while let Some(command) = commands.pop() {
-            let path = folder.join(format!("{}.1", command.get_display_name().unwrap_or(command.get_name())));
-            write::save_with(&path, |file| page(command, file))?;
-            written.push(path);
-            commands.extend(Vec::from_iter(command.get_subcommands()).into_iter().rev());
-        }
-        Ok(written)
+pub(super) fn write_pages(options: &OutputOptions) -> Result<()> {
+    let folder = options.out.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
+    let mut grammar = parser::grammar().disable_help_subcommand(true);
+    grammar.build();
+    let mut written = Vec::new();
+    write_page_and_subpages(&grammar, folder, &mut written)?;
+    if !options.quiet {
+        output::print(&output::list_files(folder, &written))?;
     }
+    Ok(())
+}
+
+fn write_page_and_subpages(command: &clap::Command, folder: &Path, written: &mut Vec<PathBuf>) -> Result<()> {
+    let path = folder.join(format!("{}.1", command.get_display_name().unwrap_or(command.get_name())));
+    write::save_with(&path, |file| page(command, file))?;
+    written.push(path);
+    for subcommand in command.get_subcommands() {
+        write_page_and_subpages(subcommand, folder, written)?;
+    }
+    Ok(())
 }
 
 fn page(command: &clap::Command, file: &mut dyn Write) -> io::Result<()> {
@@ -51,7 +59,8 @@ fn page(command: &clap::Command, file: &mut dyn Write) -> io::Result<()> {
     man.render_options_section(file)?;
 
     // The examples are laid out in columns, which filling would undo.
-    let (mut rest, examples) = (Roff::new(), command.get_after_help().map(ToString::to_string).unwrap_or_default());
+    let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let mut rest = Roff::new();
     rest.control("SH", ["EXAMPLES"]).control("nf", []);
     for line in examples.trim_start_matches("Examples:\n").lines() {
         rest.text([roman(line.strip_prefix("  ").unwrap_or(line))]);

@@ -5,30 +5,55 @@ use std::path::{Path, PathBuf};
 
 use pcgkit_core::words;
 
-use crate::commands::shared::options::OutputArgs;
 use crate::report::{Report, terminal_safe};
+use crate::runner::OutputOptions;
 use crate::{Result, bail};
 
 const MOST_FILES_NAMED: usize = 12;
 
 /// Writes the files, if there is a folder for them, and prints the rest.
-pub(crate) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputArgs) -> Result<()> {
-    report.warnings.iter().for_each(|warning| tell("warning", warning));
-    let written = folder.map(|folder| report.write(folder, &options.format)).transpose()?.unwrap_or_default();
-    if options.json {
+pub(super) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputOptions) -> Result<()> {
+    tell_warnings(report);
+    let written = match folder {
+        Some(folder) => report.write(folder, &options.format)?,
+        None => report.create_new_files()?,
+    };
+    if let Some(document) = &report.document {
+        print(document)?;
+    } else if options.json {
         print(&report.json())?;
     } else if !options.quiet {
         let mut blocks: Vec<String> = report.summary.iter().map(ToString::to_string).collect();
-        blocks.extend(folder.filter(|_| !written.is_empty()).map(|folder| list_files(folder, &written)));
+        if let Some(folder) = folder
+            && !written.is_empty()
+        {
+            blocks.push(list_files(folder, &written));
+        }
         print(&terminal_safe(&blocks.join("\n")))?;
     }
+    check_strict(report, options)
+}
+
+/// All that a shard has to say.
+pub(super) fn deliver_warnings(report: &Report, options: &OutputOptions) -> Result<()> {
+    tell_warnings(report);
+    check_strict(report, options)
+}
+
+fn tell_warnings(report: &Report) {
+    for warning in &report.warnings {
+        tell("warning", warning);
+    }
+}
+
+fn check_strict(report: &Report, options: &OutputOptions) -> Result<()> {
     if options.strict && !report.warnings.is_empty() {
         bail!("{}, and --strict makes that an error", words::count(report.warnings.len(), "warning"));
     }
     Ok(())
 }
 
-pub(crate) fn list_files(folder: &Path, written: &[PathBuf]) -> String {
+pub(super) fn list_files(folder: &Path, written: &[PathBuf]) -> String {
     let shown = if written.len() > MOST_FILES_NAMED { MOST_FILES_NAMED / 2 } else { written.len() };
     let mut text: String = written[..shown].iter().map(|path| format!("  {}\n", path.display())).collect();
     if shown < written.len() {
@@ -38,7 +63,7 @@ pub(crate) fn list_files(folder: &Path, written: &[PathBuf]) -> String {
 }
 
 /// Prints to stdout. A reader that has gone away, as `head` does, is no error.
-pub(crate) fn print(text: &str) -> Result<()> {
+pub(super) fn print(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => bail!("cannot write to stdout: {error}"),
@@ -47,6 +72,6 @@ pub(crate) fn print(text: &str) -> Result<()> {
 }
 
 /// Prints an error, a warning or a note to stderr.
-pub(crate) fn tell(kind: &str, message: &str) {
+pub(super) fn tell(kind: &str, message: &str) {
     _ = writeln!(io::stderr(), "{kind}: {}", terminal_safe(message));
 }

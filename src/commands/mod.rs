@@ -1,5 +1,22 @@
-//! Each command's report, made from its analysis: tables and summary in `mod.rs`, and drawing in `figure.rs`.
+//! The commands of the command line, for Rust programs.
+//!
+//! A [`Command`] takes the options that `pcgkit COMMAND --help` shows, and gives a [`Report`] with the same tables,
+//! JSON and figures. For results as typed data, call an [analysis](crate::analysis) instead.
+//!
+//! ```
+//! use pcgkit::Registry;
+//! use pcgkit::commands::{Command, Format};
+//!
+//! let command = Command::new("smoothness").source("cave").option("param", "isc").option("metric", "density");
+//! let report = command.run(&Registry::builtin())?;
+//! println!("{}", report.summary());
+//! # let folder = tempfile::tempdir()?;
+//! report.save(&folder, &[Format::Csv, Format::Svg])?;
+//! # assert!(folder.path().join("smoothness.svg").is_file());
+//! # Ok::<(), pcgkit::Error>(())
+//! ```
 
+// Each folder is all of one command: options and refusals in `mod.rs`, and then `method`, `report` and `figure`.
 pub(crate) mod adjectives;
 pub(crate) mod check;
 pub(crate) mod codependence;
@@ -15,6 +32,7 @@ pub(crate) mod plagiarism;
 pub(crate) mod populate;
 pub(crate) mod range;
 pub(crate) mod reproduce;
+pub(crate) mod run;
 pub(crate) mod select;
 pub(crate) mod sensitivity;
 pub(crate) mod shared;
@@ -24,3 +42,33 @@ pub(crate) mod syntax;
 pub(crate) mod tune;
 
 pub use pcgkit_core::Subject;
+
+pub use crate::report::{Figure, Format, Report, Table};
+pub use crate::runner::Command;
+use crate::runner::Entry;
+
+/// Every command, in the order of the help.
+pub(crate) const ALL: &[Entry] = &[
+    Entry::of::<list::Options>(),
+    Entry::of::<init::Options>(),
+    Entry::of::<generate::Options>(),
+    Entry::of::<measure::Options>(),
+    Entry::of::<smoothness::Options>(),
+    Entry::of::<codependence::Options>(),
+    Entry::of::<smooth::Options>(),
+    Entry::of::<sensitivity::Options>(),
+    Entry::of::<tune::Options>(),
+    Entry::of::<range::Options>(),
+    Entry::of::<kde::Options>(),
+    Entry::of::<corner::Options>(),
+    Entry::of::<edistance::Options>(),
+    Entry::of::<plagiarism::Options>(),
+    Entry::of::<select::Options>(),
+    Entry::of::<syntax::Options>(),
+    Entry::of::<hunt::Options>(),
+    Entry::of::<check::Options>(),
+    Entry::of::<run::Options>(),
+    Entry::of::<reproduce::Options>(),
+    Entry::Group(adjectives::GROUP),
+    Entry::of::<populate::Options>(),
+];

@@ -1,6 +1,7 @@
 //! One request being answered: its progress, and the samplers that report to it.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -8,10 +9,11 @@ use serde_json::{Value as Json, json};
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::api::Answer;
-use super::session::{Session, lock};
+use super::session::{Named, Session, lock};
+use crate::runner::{Arguments, CommandOptions, Context, Observer};
 use crate::sample::{Progress, Sampling};
 use crate::source::catch_panic;
-use crate::{GeneratorSource, Result, Sampler, bail};
+use crate::{GeneratorSource, Registry, Result, Sampler, Source, bail};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -25,13 +27,19 @@ pub(super) struct Call<'a> {
 
 struct Reporter {
     lines: UnboundedSender<String>,
-    /// Samples done, samples expected, and when the page last heard of them.
-    counts: Mutex<(usize, usize, Instant)>,
+    counts: Mutex<SampleCounts>,
+}
+
+struct SampleCounts {
+    done: usize,
+    expected: usize,
+    last_sent: Instant,
 }
 
 impl<'a> Call<'a> {
     pub fn new(session: &'a Session, lines: UnboundedSender<String>) -> Self {
-        Self { session, reporter: Arc::new(Reporter { lines, counts: Mutex::new((0, 0, Instant::now())) }) }
+        let counts = Mutex::new(SampleCounts { done: 0, expected: 0, last_sent: Instant::now() });
+        Self { session, reporter: Arc::new(Reporter { lines, counts }) }
     }
 
     pub fn answer(&self, answer: Answer, body: &[u8]) {
@@ -49,11 +57,7 @@ impl<'a> Call<'a> {
 
     /// The session's generator with these parameters. Its text settings, which name files, are out of reach.
     pub fn generator(&self, settings: &Settings) -> Result<GeneratorSource> {
-        let mut generator = self.session.source.value.clone().into_generator()?;
-        settings.iter().try_for_each(|(name, value)| generator.set(name, value))?;
-        // A slider's value is a starting point, and must not pin the parameter as a setting on the command line does.
-        generator.is_set = self.session.source.value.clone().into_generator()?.is_set;
-        Ok(generator)
+        with_settings(self.session.source.value.clone().into_generator()?, settings)
     }
 
     /// Refuses a metric that the session does not offer, since one from pcgkit.toml would start a program.
@@ -77,18 +81,73 @@ impl<'a> Call<'a> {
     }
 
     /// How many samples each of `points` can have if all are to take about `seconds`.
-    pub fn affordable(&self, seconds: f64, points: usize, (fewest, most): (usize, usize)) -> usize {
+    pub fn affordable(&self, seconds: f64, points: usize, bounds: RangeInclusive<usize>) -> usize {
         let each = self.session.made.seconds_per_sample.get().copied().unwrap_or(seconds);
-        ((seconds / each / points.max(1) as f64) as usize).clamp(fewest, most)
+        ((seconds / each / points.max(1) as f64) as usize).clamp(*bounds.start(), *bounds.end())
     }
 
-    /// A command line that does the same, with the options that the page was started with.
-    pub fn command(&self, words: std::fmt::Arguments) -> String {
-        let words = words.to_string();
-        // The words that name a generator may have brought some of them already.
-        let missing = self.session.common_options.iter().filter(|(option, _)| !words.contains(&format!(" {option} ")));
-        missing.fold(format!("pcgkit {words}"), |command, (option, value)| format!("{command} {option} {value}"))
+    /// The arguments of a command on a generator with its settings, and the options that the page was started with.
+    pub fn on_generator<Options: CommandOptions>(&self, generator: &GeneratorSource) -> Result<Arguments> {
+        let (source, options) = generator.source_and_options_at(generator.values());
+        let mut arguments = Arguments::of::<Options>().with("source", source)?;
+        for (flag, value) in options {
+            arguments.add(flag.trim_start_matches('-'), &value)?;
+        }
+        self.with_common_options(arguments)
     }
+
+    /// As [`Self::on_generator`], for a source that is as the command line named it.
+    pub fn on_source<Options: CommandOptions>(&self, source: &Named<Source>) -> Result<Arguments> {
+        self.with_common_options(Arguments::of::<Options>().with("source", &source.text)?)
+    }
+
+    fn with_common_options(&self, mut arguments: Arguments) -> Result<Arguments> {
+        for (name, texts) in &self.session.common_options {
+            // A generator may have brought it already.
+            if arguments.has(name) {
+                continue;
+            }
+            for text in texts {
+                arguments.add(name, text)?;
+            }
+        }
+        Ok(arguments)
+    }
+
+    /// A command's options, and a context in which these open sources stand for those that the options name.
+    pub fn read<Options: CommandOptions>(
+        &self,
+        arguments: &Arguments,
+        sources: Vec<Source>,
+    ) -> Result<(Options, Context)> {
+        self.offered(&arguments.texts("metric").iter().map(String::as_str).collect::<Vec<_>>())?;
+        let observer = Arc::new(PageObserver(self.reporter.clone()));
+        let mut context = Context::new(Registry::default(), arguments.clone(), observer);
+        context.store = self.session.sampling.store.clone();
+        context.open_already = Some(sources);
+        Ok((arguments.read()?, context))
+    }
+
+    /// The JSON result of a command on this open generator.
+    pub fn result_of<Options: CommandOptions>(
+        &self,
+        arguments: &Arguments,
+        generator: GeneratorSource,
+    ) -> Result<Json> {
+        let (options, mut context) = self.read::<Options>(arguments, vec![Source::Generator(generator)])?;
+        let job = options.prepare(&mut context)?;
+        Ok(job()?.result)
+    }
+}
+
+/// A slider's value is a starting point, and must not pin the parameter as a setting on the command line does.
+pub(super) fn with_settings(mut generator: GeneratorSource, settings: &Settings) -> Result<GeneratorSource> {
+    let is_set = generator.is_set.clone();
+    for (name, value) in settings {
+        generator.set(name, value)?;
+    }
+    generator.is_set = is_set;
+    Ok(generator)
 }
 
 impl Reporter {
@@ -99,19 +158,31 @@ impl Reporter {
 
 impl Progress for Reporter {
     fn expect(&self, samples: usize) {
-        lock(&self.counts).1 += samples;
+        lock(&self.counts).expected += samples;
     }
 
     fn advance(&self, samples: usize) -> Result<()> {
         if self.lines.is_closed() {
             bail!("the page no longer wants this");
         }
-        let (done, expected, told) = &mut *lock(&self.counts);
-        *done += samples;
-        if told.elapsed() > PROGRESS_INTERVAL {
-            *told = Instant::now();
-            self.send(&json!({ "progress": [done, expected] }));
+        let mut counts = lock(&self.counts);
+        counts.done += samples;
+        if counts.last_sent.elapsed() > PROGRESS_INTERVAL {
+            counts.last_sent = Instant::now();
+            self.send(&json!({ "progress": [counts.done, counts.expected] }));
         }
         Ok(())
+    }
+}
+
+/// Passes a command's progress on to the page.
+struct PageObserver(Arc<Reporter>);
+
+impl Observer for PageObserver {
+    /// Notes come from opening sources, and the terminal had those when the page was started.
+    fn note(&self, _: &str) {}
+
+    fn progress(&self) -> Option<Arc<dyn Progress>> {
+        Some(self.0.clone())
     }
 }

@@ -15,13 +15,15 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
 use hyper_util::rt::TokioIo;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 use tokio::sync::{Semaphore, mpsc};
 
 use super::call::Call;
 use super::gate::Gate;
-use super::{Session, api, assets};
-use crate::{Error, Result};
+use super::session::Session;
+use super::{api, assets};
+use crate::Result;
+use crate::runner::thread_pool;
 
 /// Room for a large design file; all other requests are far smaller.
 const MOST_BYTES: usize = 256 << 10;
@@ -29,7 +31,7 @@ const MOST_AT_ONCE: usize = 32;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; \
                       media-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-type Content = Either<Full<Bytes>, Lines>;
+type ResponseBody = Either<Full<Bytes>, Lines>;
 type Refusal = (StatusCode, &'static str);
 
 struct Server {
@@ -43,14 +45,9 @@ struct Server {
 
 /// Tells `announce` the page's address, and serves it until the process ends.
 pub(crate) fn serve(session: Session, listener: TcpListener, announce: impl FnOnce(&str) -> Result<()>) -> Result<()> {
-    let pool = || {
-        ThreadPoolBuilder::new()
-            .num_threads(rayon::current_num_threads())
-            .stack_size(8 << 20)
-            .build()
-            .map_err(Error::new)
-    };
-    let (gate, places) = (Gate::new(listener.local_addr()?.port())?, Arc::new(Semaphore::new(MOST_AT_ONCE)));
+    let pool = || thread_pool(Some(rayon::current_num_threads()));
+    let gate = Gate::new(listener.local_addr()?.port())?;
+    let places = Arc::new(Semaphore::new(MOST_AT_ONCE));
     let server = Arc::new(Server { session, gate, quick: pool()?, slow: pool()?, places });
     listener.set_nonblocking(true)?;
     announce(&server.gate.url())?;
@@ -71,7 +68,7 @@ pub(crate) fn serve(session: Session, listener: TcpListener, announce: impl FnOn
     })
 }
 
-async fn respond(server: Arc<Server>, request: Request<Incoming>) -> Result<Response<Content>, Infallible> {
+async fn respond(server: Arc<Server>, request: Request<Incoming>) -> Result<Response<ResponseBody>, Infallible> {
     let (status, (kind, content)) = match route(server, request).await {
         Ok(found) => (StatusCode::OK, found),
         Err((status, why)) => (status, ("text/plain; charset=utf-8", Either::Left(why.into()))),
@@ -91,7 +88,7 @@ async fn respond(server: Arc<Server>, request: Request<Incoming>) -> Result<Resp
 }
 
 /// Returns the content with its media type.
-async fn route(server: Arc<Server>, request: Request<Incoming>) -> Result<(&'static str, Content), Refusal> {
+async fn route(server: Arc<Server>, request: Request<Incoming>) -> Result<(&'static str, ResponseBody), Refusal> {
     let (head, body) = request.into_parts();
     let path = server.gate.admit(head.uri.path(), &head.headers).map_err(|why| (StatusCode::FORBIDDEN, why))?;
     let missing = (StatusCode::NOT_FOUND, "there is no such page");
@@ -99,7 +96,10 @@ async fn route(server: Arc<Server>, request: Request<Incoming>) -> Result<(&'sta
         let (kind, text) = assets::find(path).ok_or(missing)?;
         return Ok((kind, Either::Left(text.into())));
     }
-    let route = path.strip_prefix("api/").and_then(api::find).filter(|_| head.method == Method::POST).ok_or(missing)?;
+    if head.method != Method::POST {
+        return Err(missing);
+    }
+    let route = path.strip_prefix("api/").and_then(api::find).ok_or(missing)?;
     let too_large = |_| (StatusCode::PAYLOAD_TOO_LARGE, "the request is over 256 KB");
     let body = Limited::new(body, MOST_BYTES).collect().await.map_err(too_large)?.to_bytes();
     let busy = |_| (StatusCode::TOO_MANY_REQUESTS, "too many requests are under way");

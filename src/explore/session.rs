@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::api::world::Desk;
+use super::api::world::WorldEditor;
 use crate::commands::adjectives::method::Model;
-use crate::commands::populate::Opening;
+use crate::commands::populate::WorldOptions;
 use crate::sample::Sampling;
 use crate::{MetricSpec, ParamRange, Source};
 
-/// Something with the word that names it on a command line.
+/// Something with the text that names it in an option.
 #[derive(Clone)]
 pub(crate) struct Named<T> {
-    pub word: String,
+    pub text: String,
     pub value: T,
 }
 
@@ -26,22 +26,22 @@ pub(crate) struct Session {
     pub sampling: Sampling,
     /// Samples per point of a curve, unless the generator's speed is to decide.
     pub samples: Option<usize>,
-    /// The options that every command shown on the page must repeat, each as `--NAME` and its value.
-    pub common_options: Vec<(String, String)>,
+    /// The options that every command of the page must repeat, each with its values.
+    pub common_options: Vec<(&'static str, Vec<String>)>,
     /// Where labels, models and worlds are saved.
     pub folder: PathBuf,
-    pub opening: Opening,
+    pub world_options: WorldOptions,
     pub model: Mutex<Option<Named<Arc<Model>>>>,
-    pub made: Made,
+    pub made: PageState,
 }
 
 /// The state that the page builds up.
 #[derive(Default)]
-pub(crate) struct Made {
+pub(crate) struct PageState {
     pub(super) seconds_per_sample: OnceLock<f64>,
     /// The lines that the page has added to the file of labels.
     pub(super) labels: Mutex<Vec<Vec<u8>>>,
-    pub(super) world: Mutex<Option<Desk>>,
+    pub(super) world: Mutex<Option<WorldEditor>>,
 }
 
 /// One request's panic must not lock all later ones out.

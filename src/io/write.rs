@@ -34,6 +34,17 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     save_with(path, |file| file.write_all(bytes))
 }
 
+/// Writes a file that must not exist yet.
+pub(crate) fn create_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    let create = || {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
+        File::create_new(path)?.write_all(bytes)
+    };
+    create().map_err(|error| cannot_write(path, &error))
+}
+
 /// Lets `write` fill a hidden file, which takes the place of `path` only once it is complete.
 pub(crate) fn save_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -43,7 +54,11 @@ pub(crate) fn save_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result
         write(draft.as_file_mut())?;
         Ok(draft.persist(path).map(drop)?)
     });
-    saved.map_err(|error| Error::new(format_args!("cannot write `{}`: {error}", path.display())))
+    saved.map_err(|error| cannot_write(path, &error))
+}
+
+fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+    Error::new(format_args!("cannot write `{}`: {cause}", path.display())).about(super::file_subject(path))
 }
 
 /// `text` in characters that any system allows in a file's name.

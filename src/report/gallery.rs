@@ -6,8 +6,7 @@ use pcgkit_plot::escape_xml as escape;
 
 use super::html::{folded, prose, table};
 use super::item::{sides, totals};
-use super::{Item, Report};
-use crate::study::claims::Finding;
+use super::{Finding, Item, Report};
 
 const KEY: &str = "An item <b>agrees</b> if every claim that is tested holds, and <b>differs</b> if one does not. \
     It is a <b>stand-in</b>, whatever its claims come to, if something else takes the place of the paper's data or model.";

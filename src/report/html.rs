@@ -16,7 +16,7 @@ const STYLE: &str = include_str!("report.css");
 const MOST_ROWS: usize = 200;
 
 impl Report {
-    pub fn html(&self) -> Result<String> {
+    pub(crate) fn html(&self) -> Result<String> {
         let title = escape(&self.title);
         let mut page = format!(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n\

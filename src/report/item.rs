@@ -4,8 +4,7 @@ use pcgkit_core::words;
 use pcgkit_plot::Figure;
 use serde::Serialize;
 
-use super::{Cell, Report, Table, cells, shown};
-use crate::study::claims::{Finding, Stated, Verdict};
+use super::{Cell, Finding, Report, Stated, Table, Verdict, cells, shown};
 
 #[derive(Serialize)]
 pub(crate) struct Item {
@@ -80,7 +79,7 @@ impl Report {
     }
 
     /// Adds the verdicts to the summary, and a table with a row for each claim.
-    pub fn list_items(&mut self) {
+    pub(crate) fn list_items(&mut self) {
         // A lone study needs no column for its name.
         let first = usize::from(!self.items.is_empty());
         let (mut lines, mut rows) = (Vec::new(), Vec::new());
@@ -93,7 +92,7 @@ impl Report {
         self.show(&["study", "item", "verdict", "claims that hold"][first..], lines);
         self.say(totals(self.all_items().map(|(_, item)| item)));
         let columns = ["study", "item", "verdict", "claim", "paper", "ours", "rule", "agrees"];
-        self.table("", Table::new(&columns[first..], rows));
+        self.add_table("", Table::new(&columns[first..], rows));
     }
 }
 

@@ -1,65 +1,83 @@
 //! Results as people and scripts get them: a terminal summary, tables, JSON and figures.
 
 pub(crate) mod csv;
+mod figure;
 mod format;
 mod gallery;
 mod html;
 mod item;
+mod public;
 pub(crate) mod spool;
 mod summary;
 mod table;
+mod verdict;
 
-use pcgkit_plot::Figure;
+use std::path::PathBuf;
+
 use serde::Serialize;
 
-pub(crate) use self::format::Format;
+pub use self::figure::Figure;
+pub use self::format::Format;
 pub(crate) use self::item::{Item, Panel};
 pub(crate) use self::summary::{Block, shown, shown_interval, terminal_safe};
-pub(crate) use self::table::{Cell, Table, cells};
+pub use self::table::Table;
+pub(crate) use self::table::{Cell, cells};
+pub(crate) use self::verdict::{Finding, Stated, Verdict};
+use crate::io::BaseFolder;
 use crate::{Error, Result};
 
 /// The version of the layout of JSON reports.
 pub(crate) const SCHEMA: u32 = 1;
 
 /// Draws a figure when a format needs it, and not before.
-pub(crate) type Drawing = Box<dyn Fn() -> Figure + Send + Sync>;
+pub(crate) type Drawing = Box<dyn Fn() -> pcgkit_plot::Figure + Send + Sync>;
 
 /// Writes a file that is too large to be held in memory.
 pub(crate) type Writing = Box<dyn Fn(&mut std::fs::File) -> std::io::Result<()> + Send + Sync>;
 
-/// All that one command has to say. Tables and figures are named by what follows `COMMAND-`; the main ones by "".
-pub(crate) struct Report {
-    pub command: String,
+/// All that one command has to say: a summary, tables, JSON and figures.
+///
+/// A table or a figure is named by what follows `COMMAND-` in the name of its file, so the main ones are named `""`.
+pub struct Report {
+    pub(crate) command: String,
     /// The heading of its page.
-    pub title: String,
+    pub(crate) title: String,
     /// The paragraph under that heading.
-    pub about: Option<String>,
+    pub(crate) about: Option<String>,
     /// What a shell would be given to repeat it.
-    pub command_line: String,
+    pub(crate) command_line: String,
     /// The options of the run, by their names on the command line.
-    pub inputs: serde_json::Map<String, serde_json::Value>,
-    pub warnings: Vec<String>,
-    pub result: serde_json::Value,
-    pub summary: Vec<Block>,
-    pub tables: Vec<(String, Table)>,
-    pub figures: Vec<(String, Drawing)>,
+    pub(crate) inputs: serde_json::Map<String, serde_json::Value>,
+    pub(crate) warnings: Vec<String>,
+    /// What the command line would have told on stderr. Only the library keeps them here.
+    pub(crate) notes: Vec<String>,
+    pub(crate) result: serde_json::Value,
+    pub(crate) summary: Vec<Block>,
+    /// A file's text that is shown exactly as it is, in place of the summary.
+    pub(crate) document: Option<String>,
+    pub(crate) tables: Vec<(String, Table)>,
+    pub(crate) figures: Vec<(String, Drawing)>,
     /// Written whatever the formats, each under its own whole name.
-    pub files: Vec<(String, Vec<u8>)>,
+    pub(crate) files: Vec<(String, Vec<u8>)>,
     /// A study's analyses, each with the name of its folder.
-    pub sections: Vec<(String, Report)>,
+    pub(crate) sections: Vec<(String, Report)>,
     /// The figures and tables that a study makes of its analyses.
-    pub items: Vec<Item>,
+    pub(crate) items: Vec<Item>,
     /// As `files`, but made while they are written.
-    pub large_files: Vec<(String, Writing)>,
+    pub(crate) large_files: Vec<(String, Writing)>,
     /// The names of those that people go on to edit. If one exists, nothing is written.
-    pub never_overwritten: Vec<String>,
+    pub(crate) never_overwritten: Vec<String>,
+    /// Files at paths of their own, outside any output folder. None may exist yet.
+    pub(crate) new_files: Vec<(PathBuf, String)>,
+    /// Where the paths inside its files start.
+    pub(crate) base: BaseFolder,
     /// False if a check failed or a target was missed.
-    pub passed: bool,
+    pub(crate) passed: bool,
 }
 
 impl Report {
-    /// A report of this result. The command line adds the command and its inputs.
-    pub fn new(result: &impl Serialize, warnings: &[String]) -> Result<Self> {
+    /// A report of this result. The runner adds the command and its inputs.
+    pub(crate) fn new(result: &impl Serialize, warnings: &[String]) -> Result<Self> {
         Ok(Self {
             command: String::new(),
             title: String::new(),
@@ -76,33 +94,38 @@ impl Report {
             sections: Vec::new(),
             items: Vec::new(),
             large_files: Vec::new(),
+            notes: Vec::new(),
+            document: None,
+            new_files: Vec::new(),
+            base: BaseFolder::default(),
             passed: true,
         })
     }
 
     /// Adds a paragraph to the summary.
-    pub fn say(&mut self, text: impl Into<String>) {
+    pub(crate) fn say(&mut self, text: impl Into<String>) {
         self.summary.push(Block::Text(text.into()));
     }
 
     /// Adds a small table to the summary.
-    pub fn show(&mut self, columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+    pub(crate) fn show(&mut self, columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
         let columns = columns.iter().map(ToString::to_string).collect();
         self.summary.push(Block::Table { columns, rows: rows.into_iter().collect() });
     }
 
-    pub fn table(&mut self, name: &str, table: Table) {
+    pub(crate) fn add_table(&mut self, name: &str, table: Table) {
         self.tables.push((name.into(), table));
     }
 
-    pub fn figure(&mut self, name: &str, draw: impl Fn() -> Figure + Send + Sync + 'static) {
+    pub(crate) fn add_figure(&mut self, name: &str, draw: impl Fn() -> pcgkit_plot::Figure + Send + Sync + 'static) {
         self.figures.push((name.into(), Box::new(draw)));
     }
 
-    pub fn file(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
+    pub(crate) fn add_file(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         self.files.push((name.into(), bytes.into()));
     }
 
+    /// The JSON report, with the inputs, the warnings and the result.
     pub fn json(&self) -> String {
         let document = serde_json::json!({
             "schema": SCHEMA,

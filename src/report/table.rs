@@ -14,23 +14,23 @@ pub(crate) enum Cell {
 
 type FillRow = dyn Fn(usize, &mut Vec<Cell>) + Send + Sync;
 
-/// A table whose rows are made as they are written, so that a million take no memory.
-pub(crate) struct Table {
-    pub columns: Vec<String>,
-    pub rows: usize,
-    pub fill: Box<FillRow>,
+/// One of a report's CSV tables. Its rows are made as they are read, so that a million take no memory.
+pub struct Table {
+    pub(crate) columns: Vec<String>,
+    pub(crate) rows: usize,
+    pub(crate) fill: Box<FillRow>,
     /// Cells that every row has and `fill` leaves out, so that they are formatted once, and their first column.
-    pub constant: (Vec<Cell>, usize),
+    pub(crate) constant: (Vec<Cell>, usize),
 }
 
 impl Table {
-    pub fn new(columns: &[impl ToString], rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+    pub(crate) fn new(columns: &[impl ToString], rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         let rows: Vec<Vec<Cell>> = rows.into_iter().collect();
         Self::lazy(columns, rows.len(), move |row, cells| cells.extend_from_slice(&rows[row]))
     }
 
     /// `fill` is given a row's number and pushes its cells.
-    pub fn lazy(
+    pub(crate) fn lazy(
         columns: &[impl ToString],
         rows: usize,
         fill: impl Fn(usize, &mut Vec<Cell>) + Send + Sync + 'static,
@@ -40,8 +40,9 @@ impl Table {
     }
 
     /// All the cells of a row.
-    pub fn row(&self, row: usize) -> Vec<Cell> {
-        let (mut cells, (constant, first)) = (Vec::new(), &self.constant);
+    pub(crate) fn row(&self, row: usize) -> Vec<Cell> {
+        let (constant, first) = &self.constant;
+        let mut cells = Vec::new();
         (self.fill)(row, &mut cells);
         cells.splice(*first..*first, constant.iter().cloned());
         cells

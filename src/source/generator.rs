@@ -28,8 +28,8 @@ pub struct GeneratorSource {
     pub(crate) metrics: MetricSet,
     /// Which of the independent streams of seeds it takes.
     pub(crate) stream: u64,
-    /// The options that a command needs in order to open it as it is, each after a space.
-    options: String,
+    /// The options that a command needs in order to open it as it is, each with its value.
+    options: Vec<(String, String)>,
     /// False after `exec:` and `run:`, where all the rest is the command.
     takes_inline: bool,
     /// The parameters that a command must always set.
@@ -154,15 +154,25 @@ impl GeneratorSource {
         self.label_at(&self.values)
     }
 
-    /// The words of a shell command that name the source with these values.
+    /// The SOURCE that names the generator with these values, and the flags and values that must go with it.
+    pub(crate) fn source_and_options_at(&self, values: &[f64]) -> (String, Vec<(String, String)>) {
+        let changed = self.changed_settings(values);
+        if self.takes_inline || changed.is_empty() {
+            return (self.label_at(values), self.options.clone());
+        }
+        let mut options = vec![("--set".to_owned(), settings::join(&changed))];
+        options.extend(self.options.iter().cloned());
+        (self.name.clone(), options)
+    }
+
+    /// The same as the words of a shell command.
     pub(crate) fn arguments_at(&self, values: &[f64]) -> String {
-        let source = match self.changed_settings(values).as_slice() {
-            changed @ [_, ..] if !self.takes_inline => {
-                format!("{} --set {}", settings::shell_word(&self.name), settings::shell_word(&settings::join(changed)))
-            }
-            _ => settings::shell_word(&self.label_at(values)),
-        };
-        source + &self.options
+        let (source, options) = self.source_and_options_at(values);
+        let mut words = settings::shell_word(&source);
+        for (flag, value) in options {
+            words += &format!(" {flag} {}", settings::shell_word(&value));
+        }
+        words
     }
 
     /// Makes it an `exec:` or `run:` source with these values.
@@ -172,7 +182,7 @@ impl GeneratorSource {
 
     /// Adds an option to the commands that name the source.
     pub(super) fn add_option(&mut self, option: &str, value: &str) {
-        self.options += &format!(" {option} {}", settings::shell_word(value));
+        self.options.push((option.into(), value.into()));
     }
 
     /// Takes a name that stands for the settings in `preset`, which labels then leave out.

@@ -2,11 +2,11 @@
 
 use pcgkit_core::suggest;
 
-use super::claims::{Claim, Quantity, Results, Stated, Test, Verdict};
+use super::claims::{Claim, Quantity, Results, Test};
 use crate::Result;
 use crate::io::config::{Node, Value};
 use crate::io::write;
-use crate::report::{Item, Panel, Report};
+use crate::report::{Item, Panel, Report, Stated, Verdict};
 
 /// What a study calls one of its analyses.
 #[derive(Clone)]

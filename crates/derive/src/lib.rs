@@ -1,5 +1,6 @@
 //! `#[derive(Params)]` and `#[derive(Choice)]`. `pcgkit` re-exports and documents them.
 
+mod arguments;
 mod choice;
 mod field;
 mod params;
@@ -25,4 +26,11 @@ pub fn derive_params(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Choice)]
 pub fn derive_choice(input: TokenStream) -> TokenStream {
     choice::expand(&parse_macro_input!(input as DeriveInput)).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Lets studies, the live page and the library fill a command's options with no command line. For pcgkit's own use.
+#[doc(hidden)]
+#[proc_macro_derive(FromArguments)]
+pub fn derive_from_arguments(input: TokenStream) -> TokenStream {
+    arguments::expand(&parse_macro_input!(input as DeriveInput)).unwrap_or_else(syn::Error::into_compile_error).into()
 }

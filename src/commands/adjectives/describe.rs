@@ -2,8 +2,8 @@
 
 use super::{open_model, report};
 use crate::Result;
-use crate::cli::Job;
-use crate::commands::shared::options::SourceArgs;
+use crate::commands::shared::options::parse_set;
+use crate::runner::{CommandOptions, Context, FromArguments, Job};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -11,9 +11,9 @@ Examples:
   pcgkit adjectives describe voice --words";
 
 /// Say in adjectives what some parameters give
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// cave, terrain, tree, voice, or an adjectives-model.json
     model: String,
     /// Set a parameter; the others keep their defaults
@@ -24,10 +24,13 @@ pub(crate) struct Args {
     words: bool,
 }
 
-impl Args {
-    pub fn prepare(self) -> Result<Job> {
-        let model = open_model(&self.model)?;
-        let description = model.describe(&SourceArgs { set: self.set, ..Default::default() }.options()?.set)?;
+impl CommandOptions for Options {
+    const NAME: &str = "adjectives describe";
+    const NAMING: &[&str] = &["model"];
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
+        let model = open_model(&self.model, context.base())?;
+        let description = model.describe(&parse_set(&self.set)?)?;
         Ok(Box::new(move || report::describe(&model, description, self.words)))
     }
 }

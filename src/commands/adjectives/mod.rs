@@ -9,15 +9,15 @@ pub(crate) mod sample;
 pub(crate) mod train;
 pub(crate) mod wordnet;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use pcgkit_core::suggest;
+use pcgkit_core::{bail_option, suggest};
 
 use self::method::{Model, WordNet};
 use self::report::MODEL_FILE;
-use crate::cli::{Context, Job};
-use crate::io::{Remarks, limits};
-use crate::{Result, bail, io};
+use crate::Result;
+use crate::io::{BaseFolder, Remarks, limits};
+use crate::runner::{Entry, Group};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,50 +29,40 @@ To teach it your own words or your own generator:
   pcgkit adjectives train cave --labels mine/labels.csv --out mine
   pcgkit adjectives generate mine \"very cosy, not dark\"";
 
-/// Make content from a description such as "very rocky, wet, not flat"
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(clap::Subcommand)]
-enum Command {
-    Sample(sample::Args),
-    Train(train::Args),
-    Generate(generate::Args),
-    Describe(describe::Args),
-}
-
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
-        match self.command {
-            Command::Sample(args) => args.prepare(context),
-            Command::Train(args) => args.prepare(context),
-            Command::Generate(args) => args.prepare(context),
-            Command::Describe(args) => args.prepare(),
-        }
-    }
-}
+pub(super) const GROUP: Group = Group {
+    name: "adjectives",
+    about: "Make content from a description such as \"very rocky, wet, not flat\"",
+    examples: EXAMPLES,
+    entries: &[
+        Entry::of::<sample::Options>(),
+        Entry::of::<train::Options>(),
+        Entry::of::<generate::Options>(),
+        Entry::of::<describe::Options>(),
+    ],
+};
 
 /// A shipped model by its name, else a model's file or the folder that holds it.
-pub(crate) fn open_model(name: &str) -> Result<Model> {
+pub(crate) fn open_model(name: &str, base: &BaseFolder) -> Result<Model> {
     if let Some(model) = Model::shipped(name) {
         return Ok(model);
     }
-    let path = if Path::new(name).is_dir() { Path::new(name).join(MODEL_FILE) } else { name.into() };
-    if !path.exists() {
+    let path = if base.is_dir(name) { Path::new(name).join(MODEL_FILE) } else { name.into() };
+    if !base.exists(&path) {
         let hint = suggest::hint(name, Model::shipped_names());
-        bail!(
+        bail_option!(
+            "model",
             "`{}` is neither a file nor a shipped model{hint} (`pcgkit adjectives train` makes a model)",
             path.display()
         );
     }
-    let text = io::read_text(&path, limits::DOCUMENT_BYTES, &mut Remarks::default());
-    text.and_then(|text| Model::from_json(&text)).map_err(|error| error.context(path.display()))
+    let text = base.read_text(&path, limits::DOCUMENT_BYTES, &mut Remarks::default());
+    text.and_then(|text| Model::from_json(&text)).map_err(|error| error.context(path.display()).about_option("model"))
 }
 
-fn open_wordnet(folder: Option<&PathBuf>) -> Result<Option<WordNet>> {
-    folder.map_or_else(WordNet::find, |folder| WordNet::open(folder).map(Some))
+/// The WordNet in this folder, or else one that is installed.
+fn open_wordnet(folder: Option<&Path>, base: &BaseFolder) -> Result<Option<WordNet>> {
+    match folder {
+        Some(folder) => Ok(Some(WordNet::open_in(folder, base).map_err(|error| error.about_option("wordnet"))?)),
+        None => WordNet::find_in(base),
+    }
 }

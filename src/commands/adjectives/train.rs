@@ -2,11 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::method::{Labels, TrainOptions, train};
+use pcgkit_core::bail_option;
+
+use super::method::{Labels, TrainOptions, Training, train};
 use super::{open_wordnet, report};
-use crate::cli::{Context, Job};
+use crate::commands::shared::defaults;
 use crate::commands::shared::options::SourceArgs;
-use crate::{ParamRange, Result, bail};
+use crate::io::BaseFolder;
+use crate::runner::{CommandOptions, Context, FromArguments, Job};
+use crate::{GeneratorSource, ParamRange, Result};
 
 const NO_WORDNET: &str = "WordNet was not found, so the model knows the labelled words only; install it (Debian: \
     wordnet-base), or name its folder with --wordnet or WNSEARCHDIR";
@@ -17,11 +21,11 @@ Examples:
   pcgkit adjectives train tree --labels team.csv --personal mine.csv";
 
 /// Learn from a filled-in labels.csv, and write adjectives-model.json
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// The generator whose content was labelled, with any settings
-    #[arg(default_value = "cave")]
+    #[arg(default_value = defaults::SOURCE)]
     source: String,
     /// A table of labels; repeat it for several
     #[arg(long, value_name = "FILE", required = true)]
@@ -51,36 +55,61 @@ pub(crate) struct Args {
     sources: SourceArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+/// What training takes, with nothing left to refuse.
+pub(crate) struct Trainer {
+    generator: GeneratorSource,
+    labels: Labels,
+    options: TrainOptions,
+    wants_wordnet: bool,
+}
+
+impl CommandOptions for Options {
+    const NAME: &str = "adjectives train";
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
+        let trainer = self.open(context)?;
+        let folder = context.out.clone().unwrap_or_default();
+        Ok(Box::new(move || report::train(trainer.train()?, &folder)))
+    }
+}
+
+impl Options {
+    pub fn open(self, context: &mut Context) -> Result<Trainer> {
         if !self.param.is_empty() && !self.source.starts_with("run:") {
-            bail!("--param is only for a `run:` source here; training uses whatever varies in the labels");
+            bail_option!(
+                "param",
+                "--param is only for a `run:` source here; training uses whatever varies in the labels"
+            );
         }
         let generator = context.source(&self.source, &self.sources)?.into_generator()?;
-        let read = |paths: &[PathBuf]| {
-            let mut labels = Labels::default();
-            paths
-                .iter()
-                .try_for_each(|path| Labels::read(path, &generator).map(|more| labels.append(more)))
-                .map(|()| labels)
-        };
-        let labels = read(&self.labels)?;
+        let labels = read_labels(&self.labels, &generator, context.base())?;
         let options = TrainOptions {
-            wordnet: if self.no_wordnet { None } else { open_wordnet(self.wordnet.as_ref())? },
+            wordnet: if self.no_wordnet { None } else { open_wordnet(self.wordnet.as_deref(), context.base())? },
             decay: self.decay,
             threshold: self.threshold,
-            personal: read(&self.personal)?,
+            personal: read_labels(&self.personal, &generator, context.base())?,
             personal_weight: self.personal_weight,
             about: String::new(),
         };
         options.check()?;
-        let folder = context.folder.clone();
-        Ok(Box::new(move || {
-            let mut training = train(&generator, &labels, &options)?;
-            if options.wordnet.is_none() && !self.no_wordnet {
-                training.warnings.push(NO_WORDNET.into());
-            }
-            report::train(training, &folder)
-        }))
+        Ok(Trainer { generator, labels, options, wants_wordnet: !self.no_wordnet })
     }
+}
+
+impl Trainer {
+    pub fn train(&self) -> Result<Training> {
+        let mut training = train(&self.generator, &self.labels, &self.options)?;
+        if self.wants_wordnet && self.options.wordnet.is_none() {
+            training.warnings.push(NO_WORDNET.into());
+        }
+        Ok(training)
+    }
+}
+
+fn read_labels(paths: &[PathBuf], generator: &GeneratorSource, base: &BaseFolder) -> Result<Labels> {
+    let mut labels = Labels::default();
+    for path in paths {
+        labels.append(Labels::read_in(path, generator, base)?);
+    }
+    Ok(labels)
 }

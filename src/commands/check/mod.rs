@@ -1,19 +1,24 @@
 //! `pcgkit check`.
 
-pub(crate) mod baseline;
+mod baseline;
 pub(crate) mod drift;
-pub(crate) mod figure;
-pub(crate) mod outcome;
-pub(crate) mod prepared;
-pub(crate) mod report;
+mod figure;
+mod outcome;
+mod prepared;
+mod report;
 
 use std::path::PathBuf;
 
+use pcgkit_core::bail_option;
+
 use self::prepared::Check;
 use self::report::{Findings, report};
-use crate::cli::{Command, Context, Job, folder, recorded};
-use crate::commands::shared::options::{self, MeasureArgs};
-use crate::io::config::{Config, Node};
+use crate::commands::shared::options::MeasureArgs;
+use crate::commands::shared::values;
+use crate::io::config::{FILE_NAME, Node};
+use crate::runner::{
+    Arguments, CommandOptions, Context, Definition, FromArguments, Job, Sharding, each_of, place_in_table,
+};
 use crate::{Result, bail};
 
 const EXAMPLES: &str = "\
@@ -31,12 +36,12 @@ A rule compares one of these with a number:
 Exit status: 0 all rules passed, 1 a rule failed, 2 anything else.";
 
 /// Hold a source to rules and to a baseline, as a test for CI
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("metric", |arg| arg.help("Metrics of the drift test [default: those of the baseline]")))]
 // Without a default, `--seed 0` differs from no `--seed`, and so can win over the seed of a `[[check]]`.
 #[command(mut_arg("seed", |arg| arg.default_value(None).help("Chooses the seeds of all samples [default: 0]")))]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// A generator with any settings, a corpus or a table [default: those of pcgkit.toml's checks, or cave]
     source: Option<String>,
     /// A rule that must hold; repeat it for more
@@ -49,44 +54,60 @@ pub(crate) struct Args {
     #[arg(long)]
     bless: bool,
     /// The drift test's chance of a false alarm [default: 0.05]
-    #[arg(long, value_name = "P", value_parser = options::finite)]
+    #[arg(long, value_name = "P", value_parser = values::finite)]
     level: Option<f64>,
     /// The least unbiased energy distance that counts as drift [default: 0.01]
-    #[arg(long, value_name = "SIZE", value_parser = options::finite)]
+    #[arg(long, value_name = "SIZE", value_parser = values::finite)]
     min_effect: Option<f64>,
     /// Samples of a generator [default: 1,000, and 250 at each point of a sweep]
-    #[arg(long, value_name = "N", value_parser = options::count)]
+    #[arg(long, value_name = "N", value_parser = values::count)]
     samples: Option<usize>,
     #[command(flatten)]
     measure: MeasureArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
-        if !self.require.is_empty() && self.baseline.is_none() && self.level.or(self.min_effect).is_some() {
-            bail!("--level and --min-effect are for the drift test; name its file with --baseline");
+impl CommandOptions for Options {
+    const NAME: &str = "check";
+
+    fn sharding(&self) -> Sharding {
+        Sharding::Possible
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
+        let tunes_drift_test = self.level.is_some() || self.min_effect.is_some();
+        if tunes_drift_test && !self.require.is_empty() && self.baseline.is_none() {
+            bail_option!(
+                if self.level.is_some() { "level" } else { "min-effect" },
+                "--level and --min-effect are for the drift test; name its file with --baseline"
+            );
         }
-        let bless = self.bless;
-        let checks = if self.has_rules() { vec![Check::new(self, None, context)?] } else { self.of_config(context)? };
-        if bless && !checks.iter().any(Check::has_baseline) {
-            bail!("--bless has nothing to write; name the file with --baseline, or with `baseline` in a [[check]]");
+        let checks =
+            if self.has_rules() { vec![Check::new(&self, None, context)?] } else { self.checks_in_config(context)? };
+        if self.bless && !checks.iter().any(Check::has_baseline) {
+            bail_option!(
+                "bless",
+                "--bless has nothing to write; name the file with --baseline, or with `baseline` in a [[check]]"
+            );
         }
         let is_shard = context.is_shard();
+        let base = context.base().clone();
         Ok(Box::new(move || {
             let mut findings = Findings::default();
             for check in checks {
                 if is_shard { check.sample_only()? } else { check.run(&mut findings)? }
             }
-            report(findings)
+            report(findings, &base)
         }))
     }
+}
 
+impl Options {
     fn has_rules(&self) -> bool {
         !self.require.is_empty() || self.baseline.is_some()
     }
 
     /// The file's checks: all, or else those of the source that was named and those that name none.
-    fn of_config(&self, context: &mut Context) -> Result<Vec<Check>> {
+    fn checks_in_config(&self, context: &mut Context) -> Result<Vec<Check>> {
         let config = context.configured(&self.measure.sources)?.config;
         let applies = |table: &&Node| match (table.get("source"), &self.source) {
             (Some(own), Some(named)) => own.text() == Ok(named),
@@ -95,25 +116,22 @@ impl Args {
         let tables: Vec<&Node> = config.checks.iter().filter(applies).collect();
         if tables.is_empty() {
             let file =
-                if config.path.as_os_str().is_empty() { "pcgkit.toml".into() } else { config.path.to_string_lossy() };
-            let source: String = self.source.iter().map(|source| format!(" for `{source}`")).collect();
+                if config.path.as_os_str().is_empty() { FILE_NAME.into() } else { config.path.to_string_lossy() };
+            let source = self.source.as_ref().map(|source| format!(" for `{source}`")).unwrap_or_default();
             bail!(
                 "there are no rules to check{source}; give --require RULE or --baseline FILE, or add a [[check]] to {file}"
             );
         }
-        let Config { path, .. } = &*config;
-        let mut overrides = context.changed_inputs.clone();
-        overrides.insert("config".into(), folder::enter_that_of(path)?.into());
-        recorded::each_of(tables, |table| {
-            let (Command::Check(args), invocation) = recorded::of_table("check", table, &["name"], &overrides)? else {
-                unreachable!("the command was named")
-            };
-            if !args.has_rules() {
+        let mut overrides = context.arguments.changed_inputs();
+        overrides.insert("config".into(), context.start_paths_beside(&config.path)?.into());
+        each_of(tables, |table| {
+            let arguments = Arguments::from_table(Definition::of::<Self>(), table, &["name"], &overrides)?;
+            let options: Self = context.read(&arguments).map_err(|error| place_in_table(error, table))?;
+            if !options.has_rules() {
                 return Err(table.error("this check has no rules; give it `require` or `baseline`"));
             }
-            context.asked_by(&invocation);
-            let name = table.get("name").map(Node::text).transpose()?;
-            Check::new(args, name, context).map_err(|error| recorded::located(error, table))
+            let name = table.text_at("name")?;
+            Check::new(&options, name, context).map_err(|error| place_in_table(error, table))
         })
     }
 }

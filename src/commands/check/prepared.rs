@@ -2,20 +2,23 @@
 
 use std::path::PathBuf;
 
+use pcgkit_core::bail_about;
+
+use super::Options;
+use super::baseline::{self, StoredBaseline};
 use super::drift::{DriftOptions, drift};
 use super::outcome::Outcome;
 use super::report::Findings;
-use super::{Args, baseline};
-use crate::cli::Context;
 use crate::commands::plagiarism::method::{PlagiarismOptions, plagiarism_with};
+use crate::commands::shared::defaults;
 use crate::commands::shared::expression::{CurveMeasure, Rule, Statistic};
 use crate::commands::smoothness::method::{SmoothnessOptions, smoothness};
+use crate::io::{BaseFolder, file_subject};
+use crate::runner::Context;
 use crate::sample::{LevelSet, Sampling, Tally};
-use crate::{Result, Sampler, Samples, Source, Survey, bail};
+use crate::{Result, Sampler, Samples, Source, Survey};
 
-const SAMPLES: usize = 1000;
-
-pub(crate) struct Check {
+pub(super) struct Check {
     name: String,
     /// For the samples at the source's own settings, if anything needs them.
     survey: Option<Survey>,
@@ -24,40 +27,42 @@ pub(crate) struct Check {
     baseline: Option<Baseline>,
 }
 
+/// What a rule is judged on.
 enum Needs {
     Samples,
-    Sweep(CurveMeasure, Box<Sampler>, SmoothnessOptions),
-    /// The source and its reference.
-    Levels(Vec<Source>, PlagiarismOptions, Sampling),
+    Sweep { measure: CurveMeasure, sampler: Box<Sampler>, options: SmoothnessOptions },
+    Levels { source: Box<Source>, reference: Box<Source>, options: PlagiarismOptions, sampling: Sampling },
 }
 
 enum Baseline {
-    /// With the warnings from reading it.
-    Test(Box<Samples>, Vec<String>, DriftOptions),
-    /// With the metrics to write.
-    Bless(PathBuf, Vec<String>),
+    Test { stored: Box<StoredBaseline>, options: DriftOptions },
+    Bless { path: PathBuf, metrics: Vec<String> },
 }
 
 impl Check {
-    pub fn new(args: Args, name: Option<&str>, context: &mut Context) -> Result<Self> {
-        let rules = args.require.iter().map(|text| text.parse()).collect::<Result<Vec<Rule>>>()?;
-        let text = args.source.as_deref().unwrap_or("cave");
-        let source = context.source(text, &args.measure.sources)?;
-        let baseline = args.read_baseline(&source)?;
-        let rules = rules.into_iter().map(|rule| Ok((args.needs(&rule, text, &source, context)?, rule)));
-        let rules: Vec<_> = rules.map(|pair| pair.map(|(needs, rule)| (rule, needs))).collect::<Result<_>>()?;
+    pub fn new(options: &Options, name: Option<String>, context: &mut Context) -> Result<Self> {
+        let parsed_rules = options.require.iter().map(|text| text.parse()).collect::<Result<Vec<Rule>>>()?;
+        let source = context.source(options.source_text(), &options.measure.sources)?;
+        let baseline = options.read_baseline(&source, context.base())?;
+        let mut rules = Vec::new();
+        for rule in parsed_rules {
+            let needs = options.needs(&rule, &source, context)?;
+            rules.push((rule, needs));
+        }
 
-        let more = match &baseline {
-            Some(Baseline::Test(stored, ..)) => stored.metrics().iter().map(|spec| spec.name.clone()).collect(),
-            Some(Baseline::Bless(_, metrics)) => metrics.clone(),
-            None => args.measure.metric.clone(),
-        };
-        let samples = args.samples.unwrap_or(SAMPLES);
-        let is_needed = baseline.is_some() || rules.iter().any(|(_, needs)| matches!(needs, Needs::Samples));
-        let named = rules.iter().flat_map(|(rule, _)| rule.metrics());
-        let survey = is_needed.then(|| context.survey_of(&source, named, &more, &args.measure)).transpose()?;
-        survey.iter().try_for_each(|survey| survey.check_size(samples))?;
-        Ok(Self { name: name.map_or_else(|| source.name(), Into::into), survey, samples, rules, baseline })
+        let samples = options.samples.unwrap_or(defaults::SAMPLES);
+        let mut survey = None;
+        if baseline.is_some() || rules.iter().any(|(_, needs)| matches!(needs, Needs::Samples)) {
+            let in_rules = rules.iter().flat_map(|(rule, _)| rule.metrics());
+            let metrics = match &baseline {
+                Some(baseline) => baseline.metrics(),
+                None => options.measure.metric.clone(),
+            };
+            let needed = context.survey_for_expressions(&source, in_rules, &metrics, &options.measure)?;
+            needed.check_size(samples)?;
+            survey = Some(needed);
+        }
+        Ok(Self { name: name.unwrap_or_else(|| source.name()), survey, samples, rules, baseline })
     }
 
     pub fn has_baseline(&self) -> bool {
@@ -66,9 +71,11 @@ impl Check {
 
     /// Asks for the samples that a store can hold, which is all that a shard is for.
     pub fn sample_only(self) -> Result<()> {
-        self.survey.map(|survey| survey.sample(self.samples)).transpose()?;
+        if let Some(survey) = &self.survey {
+            survey.sample(self.samples)?;
+        }
         for (_, needs) in &self.rules {
-            if let Needs::Sweep(_, sampler, options) = needs {
+            if let Needs::Sweep { sampler, options, .. } = needs {
                 drop(smoothness(sampler, options));
             }
         }
@@ -76,37 +83,28 @@ impl Check {
     }
 
     pub fn run(self, findings: &mut Findings) -> Result<()> {
-        let samples = self.survey.map(|survey| survey.sample(self.samples)).transpose()?;
-        let mut warnings =
-            samples.as_ref().map(|samples| Tally::of(samples).warnings()).transpose()?.unwrap_or_default();
+        let mut warnings = Vec::new();
+        let mut samples = None;
+        if let Some(survey) = &self.survey {
+            let made = survey.sample(self.samples)?;
+            warnings = Tally::of(&made).warnings()?;
+            samples = Some(made);
+        }
         let mut outcomes = Vec::new();
         for (rule, needs) in &self.rules {
-            match needs {
-                Needs::Samples => {
-                    outcomes.extend(samples.as_ref().map(|all| Outcome::of_samples(rule, all)).transpose()?)
-                }
-                Needs::Sweep(measure, sampler, options) => {
-                    let found = smoothness(sampler, options)?;
-                    outcomes.push(Outcome::of_curve(rule, *measure, &found.curves[0]));
-                    warnings.extend(found.warnings);
-                }
-                Needs::Levels(sources, options, sampling) => {
-                    let found = plagiarism_with(&sources[1], Some(&sources[0]), options, sampling)?;
-                    let generator = sources[0].clone().into_generator().ok();
-                    let replay = |seed| generator.as_ref().map(|source| source.replay_command(source.values(), seed));
-                    outcomes.push(Outcome::of_plagiarism(rule, options.by, &found, replay));
-                    warnings.extend(found.warnings);
-                }
-            }
+            outcomes.push(judge(rule, needs, samples.as_ref(), &mut warnings)?);
         }
         match self.baseline.zip(samples) {
-            Some((Baseline::Test(stored, remarks, options), samples)) => {
-                let found = drift(&stored, &samples, &options)?;
-                warnings.extend(remarks.into_iter().chain(found.warnings.clone()));
-                outcomes.push(Outcome::of_drift(&stored, &samples, found));
-                findings.compared.push([*stored, samples]);
+            Some((Baseline::Test { stored, options }, samples)) => {
+                let found = drift(&stored.samples, &samples, &options)?;
+                warnings.extend(stored.warnings);
+                warnings.extend(found.warnings.clone());
+                outcomes.push(Outcome::of_drift(&stored.samples, &samples, found));
+                findings.compared.push([stored.samples, samples]);
             }
-            Some((Baseline::Bless(path, metrics), samples)) => findings.blessed.push((path, samples.keeping(&metrics))),
+            Some((Baseline::Bless { path, metrics }, samples)) => {
+                findings.blessed.push((path, samples.keeping(&metrics)))
+            }
             None => {}
         }
         findings.outcomes.extend(outcomes.into_iter().map(|outcome| Outcome { check: self.name.clone(), ..outcome }));
@@ -116,29 +114,69 @@ impl Check {
     }
 }
 
-impl Args {
-    fn read_baseline(&self, source: &Source) -> Result<Option<Baseline>> {
+fn judge(rule: &Rule, needs: &Needs, samples: Option<&Samples>, warnings: &mut Vec<String>) -> Result<Outcome> {
+    match needs {
+        Needs::Samples => Outcome::of_samples(rule, samples.expect("a check whose rule needs samples has a survey")),
+        Needs::Sweep { measure, sampler, options } => {
+            let found = smoothness(sampler, options)?;
+            warnings.extend(found.warnings);
+            Ok(Outcome::of_curve(rule, *measure, &found.curves[0]))
+        }
+        Needs::Levels { source, reference, options, sampling } => {
+            let found = plagiarism_with(reference, Some(source), options, sampling)?;
+            warnings.extend(found.warnings.clone());
+            let replay = |seed| match &**source {
+                Source::Generator(generator) => Some(generator.replay_command(generator.values(), seed)),
+                _ => None,
+            };
+            Ok(Outcome::of_plagiarism(rule, options.by, &found, replay))
+        }
+    }
+}
+
+impl Baseline {
+    fn metrics(&self) -> Vec<String> {
+        match self {
+            Self::Test { stored, .. } => stored.samples.metrics().iter().map(|spec| spec.name.clone()).collect(),
+            Self::Bless { metrics, .. } => metrics.clone(),
+        }
+    }
+}
+
+impl Options {
+    fn source_text(&self) -> &str {
+        self.source.as_deref().unwrap_or(defaults::SOURCE)
+    }
+
+    fn read_baseline(&self, source: &Source, base: &BaseFolder) -> Result<Option<Baseline>> {
         let Some(path) = &self.baseline else { return Ok(None) };
-        let (named, defaults) = (&self.measure.metric, DriftOptions::default());
         let options = DriftOptions {
-            level: self.level.unwrap_or(defaults.level),
-            min_effect: self.min_effect.unwrap_or(defaults.min_effect),
+            level: self.level.unwrap_or(DriftOptions::default().level),
+            min_effect: self.min_effect.unwrap_or(DriftOptions::default().min_effect),
             seed: self.measure.sources.seed(),
         };
         options.check()?;
+        let named_metrics = &self.measure.metric;
         if self.bless {
-            let metrics = baseline::metrics_to_bless(path, source)?;
-            return Ok(Some(Baseline::Bless(path.clone(), if named.is_empty() { metrics } else { named.clone() })));
+            let kept_metrics = baseline::metrics_to_bless(path, base, source)?;
+            let metrics = if named_metrics.is_empty() { kept_metrics } else { named_metrics.clone() };
+            return Ok(Some(Baseline::Bless { path: path.clone(), metrics }));
         }
-        let (stored, warnings) = baseline::read(path, named, self.measure.undefined)?;
-        if let Some(error) = stored.metrics().iter().find_map(|spec| Survey::new(source, &[&spec.name]).err()) {
-            bail!("cannot compare with `{}`: {error}; choose its columns with --metric, or --bless it", path.display());
+        let stored = baseline::read(path, base, named_metrics, self.measure.undefined)?;
+        for spec in stored.samples.metrics() {
+            if let Err(error) = Survey::new(source, &[&spec.name]) {
+                bail_about!(
+                    file_subject(path),
+                    "cannot compare with `{}`: {error}; choose its columns with --metric, or --bless it",
+                    path.display()
+                );
+            }
         }
-        Ok(Some(Baseline::Test(stored.into(), warnings, options)))
+        Ok(Some(Baseline::Test { stored: stored.into(), options }))
     }
 
-    fn needs(&self, rule: &Rule, text: &str, source: &Source, context: &mut Context) -> Result<Needs> {
-        Ok(match &rule.statistic {
+    fn needs(&self, rule: &Rule, source: &Source, context: &mut Context) -> Result<Needs> {
+        match &rule.statistic {
             Statistic::Curve { measure, param, range, metric } => {
                 let generator = source.clone().into_generator().map_err(|error| param.error(error))?;
                 let mut sampler = Sampler::new(&generator, &[&metric.text]).map_err(|error| metric.error(error))?;
@@ -146,17 +184,27 @@ impl Args {
                 let mut options = SmoothnessOptions { params: vec![range.clone()], ..Default::default() };
                 options.samples = self.samples.unwrap_or(options.samples);
                 options.check(&sampler).map_err(|error| param.error(error))?;
-                Needs::Sweep(*measure, sampler.into(), options)
+                Ok(Needs::Sweep { measure: *measure, sampler: sampler.into(), options })
             }
-            Statistic::Plagiarism { reference, options } => {
+            Statistic::Plagiarism { reference: name, options } => {
                 // Opened together, two generators get independent seeds.
-                let sources = context.sources(&[text, &reference.text], &self.measure.sources);
-                let sources = sources.and_then(|all| all.iter().try_for_each(LevelSet::check).map(|()| all));
-                let options = PlagiarismOptions { samples: self.samples.unwrap_or(SAMPLES), ..options.clone() };
-                let sampling = context.sampling(&self.measure.sources, None);
-                Needs::Levels(sources.map_err(|error| reference.error(error))?, options, sampling)
+                let opened = context.sources(&[self.source_text(), &name.text], &self.measure.sources);
+                let mut opened = opened.map_err(|error| name.error(error))?;
+                for source in &opened {
+                    LevelSet::check(source).map_err(|error| name.error(error))?;
+                }
+                let source = opened.remove(0).into();
+                let reference = opened.remove(0).into();
+                let options =
+                    PlagiarismOptions { samples: self.samples.unwrap_or(defaults::SAMPLES), ..options.clone() };
+                Ok(Needs::Levels {
+                    source,
+                    reference,
+                    options,
+                    sampling: context.sampling(&self.measure.sources, None),
+                })
             }
-            _ => Needs::Samples,
-        })
+            _ => Ok(Needs::Samples),
+        }
     }
 }

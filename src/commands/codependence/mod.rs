@@ -1,14 +1,15 @@
 //! `pcgkit codependence`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
 
 use self::method::{CodependenceOptions, ParamChange, codependence};
 use self::report::report;
-use crate::Result;
-use crate::cli::{Context, Job};
+use crate::commands::shared::defaults;
 use crate::commands::shared::options::{MeasureArgs, SweepArgs};
+use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
+use crate::{Result, Sampler};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,11 +18,11 @@ Examples:
   pcgkit codependence --change itr --from 6 --to 2 --metric openness";
 
 /// Show how the value of one parameter changes what another does
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// A generator, with any settings
-    #[arg(default_value = "cave")]
+    #[arg(default_value = defaults::SOURCE)]
     source: String,
     #[command(flatten)]
     sweep: SweepArgs,
@@ -38,8 +39,22 @@ pub(crate) struct Args {
     measure: MeasureArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "codependence";
+
+    fn sharding(&self) -> Sharding {
+        Sharding::Possible
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
+        let (sampler, options) = self.open(context)?;
+        Ok(Box::new(move || report(codependence(&sampler, &options)?, sampler)))
+    }
+}
+
+impl Options {
+    /// What the method takes, with nothing left to refuse.
+    pub fn open(self, context: &mut Context) -> Result<(Sampler, CodependenceOptions)> {
         let sampler = context.sampler(&self.source, &self.measure)?;
         let change = self.change.zip(self.to).map(|(param, to)| ParamChange { param, from: self.from, to });
         let options = CodependenceOptions {
@@ -49,6 +64,6 @@ impl Args {
             change,
         };
         options.check(&sampler)?;
-        Ok(Box::new(move || report(codependence(&sampler, &options)?, sampler)))
+        Ok((sampler, options))
     }
 }

@@ -14,33 +14,33 @@ const MOST_FINDINGS: usize = 3;
 
 pub(crate) fn report(found: Codependence, sampler: Sampler) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
-    report.table("", surfaces(&found.pairs));
+    report.add_table("", surfaces(&found.pairs));
     let (found, strongest) = (Arc::new(found), |found: &Codependence| by_interaction(found)[0].clone());
     let shared = found.clone();
     if !found.highlights.is_empty() {
         summarise_change(&mut report, &found);
-        report.table("highlight", highlights(&found.highlights));
-        report.figure("", move || figure::change(&shared));
+        report.add_table("highlight", highlights(&found.highlights));
+        report.add_figure("", move || figure::change(&shared));
         return Ok(report);
     }
     summarise(&mut report, &found);
-    report.table("pairs", interactions(&found.pairs));
+    report.add_table("pairs", interactions(&found.pairs));
     if found.pairs.len() == sampler.metrics().len() {
-        report.figure("", move || figure::surfaces(&shared.source, &shared.pairs));
+        report.add_figure("", move || figure::surfaces(&shared.source, &shared.pairs));
     } else {
-        report.figure("", move || figure::matrix(&shared));
+        report.add_figure("", move || figure::matrix(&shared));
         let found = found.clone();
-        report.figure("strongest", move || figure::surfaces(&found.source, &[strongest(&found)]));
+        report.add_figure("strongest", move || figure::surfaces(&found.source, &[strongest(&found)]));
     }
     for (name, panel) in [("surface", figure::surface as fn(&mut _, _, &_)), ("slices", figure::slices)] {
         let found = found.clone();
         if found.pairs.len() == 1 {
-            report.figure(name, move || figure::panel(&found.source, &found.pairs[0], panel));
+            report.add_figure(name, move || figure::panel(&found.source, &found.pairs[0], panel));
         }
     }
     let pair = strongest(&found);
     if sampler.picture(sampler.source().values(), 0).is_some() {
-        report.figure("samples", move || figure::samples(&pair, &sampler));
+        report.add_figure("samples", move || figure::samples(&pair, &sampler));
     }
     Ok(report)
 }

@@ -1,14 +1,14 @@
 //! `pcgkit corner`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
 
 use self::method::corner;
 use self::report::report;
 use crate::Result;
-use crate::cli::{Context, Job};
 use crate::commands::shared::comparison::DensityArgs;
+use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,15 +16,22 @@ Examples:
   pcgkit corner levels/original platformer --metric linearity,leniency,jumps,negative_space --samples 10000";
 
 /// Draw the density of sets in every metric and every pair of metrics
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     #[command(flatten)]
     density: DensityArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "corner";
+    const NAMING: &[&str] = &["sources", "metric"];
+
+    fn sharding(&self) -> Sharding {
+        Sharding::Possible
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         let sets = self.density.sets.open(context)?;
         Ok(Box::new(move || report(corner(&sets.sample()?, &self.density.options())?, self.density.sets.limits)))
     }

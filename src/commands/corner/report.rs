@@ -17,8 +17,8 @@ pub(crate) fn report(found: Corner, limits: Vec<(String, Interval)>) -> Result<R
     let used = columns.len() - usize::from(found.sets.len() == 1);
     report.show(&columns[..used], found.sets.iter().map(row));
     report.say(finding(&found));
-    report.table("", table(&found));
-    report.figure("", move || figure::draw(&found, &limits));
+    report.add_table("", table(&found));
+    report.add_figure("", move || figure::draw(&found, &limits));
     Ok(report)
 }
 

@@ -1,15 +1,19 @@
 //! `pcgkit edistance`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
 
 use self::method::{EdistanceOptions, edistance};
 use self::report::report;
 use crate::Result;
-use crate::cli::{Context, Job};
 use crate::commands::shared::comparison::Comparison;
-use crate::commands::shared::options::{self, MeasureArgs, ScaleArgs, SizeArgs};
+use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
+use crate::commands::shared::values;
+use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
+
+/// The side of the patterns that `--tile-kl` compares.
+const PATTERN_SIZE: usize = 3;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,9 +23,9 @@ Examples:
   pcgkit edistance platformer markov --scale reference --tile-kl --compression";
 
 /// Test how far each candidate's output lies from a reference, in all metrics at once
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// What to compare with: a generator with any settings, a corpus or a table
     #[arg(value_name = "REF")]
     reference: String,
@@ -33,16 +37,16 @@ pub(crate) struct Args {
     #[command(flatten)]
     units: ScaleArgs,
     /// Permutations in each test; 0 for no test
-    #[arg(long, value_name = "N", default_value_t = 999, value_parser = options::whole)]
+    #[arg(long, value_name = "N", default_value_t = EdistanceOptions::default().permutations, value_parser = values::whole)]
     permutations: usize,
     /// Random splits of the reference against itself, for the baseline row; 0 for none
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = options::whole)]
+    #[arg(long, value_name = "N", default_value_t = EdistanceOptions::default().splits, value_parser = values::whole)]
     splits: usize,
     /// Also give the KL divergence of the tile patterns
     #[arg(long)]
     tile_kl: bool,
     /// The side of those patterns; implies --tile-kl [default: 3]
-    #[arg(long, value_name = "N", value_parser = options::count)]
+    #[arg(long, value_name = "N", value_parser = values::count)]
     pattern_size: Option<usize>,
     /// Also give the compression distance between levels
     #[arg(long)]
@@ -51,14 +55,21 @@ pub(crate) struct Args {
     measure: MeasureArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "edistance";
+    const NAMING: &[&str] = &["reference", "candidates", "metric"];
+
+    fn sharding(&self) -> Sharding {
+        Sharding::Possible
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         let options = EdistanceOptions {
             scale: self.units.scale,
             permutations: self.permutations,
             splits: self.splits,
             seed: self.measure.sources.seed(),
-            pattern_size: self.pattern_size.or(self.tile_kl.then_some(3)),
+            pattern_size: if self.tile_kl { self.pattern_size.or(Some(PATTERN_SIZE)) } else { self.pattern_size },
             compression: self.compression,
         };
         options.check()?;

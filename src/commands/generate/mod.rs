@@ -1,19 +1,21 @@
 //! `pcgkit generate`.
 
-pub(crate) mod report;
+mod report;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use pcgkit_core::words;
+use pcgkit_core::{bail_option, words};
 
-use crate::cli::{Context, Job};
-use crate::commands::shared::options::{self, SourceArgs};
+use crate::commands::shared::options::SourceArgs;
 use crate::commands::shared::report::Content;
+use crate::commands::shared::{defaults, values};
+use crate::io::BaseFolder;
 use crate::io::paths::{self, Listing};
 use crate::report::Report;
+use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::sample::Plan;
-use crate::{Result, Sampler, bail};
+use crate::{Result, Sampler};
 
 const MOST_FILES: usize = 100_000;
 
@@ -23,14 +25,14 @@ Examples:
   pcgkit generate cave --replay 1804289383    Make the level of a seed from any report again";
 
 /// Make some content: a file for each sample, and a contact sheet
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// A generator, with any settings
-    #[arg(default_value = "cave")]
+    #[arg(default_value = defaults::SOURCE)]
     source: String,
     /// Samples to make
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = options::count)]
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = values::count)]
     samples: usize,
     /// Make the samples with these seeds instead, as in a report's `seed` column
     #[arg(long, value_name = "SEED", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(..1 << 31))]
@@ -39,25 +41,35 @@ pub(crate) struct Args {
     sources: SourceArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "generate";
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         if self.samples > MOST_FILES {
-            bail!(
+            bail_option!(
+                "samples",
                 "--samples {} is more than the {MOST_FILES} files that `generate` writes; `measure` has no need of files",
                 self.samples
             );
         }
         let generator = context.source(&self.source, &self.sources)?.into_generator()?;
         let sampler = Sampler::without_metrics(&generator, context.sampling(&self.sources, None));
-        let plan = match self.replay.as_slice() {
-            [] => sampler.plan(vec![generator.values().into()], 0..self.samples as u64),
-            seeds => Plan::Rows(seeds.iter().map(|&seed| (seed, generator.values().into())).collect()),
+        let is_replay = !self.replay.is_empty();
+        let plan = if is_replay {
+            Plan::Rows(self.replay.iter().map(|&seed| (seed, generator.values().into())).collect())
+        } else {
+            sampler.plan(vec![generator.values().into()], 0..self.samples as u64)
         };
-        let folder = context.folder.clone();
+        let out = context.out.clone();
         Ok(Box::new(move || {
             let (samples, content) = Content::make(&sampler, plan, report::MOST_PICTURES)?;
-            let mut report = report::report(samples, content, !self.replay.is_empty())?;
-            report.warnings.extend(left_behind(&folder, &report).filter(|_| self.replay.is_empty()));
+            let mut report = report::report(samples, content, is_replay)?;
+            if !is_replay
+                && let Some(folder) = &out
+                && let Some(warning) = left_behind(folder, &report)
+            {
+                report.warnings.push(warning);
+            }
             Ok(report)
         }))
     }
@@ -67,7 +79,7 @@ impl Args {
 fn left_behind(folder: &Path, report: &Report) -> Option<String> {
     let new: HashSet<&str> = report.files.iter().map(|(name, _)| name.as_str()).collect();
     let is_old = |path: &&PathBuf| paths::stem(path).parse::<u32>().is_ok() && !new.contains(&*paths::name(path));
-    let files = Listing::of(folder, &crate::io::BaseFolder::default()).ok()?.files;
+    let files = Listing::of(folder, &BaseFolder::default()).ok()?.files;
     let old: Vec<&PathBuf> = files.iter().filter(is_old).collect();
     Some(format!(
         "`{}` also holds {} that this run did not make, from {} on; delete them before you analyse the folder",

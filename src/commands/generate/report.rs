@@ -56,7 +56,7 @@ pub(crate) fn report(samples: Samples, content: Vec<Content>, by_seed: bool) -> 
             String::new()
         };
         let (title, pictures): (String, Vec<_>) = (samples.name().into(), pictures.into_iter().zip(captions).collect());
-        report.figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));
+        report.add_figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));
     }
     let mut table = samples::table(Arc::new(samples));
     if by_seed {
@@ -66,6 +66,6 @@ pub(crate) fn report(samples: Samples, content: Vec<Content>, by_seed: bool) -> 
             cells[0] = cells[1].clone();
         });
     }
-    report.table("", table);
+    report.add_table("", table);
     Ok(report)
 }

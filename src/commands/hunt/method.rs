@@ -9,6 +9,7 @@ use pcgkit_stats::summary::defined;
 use serde::Serialize;
 
 use crate::commands::shared::check_range;
+use crate::commands::shared::defaults;
 use crate::commands::shared::expression::{Condition, Verdict};
 use crate::sample::Plan;
 use crate::{Interval, ParamRange, Picture, Result, Sampler, Samples, Status, Survey, Value, bail};
@@ -36,7 +37,7 @@ pub struct HuntOptions {
 impl HuntOptions {
     /// A thousand seeds at the generator's settings.
     pub fn new(condition: Condition) -> Self {
-        Self { condition, samples: 1000, randomize: false, params: Vec::new(), stop_after: None }
+        Self { condition, samples: defaults::SAMPLES, randomize: false, params: Vec::new(), stop_after: None }
     }
 
     /// Refuses what [`hunt`] would, without sampling.

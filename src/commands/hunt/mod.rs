@@ -1,15 +1,16 @@
 //! `pcgkit hunt`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
 
 use self::method::HuntOptions;
 use self::report::report;
 use crate::Result;
-use crate::cli::{Context, Job};
 use crate::commands::shared::expression::Condition;
-use crate::commands::shared::options::{self, MeasureArgs, RandomArgs, SizeArgs};
+use crate::commands::shared::options::{MeasureArgs, RandomArgs, SizeArgs};
+use crate::commands::shared::{defaults, values};
+use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,12 +21,12 @@ Examples:
 Errors, crashes and time-outs are always hits. The exit status is 0 with hits too; `check` is the one that fails.";
 
 /// Find the seeds at which a generator goes wrong, and how often it does
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("metric", |arg| arg.help("Metrics to measure beside those of the condition")))]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// A generator with any settings, a corpus or a table
-    #[arg(default_value = "cave")]
+    #[arg(default_value = defaults::SOURCE)]
     source: String,
     /// What makes a hit: comparisons of metrics, undefined(METRIC) or failed, joined by and, or and not
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
@@ -33,7 +34,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     size: SizeArgs,
     /// Stop at this many hits
-    #[arg(long, value_name = "N", value_parser = options::count)]
+    #[arg(long, value_name = "N", value_parser = values::count)]
     stop_after: Option<usize>,
     #[command(flatten)]
     random: RandomArgs,
@@ -41,11 +42,18 @@ pub(crate) struct Args {
     measure: MeasureArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "hunt";
+
+    fn sharding(&self) -> Sharding {
+        if self.stop_after.is_some() { Sharding::AdaptiveWith("stop-after") } else { Sharding::Possible }
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         let condition: Condition = self.condition.parse()?;
         let source = context.source(&self.source, &self.measure.sources)?;
-        let survey = context.survey_of(&source, condition.metrics(), &self.measure.metric, &self.measure)?;
+        let survey =
+            context.survey_for_expressions(&source, condition.metrics(), &self.measure.metric, &self.measure)?;
         let RandomArgs { randomize, param: params } = self.random;
         let options =
             HuntOptions { condition, samples: self.size.samples, randomize, params, stop_after: self.stop_after };

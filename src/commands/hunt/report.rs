@@ -33,8 +33,8 @@ pub(crate) fn report(survey: &Survey, options: &HuntOptions) -> Result<Report> {
         samples::push_request(source, plan, row[0] as usize, Status::from_code(row[1] as u8), cells);
         cells.extend(row[2..].iter().copied().map(Cell::Number));
     });
-    report.table("", table);
-    report.figure("", move || figure::draw(&found));
+    report.add_table("", table);
+    report.add_figure("", move || figure::draw(&found));
     Ok(report)
 }
 

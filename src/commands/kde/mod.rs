@@ -1,14 +1,16 @@
 //! `pcgkit kde`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
+
+use pcgkit_core::bail_option;
 
 use self::method::kde;
 use self::report::report;
-use crate::cli::{Context, Job};
+use crate::Result;
 use crate::commands::shared::comparison::DensityArgs;
-use crate::{Result, bail};
+use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,18 +19,25 @@ Examples:
   pcgkit kde metrics.csv --metric jumps --bandwidth scott";
 
 /// Draw the smoothed density of sets in one or two metrics, with their volume and overlap
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     #[command(flatten)]
     density: DensityArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "kde";
+    const NAMING: &[&str] = &["sources", "metric"];
+
+    fn sharding(&self) -> Sharding {
+        Sharding::Possible
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         let sets = self.density.sets.open(context)?;
         if sets.has_named_metrics && sets.metrics.len() > 2 {
-            bail!("kde takes one or two metrics; `pcgkit corner` draws any number");
+            bail_option!("metric", "kde takes one or two metrics; `pcgkit corner` draws any number");
         }
         Ok(Box::new(move || report(kde(&sets.sample()?, &self.density.options())?, self.density.sets.limits)))
     }

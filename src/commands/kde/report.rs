@@ -16,15 +16,15 @@ const OVERLAPS_SHOWN: usize = 15;
 pub(crate) fn report(found: Kde, limits: Vec<(String, Interval)>) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     let found = Arc::new(found);
-    report.table("", contours_table(&found));
-    report.table("grid", grid_table(found.clone()));
+    report.add_table("", contours_table(&found));
+    report.add_table("grid", grid_table(found.clone()));
     sets::rank_pairs(&mut report, &found.pairs);
     summarise(&mut report, &found);
     if !found.overlaps.is_empty() {
         overlaps(&mut report, &found);
     }
     finding(&found).into_iter().for_each(|finding| report.say(finding));
-    report.figure("", move || figure::draw(&found, &limits));
+    report.add_figure("", move || figure::draw(&found, &limits));
     Ok(report)
 }
 
@@ -89,7 +89,7 @@ fn overlaps(report: &mut Report, found: &Kde) {
             ]
         })
     });
-    report.table(
+    report.add_table(
         "overlap",
         Table::new(&["source_a", "source_b", "shared_mass", "percent", "shared_area", "jaccard"], rows),
     );

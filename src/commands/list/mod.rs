@@ -3,8 +3,8 @@
 pub(crate) mod report;
 
 use crate::Result;
-use crate::cli::{Context, Job};
 use crate::commands::shared::options::SourceArgs;
+use crate::runner::{CommandOptions, Context, FromArguments, Job};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -13,17 +13,23 @@ Examples:
   pcgkit list levels/";
 
 /// Show the generators and metrics, or one source's parameters and metrics
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// The source to describe
     source: Option<String>,
     #[command(flatten)]
     sources: SourceArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "list";
+
+    fn writes_report(&self) -> bool {
+        false
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         let report = match &self.source {
             Some(source) => report::one(&context.source(source, &self.sources)?)?,
             None => report::everything(&context.configured(&self.sources)?)?,

@@ -1,13 +1,14 @@
 //! `pcgkit measure`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
 
 use self::method::overview;
 use crate::Result;
-use crate::cli::{Context, Job};
+use crate::commands::shared::defaults;
 use crate::commands::shared::options::{MeasureArgs, SizeArgs};
+use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,11 +18,11 @@ Examples:
   pcgkit measure 'a.csv + b.csv'";
 
 /// Measure each output of a source: a table with a row per sample, and histograms
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// A generator with any settings, a corpus or a table
-    #[arg(default_value = "cave")]
+    #[arg(default_value = defaults::SOURCE)]
     source: String,
     #[command(flatten)]
     size: SizeArgs,
@@ -29,10 +30,16 @@ pub(crate) struct Args {
     measure: MeasureArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "measure";
+
+    fn sharding(&self) -> Sharding {
+        Sharding::Possible
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         let source = context.source(&self.source, &self.measure.sources)?;
-        let survey = context.survey_of(&source, std::iter::empty(), &self.measure.metric, &self.measure)?;
+        let survey = context.survey(&source, &self.measure.metric, &self.measure)?;
         survey.check_size(self.size.samples)?;
         Ok(Box::new(move || {
             let samples = survey.sample(self.size.samples)?;

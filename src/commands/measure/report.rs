@@ -14,8 +14,8 @@ pub(crate) fn report(found: Overview, samples: Samples) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     summarise(&mut report, &found);
     let samples = Arc::new(samples);
-    report.table("", samples::table(samples.clone()));
-    report.figure("", move || figure::draw(&found, &samples));
+    report.add_table("", samples::table(samples.clone()));
+    report.add_figure("", move || figure::draw(&found, &samples));
     Ok(report)
 }
 

@@ -1,16 +1,25 @@
 //! `pcgkit plagiarism`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
 
-use clap::ValueEnum;
+use pcgkit_core::bail_option;
 
 use self::method::{PartAlign, PartShape, PartSize, PlagiarismOptions, plagiarism_with};
-use crate::cli::{Context, Job};
-use crate::commands::shared::options::{self, SizeArgs, SourceArgs, one_of};
+use crate::Result;
+use crate::commands::shared::options::{SizeArgs, SourceArgs};
+use crate::commands::shared::values::{self, name_in, one_of};
+use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::sample::LevelSet;
-use crate::{Result, bail};
+
+const SIDES: [(&str, Side); 4] =
+    [("top", Side::Top), ("bottom", Side::Bottom), ("left", Side::Left), ("right", Side::Right)];
+
+const SHAPES: [(&str, PartShape); 3] =
+    [("columns", PartShape::Columns), ("rows", PartShape::Rows), ("rect", PartShape::Rect)];
+
+const SIZES: [(&str, PartSize); 2] = [("length", PartSize::Length), ("share", PartSize::Share)];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,9 +28,9 @@ Examples:
   pcgkit plagiarism cave --shape rect --samples 100         The largest rectangle that two caves share";
 
 /// Find the longest part that each level has copied, from a reference or from its own source
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// The original levels: a generator with any settings, or a corpus
     #[arg(value_name = "REF")]
     reference: String,
@@ -30,29 +39,27 @@ pub(crate) struct Args {
     candidate: Option<String>,
     /// What counts as a copied part: whole columns for side-scrolling levels, whole rows for those that run
     /// upwards, or any rectangle for top-down maps
-    #[arg(long, value_name = "SHAPE", default_value = "columns", value_parser = one_of(&[
-        ("columns", PartShape::Columns), ("rows", PartShape::Rows), ("rect", PartShape::Rect),
-    ]))]
+    #[arg(long, value_name = "SHAPE", value_parser = one_of(&SHAPES))]
+    #[arg(default_value = name_in(&SHAPES, PlagiarismOptions::default().shape))]
     shape: PartShape,
     /// What makes one part worse than another: its length, or its share of the level
-    #[arg(long, value_name = "SIZE", default_value = "length", value_parser = one_of(&[
-        ("length", PartSize::Length), ("share", PartSize::Share),
-    ]))]
+    #[arg(long, value_name = "SIZE", value_parser = one_of(&SIZES))]
+    #[arg(default_value = name_in(&SIZES, PlagiarismOptions::default().by))]
     by: PartSize,
     /// Also find the worst copy of this level of REF
     #[arg(long, value_name = "ID")]
     exemplar: Option<String>,
     /// Ignore parts with fewer different columns (or rows); 2 ignores flat ground
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = options::count)]
+    #[arg(long, value_name = "N", default_value_t = PlagiarismOptions::default().min_distinct, value_parser = values::count)]
     min_distinct: usize,
     /// The shortest run, or side of a rectangle, that counts towards the share covered
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = options::count)]
+    #[arg(long, value_name = "N", default_value_t = PlagiarismOptions::default().min_length, value_parser = values::count)]
     min_length: usize,
     /// Also find parts that are flipped from left to right
     #[arg(long)]
     mirror: bool,
     /// Compare levels of different heights (for rows, widths) by cropping all to the least, keeping this side
-    #[arg(long, value_name = "SIDE")]
+    #[arg(long, value_name = "SIDE", value_parser = one_of(&SIDES))]
     align: Option<Side>,
     #[command(flatten)]
     size: SizeArgs,
@@ -60,7 +67,7 @@ pub(crate) struct Args {
     sources: SourceArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy)]
 enum Side {
     Top,
     Bottom,
@@ -68,29 +75,44 @@ enum Side {
     Right,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "plagiarism";
+    const NAMING: &[&str] = &["reference", "candidate"];
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         let options = self.options()?;
         let texts: Vec<&String> = [&self.reference].into_iter().chain(&self.candidate).collect();
         let sources = context.sources(&texts, &self.sources)?;
-        sources.iter().try_for_each(LevelSet::check)?;
+        for source in &sources {
+            LevelSet::check(source)?;
+        }
         let sampling = context.sampling(&self.sources, None);
         Ok(Box::new(move || {
             report::report(plagiarism_with(&sources[0], sources.get(1), &options, &sampling)?, &options)
         }))
     }
+}
 
+impl Options {
     fn options(&self) -> Result<PlagiarismOptions> {
         let align = match (self.shape, self.align) {
             (_, None) => None,
             (PartShape::Columns, Some(Side::Top)) | (PartShape::Rows, Some(Side::Left)) => Some(PartAlign::Start),
             (PartShape::Columns, Some(Side::Bottom)) | (PartShape::Rows, Some(Side::Right)) => Some(PartAlign::End),
-            (PartShape::Columns, _) => bail!("with --shape columns, --align takes top or bottom"),
-            (PartShape::Rows, _) => bail!("with --shape rows, --align takes left or right"),
-            _ => bail!("--shape rect finds a rectangle anywhere, and needs no --align"),
+            (PartShape::Columns, _) => bail_option!("align", "with --shape columns, --align takes top or bottom"),
+            (PartShape::Rows, _) => bail_option!("align", "with --shape rows, --align takes left or right"),
+            _ => bail_option!("align", "--shape rect finds a rectangle anywhere, and needs no --align"),
         };
-        let Self { shape, by, min_distinct, min_length, mirror, .. } = *self;
-        let (exemplar, samples, seed) = (self.exemplar.clone(), self.size.samples, self.sources.seed());
-        Ok(PlagiarismOptions { shape, min_distinct, min_length, mirror, align, by, exemplar, samples, seed })
+        Ok(PlagiarismOptions {
+            shape: self.shape,
+            min_distinct: self.min_distinct,
+            min_length: self.min_length,
+            mirror: self.mirror,
+            align,
+            by: self.by,
+            exemplar: self.exemplar.clone(),
+            samples: self.size.samples,
+            seed: self.sources.seed(),
+        })
     }
 }

@@ -39,21 +39,21 @@ pub(crate) fn report(found: Plagiarism, options: &PlagiarismOptions) -> Result<R
     let mut report = Report::new(&found, &found.warnings)?;
     summarise(&mut report, &found, options);
 
-    report.table("", Table::new(&COLUMNS, found.matches.iter().map(row)));
+    report.add_table("", Table::new(&COLUMNS, found.matches.iter().map(row)));
     let criteria = found.criteria.iter().map(|worst| [cells![&worst.criterion], row(&worst.pair)].concat());
-    report.table("criteria", Table::new(&[&["criterion"], &COLUMNS[..]].concat(), criteria));
+    report.add_table("criteria", Table::new(&[&["criterion"], &COLUMNS[..]].concat(), criteria));
     for (name, matches) in [("references", &found.references), ("exemplar", &found.exemplar)] {
         if !matches.is_empty() {
-            report.table(name, Table::new(&COLUMNS, matches.iter().map(row)));
+            report.add_table(name, Table::new(&COLUMNS, matches.iter().map(row)));
         }
     }
     let rows = found.duplicates.iter().map(|twin| cells![&twin.candidate, &twin.same_as, twin.of_reference]);
-    report.table("duplicates", Table::new(&["candidate", "same_as", "of_reference"], rows));
+    report.add_table("duplicates", Table::new(&["candidate", "same_as", "of_reference"], rows));
     let found = Arc::new(found);
     let pairs = found.clone();
-    report.figure("", move || figure::pairs(&pairs));
+    report.add_figure("", move || figure::pairs(&pairs));
     if found.copying.n > 0 {
-        report.figure("lengths", move || figure::lengths(&found));
+        report.add_figure("lengths", move || figure::lengths(&found));
     }
     Ok(report)
 }

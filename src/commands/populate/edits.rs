@@ -3,11 +3,12 @@
 use pcgkit_core::suggest::hint;
 use pcgkit_world::{Edit, Point, World};
 
+use crate::runner::FromArguments;
 use crate::{Result, bail};
 
 const KEYS: [&str; 4] = ["name", "prototype", "districts", "relations"];
 
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(next_help_heading = "Edits, made in this order before simulating (ID is a settlement's id or name)")]
 #[command(about = None, long_about = None)]
 pub(crate) struct EditArgs {
@@ -58,7 +59,9 @@ impl EditArgs {
         for (option, texts, parse) in options {
             for text in texts {
                 let made = parse(text.trim(), world).and_then(|edit| world.edit(&edit));
-                notes.extend(made.map_err(|error| error.context(format_args!("--{option} {text}")))?);
+                notes.extend(
+                    made.map_err(|error| error.context(format_args!("--{option} {text}")).about_option(option))?,
+                );
             }
         }
         Ok(notes)

@@ -1,7 +1,7 @@
 //! `pcgkit populate`.
 
 pub(crate) mod edits;
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod report;
 pub(crate) mod state_file;
 pub(crate) mod world_options;
@@ -10,10 +10,10 @@ use pcgkit_world::{Design, Society};
 
 use self::report::report;
 pub(crate) use self::state_file::state_placed_at;
-pub(crate) use self::world_options::Opening;
+pub(crate) use self::world_options::{OpenWorld, WorldOptions};
 use crate::Result;
-use crate::cli::{Context, Job, output};
 use crate::report::Report;
+use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::source::population::{DEFAULT_WORLD, design_text};
 
 const EXAMPLES: &str = "\
@@ -26,9 +26,9 @@ Examples:
   pcgkit list population:world=mine.toml                 What can --set change?";
 
 /// Populate a landscape with settlements, their relations and their characters
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// A design file, or medieval, fantasy, city, wild-west, zombie, island or island-prototypes
     /// [default: the state's, else medieval]
     world: Option<String>,
@@ -52,23 +52,28 @@ pub(crate) struct Args {
     no_graphml: bool,
     /// Print the design file and do nothing else
     #[arg(long, conflicts_with_all = ["resume", "terrain", "set", "json"])]
-    pub print_design: bool,
+    print_design: bool,
     #[command(flatten)]
     edits: edits::EditArgs,
 }
 
-impl Args {
-    pub fn prepare(self, _: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "populate";
+    const NAMING: &[&str] = &["world"];
+
+    fn writes_report(&self) -> bool {
+        !self.print_design
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         if self.print_design {
-            output::print(&design_text(
-                self.world.as_deref().unwrap_or(DEFAULT_WORLD),
-                &crate::io::BaseFolder::default(),
-            )?)?;
-            return Ok(Box::new(|| Report::new(&(), &[])));
+            let mut report = Report::new(&(), &[])?;
+            report.document = Some(design_text(self.world.as_deref().unwrap_or(DEFAULT_WORLD), context.base())?);
+            return Ok(Box::new(|| Ok(report)));
         }
         let Self { world, terrain, resume, set, seed, .. } = self;
-        let opening = Opening { world, terrain, resume, set, seed };
-        let (mut world, origin, mut warnings) = opening.open()?;
+        let OpenWorld { mut world, origin, mut warnings } =
+            WorldOptions { world, terrain, resume, set, seed }.open(context.base())?;
         warnings.extend(self.edits.apply(&mut world)?);
         Ok(Box::new(move || {
             world.run(self.generations.unwrap_or(world.design().search.generations));

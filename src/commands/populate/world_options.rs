@@ -6,12 +6,14 @@ use pcgkit_world::{Origin, World};
 
 use super::state_file;
 use crate::Result;
+use crate::commands::shared::options::parse_set;
+use crate::io::BaseFolder;
+use crate::runner::Arguments;
 use crate::source::population::{DEFAULT_WORLD, Stage, design_text};
-use crate::source::settings;
 
 /// The options of `populate` that say which world it starts from.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Opening {
+pub(crate) struct WorldOptions {
     pub world: Option<String>,
     pub terrain: Option<String>,
     pub resume: Option<String>,
@@ -19,19 +21,32 @@ pub(crate) struct Opening {
     pub seed: Option<u64>,
 }
 
-impl Opening {
-    /// The same as words of a shell command, each after a space.
-    pub fn arguments(&self) -> String {
+/// A world as it is placed or resumed.
+pub(crate) struct OpenWorld {
+    pub world: World,
+    pub origin: Origin,
+    pub warnings: Vec<String>,
+}
+
+impl WorldOptions {
+    /// The arguments of the `populate` that starts from this world.
+    pub fn arguments(&self) -> Result<Arguments> {
+        let mut arguments = Arguments::of::<super::Options>();
         let seed = self.seed.map(|seed| seed.to_string());
-        let given = [("", &self.world), (" --terrain", &self.terrain), (" --resume", &self.resume), (" --seed", &seed)];
-        let given = given.into_iter().filter_map(|(option, value)| Some((option, value.as_ref()?)));
-        let all = given.chain(self.set.iter().map(|list| (" --set", list)));
-        all.map(|(option, value)| format!("{option} {}", settings::shell_word(value))).collect()
+        for (name, value) in
+            [("world", &self.world), ("terrain", &self.terrain), ("resume", &self.resume), ("seed", &seed)]
+        {
+            if let Some(value) = value {
+                arguments.add(name, value)?;
+            }
+        }
+        for list in &self.set {
+            arguments.add("set", list)?;
+        }
+        Ok(arguments)
     }
 
-    /// The world as it is placed or resumed, where it came from, and warnings.
-    pub fn open(&self) -> Result<(World, Origin, Vec<String>)> {
-        let base = &crate::io::BaseFolder::default();
+    pub fn open(&self, base: &BaseFolder) -> Result<OpenWorld> {
         let state = self.resume.as_deref().map(|path| state_file::read(path, base)).transpose()?;
         let saved = state.as_ref().map(|state| &state.origin);
         let name = self.world.as_ref().or(saved.map(|saved| &saved.world)).map_or(DEFAULT_WORLD, String::as_str);
@@ -50,18 +65,16 @@ impl Opening {
                 warnings.push(format!("the state sets `{name}`, which the design no longer has"));
             }
         }
-        for list in &self.set {
-            origin.set.extend(settings::parse(list).map_err(|error| error.context("--set"))?);
-        }
+        origin.set.extend(parse_set(&self.set)?);
         let set = origin.set.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let design = Arc::new(design.with_settings(set).map_err(|error| error.context("--set"))?);
+        let design = Arc::new(design.with_settings(set).map_err(|error| error.context("--set").about_option("set"))?);
 
         let (Some(mut state), Some(path)) = (state, &self.resume) else {
-            return Ok((World::new(design, maps, self.seed.unwrap_or(0)), origin, warnings));
+            return Ok(OpenWorld { world: World::new(design, maps, self.seed.unwrap_or(0)), origin, warnings });
         };
         state.seed = self.seed.unwrap_or(state.seed);
         let (world, notes) = World::resume(&state, design, maps).map_err(|error| error.context(path))?;
         warnings.extend(notes);
-        Ok((world, origin, warnings))
+        Ok(OpenWorld { world, origin, warnings })
     }
 }

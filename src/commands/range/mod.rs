@@ -1,15 +1,16 @@
 //! `pcgkit range`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
 
 use self::method::{RangeOptions, range};
 use self::report::report;
-use crate::cli::{Context, Job};
-use crate::commands::shared::comparison::SetsArgs;
-use crate::commands::shared::options::{self, RandomArgs};
-use crate::{Result, Survey, bail};
+use crate::commands::shared::comparison::{Comparison, SetsArgs};
+use crate::commands::shared::options::RandomArgs;
+use crate::commands::shared::values;
+use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
+use crate::{ParamRange, Result, Samples, Survey, bail};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,13 +19,13 @@ Examples:
   pcgkit range levels/original platformer    Ranks the pairs of default metrics, and draws the best";
 
 /// Draw the expressive range: a histogram of output in two metrics
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     #[command(flatten)]
     random: RandomArgs,
     /// Cells along each axis
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = options::count)]
+    #[arg(long, value_name = "N", default_value_t = RangeOptions::default().bins, value_parser = values::count)]
     bins: usize,
     /// Fit the axes to the data, even where a metric has bounds
     #[arg(long)]
@@ -36,26 +37,54 @@ pub(crate) struct Args {
     sets: SetsArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
-        let sets = self.sets.open(context)?;
-        let options =
-            RangeOptions { bins: self.bins, limits: self.sets.limits.clone(), zoom: self.zoom, gallery: self.gallery };
-        options.check(&sets.metrics)?;
-        let randomize = self.random.randomize || !self.random.param.is_empty();
-        if randomize && sets.surveys.iter().all(|survey| survey.sampler().is_none()) {
-            bail!("--randomize and --param need a generator; a corpus or a table has no parameters");
-        }
-        for sampler in sets.surveys.iter().filter_map(Survey::sampler).filter(|_| randomize) {
-            sampler.source().randomized(&self.random.param)?;
-        }
+/// The sets of a range, with nothing left to refuse.
+pub(crate) struct Sets {
+    comparison: Comparison,
+    /// The parameters that generators draw at random, if they draw any. An empty list means all that are free.
+    randomized: Option<Vec<ParamRange>>,
+}
+
+impl CommandOptions for Options {
+    const NAME: &str = "range";
+    const NAMING: &[&str] = &["sources", "param", "metric"];
+
+    fn sharding(&self) -> Sharding {
+        Sharding::Possible
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
+        let (sets, options) = self.open(context)?;
         Ok(Box::new(move || {
-            let sample = |survey: &Survey, count| match survey.sampler().filter(|_| randomize) {
-                Some(sampler) => sampler.sample_randomized(count, &self.random.param),
-                None => survey.sample(count),
-            };
-            let samples = sets.sample_by(sample)?;
+            let samples = sets.sample()?;
             report(range(&samples, &options)?, samples)
         }))
+    }
+}
+
+impl Options {
+    pub fn open(self, context: &mut Context) -> Result<(Sets, RangeOptions)> {
+        let comparison = self.sets.open(context)?;
+        let options =
+            RangeOptions { bins: self.bins, limits: self.sets.limits, zoom: self.zoom, gallery: self.gallery };
+        options.check(&comparison.metrics)?;
+        if !self.random.randomize && self.random.param.is_empty() {
+            return Ok((Sets { comparison, randomized: None }, options));
+        }
+        if comparison.surveys.iter().all(|survey| survey.sampler().is_none()) {
+            bail!("--randomize and --param need a generator; a corpus or a table has no parameters");
+        }
+        for sampler in comparison.surveys.iter().filter_map(Survey::sampler) {
+            sampler.source().randomized(&self.random.param)?;
+        }
+        Ok((Sets { comparison, randomized: Some(self.random.param) }, options))
+    }
+}
+
+impl Sets {
+    pub fn sample(&self) -> Result<Vec<Samples>> {
+        self.comparison.sample_by(|survey, count| match (survey.sampler(), &self.randomized) {
+            (Some(sampler), Some(params)) => sampler.sample_randomized(count, params),
+            _ => survey.sample(count),
+        })
     }
 }

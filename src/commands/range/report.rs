@@ -20,18 +20,18 @@ pub(crate) fn report(found: ExpressiveRange, samples: Vec<Samples>) -> Result<Re
     let found = Arc::new(found);
     report.tables.insert(0, (String::new(), cells_table(found.clone())));
     if found.sets.iter().any(|set| set.gallery.is_some()) {
-        report.table("gallery", gallery_table(&found));
+        report.add_table("gallery", gallery_table(&found));
     }
     let drawn = found.clone();
-    report.figure("", move || figure::draw(&drawn));
+    report.add_figure("", move || figure::draw(&drawn));
     for (place, samples) in samples.into_iter().map(Arc::new).enumerate() {
         let numbered = |name: &str| if place == 0 { name.into() } else { format!("{name}-{}", place + 1) };
         if !found.sets[place].randomized.is_empty() {
-            report.table(&numbered("samples"), samples::table(samples.clone()));
+            report.add_table(&numbered("samples"), samples::table(samples.clone()));
         }
         if let Some(gallery) = found.sets[place].gallery.clone() {
             let title = sets::label(&found.sets[place].size);
-            report.figure(&numbered("gallery"), move || figure::gallery(&title, &gallery, &samples));
+            report.add_figure(&numbered("gallery"), move || figure::gallery(&title, &gallery, &samples));
         }
     }
     Ok(report)

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Map;
+use pcgkit_core::bail_option;
 
-use crate::cli::{Context, recorded};
-use crate::io::write;
-use crate::{Error, Result, bail};
+use crate::commands::generate;
+use crate::runner::{Arguments, Context};
+use crate::{Error, Result};
 
-pub(crate) const PAPER: &str = "summerville";
+pub(super) const PAPER: &str = "summerville";
 
-const GAMES: [&str; 2] = ["Super Mario Bros", "Super Mario Bros 2 (Japan)"];
+const FIRST_GAME: &str = "Super Mario Bros";
+const GAMES: [&str; 2] = [FIRST_GAME, "Super Mario Bros 2 (Japan)"];
 /// What the study file calls the corpus's folder, and the paper's exemplar.
 const CORPUS: &str = "TheVGLC";
 const EXEMPLAR: &str = "\"mario-1-1\"";
@@ -21,24 +22,26 @@ const STAND_IN_NOTE: &str =
     "stand_in = \"Levels of `platformer` stand in for Super Mario Bros; `--levels` takes the real ones.\"";
 
 /// The folder of each game that the user has, the first game first. Without any, there are stand-ins.
-pub(crate) struct Originals(Vec<PathBuf>);
+pub(super) struct Originals(Vec<PathBuf>);
 
 impl Originals {
     /// `folder` is the corpus, a folder that holds it, or one inside it.
     pub fn find(folder: Option<&Path>) -> Result<Self> {
         let Some(named) = folder else { return Ok(Self(Vec::new())) };
-        let unreadable = |error| Error::new(format_args!("--levels: cannot read `{}`: {error}", named.display()));
+        let unreadable = |error| {
+            Error::new(format_args!("--levels: cannot read `{}`: {error}", named.display())).about_option("levels")
+        };
         let folder = std::path::absolute(named).map_err(unreadable)?;
         let mut inside = Vec::from_iter(folder.read_dir().map_err(unreadable)?.flatten().map(|entry| entry.path()));
         inside.sort();
-        let around = folder.ancestors().skip(1).take(2).filter(|corpus| folder.starts_with(corpus.join(GAMES[0])));
+        let around = folder.ancestors().skip(1).take(2).filter(|corpus| folder.starts_with(corpus.join(FIRST_GAME)));
         let mut places = [folder.clone()].into_iter().chain(inside).chain(around.map(Into::into));
-        let Some(corpus) = places.find(|corpus| levels_of(corpus, GAMES[0]).is_dir()) else {
-            bail!(
-                "--levels: `{}` holds no `{}/Processed`; name your copy of the Video Game Level Corpus, or leave \
-                 the option out",
-                named.display(),
-                GAMES[0]
+        let Some(corpus) = places.find(|corpus| levels_of(corpus, FIRST_GAME).is_dir()) else {
+            bail_option!(
+                "levels",
+                "--levels: `{}` holds no `{FIRST_GAME}/Processed`; name your copy of the Video Game Level Corpus, or \
+                 leave the option out",
+                named.display()
             );
         };
         Ok(Self(GAMES.iter().map(|game| levels_of(&corpus, game)).filter(|levels| levels.is_dir()).collect()))
@@ -48,25 +51,29 @@ impl Originals {
         self.0.is_empty()
     }
 
-    /// The study with these levels as its sources. Stand-ins are first written into the current folder.
-    pub fn put_in(&self, study: &str, context: &mut Context) -> Result<String> {
-        let with_sources = |folders: &[String]| {
-            let written = GAMES.map(|game| format!("{CORPUS}/{game}/Processed"));
-            let quoted = |folders: &[String]| toml::Value::from(folders.join(" + ")).to_string();
-            study.replace(&quoted(&written), &quoted(folders)).replace(&quoted(&written[..1]), &quoted(&folders[..1]))
-        };
-        if !self.are_stand_ins() {
-            return Ok(with_sources(&Vec::from_iter(self.0.iter().map(|folder| folder.display().to_string()))));
+    /// The study with these levels as its sources.
+    pub fn put_in(&self, study: &str) -> String {
+        if self.are_stand_ins() {
+            let study = with_games_in(study, &[STAND_INS.into()]).replace(EXEMPLAR, "\"0\"");
+            return study.replacen("\ntitle =", &format!("\n{STAND_IN_NOTE}\ntitle ="), 1);
         }
-        let inputs =
-            Map::from_iter([("source".into(), "platformer".into()), ("samples".into(), STAND_IN_COUNT.into())]);
-        let (command, _) = recorded::of_inputs("generate", &inputs, &[]).map_err(|fault| Error::new(fault.message))?;
-        for (name, bytes) in command.prepare(context)?()?.files {
-            write::save(&Path::new(STAND_INS).join(name), &bytes)?;
-        }
-        let study = with_sources(&[STAND_INS.into()]).replace(EXEMPLAR, "\"0\"");
-        Ok(study.replacen("\ntitle =", &format!("\n{STAND_IN_NOTE}\ntitle ="), 1))
+        with_games_in(study, &Vec::from_iter(self.0.iter().map(|folder| folder.display().to_string())))
     }
+}
+
+/// The study with these folders for the games, where it names both games and where it names only the first.
+fn with_games_in(study: &str, folders: &[String]) -> String {
+    let written = GAMES.map(|game| format!("{CORPUS}/{game}/Processed"));
+    let quoted = |folders: &[String]| toml::Value::from(folders.join(" + ")).to_string();
+    study.replace(&quoted(&written), &quoted(folders)).replace(&quoted(&written[..1]), &quoted(&folders[..1]))
+}
+
+/// The files of the levels that stand in, each under its path beside the study.
+pub(super) fn stand_in_levels(context: &mut Context) -> Result<Vec<(String, Vec<u8>)>> {
+    let arguments =
+        Arguments::of::<generate::Options>().with("source", "platformer")?.with("samples", STAND_IN_COUNT)?;
+    let files = context.prepare(arguments)?.run()?.report.files;
+    Ok(files.into_iter().map(|(name, bytes)| (format!("{STAND_INS}/{name}"), bytes)).collect())
 }
 
 fn levels_of(corpus: &Path, game: &str) -> PathBuf {
@@ -81,13 +88,12 @@ mod tests {
     fn the_corpus_is_found_from_above_and_from_within_and_the_sequel_is_optional() {
         let top = tempfile::tempdir().unwrap();
         let corpus = top.path().join("it's mine");
-        let first = levels_of(&corpus, GAMES[0]);
+        let first = levels_of(&corpus, FIRST_GAME);
         std::fs::create_dir_all(&first).unwrap();
-        for folder in [top.path(), &corpus, &corpus.join(GAMES[0]), &first] {
+        for folder in [top.path(), &corpus, &corpus.join(FIRST_GAME), &first] {
             assert_eq!(Originals::find(Some(folder)).unwrap().0, std::slice::from_ref(&first));
         }
-        let (registry, study) = (crate::Registry::default(), include_str!("studies/summerville.toml"));
-        let study = Originals(vec![first.clone()]).put_in(study, &mut Context::new(&registry, true)).unwrap();
+        let study = Originals(vec![first.clone()]).put_in(include_str!("studies/summerville.toml"));
         let sources = &study.parse::<toml::Table>().unwrap()["sources"];
         assert!(["first-game", "original"].iter().all(|name| sources[name]["source"].as_str() == first.to_str()));
     }

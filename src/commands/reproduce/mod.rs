@@ -1,22 +1,29 @@
 //! `pcgkit reproduce`: `pcgkit run` on a study of each paper, and one gallery of them all.
 
-pub(crate) mod mario;
+mod mario;
 
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use serde_json::{Map, json};
+use serde_json::json;
 
 use self::mario::Originals;
-use crate::cli::{Context, Job, folder, recorded};
-use crate::io::write;
+use crate::Result;
+use crate::commands::run;
+use crate::io::{BaseFolder, write};
 use crate::report::Report;
-use crate::{Error, Result};
+use crate::runner::{Arguments, CommandOptions, Context, FromArguments, Job, Prepared, Recording};
 
 struct Paper {
     name: &'static str,
     about: &'static str,
     study: &'static str,
+}
+
+impl Paper {
+    fn file_name(&self) -> String {
+        format!("reproduce-{}.toml", self.name)
+    }
 }
 
 macro_rules! paper {
@@ -42,9 +49,9 @@ Examples:
 Each study is saved beside the gallery. Copy one, change it, and give it to `pcgkit run`.";
 
 /// Regenerate the figures and tables of the papers, and compare them with what was published
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// One paper [default: all]
     #[arg(value_parser = PossibleValuesParser::new(PAPERS.map(|paper| PossibleValue::new(paper.name).help(paper.about))))]
     paper: Option<String>,
@@ -53,37 +60,58 @@ pub(crate) struct Args {
     levels: Option<PathBuf>,
 }
 
-impl Args {
-    /// Works in the output folder, so that the commands in the gallery can be repeated there.
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "reproduce";
+    const NAMING: &[&str] = &["paper"];
+    const RECORDING: Recording = Recording::Study;
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         let originals = Originals::find(self.levels.as_deref())?;
-        folder::make_and_enter(&context.folder)?;
+        let papers: Vec<&Paper> =
+            PAPERS.iter().filter(|paper| self.paper.as_ref().is_none_or(|name| name == paper.name)).collect();
+        let has_stand_ins = originals.are_stand_ins() && papers.iter().any(|paper| paper.name == mario::PAPER);
+        let mut files = if has_stand_ins { mario::stand_in_levels(context)? } else { Vec::new() };
+        for paper in &papers {
+            let study = if paper.name == mario::PAPER { originals.put_in(paper.study) } else { paper.study.into() };
+            files.push((paper.file_name(), study.into_bytes()));
+        }
+
+        // The studies run on a scratch copy of the files that are saved beside the gallery, so that its commands
+        // can be repeated there.
+        let scratch = tempfile::tempdir()?;
+        for (name, bytes) in &files {
+            write::save(&scratch.path().join(name), bytes)?;
+        }
+        context.registry.base = BaseFolder::new(scratch.path());
+        context.paths_start_in = context.out.as_deref().map(std::path::absolute).transpose()?;
         let mut studies = Vec::new();
-        for paper in PAPERS.iter().filter(|paper| self.paper.as_ref().is_none_or(|name| name == paper.name)) {
-            let file = format!("reproduce-{}.toml", paper.name);
-            let text =
-                if paper.name == mario::PAPER { originals.put_in(paper.study, context)? } else { paper.study.into() };
-            write::save(file.as_ref(), text.as_bytes())?;
-            let inputs = Map::from_iter([("source".into(), file.into())]);
-            let (command, invocation) =
-                recorded::of_inputs("run", &inputs, &[]).map_err(|fault| Error::new(fault.message))?;
-            studies.push((paper.name, invocation, command.prepare(context)?));
+        for paper in papers {
+            let arguments = Arguments::of::<run::Options>().with("source", paper.file_name())?;
+            studies.push((paper.name, context.prepare(arguments)?));
         }
         Ok(Box::new(move || {
-            let mut gallery = Report::new(&(), &[])?;
-            let mut papers = Vec::new();
-            for (name, invocation, job) in studies {
-                let mut study = job()?;
-                invocation.sign(&mut study);
-                papers.push(json!({ "paper": name, "title": study.title, "items": study.result["items"] }));
-                gallery.sections.push((name.into(), study));
-            }
-            (gallery.title, gallery.result) = ("The papers, regenerated".into(), json!({ "papers": papers }));
-            gallery.list_items();
-            if originals.are_stand_ins() && gallery.sections.iter().any(|(name, _)| name == mario::PAPER) {
+            let mut gallery = gallery_of(studies)?;
+            drop(scratch);
+            gallery.files = files;
+            if has_stand_ins {
                 gallery.say("Levels of `platformer` stood in for Super Mario Bros; --levels DIR takes the real ones.");
             }
             Ok(gallery)
         }))
     }
+}
+
+/// Runs the study of each paper.
+fn gallery_of(studies: Vec<(&str, Prepared)>) -> Result<Report> {
+    let mut gallery = Report::new(&(), &[])?;
+    let mut papers = Vec::new();
+    for (name, prepared) in studies {
+        let study = prepared.run()?.report;
+        papers.push(json!({ "paper": name, "title": study.title, "items": study.result["items"] }));
+        gallery.sections.push((name.into(), study));
+    }
+    gallery.title = "The papers, regenerated".into();
+    gallery.result = json!({ "papers": papers });
+    gallery.list_items();
+    Ok(gallery)
 }

@@ -9,6 +9,7 @@ use pcgkit_stats::nearest::{distances, nearest};
 use pcgkit_stats::scale::{Scale, standardise};
 use serde::Serialize;
 
+use crate::commands::shared::defaults;
 use crate::commands::shared::sets::{Set, SetSize};
 use crate::sample::find_exemplar;
 use crate::{Result, Samples, bail};
@@ -25,7 +26,7 @@ pub struct SelectOptions {
 
 impl Default for SelectOptions {
     fn default() -> Self {
-        Self { exemplar: None, scale: Scale::Pooled }
+        Self { exemplar: None, scale: defaults::SCALE }
     }
 }
 

@@ -1,15 +1,15 @@
 //! `pcgkit select`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
 
 use self::method::{SelectOptions, select};
 use self::report::report;
 use crate::Result;
-use crate::cli::{Context, Job};
 use crate::commands::shared::comparison::Comparison;
 use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
+use crate::runner::{CommandOptions, Context, FromArguments, Job};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,9 +17,9 @@ Examples:
   pcgkit select levels/ platformer --exemplar mario-1-1";
 
 /// Choose levels to show without picking cherries: the closest to a reference, and the furthest from it
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// What to compare with: a generator with any settings, a corpus or a table
     #[arg(value_name = "REF")]
     reference: String,
@@ -37,13 +37,17 @@ pub(crate) struct Args {
     measure: MeasureArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "select";
+    const NAMING: &[&str] = &["reference", "candidate", "metric"];
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         let sets = Comparison::open(&[self.reference, self.candidate], self.size, &self.measure, context)?;
         let options = SelectOptions { exemplar: self.exemplar, scale: self.units.scale };
         Ok(Box::new(move || {
             let mut samples = sets.sample()?;
-            let [reference, candidate] = [samples.remove(0), samples.remove(0)];
+            let reference = samples.remove(0);
+            let candidate = samples.remove(0);
             report(select(&reference, &candidate, &options)?, [reference, candidate])
         }))
     }

@@ -24,12 +24,13 @@ pub(crate) fn report(found: Selection, sets: [Samples; 2]) -> Result<Report> {
         let values = pick.reference_values.iter().zip(&pick.candidate_values).flat_map(|(&a, &b)| cells![a, b]);
         [cells![&pick.criterion], row(&sets, pick.pair), values.collect()].concat()
     });
-    report.table("", Table::new(&columns, rows));
+    report.add_table("", Table::new(&columns, rows));
     for (name, pairs) in [("candidates", found.by_candidate.clone()), ("references", found.by_reference.clone())] {
         let sets = sets.clone();
-        report.table(name, Table::lazy(&COLUMNS, pairs.len(), move |at, cells| cells.extend(row(&sets, pairs[at]))));
+        report
+            .add_table(name, Table::lazy(&COLUMNS, pairs.len(), move |at, cells| cells.extend(row(&sets, pairs[at]))));
     }
-    report.figure("", move || figure::draw(&found, &sets));
+    report.add_figure("", move || figure::draw(&found, &sets));
     Ok(report)
 }
 

@@ -13,7 +13,7 @@ pub(crate) fn report(found: Sensitivity) -> Result<Report> {
         let total = cells![index.total, Cell::low(index.total_ci), Cell::high(index.total_ci)];
         [cells![&metric.metric, &index.param], first, total].concat()
     });
-    report.table(
+    report.add_table(
         "",
         Table::new(&["metric", "param", "first", "first_low", "first_high", "total", "total_low", "total_high"], rows),
     );
@@ -48,6 +48,6 @@ pub(crate) fn report(found: Sensitivity) -> Result<Report> {
         report.say("* not distinguishable from 0");
     }
     found.metrics.iter().for_each(|metric| report.say(&metric.finding));
-    report.figure("", move || figure::draw(&found));
+    report.add_figure("", move || figure::draw(&found));
     Ok(report)
 }

@@ -2,14 +2,17 @@
 
 use pcgkit_core::words;
 
+use super::defaults;
 use super::density::{Bandwidth, ContourBasis, DensityOptions};
-use super::options::{MeasureArgs, SizeArgs, one_of};
+use super::options::{MeasureArgs, SizeArgs};
 use super::sets::check_limits;
-use crate::cli::Context;
+use super::values::{name_in, one_of};
+use crate::runner::{Context, FromArguments};
 use crate::{Interval, MetricSpec, ParamRange, Result, Samples, Source, Survey, bail};
 
 /// Among the default metrics of platformer levels, it is 0 exactly where those of the path are undefined.
 const PLAYABLE: &str = "playable";
+const CONTOURS: [(&str, ContourBasis); 2] = [("rows", ContourBasis::Rows), ("mass", ContourBasis::Mass)];
 
 /// At least one source. All measure the same metrics: those named, or else the first one's defaults that all offer.
 pub(crate) struct Comparison {
@@ -31,11 +34,13 @@ impl Comparison {
                 bail!("{sources} share no default metric; name some with --metric");
             }
         }
-        let surveys = sources.iter().map(|source| context.survey_of(source, std::iter::empty(), &names, args));
+        let surveys = sources.iter().map(|source| context.survey(source, &names, args));
         let surveys = surveys.collect::<Result<Vec<_>>>()?;
-        surveys.iter().try_for_each(|survey| survey.check_size(size.samples))?;
-        let (metrics, has_named_metrics) = (surveys[0].metrics(), !args.metric.is_empty());
-        Ok(Self { surveys, metrics, samples: size.samples, has_named_metrics })
+        for survey in &surveys {
+            survey.check_size(size.samples)?;
+        }
+        let metrics = surveys[0].metrics();
+        Ok(Self { surveys, metrics, samples: size.samples, has_named_metrics: !args.metric.is_empty() })
     }
 
     pub fn sample(&self) -> Result<Vec<Samples>> {
@@ -67,16 +72,16 @@ fn is_playable_if_complete(samples: &Samples) -> bool {
 }
 
 /// Which sets are drawn, and where the axes end. Flatten it last, since it starts a new heading in the help.
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(about = None, long_about = None)]
 pub(crate) struct SetsArgs {
     /// Generators with any settings, corpora or tables
-    #[arg(value_name = "SOURCE", default_value = "cave")]
+    #[arg(value_name = "SOURCE", default_value = defaults::SOURCE)]
     sources: Vec<String>,
     #[command(flatten)]
     size: SizeArgs,
     /// The ends of a metric's axis; repeat it, or separate them by commas
-    #[arg(long, value_name = "METRIC=LOW..HIGH", value_delimiter = ',', value_parser = limits)]
+    #[arg(long, value_name = "METRIC=LOW..HIGH", value_delimiter = ',', value_parser = parse_limits)]
     pub limits: Vec<(String, Interval)>,
     #[command(flatten)]
     measure: MeasureArgs,
@@ -85,26 +90,27 @@ pub(crate) struct SetsArgs {
 impl SetsArgs {
     pub fn open(&self, context: &mut Context) -> Result<Comparison> {
         let comparison = Comparison::open(&self.sources, self.size, &self.measure, context)?;
-        check_limits(&self.limits, &comparison.metrics).map(|()| comparison)
+        check_limits(&self.limits, &comparison.metrics)?;
+        Ok(comparison)
     }
 }
 
-fn limits(text: &str) -> Result<(String, Interval)> {
+fn parse_limits(text: &str) -> Result<(String, Interval)> {
     let (metric, ends) = text.split_once('=').ok_or("write it as METRIC=LOW..HIGH")?;
     Ok((metric.trim().into(), ParamRange::parse_interval(ends)?))
 }
 
 /// All the options of `kde` and of `corner`.
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(about = None, long_about = None)]
 pub(crate) struct DensityArgs {
     /// plugin, scott, silverman, or the kernel's width as a multiple of the data's standard deviation
-    #[arg(long, value_name = "RULE|NUMBER", default_value = "plugin", allow_negative_numbers = true)]
+    #[arg(long, value_name = "RULE|NUMBER", allow_negative_numbers = true)]
+    #[arg(default_value_t = DensityOptions::default().bandwidth)]
     bandwidth: Bandwidth,
     /// What the contours hold 25, 50 and 75% of: the samples, or the estimate
-    #[arg(long, value_name = "BASIS", default_value = "rows", value_parser = one_of(&[
-        ("rows", ContourBasis::Rows), ("mass", ContourBasis::Mass),
-    ]))]
+    #[arg(long, value_name = "BASIS", value_parser = one_of(&CONTOURS))]
+    #[arg(default_value = name_in(&CONTOURS, DensityOptions::default().contours))]
     contours: ContourBasis,
     #[command(flatten)]
     pub sets: SetsArgs,

@@ -1,24 +1,27 @@
 //! What several commands share.
 
 pub(crate) mod comparison;
+pub(crate) mod defaults;
 pub(crate) mod density;
 pub(crate) mod expression;
 pub(crate) mod options;
 pub(crate) mod report;
 pub(crate) mod sets;
 pub(crate) mod sweep;
+pub(crate) mod values;
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use pcgkit_core::bail_option;
 use serde::{Serialize, Serializer};
 
-use crate::{Result, bail};
+use crate::Result;
 
 /// Refuses a number outside the range of the option with this name.
 pub(crate) fn check_range<T: PartialOrd + Display>(option: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
     if !range.contains(&value) {
-        bail!("--{option} {value} is outside its range {}..{}", range.start(), range.end());
+        bail_option!(option, "--{option} {value} is outside its range {}..{}", range.start(), range.end());
     }
     Ok(())
 }

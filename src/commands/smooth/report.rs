@@ -19,7 +19,7 @@ pub(crate) fn report(found: Smoothed, sampler: Sampler) -> Result<Report> {
         let slider = cells![check.position, check.value.clone(), check.expected, check.measured, check.segment];
         [slider, cells![label(check), Cell::low(check.ci), Cell::high(check.ci), check.n]].concat()
     });
-    report.table("", Table::new(&columns, rows));
+    report.add_table("", Table::new(&columns, rows));
     if found.has_effect {
         let rows = found.checks.iter().map(|check| {
             let value = found.value_at(check.position).map(|value| found.swept.shown(value)).unwrap_or_default();
@@ -34,10 +34,10 @@ pub(crate) fn report(found: Smoothed, sampler: Sampler) -> Result<Report> {
             ]
         });
         report.show(&["position", &found.param, "expected", "measured", "95% interval", "segment"], rows);
-        report.file("smooth-lookup.json", lookup(&found, &sampler));
+        report.add_file("smooth-lookup.json", lookup(&found, &sampler));
     }
     report.say(&found.finding);
-    report.figure("", move || figure::draw(&found, &sampler));
+    report.add_figure("", move || figure::draw(&found, &sampler));
     Ok(report)
 }
 

@@ -1,14 +1,18 @@
 //! `pcgkit smoothness`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
 
 use self::method::{SmoothnessOptions, UsableBand, smoothness};
 use self::report::report;
 use crate::Result;
-use crate::cli::{Context, Job};
-use crate::commands::shared::options::{self, MeasureArgs, SweepArgs};
+use crate::commands::shared::options::{MeasureArgs, SweepArgs};
+use crate::commands::shared::{defaults, values};
+use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
+
+/// The most points that `--refine` adds to each parameter.
+const REFINE_POINTS: usize = 10;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,11 +22,11 @@ Examples:
   pcgkit smoothness cave    All parameters against the default metrics";
 
 /// Show what a parameter does to a metric, and how evenly
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// A generator, with any settings
-    #[arg(default_value = "cave")]
+    #[arg(default_value = defaults::SOURCE)]
     source: String,
     #[command(flatten)]
     sweep: SweepArgs,
@@ -30,7 +34,7 @@ pub(crate) struct Args {
     #[arg(long)]
     refine: bool,
     /// Add up to this many points to each parameter; implies --refine [default: 10]
-    #[arg(long, value_name = "N", value_parser = options::whole)]
+    #[arg(long, value_name = "N", value_parser = values::whole)]
     refine_points: Option<usize>,
     /// Find the values that keep the metric's mean in this band
     #[arg(long, value_name = "[METRIC=]LOW..HIGH", value_delimiter = ',', allow_hyphen_values = true)]
@@ -42,14 +46,26 @@ pub(crate) struct Args {
     measure: MeasureArgs,
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "smoothness";
+
+    fn sharding(&self) -> Sharding {
+        if self.refine {
+            Sharding::AdaptiveWith("refine")
+        } else if self.refine_points.is_some_and(|points| points > 0) {
+            Sharding::AdaptiveWith("refine-points")
+        } else {
+            Sharding::Possible
+        }
+    }
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         let sampler = context.sampler(&self.source, &self.measure)?;
         let options = SmoothnessOptions {
             params: self.sweep.param,
             steps: self.sweep.steps,
             samples: self.sweep.samples,
-            refine_points: self.refine_points.unwrap_or(if self.refine { 10 } else { 0 }),
+            refine_points: self.refine_points.unwrap_or(if self.refine { REFINE_POINTS } else { 0 }),
             usable: self.usable,
         };
         options.check(&sampler)?;

@@ -20,11 +20,11 @@ pub(crate) fn report(found: Smoothness, sampler: Sampler, scatter: bool) -> Resu
         [curve] => summarise_one(&mut report, curve),
         curves => summarise_many(&mut report, curves),
     }
-    report.table("", table(&found.curves));
+    report.add_table("", table(&found.curves));
     let shared = Arc::new((found, sampler));
     for (name, style) in [("", Style::Band), ("scatter", Style::Scatter)].into_iter().take(1 + usize::from(scatter)) {
         let shared = shared.clone();
-        report.figure(name, move || figure::draw(&shared.0, &shared.1, style));
+        report.add_figure(name, move || figure::draw(&shared.0, &shared.1, style));
     }
     Ok(report)
 }

@@ -82,7 +82,7 @@ pub(crate) fn add_all(report: &mut Report, found: &Arc<Syntax>, look: Look) {
 
     let mut add = |name: &str, title: String, levels: usize, layers: Vec<Layer>| {
         let found = found.clone();
-        report.figure(name, move || sheet(&title, &found, levels, &layers, look));
+        report.add_figure(name, move || sheet(&title, &found, levels, &layers, look));
     };
     let vga = |name| Layer::Measure(Graph::Vga, name);
     let axial = |name| Layer::Measure(Graph::Axial, name);

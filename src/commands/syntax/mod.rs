@@ -1,14 +1,27 @@
 //! `pcgkit syntax`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
+
+use pcgkit_core::bail_option;
 
 use self::method::{AdviceThresholds, LineMap, SyntaxOptions, syntax_with};
 use self::report::Colours;
-use crate::cli::{Context, Job};
-use crate::commands::shared::options::{self, SourceArgs, one_of};
+use crate::commands::shared::defaults;
+use crate::commands::shared::options::SourceArgs;
+use crate::commands::shared::values::{self, name_in, one_of};
+use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::{Result, bail};
+
+const LINE_MAPS: [(&str, Option<LineMap>); 4] = [
+    ("all", Some(LineMap::All)),
+    ("subsets", Some(LineMap::Subsets)),
+    ("minimal", Some(LineMap::Minimal)),
+    ("none", None),
+];
+
+const COLOURS: [(&str, Colours); 2] = [("blue-red", Colours::BlueRed), ("viridis", Colours::Viridis)];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,20 +31,19 @@ Examples:
   pcgkit syntax levels/ --no-vga";
 
 /// Space Syntax of levels: what can be seen from where, which lines carry movement, where to put things
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// A generator of tile grids with any settings, or a corpus
-    #[arg(default_value = "cave")]
+    #[arg(default_value = defaults::SOURCE)]
     source: String,
     /// Samples of a generator; a corpus is read whole
-    #[arg(long, value_name = "N", default_value_t = SyntaxOptions::default().samples, value_parser = options::count)]
+    #[arg(long, value_name = "N", default_value_t = SyntaxOptions::default().samples, value_parser = values::count)]
     samples: usize,
     /// The axial map: every line through two corners, without those whose neighbours all meet one of them, or
     /// the fewest that keep every corner in view
-    #[arg(long, value_name = "MAP", default_value = "all", value_parser = one_of(&[
-        ("all", Some(LineMap::All)), ("subsets", Some(LineMap::Subsets)), ("minimal", Some(LineMap::Minimal)), ("none", None),
-    ]))]
+    #[arg(long, value_name = "MAP", value_parser = one_of(&LINE_MAPS))]
+    #[arg(default_value = name_in(&LINE_MAPS, SyntaxOptions::default().lines))]
     // With its path, clap takes the type for the value's own, and not for that of an option that may be absent.
     lines: std::option::Option<LineMap>,
     /// Leave out the visibility graph analysis
@@ -41,21 +53,20 @@ pub(crate) struct Args {
     #[arg(long, value_name = "STEPS", default_value = "n")]
     radius: String,
     /// Look from every Nth tile each way; the walls keep their full detail
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = SyntaxOptions::default().step)]
     step: u32,
     /// Add the clustering, control and controllability of each tile
     #[arg(long)]
     local: bool,
     /// Add the step depth of each tile from this column and row
-    #[arg(long, value_name = "X,Y", value_parser = tile)]
+    #[arg(long, value_name = "X,Y", value_parser = parse_tile)]
     from: Option<[u32; 2]>,
     /// How many levels, from the first, get maps and a row for each tile and line [default: 16]
-    #[arg(long, value_name = "N", value_parser = options::whole)]
+    #[arg(long, value_name = "N", value_parser = values::whole)]
     detail: Option<usize>,
     /// The colour scale of the maps: that of depthmapX, or one that is legible without colour vision
-    #[arg(long, alias = "colors", value_name = "SCALE", default_value = "blue-red", value_parser = one_of(&[
-        ("blue-red", Colours::BlueRed), ("viridis", Colours::Viridis),
-    ]))]
+    #[arg(long, alias = "colors", value_name = "SCALE", value_parser = one_of(&COLOURS))]
+    #[arg(default_value = "blue-red")]
     colours: Colours,
     #[command(flatten)]
     advice: AdviceArgs,
@@ -63,14 +74,14 @@ pub(crate) struct Args {
     sources: SourceArgs,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(next_help_heading = "Design advice", about = None, long_about = None)]
 struct AdviceArgs {
     /// Where in the range of connectivity spawn points begin, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = AdviceThresholds::default().spawn)]
     spawn_threshold: f64,
     /// The fewest tiles in a spawn point
-    #[arg(long, value_name = "N", default_value_t = AdviceThresholds::default().spawn_size, value_parser = options::whole)]
+    #[arg(long, value_name = "N", default_value_t = AdviceThresholds::default().spawn_size, value_parser = values::whole)]
     spawn_size: usize,
     /// Where in the range of integration critical axes begin, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = AdviceThresholds::default().axis)]
@@ -80,17 +91,28 @@ struct AdviceArgs {
     tutorial_share: f64,
 }
 
-fn tile(text: &str) -> Result<[u32; 2]> {
-    let parsed = text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
-    parsed.ok_or_else(|| "it must be a column and a row, counted from 0, as in 12,40".into())
+fn parse_tile(text: &str) -> Result<[u32; 2]> {
+    if let Some((x, y)) = text.split_once(',')
+        && let Ok(x) = x.trim().parse()
+        && let Ok(y) = y.trim().parse()
+    {
+        return Ok([x, y]);
+    }
+    bail!("it must be a column and a row, counted from 0, as in 12,40")
 }
 
-impl Args {
-    pub fn prepare(self, context: &mut Context) -> Result<Job> {
+impl CommandOptions for Options {
+    const NAME: &str = "syntax";
+
+    fn prepare(self, context: &mut Context) -> Result<Job> {
         if let Some(option) = self.sources.metric_option.first() {
-            bail!("--metric-option {option} has no effect on `syntax`, which has options of its own, such as --radius");
+            bail_option!(
+                "metric-option",
+                "--metric-option {option} has no effect on `syntax`, which has options of its own, such as --radius"
+            );
         }
-        let (options, source) = (self.options()?, context.source(&self.source, &self.sources)?);
+        let options = self.options()?;
+        let source = context.source(&self.source, &self.sources)?;
         options.check(&source)?;
         let sampling = context.sampling(&self.sources, None);
         Ok(Box::new(move || {
@@ -104,13 +126,17 @@ impl Args {
             report::report(found, &options, self.colours)
         }))
     }
+}
 
+impl Options {
     fn options(&self) -> Result<SyntaxOptions> {
         let mut settings = pcgkit_metrics::syntax::Settings::default();
-        settings.set("radius", &self.radius).map_err(|error| error.context("--radius"))?;
+        settings.set("radius", &self.radius).map_err(|error| error.context("--radius").about_option("radius"))?;
         let mut thresholds = settings.thresholds;
-        (thresholds.spawn, thresholds.spawn_size) = (self.advice.spawn_threshold, self.advice.spawn_size);
-        (thresholds.axis, thresholds.tutorial) = (self.advice.axis_threshold, self.advice.tutorial_share);
+        thresholds.spawn = self.advice.spawn_threshold;
+        thresholds.spawn_size = self.advice.spawn_size;
+        thresholds.axis = self.advice.axis_threshold;
+        thresholds.tutorial = self.advice.tutorial_share;
         Ok(SyntaxOptions {
             samples: self.samples,
             seed: self.sources.seed(),

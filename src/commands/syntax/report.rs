@@ -58,8 +58,8 @@ pub(crate) fn report(found: Syntax, options: &SyntaxOptions, colours: Colours) -
     report.say(finding(&found));
 
     let found = Arc::new(found);
-    report.table("", summaries(&found.levels));
-    report.table("advice", advice(&found.levels));
+    report.add_table("", summaries(&found.levels));
+    report.add_table("advice", advice(&found.levels));
     for graph in Graph::BOTH {
         report.tables.extend(nodes(&found, graph).map(|table| (graph.name().into(), table)));
     }

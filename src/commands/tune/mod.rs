@@ -1,14 +1,20 @@
 //! `pcgkit tune`.
 
-pub(crate) mod figure;
+mod figure;
 pub(crate) mod method;
-pub(crate) mod report;
+mod report;
+
+use pcgkit_core::{Subject, bail_about};
 
 use self::method::{Target, TuneOptions, TuneSearch, tune};
 use self::report::report;
-use crate::cli::{Context, Job};
-use crate::commands::shared::options::{self, MeasureArgs, one_of};
-use crate::{ParamRange, Result, bail};
+use crate::commands::shared::defaults;
+use crate::commands::shared::options::MeasureArgs;
+use crate::commands::shared::values::{self, name_in, one_of};
+use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
+use crate::{ParamRange, Result};
+
+const SEARCHES: [(&str, TuneSearch); 2] = [("guided", TuneSearch::Guided), ("random", TuneSearch::Random)];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,11 +24,11 @@ Examples:
 The exit status is 1 if the targets are not met.";
 
 /// Find settings whose mean output meets some targets
-#[derive(clap::Args)]
+#[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES, mut_arg("metric", |arg| arg.hide(true)))]
-pub(crate) struct Args {
+pub(crate) struct Options {
     /// A generator, with any settings
-    #[arg(default_value = "cave")]
+    #[arg(default_value = defaults::SOURCE)]
     source: String,
     /// METRIC=VALUE, METRIC=VALUE+-TOLERANCE, METRIC=LOW..HIGH, or a comparison by <, <=, > or >=
     #[arg(long, value_name = "EXPR", value_delimiter = ',', required = true)]
@@ -31,32 +37,44 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
     param: Vec<ParamRange>,
     /// How near METRIC=VALUE must be met [default: 2% of the metric's range, or else of the value]
-    #[arg(long, value_name = "SIZE", value_parser = options::finite)]
+    #[arg(long, value_name = "SIZE", value_parser = values::finite)]
     tolerance: Option<f64>,
     /// The most samples that the search may make
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = options::count)]
+    #[arg(long, value_name = "N", default_value_t = tune_defaults().budget, value_parser = values::count)]
     budget: usize,
     /// Fresh samples that confirm each solution, on top of the budget
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = options::count)]
+    #[arg(long, value_name = "N", default_value_t = tune_defaults().samples, value_parser = values::count)]
     samples: usize,
     /// How many different solutions to look for
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = options::count)]
+    #[arg(long, value_name = "N", default_value_t = tune_defaults().solutions, value_parser = values::count)]
     solutions: usize,
     /// How new settings are chosen: by a model of those tried so far, or at random as a yardstick
-    #[arg(long, value_name = "HOW", default_value = "guided", value_parser = one_of(&[
-        ("guided", TuneSearch::Guided), ("random", TuneSearch::Random),
-    ]))]
+    #[arg(long, value_name = "HOW", value_parser = one_of(&SEARCHES))]
+    #[arg(default_value = name_in(&SEARCHES, tune_defaults().search))]
     search: TuneSearch,
     #[command(flatten)]
     measure: MeasureArgs,
 }
 
-impl Args {
-    pub fn prepare(mut self, context: &mut Context) -> Result<Job> {
-        if let Some(idle) =
-            self.measure.metric.iter().find(|name| self.target.iter().all(|target| target.metric() != *name))
-        {
-            bail!("`tune` measures the metrics of its targets, and `{idle}` has none; give it a --target");
+fn tune_defaults() -> TuneOptions {
+    TuneOptions::new(Vec::new())
+}
+
+impl CommandOptions for Options {
+    const NAME: &str = "tune";
+
+    fn sharding(&self) -> Sharding {
+        Sharding::Adaptive
+    }
+
+    fn prepare(mut self, context: &mut Context) -> Result<Job> {
+        for metric in &self.measure.metric {
+            if self.target.iter().all(|target| target.metric() != metric) {
+                bail_about!(
+                    Subject::Metric(metric.clone()),
+                    "`tune` measures the metrics of its targets, and `{metric}` has none; give it a --target"
+                );
+            }
         }
         self.measure.metric = self.target.iter().map(|target| target.metric().into()).collect();
         let sampler = context.sampler(&self.source, &self.measure)?;

@@ -27,7 +27,7 @@ pub(crate) fn report(found: Tuned, sampler: Sampler) -> Result<Report> {
         row.extend(solution.params.iter().map(|(_, value)| value.clone().into()));
         row
     });
-    report.table("", Table::new(&columns, rows));
+    report.add_table("", Table::new(&columns, rows));
 
     let rows = outcomes().map(|(number, _, target)| {
         let met = if target.met { "yes" } else { "no" }.into();
@@ -54,7 +54,7 @@ pub(crate) fn report(found: Tuned, sampler: Sampler) -> Result<Report> {
         true => format!("The targets are met on fresh seeds, after {effort}, by:{lines}"),
         false => format!("The targets were not met in {effort}: they may be out of reach, or need a larger --budget. The nearest is:{lines}"),
     });
-    report.figure("", move || figure::draw(&found, &sampler));
+    report.add_figure("", move || figure::draw(&found, &sampler));
     Ok(report)
 }
 

@@ -2,12 +2,14 @@
 
 use std::any::Any;
 
+use pcgkit_core::Seeds;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::content::{card, data_url, levels, picture_url};
 use super::overlay::{self, Overlay};
-use crate::explore::call::{Call, Settings};
+use crate::commands::{generate, measure};
+use crate::explore::call::{Call, Settings, with_settings};
 use crate::sample::Plan;
 use crate::{Result, Sampler, Source, TileGrid, bail};
 
@@ -17,7 +19,7 @@ const MOST_EXPORT_BYTES: usize = 8 << 20;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Level {
+pub(super) struct LevelRequest {
     #[serde(default)]
     set: Settings,
     /// Of a generator's output; by default that of replicate `row`.
@@ -28,36 +30,36 @@ pub(super) struct Level {
     reference: bool,
     #[serde(default)]
     overlays: Vec<Overlay>,
+    /// The parameters that a point of the reference drew at random.
+    #[serde(default)]
+    reference_set: Settings,
 }
 
-pub(super) fn level(call: &Call, Level { set, seed, row, reference, overlays }: Level) -> Result<Json> {
+pub(super) fn level(call: &Call, request: LevelRequest) -> Result<Json> {
+    let LevelRequest { set, seed, row, reference, overlays, reference_set } = request;
     let source = match &call.session.reference {
         Some(source) if reference => source,
         None if reference => bail!("this page has no reference; start it with --reference"),
         _ => &call.session.source,
     };
     let metrics = call.shown(None)?;
-    let (samples, product, command) = if let Source::Generator(generator) = &source.value {
-        let mut sampler = if reference { Sampler::new(generator, &[])? } else { call.sampler(&set, &metrics)? };
+    let (samples, product, arguments) = if let Source::Generator(generator) = &source.value {
+        let mut sampler = if reference {
+            Sampler::new(&with_settings(generator.clone(), &reference_set)?, &[])?
+        } else {
+            call.sampler(&set, &metrics)?
+        };
         sampler.sampling = call.sampling();
-        let (values, seed) = (
-            sampler.source().values(),
-            seed.unwrap_or(sampler.seeds().get(u64::from(row) % pcgkit_core::Seeds::COUNT)),
-        );
-        if u64::from(seed) >= pcgkit_core::Seeds::COUNT {
+        let seed = seed.unwrap_or(sampler.seeds().get(u64::from(row) % Seeds::COUNT));
+        if u64::from(seed) >= Seeds::COUNT {
             bail!("a seed has 31 bits, so {seed} is too large");
         }
-        let (samples, mut kept) =
-            sampler.run_showing(Plan::Rows(vec![(seed, values.into())]), 1, |_, product| Some(product.clone()))?;
-        (
-            samples,
-            kept.remove(0),
-            call.command(format_args!("generate {} --replay {seed}", sampler.source().arguments_at(values))),
-        )
+        let plan = Plan::Rows(vec![(seed, sampler.source().values().into())]);
+        let (samples, mut kept) = sampler.run_showing(plan, 1, |_, product| Some(product.clone()))?;
+        (samples, kept.remove(0), call.on_generator::<generate::Options>(sampler.source())?.with("replay", seed)?)
     } else {
         let (samples, mut products) = levels(call, &source.value, row as usize..row as usize + 1, &metrics)?;
-        let command = call.command(format_args!("measure {}", source.word));
-        (samples, products.pop(), command)
+        (samples, products.pop(), call.on_source::<measure::Options>(source)?)
     };
 
     let artifact = product.as_ref().and_then(|product| product.artifact.as_deref());
@@ -75,6 +77,6 @@ pub(super) fn level(call: &Call, Level { set, seed, row, reference, overlays }: 
         "size": grid.map(|grid| [grid.width(), grid.height()]),
         "marks": drawn.marks,
         "export": export,
-        "command": command,
+        "command": arguments.command_line(),
     }))
 }

@@ -4,21 +4,22 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::content::{card, levels, picture_url};
-use crate::commands::codependence::method::{CodependenceOptions, ParamChange};
-use crate::commands::smooth::method::SmoothOptions;
-use crate::commands::smoothness::method::SmoothnessOptions;
+use crate::commands::shared::defaults;
+use crate::commands::{codependence, generate, measure, smooth, smoothness};
 use crate::explore::call::{Call, Settings};
+use crate::runner::{Arguments, CommandOptions};
 use crate::source::Product;
-use crate::source::settings::shell_word;
-use crate::{ParamRange, Result, Sampler, Source, analysis, bail};
+use crate::{GeneratorSource, Result, Source, analysis, bail};
 
 const MOST_SAMPLES: usize = 48;
 const THUMBNAIL: usize = 400;
 const HIGHLIGHT_STEPS: usize = 6;
+/// A smoothed slider is sent as its values at this many equal steps.
+const SLIDER_STEPS: u32 = 200;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Grid {
+pub(super) struct SamplesRequest {
     #[serde(default)]
     set: Settings,
     metric: Option<String>,
@@ -26,24 +27,26 @@ pub(super) struct Grid {
     count: usize,
 }
 
-pub(super) fn samples(call: &Call, Grid { set, metric, page, count }: Grid) -> Result<Json> {
+pub(super) fn samples(call: &Call, SamplesRequest { set, metric, page, count }: SamplesRequest) -> Result<Json> {
     if !(1..=MOST_SAMPLES).contains(&count) {
         bail!("the page shows 1..{MOST_SAMPLES} samples at a time, not {count}");
     }
-    let (first, metrics, source) = (usize::from(page) * count, call.shown(metric.as_deref())?, &call.session.source);
+    let first = usize::from(page) * count;
+    let metrics = call.shown(metric.as_deref())?;
+    let source = &call.session.source;
     let thumbnail = |product: &Product| picture_url(product.picture()?, THUMBNAIL);
-    let (samples, pictures, command): (_, Vec<_>, _) = if let Source::Generator(_) = source.value {
+    let (samples, pictures, arguments) = if let Source::Generator(_) = source.value {
         let sampler = call.sampler(&set, &metrics)?;
         let plan = sampler.plan(vec![sampler.source().values().into()], first as u64..(first + count) as u64);
         let (samples, pictures) = sampler.run_showing(plan, count, |_, product| thumbnail(product))?;
-        (samples, pictures, call.command(format_args!("generate {} --samples {}", arguments(&sampler), first + count)))
+        (samples, pictures, call.on_generator::<generate::Options>(sampler.source())?.with("samples", first + count)?)
     } else {
         let (samples, products) = levels(call, &source.value, first..first + count, &metrics)?;
-        (samples, products.iter().map(thumbnail).collect(), call.command(format_args!("measure {}", source.word)))
+        (samples, products.iter().map(thumbnail).collect(), call.on_source::<measure::Options>(source)?)
     };
     let cards: Vec<Json> =
         pictures.into_iter().enumerate().map(|(row, picture)| card(&samples, row, picture)).collect();
-    Ok(json!({ "samples": cards, "command": command }))
+    Ok(json!({ "samples": cards, "command": arguments.command_line() }))
 }
 
 #[derive(Deserialize)]
@@ -55,43 +58,45 @@ pub(super) struct Slider {
 }
 
 impl Slider {
-    /// The sampler, the range, the samples per point, and the options that say so on a command line.
-    fn open(&self, call: &Call, points: usize) -> Result<(Sampler, ParamRange, usize, String)> {
-        let (sampler, range) = (call.sampler(&self.set, &[&self.metric])?, range_of(call, &self.param));
-        let samples = call.session.samples.unwrap_or(call.affordable(0.3, points, (6, 250)));
-        let options = format!(
-            "{} --param {} --metric {} --samples {samples}",
-            arguments(&sampler),
-            shell_word(&range.to_string()),
-            shell_word(&self.metric)
-        );
-        Ok((sampler, range, samples, options))
+    /// The arguments of a command that sweeps this slider, over the range that the command line gave it if any.
+    fn sweep<Options: CommandOptions>(&self, call: &Call, generator: &GeneratorSource) -> Result<Arguments> {
+        // Only a parameter's bare name may come from the page.
+        generator.index_of(&self.param)?;
+        let range = call.session.params.iter().find(|range| range.name == self.param);
+        let affordable = call.affordable(0.3, defaults::STEPS, 6..=defaults::SAMPLES_PER_STEP);
+        call.on_generator::<Options>(generator)?
+            .with("param", range.map_or(self.param.clone(), ToString::to_string))?
+            .with("metric", &self.metric)?
+            .with("samples", call.session.samples.unwrap_or(affordable))
     }
 }
 
 pub(super) fn curve(call: &Call, slider: Slider) -> Result<Json> {
-    let (sampler, range, samples, options) = slider.open(call, 11)?;
-    let found =
-        analysis::smoothness(&sampler, &SmoothnessOptions { params: vec![range], samples, ..Default::default() })?;
-    Ok(json!({ "curve": found.curves[0], "command": call.command(format_args!("smoothness {options}")) }))
+    let generator = call.generator(&slider.set)?;
+    let arguments = slider.sweep::<smoothness::Options>(call, &generator)?;
+    let result = call.result_of::<smoothness::Options>(&arguments, generator)?;
+    Ok(json!({ "curve": result["curves"][0], "command": arguments.command_line() }))
 }
 
 pub(super) fn smoothed(call: &Call, slider: Slider) -> Result<Json> {
-    let (sampler, range, samples, options) = slider.open(call, 11)?;
-    let found = analysis::smooth(&sampler, &SmoothOptions { samples, ..SmoothOptions::new(range) })?;
-    let positions = || (0..=200).map(|step| f64::from(step) / 200.0);
+    let generator = call.generator(&slider.set)?;
+    let arguments = slider.sweep::<smooth::Options>(call, &generator)?;
+    let (options, mut context) = call.read::<smooth::Options>(&arguments, vec![Source::Generator(generator)])?;
+    let (sampler, options) = options.open(&mut context)?;
+    let found = analysis::smooth(&sampler, &options)?;
+    let positions = || (0..=SLIDER_STEPS).map(|step| f64::from(step) / f64::from(SLIDER_STEPS));
     Ok(json!({
         "finding": found.finding,
         "segments": found.segments,
         "values": positions().filter_map(|position| found.value_at(position)).collect::<Vec<_>>(),
         "expected": positions().filter_map(|position| found.expected_at(position)).collect::<Vec<_>>(),
-        "command": call.command(format_args!("smooth {options}")),
+        "command": arguments.command_line(),
     }))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Move {
+pub(super) struct SliderMove {
     set: Settings,
     param: String,
     metric: String,
@@ -99,35 +104,25 @@ pub(super) struct Move {
     to: String,
 }
 
-pub(super) fn highlight(call: &Call, Move { set, param, metric, from, to }: Move) -> Result<Json> {
-    let sampler = call.sampler(&set, &[&metric])?;
-    let others = sampler.source().params().iter().filter(|spec| !spec.fixed && spec.name != param).count();
+pub(super) fn highlight(call: &Call, SliderMove { set, param, metric, from, to }: SliderMove) -> Result<Json> {
+    let generator = call.generator(&set)?;
+    call.offered(&[&metric])?;
+    let others = generator.params().iter().filter(|spec| !spec.fixed && spec.name != param).count();
     if others == 0 {
         return Ok(json!({ "highlights": [], "span": null, "command": null }));
     }
-    let samples = call.affordable(0.1, 2 * HIGHLIGHT_STEPS * others, (2, 24));
-    let words = [&param, &from, &to, &metric].map(|word| shell_word(word));
-    let change = Some(ParamChange { param, from: Some(from), to });
-    let found = analysis::codependence(
-        &sampler,
-        &CodependenceOptions { params: Vec::new(), steps: HIGHLIGHT_STEPS, samples, change },
-    )?;
+    let arguments = call
+        .on_generator::<codependence::Options>(&generator)?
+        .with("change", param)?
+        .with("from", from)?
+        .with("to", to)?
+        .with("metric", metric)?
+        .with("steps", HIGHLIGHT_STEPS)?
+        .with("samples", call.affordable(0.1, 2 * HIGHLIGHT_STEPS * others, 2..=24))?;
+    let (options, mut context) = call.read::<codependence::Options>(&arguments, vec![Source::Generator(generator)])?;
+    let (sampler, options) = options.open(&mut context)?;
+    let found = analysis::codependence(&sampler, &options)?;
     let means: Vec<f64> = found.pairs.iter().flat_map(|pair| &pair.cells).filter_map(|cell| cell.mean).collect();
-    let (span, [param, from, to, metric]) = (pcgkit_stats::summary::Summary::of(&means), words);
-    let options = format!(
-        "--change {param} --from {from} --to {to} --metric {metric} --steps {HIGHLIGHT_STEPS} --samples {samples}"
-    );
-    let command = call.command(format_args!("codependence {} {options}", arguments(&sampler)));
-    Ok(json!({ "highlights": found.highlights, "span": span.max - span.min, "command": command }))
-}
-
-/// The parameter over the range that the command line gave it, if any.
-fn range_of(call: &Call, name: &str) -> ParamRange {
-    let given = call.session.params.iter().find(|range| range.name == name).cloned();
-    given.unwrap_or_else(|| ParamRange { name: name.into(), range: None })
-}
-
-/// The words that name a sampler's generator with its settings.
-pub(super) fn arguments(sampler: &Sampler) -> String {
-    sampler.source().arguments_at(sampler.source().values())
+    let means = pcgkit_stats::summary::Summary::of(&means);
+    Ok(json!({ "highlights": found.highlights, "span": means.max - means.min, "command": arguments.command_line() }))
 }

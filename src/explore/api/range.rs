@@ -3,11 +3,10 @@
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::parameters::arguments;
-use crate::commands::tune::method::TuneOptions;
+use crate::commands::{range, tune};
 use crate::explore::call::{Call, Settings};
-use crate::source::settings::shell_word;
-use crate::{ParamRange, Result, Sampler, Samples, Source, Survey, analysis};
+use crate::runner::Arguments;
+use crate::{GeneratorSource, Result, Samples, Source, analysis, bail};
 
 const MOST_GENERATED: usize = 2000;
 /// A larger corpus or table is thinned evenly.
@@ -15,41 +14,66 @@ const MOST_POINTS: usize = 20_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Range {
+pub(super) struct RangeRequest {
     #[serde(default)]
     set: Settings,
     metrics: [String; 2],
     randomize: bool,
 }
 
-pub(super) fn range(call: &Call, Range { set, metrics, randomize }: Range) -> Result<Json> {
-    let (session, names) = (call.session, call.offered(&[&metrics[0], &metrics[1]])?);
-    let whole = |source: &Source, count| Survey::with_sampling(source, &names, call.sampling())?.sample(count);
-    let count = call.affordable(1.5, 1, (40, MOST_GENERATED));
-    let (samples, source, options) = if let Source::Generator(_) = session.source.value {
-        let sampler = call.sampler(&set, &names)?;
-        let (free, params) = free_params(call, &sampler);
-        let samples = if randomize { sampler.sample_randomized(count, &free)? } else { sampler.sample(count)? };
-        (samples, arguments(&sampler), if randomize { format!(" --param {params}") } else { String::new() })
+pub(super) fn range(call: &Call, RangeRequest { mut set, metrics, randomize }: RangeRequest) -> Result<Json> {
+    let session = call.session;
+    let mut sources = Vec::new();
+    let mut arguments;
+    if let Source::Generator(generator) = &session.source.value {
+        let free = free_params(call, generator);
+        // Another generator has other parameters, so each is left to draw its own free ones.
+        let has_other_generator =
+            matches!(&session.reference, Some(named) if matches!(named.value, Source::Generator(_)));
+        let draws_own = randomize && has_other_generator && session.params.is_empty();
+        if draws_own {
+            // In the command that is shown, a slider's value would pin its parameter.
+            set.retain(|name, _| !free.contains(name));
+        }
+        let generator = call.generator(&set)?;
+        arguments = call.on_generator::<range::Options>(&generator)?;
+        if draws_own {
+            arguments.add("randomize", "true")?;
+        } else if randomize {
+            add_params(&mut arguments, &free)?;
+        }
+        sources.push(Source::Generator(generator));
     } else {
-        (whole(&session.source.value, count)?, session.source.word.clone(), String::new())
-    };
-    let reference = session.reference.as_ref().map(|reference| whole(&reference.value, count)).transpose()?;
-    let second = session.reference.as_ref().map(|reference| format!(" {}", reference.word)).unwrap_or_default();
-    let command =
-        format_args!("range {source}{second} --metric {} --samples {count}{options}", shell_word(&metrics.join(",")));
+        arguments = call.on_source::<range::Options>(&session.source)?;
+        sources.push(session.source.value.clone());
+    }
+    if let Some(reference) = &session.reference {
+        arguments.add_positional(&reference.text)?;
+        sources.push(reference.value.clone());
+    }
+    for metric in &metrics {
+        arguments.add("metric", metric)?;
+    }
+    let arguments = arguments.with("samples", call.affordable(1.5, 1, 40..=MOST_GENERATED))?;
+
+    let (options, mut context) = call.read::<range::Options>(&arguments, sources)?;
+    let (sets, _) = options.open(&mut context)?;
+    let samples = sets.sample()?;
     Ok(json!({
-        "points": points(&samples),
-        "reference": reference.as_ref().map(points),
-        "warnings": analysis::overview(&samples)?.warnings,
-        "command": call.command(command),
+        "points": points(&samples[0]),
+        "reference": samples.get(1).map(points),
+        "warnings": analysis::overview(&samples[0])?.warnings,
+        "command": arguments.command_line(),
     }))
 }
 
 /// The rows in which both metrics are defined, each with what it takes to show it.
 fn points(samples: &Samples) -> Vec<Json> {
-    let (columns, drawn) = (samples.columns(), samples.randomized());
-    let (xs, ys) = (&columns[0], &columns[columns.len() - 1]);
+    let columns = samples.columns();
+    // There is one column if both axes have the same metric.
+    let xs = &columns[0];
+    let ys = &columns[columns.len() - 1];
+    let drawn = samples.randomized();
     let rows = (0..samples.len())
         .step_by(samples.len().div_ceil(MOST_POINTS).max(1))
         .filter(|&row| !(xs[row] + ys[row]).is_nan());
@@ -61,40 +85,42 @@ fn points(samples: &Samples) -> Vec<Json> {
     rows.map(point).collect()
 }
 
-/// The parameters that may be drawn or tuned, and the same as the value of `--param`.
-fn free_params(call: &Call, sampler: &Sampler) -> (Vec<ParamRange>, String) {
-    let mut free = call.session.params.clone();
-    if free.is_empty() {
-        let specs = sampler.source().params().iter().zip(&sampler.source().is_set);
-        free.extend(
-            specs
-                .filter(|(spec, is_set)| !spec.fixed && !**is_set)
-                .map(|(spec, _)| ParamRange { name: spec.name.clone(), range: None }),
-        );
+/// The parameters that may be drawn or tuned, as values of `--param`.
+fn free_params(call: &Call, generator: &GeneratorSource) -> Vec<String> {
+    if !call.session.params.is_empty() {
+        return call.session.params.iter().map(ToString::to_string).collect();
     }
-    let words = shell_word(&free.iter().map(ToString::to_string).collect::<Vec<_>>().join(","));
-    (free, words)
+    let specs = generator.params().iter().zip(&generator.is_set);
+    specs.filter(|(spec, is_set)| !spec.fixed && !**is_set).map(|(spec, _)| spec.name.clone()).collect()
+}
+
+fn add_params(arguments: &mut Arguments, params: &[String]) -> Result<()> {
+    if params.is_empty() {
+        bail!("every parameter is fixed or set; start the page with --param to name those that may vary");
+    }
+    arguments.add("param", &params.join(","))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Wish {
+pub(super) struct TuneRequest {
     set: Settings,
     metrics: [String; 2],
     /// The least and the greatest mean of each metric.
     ends: [[f64; 2]; 2],
 }
 
-pub(super) fn tuned(call: &Call, Wish { set, metrics, ends }: Wish) -> Result<Json> {
-    let sampler = call.sampler(&set, &[&metrics[0], &metrics[1]])?;
-    let targets: Vec<String> =
-        metrics.iter().zip(ends).map(|(metric, [low, high])| format!("{metric}={low}..{high}")).collect();
-    let (params, words) = free_params(call, &sampler);
-    let (budget, samples) = (call.affordable(20.0, 1, (200, 5000)), call.affordable(1.0, 1, (20, 250)));
-    let wished = TuneOptions::new(targets.iter().map(|target| target.parse()).collect::<Result<_>>()?);
-    let found = analysis::tune(&sampler, &TuneOptions { params, budget, samples, ..wished })?;
-    let options =
-        format!("--target {} --param {words} --budget {budget} --samples {samples}", shell_word(&targets.join(",")));
-    let command = call.command(format_args!("tune {} {options}", arguments(&sampler)));
-    Ok(json!({ "met": found.met, "solutions": found.solutions, "command": command }))
+pub(super) fn tuned(call: &Call, TuneRequest { set, metrics, ends }: TuneRequest) -> Result<Json> {
+    let generator = call.generator(&set)?;
+    let mut arguments = call
+        .on_generator::<tune::Options>(&generator)?
+        .with("budget", call.affordable(20.0, 1, 200..=5000))?
+        .with("samples", call.affordable(1.0, 1, 20..=250))?;
+    for (metric, [low, high]) in metrics.iter().zip(ends) {
+        call.offered(&[metric])?;
+        arguments.add("target", &format!("{metric}={low}..{high}"))?;
+    }
+    add_params(&mut arguments, &free_params(call, &generator))?;
+    let result = call.result_of::<tune::Options>(&arguments, generator)?;
+    Ok(json!({ "met": result["met"], "solutions": result["solutions"], "command": arguments.command_line() }))
 }

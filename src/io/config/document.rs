@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
-use pcgkit_core::suggest;
+use pcgkit_core::{Subject, suggest};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use unicode_width::UnicodeWidthStr;
@@ -27,13 +27,17 @@ impl Place {
     pub fn error(&self, message: impl Display) -> Error {
         let [start, end] = [self.span.start, self.span.end].map(|at| self.text.floor_char_boundary(at));
         let (earlier, later) = self.text.split_at(start);
-        let (number, before) = (earlier.matches('\n').count() + 1, earlier.rsplit('\n').next().unwrap_or_default());
+        let line = earlier.matches('\n').count() + 1;
+        let before = earlier.rsplit('\n').next().unwrap_or_default();
         let column = before.chars().count() + 1;
         let before = before.chars().skip(column.saturating_sub(MARGIN)).collect::<String>().replace('\t', " ");
         let after: String = later.lines().next().unwrap_or_default().chars().take(MARGIN).collect();
         let marked = &after[..after.floor_char_boundary(end.saturating_sub(start))];
-        let (indent, marks) = (" ".repeat(before.width()), "^".repeat(marked.width().max(1)));
-        Error::new(format_args!("{}:{number}:{column}: {message}\n    {before}{after}\n    {indent}{marks}", self.file))
+        let indent = " ".repeat(before.width());
+        let marks = "^".repeat(marked.width().max(1));
+        Error::new(format_args!("{}:{line}:{column}: {message}", self.file))
+            .with_excerpt(format!("\n    {before}{after}\n    {indent}{marks}"))
+            .about(Subject::Place { file: self.file.to_string(), line, column })
     }
 
     fn at(&self, span: Range<usize>) -> Self {

@@ -3,11 +3,11 @@
 mod quantity;
 
 use pcgkit_core::words;
-use serde::{Serialize, Serializer};
 
 pub(crate) use self::quantity::{Quantity, Results};
 use crate::Result;
 use crate::commands::shared::expression::{Comparison, Reader};
+use crate::report::{Finding, Stated};
 
 /// One number or statement of a paper.
 pub(crate) struct Claim {
@@ -17,13 +17,6 @@ pub(crate) struct Claim {
     pub ours: Option<Quantity>,
     /// `None` if the two are only shown.
     pub test: Option<Test>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-#[serde(untagged)]
-pub(crate) enum Stated {
-    Numbers(#[serde(serialize_with = "one_or_many")] Vec<f64>),
-    Words(String),
 }
 
 /// When ours agrees.
@@ -69,18 +62,6 @@ impl Test {
     }
 }
 
-/// A claim, with what was measured.
-#[derive(Debug, Clone, Serialize)]
-pub(crate) struct Finding {
-    pub what: String,
-    pub paper: Stated,
-    /// NaN where undefined.
-    #[serde(serialize_with = "one_or_many")]
-    pub ours: Vec<f64>,
-    pub rule: Option<String>,
-    pub agrees: Option<bool>,
-}
-
 impl Claim {
     /// `ours` are the numbers that its quantity came to.
     pub fn judge(self, ours: Vec<f64>) -> Finding {
@@ -91,40 +72,10 @@ impl Claim {
     }
 }
 
-/// How one figure or table compares with the paper's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Verdict {
-    Agrees,
-    Differs,
-    StandIn,
-}
-
-impl Verdict {
-    pub const ALL: [Self; 3] = [Self::Agrees, Self::Differs, Self::StandIn];
-
-    /// One claim that fails is enough to differ. With no stand-in and nothing tested there is no verdict.
-    pub fn of(findings: &[Finding], has_stand_in: bool) -> Option<Self> {
-        let all_agree = findings.iter().filter_map(|finding| finding.agrees).reduce(|a, b| a && b);
-        if has_stand_in { Some(Self::StandIn) } else { Some(if all_agree? { Self::Agrees } else { Self::Differs }) }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Agrees => "agrees",
-            Self::Differs => "differs",
-            Self::StandIn => "stand-in",
-        }
-    }
-}
-
-fn one_or_many<S: Serializer>(numbers: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
-    if numbers.len() > 1 { numbers.serialize(serializer) } else { numbers.first().serialize(serializer) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::Verdict;
 
     fn judged(paper: &[f64], test: Option<Test>, ours: &[f64]) -> Finding {
         Claim { what: String::new(), paper: Stated::Numbers(paper.into()), ours: None, test }.judge(ours.into())

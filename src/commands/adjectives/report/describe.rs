@@ -11,8 +11,10 @@ use crate::report::{Report, Table, cells};
 pub(crate) fn describe(model: &Model, found: Description, lists_words: bool) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     let row = |word: &Reading| cells![&word.adjective, word.value, &word.phrase, word.skill, word.learnt];
-    report
-        .table("", Table::new(&["adjective", "value", "phrase", "skill", "learnt"], found.adjectives.iter().map(row)));
+    report.add_table(
+        "",
+        Table::new(&["adjective", "value", "phrase", "skill", "learnt"], found.adjectives.iter().map(row)),
+    );
     let summary = |word: &Reading| {
         let skill = word.skill.map_or("-".into(), hundredths);
         vec![

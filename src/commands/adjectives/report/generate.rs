@@ -46,12 +46,12 @@ pub(crate) fn generate(
         .warnings
         .extend(samples.as_ref().map(|samples| Tally::of(samples).warnings()).transpose()?.unwrap_or_default());
     report.files = files.into_iter().flatten().collect();
-    report.table("", as_labels(&search.answers, description, seed));
+    report.add_table("", as_labels(&search.answers, description, seed));
     let fits = || answers().flat_map(|(id, answer)| answer.words.iter().map(move |word| (id, word)));
     let row = |(id, word): (usize, &WordFit)| {
         cells![id, &word.adjective, word.target, word.value, word.met, word.via.join(", ")]
     };
-    report.table("words", Table::new(&["id", "adjective", "target", "value", "met", "via"], fits().map(row)));
+    report.add_table("words", Table::new(&["id", "adjective", "target", "value", "met", "via"], fits().map(row)));
 
     report.show(&["answer", "word", "wanted", "expected", "met", "reads as"], fits().map(summary));
     let met = search.answers.iter().filter(|answer| answer.met).count();
@@ -74,7 +74,7 @@ pub(crate) fn generate(
         };
         let pictures: Vec<_> = content.into_iter().map(|content| content.picture).zip(answers().map(caption)).collect();
         let (title, remark) = (description.to_owned(), model.source.clone());
-        report.figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));
+        report.add_figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));
     }
     Ok(report)
 }

@@ -33,7 +33,7 @@ pub(crate) fn sample(
 
     let mut table = Vec::new();
     csv::write(&blank_labels(samples, made.iter().map(|(row, _)| *row), adjectives), &mut table)?;
-    report.file(LABELS_FILE, table);
+    report.add_file(LABELS_FILE, table);
     report.never_overwritten.push(LABELS_FILE.into());
     let pictures = made.par_iter().filter_map(|(row, content)| Some((row, enlarged(content.picture.as_ref()?))));
     let pictures =
@@ -51,7 +51,7 @@ pub(crate) fn sample(
         let pictures: Vec<_> = sheet.iter().map(|(row, content)| (content.picture.clone(), row.to_string())).collect();
         let (title, name) =
             (samples.name().to_owned(), if number == 0 { String::new() } else { (number + 1).to_string() });
-        report.figure(&name, move || {
+        report.add_figure(&name, move || {
             pcgkit_plot::contact_sheet(&title, "each with its id in labels.csv", pictures.clone())
         });
     }

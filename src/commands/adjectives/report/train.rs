@@ -17,7 +17,7 @@ const SENSE_SHOWN: usize = 44;
 pub(crate) fn train(training: Training, folder: &Path) -> Result<Report> {
     let mut report = Report::new(&training, &training.warnings)?;
     let Training { model, adjectives, vocabulary, .. } = &training;
-    report.file(MODEL_FILE, model.to_json());
+    report.add_file(MODEL_FILE, model.to_json());
     let row = |word: &WordSkill| {
         cells![
             &word.adjective,
@@ -31,7 +31,7 @@ pub(crate) fn train(training: Training, folder: &Path) -> Result<Report> {
         ]
     };
     let columns = ["adjective", "labelled", "skill", "learnt", "params", "units", "ridge", "sense"];
-    report.table("", Table::new(&columns, adjectives.iter().map(row)));
+    report.add_table("", Table::new(&columns, adjectives.iter().map(row)));
     let has_senses = adjectives.iter().any(|word| word.sense.is_some());
     report.show(
         &["adjective", "labelled", "skill", "depends on", if has_senses { "sense" } else { "" }],
@@ -72,7 +72,7 @@ pub(crate) fn train(training: Training, folder: &Path) -> Result<Report> {
         bars.iter().map(|bar: &(_, f64, _)| bar.1).fold(0.0, f64::min).max(-1.0),
         1.0,
     );
-    report.figure("", move || {
+    report.add_figure("", move || {
         bar_chart(&title, "a word that does not reach the line is not learnt", axis.clone(), LEAST_SKILL, &bars)
     });
     Ok(report)

@@ -12,6 +12,7 @@ use super::drift::Drift;
 use super::figure;
 use super::outcome::Outcome;
 use crate::commands::shared::report::samples;
+use crate::io::BaseFolder;
 use crate::report::{Report, Table, cells, csv, shown};
 use crate::{Result, Samples};
 
@@ -28,7 +29,10 @@ pub(crate) struct Findings {
     pub warnings: Vec<String>,
 }
 
-pub(crate) fn report(Findings { outcomes, compared, blessed, mut warnings }: Findings) -> Result<Report> {
+pub(crate) fn report(
+    Findings { outcomes, compared, blessed, mut warnings }: Findings,
+    base: &BaseFolder,
+) -> Result<Report> {
     let passed = outcomes.iter().all(|outcome| outcome.passed);
     let paths: Vec<String> = blessed.iter().map(|(path, _)| path.display().to_string()).collect();
     if !passed && !paths.is_empty() {
@@ -40,20 +44,20 @@ pub(crate) fn report(Findings { outcomes, compared, blessed, mut warnings }: Fin
     summarise(&mut report, &outcomes);
     let row =
         |outcome: &Outcome| cells![&outcome.rule, outcome.observed, outcome.passed, &outcome.check, &outcome.detail];
-    report.table("", Table::new(&["rule", "observed", "passed", "check", "detail"], outcomes.iter().map(row)));
-    report.file("check-junit.xml", junit::document(&outcomes));
-    report.file("check-summary.md", markdown::document(&outcomes, &warnings));
+    report.add_table("", Table::new(&["rule", "observed", "passed", "check", "detail"], outcomes.iter().map(row)));
+    report.add_file("check-junit.xml", junit::document(&outcomes));
+    report.add_file("check-summary.md", markdown::document(&outcomes, &warnings));
 
     let drifts = outcomes.iter().filter_map(|outcome| outcome.drift.clone());
     for ((number, drift), sides) in (1..).zip(drifts).zip(compared) {
         let name = if number == 1 { String::new() } else { number.to_string() };
-        report.figure(&name, move || figure::before_and_after(&drift, &sides));
+        report.add_figure(&name, move || figure::before_and_after(&drift, &sides));
     }
     for (path, samples) in blessed {
         let (rows, name, mut bytes) = (words::count(samples.len(), "sample"), samples.name().to_owned(), Vec::new());
         csv::write(&samples::table(Arc::new(samples)), &mut bytes)?;
         report.say(format!("Blessed {rows} of {name} as the baseline `{}`.", path.display()));
-        report.file(std::path::absolute(path)?.to_string_lossy(), bytes);
+        report.add_file(base.absolute(path)?.to_string_lossy(), bytes);
     }
     Ok(report)
 }

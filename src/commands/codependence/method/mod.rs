@@ -16,6 +16,7 @@ pub use self::hotspot::Hotspot;
 use self::pair::Side;
 pub use self::pair::{ParamPair, SurfaceCell};
 use crate::commands::shared::check_range;
+use crate::commands::shared::defaults;
 use crate::sample::Tally;
 use crate::source::Swept;
 use crate::{ParamRange, Result, Sampler, bail};
@@ -38,7 +39,7 @@ pub struct CodependenceOptions {
 
 impl Default for CodependenceOptions {
     fn default() -> Self {
-        Self { params: Vec::new(), steps: 11, samples: 250, change: None }
+        Self { params: Vec::new(), steps: defaults::STEPS, samples: defaults::SAMPLES_PER_STEP, change: None }
     }
 }
 

@@ -16,6 +16,7 @@ pub use self::carriers::MetricDifference;
 use self::tiles::Levels;
 pub use self::tiles::TileDistances;
 use crate::commands::shared::check_range;
+use crate::commands::shared::defaults;
 use crate::commands::shared::sets::{Remarks, Set, SetSize, shared_metrics};
 use crate::{Interval, MetricSpec, Result, Rng, Samples, bail};
 
@@ -43,7 +44,7 @@ pub struct EdistanceOptions {
 
 impl Default for EdistanceOptions {
     fn default() -> Self {
-        Self { scale: Scale::Pooled, permutations: 999, splits: 10, seed: 0, pattern_size: None, compression: false }
+        Self { scale: defaults::SCALE, permutations: 999, splits: 10, seed: 0, pattern_size: None, compression: false }
     }
 }
 

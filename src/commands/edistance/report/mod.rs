@@ -59,10 +59,10 @@ pub(crate) fn report(found: Edistance) -> Result<Report> {
     report.say(found.candidates.iter().filter_map(verdict).chain(ranking(&found)).collect::<Vec<_>>().join("\n"));
     report.summary.retain(|block| !block.to_string().is_empty());
 
-    report.table("", table(&found, &rows));
-    report.table("metrics", metrics_table(&found));
-    report.file("edistance.tex", latex::table(&found, &rows, &columns));
-    report.figure("", move || figure::draw(&found));
+    report.add_table("", table(&found, &rows));
+    report.add_table("metrics", metrics_table(&found));
+    report.add_file("edistance.tex", latex::table(&found, &rows, &columns));
+    report.add_figure("", move || figure::draw(&found));
     Ok(report)
 }
 

@@ -14,6 +14,7 @@ pub use pcgkit_metrics::copies::{Align as PartAlign, Shape as PartShape};
 
 pub use self::found::{Copying, Duplicate, Match, MatchSide, Plagiarism, WorstPair};
 use self::obstacles::Obstacles;
+use crate::commands::shared::defaults;
 use crate::sample::{Level, LevelSet, Sampling, find_exemplar};
 use crate::{Result, Source, TileGrid, bail};
 
@@ -61,7 +62,7 @@ impl Default for PlagiarismOptions {
             align: None,
             by: PartSize::Length,
             exemplar: None,
-            samples: 1000,
+            samples: defaults::SAMPLES,
             seed: 0,
         }
     }

@@ -16,6 +16,8 @@ pub(crate) use super::figure::{district_colour, ground};
 use crate::Result;
 use crate::report::{Report, Writing};
 
+pub(crate) const STATE_FILE: &str = "populate-state.json";
+
 const MOST_ROWS: usize = 30;
 const MOST_EXPLAINED: usize = 5;
 const MOST_WARNINGS: usize = 30;
@@ -51,13 +53,13 @@ pub(crate) fn report(
     tables::add(&all, &mut report);
     for (name, draw) in [("", super::figure::draw as fn(&Populated) -> _), ("fitness", fitness::draw)] {
         let all = Arc::clone(&all);
-        report.figure(name, move || draw(&all));
+        report.add_figure(name, move || draw(&all));
     }
     if !yields::curves(all.world.design()).is_empty() {
         let all = Arc::clone(&all);
-        report.figure("yields", move || yields::draw(&all));
+        report.add_figure("yields", move || yields::draw(&all));
     }
-    report.file("populate-state.json", all.world.state(origin).to_json());
+    report.add_file(STATE_FILE, all.world.state(origin).to_json());
     if graphml {
         let write: Writing = Box::new(move |file| graphml::write(&all.world, &all.society, file));
         report.large_files.push(("populate-social.graphml".into(), write));

@@ -8,11 +8,11 @@ use super::Populated;
 use crate::report::{Cell, Report, Table, cells};
 
 pub(super) fn add(all: &Arc<Populated>, report: &mut Report) {
-    report.table("settlements", settlements(all));
-    report.table("settlement-relations", settlement_relations(all));
-    report.table("characters", characters(Arc::clone(all)));
-    report.table("relations", relations(Arc::clone(all)));
-    report.table("fitness", fitness(all));
+    report.add_table("settlements", settlements(all));
+    report.add_table("settlement-relations", settlement_relations(all));
+    report.add_table("characters", characters(Arc::clone(all)));
+    report.add_table("relations", relations(Arc::clone(all)));
+    report.add_table("fitness", fitness(all));
 }
 
 fn settlements(all: &Populated) -> Table {

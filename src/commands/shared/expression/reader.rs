@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::sync::Arc;
 
+use pcgkit_core::Subject;
 use unicode_width::UnicodeWidthStr;
 
 use crate::{Error, Result};
@@ -80,8 +81,10 @@ impl Name {
 }
 
 fn underlined(text: &str, span: Range<usize>, message: impl Display) -> Error {
-    let (indent, marks) = (" ".repeat(text[..span.start].width()), "^".repeat(text[span].width().max(1)));
-    Error::new(format_args!("{message}\n    {text}\n    {indent}{marks}"))
+    let indent = " ".repeat(text[..span.start].width());
+    let marks = "^".repeat(text[span.clone()].width().max(1));
+    let excerpt = format!("\n    {text}\n    {indent}{marks}");
+    Error::new(message).with_excerpt(excerpt).about(Subject::Text { text: text.into(), span })
 }
 
 pub(crate) struct Reader {

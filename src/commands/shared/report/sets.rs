@@ -48,5 +48,5 @@ pub(crate) fn rank_pairs(report: &mut Report, pairs: &[MetricPair]) {
         best.metric_y
     ));
     let row = |pair: &MetricPair| cells![&pair.metric_x, &pair.metric_y, pair.correlation, pair.represents, pair.score];
-    report.table("pairs", Table::new(&COLUMNS, pairs.iter().map(row)));
+    report.add_table("pairs", Table::new(&COLUMNS, pairs.iter().map(row)));
 }

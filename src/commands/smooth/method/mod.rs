@@ -14,6 +14,7 @@ use serde::Serialize;
 use self::slider::Slider;
 pub use self::slider::SliderSegment;
 use crate::commands::shared::check_range;
+use crate::commands::shared::defaults;
 use crate::commands::shared::sweep::{Profile, Sweep, check_steps, chord_error};
 use crate::sample::Tally;
 use crate::source::Swept;
@@ -21,6 +22,8 @@ use crate::{Interval, ParamRange, Result, Sampler, Value, bail};
 
 /// A slider that misses by more than this share of the metric's travel, noise apart, gets a warning.
 const ACCEPTABLE_ERROR: f64 = 0.05;
+/// The default of [`SmoothOptions::refine_points`].
+pub(super) const REFINE_POINTS: usize = 30;
 
 /// The settings of [`smooth`].
 #[derive(Debug, Clone)]
@@ -42,7 +45,7 @@ impl SmoothOptions {
     /// The defaults for one parameter.
     pub fn new(param: ParamRange) -> Self {
         let at = (0..=10).map(|tenth| f64::from(tenth) / 10.0).collect();
-        Self { param, steps: 11, refine_points: 30, samples: 250, at }
+        Self { param, steps: defaults::STEPS, refine_points: REFINE_POINTS, samples: defaults::SAMPLES_PER_STEP, at }
     }
 
     /// Refuses what [`smooth`] would, without sampling.

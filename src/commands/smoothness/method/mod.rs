@@ -15,6 +15,7 @@ use serde::Serialize;
 
 pub use self::curve::{Curve, CurvePoint, Stretch};
 pub use self::usable::UsableBand;
+use crate::commands::shared::defaults;
 use crate::commands::shared::sweep::{Profile, Sweep, check_steps, chord_error};
 use crate::sample::Tally;
 use crate::{Interval, ParamRange, Result, Sampler};
@@ -37,7 +38,13 @@ pub struct SmoothnessOptions {
 
 impl Default for SmoothnessOptions {
     fn default() -> Self {
-        Self { params: Vec::new(), steps: 11, samples: 250, refine_points: 0, usable: Vec::new() }
+        Self {
+            params: Vec::new(),
+            steps: defaults::STEPS,
+            samples: defaults::SAMPLES_PER_STEP,
+            refine_points: 0,
+            usable: Vec::new(),
+        }
     }
 }
 

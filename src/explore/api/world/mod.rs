@@ -1,4 +1,4 @@
-//! A world on the designer's desk: stepped, edited, redesigned, peopled and saved.
+//! The world that the page shows: stepped, edited, redesigned, peopled and saved.
 
 mod view;
 
@@ -8,24 +8,28 @@ use pcgkit_world::{Design, Edit, LandRules, Origin, Point, Society, World, prese
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::commands::populate::{Opening, report as populate};
+use crate::commands::populate::report::{STATE_FILE, report};
+use crate::commands::populate::{OpenWorld, WorldOptions};
 use crate::explore::call::Call;
 use crate::explore::session::lock;
-use crate::io::write;
+use crate::io::{BaseFolder, write};
 use crate::report::Format;
+use crate::runner::Arguments;
 use crate::source::population::design_text;
-use crate::source::settings::{self, shell_word};
+use crate::source::settings;
 use crate::{Result, bail};
 
 const MOST_GENERATIONS: u32 = 100;
 const DESIGN_FILE: &str = "populate-design.toml";
 
-pub(in crate::explore) struct Desk {
+pub(in crate::explore) struct WorldEditor {
     world: World,
     origin: Origin,
     design: String,
-    /// The command that gives the world as it was opened or last saved, and its generation then.
-    start: (String, u32),
+    /// The `populate` that gives the world as it was opened or last saved.
+    start: Arguments,
+    /// The world's generation then.
+    start_generation: u32,
     /// Whether the designer has changed the world since, so that no command gives it.
     is_edited: bool,
     is_redesigned: bool,
@@ -47,76 +51,84 @@ pub(super) enum Action {
 }
 
 pub(super) fn act(call: &Call, action: Action) -> Result<Json> {
-    let (mut slot, mut notes) = (lock(&call.session.made.world), Vec::new());
-    let is_whole = matches!(action, Action::Show {} | Action::Restart { .. } | Action::Design { .. });
+    let mut slot = lock(&call.session.made.world);
+    let mut notes = Vec::new();
+    let sends_stage = matches!(action, Action::Show {} | Action::Restart { .. } | Action::Design { .. });
     if let Action::Restart { preset: name, seed } = &action {
-        let (given, seed) = (&call.session.opening, Some(u64::from(*seed)));
-        let opening = match name {
+        let seed = Some(u64::from(*seed));
+        let options = match name {
             Some(name) if preset(name).is_none() => bail!("`{name}` is no preset"),
-            Some(_) => Opening { world: name.clone(), seed, ..Opening::default() },
-            None => Opening { seed, resume: None, ..given.clone() },
+            Some(_) => WorldOptions { world: name.clone(), seed, ..WorldOptions::default() },
+            None => WorldOptions { seed, resume: None, ..call.session.world_options.clone() },
         };
-        *slot = Some(Desk::open(&opening, &mut notes)?);
+        *slot = Some(WorldEditor::open(&options, &mut notes)?);
     }
-    let desk = match &mut *slot {
-        Some(desk) => desk,
-        empty => empty.insert(Desk::open(&call.session.opening, &mut notes)?),
+    let editor = match &mut *slot {
+        Some(editor) => editor,
+        empty => empty.insert(WorldEditor::open(&call.session.world_options, &mut notes)?),
     };
     let mut people = Json::Null;
     match action {
         Action::Show {} | Action::Restart { .. } => {}
-        Action::Step { generations: generations @ ..=MOST_GENERATIONS } => desk.world.run(generations),
+        Action::Step { generations: generations @ ..=MOST_GENERATIONS } => editor.world.run(generations),
         Action::Step { .. } => bail!("the page takes at most {MOST_GENERATIONS} generations at a time"),
-        Action::Move { id, x, y } => notes.extend(desk.edit(&Edit::Move { id, to: Point { x, y } })?),
-        Action::Pin { id, pinned } => notes.extend(desk.edit(&Edit::Pin { id, pinned })?),
-        Action::Add { prototype } => notes.extend(desk.edit(&Edit::Add { prototype, at: None })?),
-        Action::Remove { id } => notes.extend(desk.edit(&Edit::Remove { id })?),
-        Action::Design { text } => notes.extend(desk.redesign(text)?),
-        Action::Characters { id } => people = view::people(&desk.world, desk.world.index_of(id)?)?,
-        Action::Save {} => notes.push(desk.save(call)?),
+        Action::Move { id, x, y } => notes.extend(editor.edit(&Edit::Move { id, to: Point { x, y } })?),
+        Action::Pin { id, pinned } => notes.extend(editor.edit(&Edit::Pin { id, pinned })?),
+        Action::Add { prototype } => notes.extend(editor.edit(&Edit::Add { prototype, at: None })?),
+        Action::Remove { id } => notes.extend(editor.edit(&Edit::Remove { id })?),
+        Action::Design { text } => notes.extend(editor.redesign(text)?),
+        Action::Characters { id } => people = view::people(&editor.world, editor.world.index_of(id)?)?,
+        Action::Save {} => notes.push(editor.save(call)?),
     }
-    let generations = desk.world.generation() - desk.start.1;
-    let command = format!(
-        "{} --generations {generations}{}",
-        desk.start.0,
-        if desk.is_edited { "   # without your edits, until you save" } else { "" }
-    );
-    let stage = is_whole.then(|| view::stage(&desk.world, &desk.design));
-    Ok(
-        json!({ "world": view::world(&desk.world), "stage": stage, "people": people, "notes": notes, "command": command }),
-    )
+    let generations = editor.world.generation() - editor.start_generation;
+    let mut command = editor.start.clone().with("generations", generations)?.command_line();
+    if editor.is_edited {
+        command += "   # without your edits, until you save";
+    }
+    Ok(json!({
+        "world": view::world(&editor.world),
+        "stage": if sends_stage { view::stage(&editor.world, &editor.design) } else { Json::Null },
+        "people": people,
+        "notes": notes,
+        "command": command,
+    }))
 }
 
-impl Desk {
-    fn open(opening: &Opening, notes: &mut Vec<String>) -> Result<Self> {
-        let (world, origin, warnings) = opening.open()?;
+impl WorldEditor {
+    fn open(options: &WorldOptions, notes: &mut Vec<String>) -> Result<Self> {
+        let base = BaseFolder::default();
+        let OpenWorld { world, origin, warnings } = options.open(&base)?;
         notes.extend(warnings);
-        let start = (format!("pcgkit populate{}", opening.arguments()), world.generation());
         Ok(Self {
-            design: design_text(&origin.world, &crate::io::BaseFolder::default())?,
+            design: design_text(&origin.world, &base)?,
+            start: options.arguments()?,
+            start_generation: world.generation(),
             world,
             origin,
-            start,
             is_edited: false,
             is_redesigned: false,
         })
     }
 
     fn edit(&mut self, edit: &Edit) -> Result<Vec<String>> {
-        self.world.edit(edit).inspect(|_| self.is_edited = true)
+        let notes = self.world.edit(edit)?;
+        self.is_edited = true;
+        Ok(notes)
     }
 
     /// The landscape stays, so no file that the new text names is ever read, now or after saving.
     fn redesign(&mut self, text: String) -> Result<Vec<String>> {
         let design = Design::parse("the design", &text)?;
-        if ground(&design.land) != ground(&Design::parse("the design", &self.design)?.land) {
+        if landscape_of(&design.land) != landscape_of(&Design::parse("the design", &self.design)?.land) {
             bail!("the landscape cannot change on the page; edit the file and start again, or use --terrain");
         }
         let mut design =
             design.with_settings(self.origin.set.iter().map(|(name, value)| (name.as_str(), value.as_str())))?;
         design.land.images = self.world.design().land.images.clone();
         let notes = self.world.redesign(Arc::new(design))?;
-        (self.design, self.is_edited, self.is_redesigned) = (text, true, true);
+        self.design = text;
+        self.is_edited = true;
+        self.is_redesigned = true;
         Ok(notes)
     }
 
@@ -129,20 +141,20 @@ impl Desk {
             self.origin.world = path.display().to_string();
             self.origin.terrain = self.origin.terrain.take().or(images_option(&self.world.design().land));
         }
-        let mut report =
-            populate::report(self.world.clone(), Society::new(&self.world)?, self.origin.clone(), &[], true)?;
-        let state = folder.join("populate-state.json").display().to_string();
-        report.command = "populate".into();
-        report.inputs.extend([("resume".into(), json!(state)), ("generations".into(), json!(0))]);
+        let state = folder.join(STATE_FILE).display().to_string();
+        let resumed = WorldOptions { resume: Some(state), ..WorldOptions::default() }.arguments()?;
+        let mut report = report(self.world.clone(), Society::new(&self.world)?, self.origin.clone(), &[], true)?;
+        resumed.clone().with("generations", 0)?.sign(&mut report);
         report.write(folder, &[Format::Csv, Format::Json, Format::Png])?;
-        (self.start, self.is_edited) =
-            ((format!("pcgkit populate --resume {}", shell_word(&state)), self.world.generation()), false);
+        self.start = resumed;
+        self.start_generation = self.world.generation();
+        self.is_edited = false;
         Ok(format!("Saved in {}", folder.display()))
     }
 }
 
 /// All that decides the landscape itself, without the places in the file.
-fn ground(land: &LandRules) -> impl PartialEq + use<> {
+fn landscape_of(land: &LandRules) -> impl PartialEq + use<> {
     let images = &land.images;
     let files =
         [&images.heights, &images.types, &images.features].map(|file| file.as_ref().map(|file| file.name.clone()));

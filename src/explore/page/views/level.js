@@ -73,6 +73,7 @@ export function levelView(about) {
       seed: get("seed") ? Number(get("seed")) : null,
       row: row(),
       reference,
+      reference_set: Object.fromEntries(new URLSearchParams(get("reference_set"))),
       overlays: getList("overlays"),
     };
     const found = await lane.askIfNew("level", request);

@@ -62,20 +62,24 @@ export function rangeView(about) {
       shown.cancel();
       return fill(detail, html("p", { class: "hint" }, dot ? `Row ${dot.id}` : "Click a point to see its level."));
     }
+    const isReference = set === 1;
     const found = await shown.askIfNew("level", {
-      set: { ...settings(), ...dot.set },
+      set: isReference ? {} : { ...settings(), ...dot.set },
       seed: dot.seed,
       row,
-      reference: set === 1,
+      reference: isReference,
+      reference_set: isReference ? dot.set : {},
     });
     if (!found) return;
     const params = Object.entries(found.sample.params).map(
       ([name, value]) =>
         /** @type {[string, string]} */ ([name, typeof value === "number" ? short(value) : String(value)]),
     );
-    const open = button("Open", () =>
-      update({ ...setting(dot.set), view: "level", seed: dot.seed, row, reference: set || null }),
-    );
+    // What a point of the reference drew at random must not move the source's sliders.
+    const drawn = isReference
+      ? { reference: 1, reference_set: new URLSearchParams(dot.set).toString() }
+      : { ...setting(dot.set), reference: null };
+    const open = button("Open", () => update({ ...drawn, view: "level", seed: dot.seed, row }));
     const [x, y] = metrics();
     fill(
       detail,

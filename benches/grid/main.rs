@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::Criterion;
-use pcgkit::{Generator, Metric, Params, Rng, Shared, TileGrid};
+use pcgkit_core::{Generator, Metric, Params, Rng, Shared, TileGrid};
 use pcgkit_generators::Cave;
 use pcgkit_metrics::grid;
 
@@ -14,7 +14,7 @@ fn metric(criterion: &mut Criterion, caves: &[TileGrid], metric: &impl Metric<In
     });
 }
 
-fn main() -> pcgkit::Result<()> {
+fn main() -> pcgkit_core::Result<()> {
     let criterion = &mut Criterion::default().configure_from_args();
     for side in [40, 400] {
         let (cave, mut seed) = (Cave { width: side, height: side, ..Cave::defaults() }, 0);
@@ -25,7 +25,7 @@ fn main() -> pcgkit::Result<()> {
             });
         });
         // Enough different caves that the branch predictor cannot learn them.
-        let caves = (0..256).map(|seed| cave.generate(&mut Rng::new(seed))).collect::<pcgkit::Result<Vec<_>>>()?;
+        let caves = (0..256).map(|seed| cave.generate(&mut Rng::new(seed))).collect::<pcgkit_core::Result<Vec<_>>>()?;
         metric(criterion, &caves, &grid::Density);
         metric(criterion, &caves, &grid::Openness);
         metric(criterion, &caves, &grid::Connectedness);

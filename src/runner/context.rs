@@ -1,0 +1,250 @@
+//! What every command needs in order to turn its options into sources and samplers.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pcgkit_core::words;
+
+use super::definition::AnyOptions;
+use super::programs::SourceHints;
+use super::{Arguments, CommandOptions, Job, Sharding};
+use crate::commands::shared::expression::Name;
+use crate::commands::shared::options::{MeasureArgs, SourceArgs};
+use crate::io::BaseFolder;
+use crate::io::config::Config;
+use crate::report::Report;
+use crate::sample::{Progress, Sampling, Store};
+use crate::{Registry, Result, Sampler, Source, Survey};
+
+/// A door's ear on a run, which is how a command is heard without printing.
+pub(crate) trait Observer: Send + Sync {
+    /// Something worth knowing that is no part of the result, such as which legend was taken.
+    fn note(&self, text: &str);
+
+    /// As `note`, but shown even to a user who has asked for quiet.
+    fn urgent_note(&self, text: &str) {
+        self.note(text);
+    }
+
+    fn progress(&self) -> Option<Arc<dyn Progress>> {
+        None
+    }
+
+    /// No more samples will be made.
+    fn sampling_ended(&self) {}
+}
+
+pub(crate) struct Context {
+    pub registry: Registry,
+    pub store: Option<Arc<Store>>,
+    pub observer: Arc<dyn Observer>,
+    /// Where the report will be saved, if the door knows that yet.
+    pub out: Option<PathBuf>,
+    /// The folder that the user named for the report, if any.
+    pub named_out: Option<PathBuf>,
+    /// Where the paths in the report start, if a command has moved them from the current folder.
+    pub paths_start_in: Option<PathBuf>,
+    /// Those of the command that is being prepared.
+    pub arguments: Arguments,
+    pub hints: SourceHints,
+    /// Stand in for the command's sources, in order. The live page keeps its workers running with these.
+    pub open_already: Option<Vec<Source>>,
+    /// The notes so far, since a study may open one source many times.
+    noted: HashSet<String>,
+    /// Every source so far, kept for the warnings that they gather.
+    opened: Vec<Source>,
+}
+
+/// A command that has found nothing to refuse.
+pub(crate) struct Prepared {
+    pub arguments: Arguments,
+    pub sharding: Sharding,
+    job: Job,
+    sources: Vec<Source>,
+    base: BaseFolder,
+}
+
+/// What a command gave.
+pub(crate) struct Finished {
+    pub report: Report,
+    /// What its sources have to say, which is not yet among the report's warnings.
+    pub source_warnings: Vec<String>,
+}
+
+impl Context {
+    pub fn new(registry: Registry, arguments: Arguments, observer: Arc<dyn Observer>) -> Self {
+        Self {
+            registry,
+            store: None,
+            observer,
+            out: None,
+            named_out: None,
+            paths_start_in: None,
+            hints: SourceHints::of(&arguments),
+            arguments,
+            open_already: None,
+            noted: HashSet::new(),
+            opened: Vec::new(),
+        }
+    }
+
+    /// Prepares a command, which may be one of many in a study.
+    pub fn prepare(&mut self, arguments: Arguments) -> Result<Prepared> {
+        let options = arguments.definition.read(&arguments)?;
+        self.prepare_options(arguments, options)
+    }
+
+    pub(super) fn prepare_options(&mut self, arguments: Arguments, options: AnyOptions) -> Result<Prepared> {
+        self.begin(&arguments);
+        let first_source = self.opened.len();
+        let job = (options.prepare)(self)?;
+        let sources = self.opened[first_source..].to_vec();
+        Ok(Prepared { arguments, sharding: options.sharding, job, sources, base: self.base().clone() })
+    }
+
+    /// Reads the options of a command whose parts the caller uses itself, and turns to that command.
+    pub fn read<Options: CommandOptions>(&mut self, arguments: &Arguments) -> Result<Options> {
+        self.begin(arguments);
+        arguments.read()
+    }
+
+    fn begin(&mut self, arguments: &Arguments) {
+        self.hints = SourceHints::of(arguments);
+        self.arguments = arguments.clone();
+    }
+
+    /// Where the paths in options start, and where programs run.
+    pub fn base(&self) -> &BaseFolder {
+        &self.registry.base
+    }
+
+    /// Lets all later paths start in the folder of `file`, and returns the file's path from there.
+    pub fn start_paths_beside(&mut self, file: &Path) -> Result<String> {
+        if let Some(folder) = file.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+            let folder = self.base().resolve(folder).canonicalize()?;
+            self.registry.base = BaseFolder::new(&folder);
+            self.paths_start_in = Some(folder);
+        }
+        Ok(file.file_name().unwrap_or_default().to_string_lossy().into())
+    }
+
+    pub fn is_shard(&self) -> bool {
+        self.store.as_ref().is_some_and(|store| store.is_shard())
+    }
+
+    pub fn sources(&mut self, texts: &[impl AsRef<str>], args: &SourceArgs) -> Result<Vec<Source>> {
+        if let Some(sources) = self.open_already.take() {
+            return Ok(sources);
+        }
+        let texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
+        let sources = self.hints.open(&self.configured(args)?, &texts, args.options()?, &self.observer)?;
+        for note in sources.iter().flat_map(Source::notes) {
+            if self.noted.insert(note.clone()) {
+                self.observer.note(note);
+            }
+        }
+        self.opened.extend(sources.iter().cloned());
+        Ok(sources)
+    }
+
+    pub fn source(&mut self, text: &str, args: &SourceArgs) -> Result<Source> {
+        Ok(self.sources(&[text], args)?.remove(0))
+    }
+
+    /// The registry with the names of `--config`, or else of the file that it has already, or else of `pcgkit.toml`.
+    pub fn configured(&self, args: &SourceArgs) -> Result<Registry> {
+        if args.config.is_none() && !self.registry.config.path.as_os_str().is_empty() {
+            return Ok(self.registry.clone());
+        }
+        Ok(self.registry.clone().with_config(Config::find(args.config.as_deref(), self.base())?))
+    }
+
+    pub fn sampling(&self, args: &SourceArgs, undefined: Option<f64>) -> Sampling {
+        Sampling { seed: args.seed(), undefined, progress: self.observer.progress(), store: self.store.clone() }
+    }
+
+    /// For a command that needs a generator.
+    pub fn sampler(&mut self, text: &str, options: &MeasureArgs) -> Result<Sampler> {
+        let generator = self.source(text, &options.sources)?.into_generator()?;
+        let metrics: Vec<&str> = options.metric.iter().map(String::as_str).collect();
+        let mut sampler = Sampler::new(&generator, &metrics)?;
+        sampler.sampling = self.sampling(&options.sources, options.undefined);
+        Ok(sampler)
+    }
+
+    /// Measures these metrics, or else the source's default ones.
+    pub fn survey(&self, source: &Source, metrics: &[String], options: &MeasureArgs) -> Result<Survey> {
+        self.survey_for_expressions(source, std::iter::empty(), metrics, options)
+    }
+
+    /// As [`Self::survey`], with the metrics that a condition or some rules name coming first.
+    pub fn survey_for_expressions<'a>(
+        &self,
+        source: &Source,
+        in_expressions: impl Iterator<Item = &'a Name>,
+        metrics: &[String],
+        options: &MeasureArgs,
+    ) -> Result<Survey> {
+        let mut names = Vec::new();
+        for name in in_expressions {
+            check_names_one_metric(source, name)?;
+            if !metrics.contains(&name.text) {
+                names.push(name.text.as_str());
+            }
+        }
+        names.extend(metrics.iter().map(String::as_str));
+        Survey::with_sampling(source, &names, self.sampling(&options.sources, options.undefined))
+    }
+
+    /// Tells what programs wrote when they first failed, which reports leave out.
+    pub(super) fn end_sampling(&self) {
+        self.observer.sampling_ended();
+        let mut notes: Vec<String> = self.opened.iter().flat_map(Source::evidence).collect();
+        notes.sort();
+        notes.dedup();
+        for note in notes {
+            self.observer.urgent_note(&note);
+        }
+    }
+}
+
+fn check_names_one_metric(source: &Source, name: &Name) -> Result<()> {
+    let found = Survey::new(source, &[&name.text]).map_err(|error| name.error(error))?.metrics();
+    if found.iter().all(|spec| spec.name != name.text) {
+        let names = words::list(found.iter().map(|spec| format!("`{}`", spec.name)));
+        return Err(name.error(format_args!("`{}` stands for {names}; name one exactly", name.text)));
+    }
+    Ok(())
+}
+
+impl Prepared {
+    /// Runs the job, and records in its report how it was asked for.
+    pub fn run(self) -> Result<Finished> {
+        let mut report = (self.job)()?;
+        self.arguments.sign(&mut report);
+        report.base = self.base;
+        Ok(Finished { report, source_warnings: warnings_of(&self.sources) })
+    }
+
+    /// Runs the job for the samples that it puts into the store, and returns the sources' warnings. What the job
+    /// makes of a mere part of its samples is dropped, errors included.
+    pub fn run_as_shard(self) -> Vec<String> {
+        drop((self.job)());
+        warnings_of(&self.sources)
+    }
+}
+
+impl Finished {
+    /// The report with all warnings, those of the sources first.
+    pub fn into_report(mut self) -> Report {
+        self.report.warnings.splice(0..0, self.source_warnings);
+        self.report
+    }
+}
+
+/// Each warning once.
+fn warnings_of(sources: &[Source]) -> Vec<String> {
+    let mut seen = HashSet::new();
+    sources.iter().flat_map(Source::warnings).filter(|warning| seen.insert(warning.clone())).collect()
+}

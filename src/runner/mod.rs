@@ -1,0 +1,27 @@
+//! How any command is declared, given its options, and run.
+//!
+//! Every door collects [`Arguments`] in its own way: from a command line, a table of TOML, a saved report, a request
+//! of the live page or a call from Rust. From there on all take one path. A command's options are read, it refuses
+//! what is wrong and returns a [`Job`], and the job gives a report.
+
+mod arguments;
+mod blame;
+mod context;
+mod definition;
+mod library;
+mod programs;
+mod record;
+mod run;
+mod run_options;
+mod written;
+
+pub(crate) use pcgkit_derive::FromArguments;
+
+pub(crate) use self::arguments::{Arguments, FromArguments};
+pub(crate) use self::blame::{each_of, place_in_table};
+pub(crate) use self::context::{Context, Observer, Prepared};
+pub(crate) use self::definition::{CommandOptions, Definition, Entry, Group, Job, Recording, Sharding};
+pub use self::library::Command;
+pub(crate) use self::programs::starts_program;
+pub(crate) use self::run::{Run, RunSettings, in_pool, thread_pool};
+pub(crate) use self::run_options::{OutputOptions, RunOptions};

@@ -1,0 +1,130 @@
+//! One whole run, from any door: its threads, its store, and the command between them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::{Arguments, Context, Observer, Prepared, Sharding};
+use crate::commands::run::{SavedReport, saved_report_in};
+use crate::report::Report;
+use crate::sample::{Shard, Store};
+use crate::source::catch_panic;
+use crate::{Error, Registry, Result, bail};
+
+/// As much as a main thread has, since a user's generator may recurse deeply.
+const STACK_BYTES: usize = 8 << 20;
+
+/// What holds for a whole run. None of it changes a result.
+pub(crate) struct RunSettings {
+    pub observer: Arc<dyn Observer>,
+    /// Where the report will be saved, if the door knows that yet.
+    pub out: Option<PathBuf>,
+    /// The folder that the user named for the report, if any.
+    pub named_out: Option<PathBuf>,
+    pub store: Option<PathBuf>,
+    pub shard: Option<Shard>,
+}
+
+/// A run that has found nothing to refuse, and has not sampled yet.
+pub(crate) struct Run {
+    context: Context,
+    command: Prepared,
+    writes_report: bool,
+    /// The report that it repeats, if any.
+    saved_report: Option<SavedReport>,
+}
+
+impl Run {
+    pub fn prepare(registry: &Registry, mut arguments: Arguments, settings: RunSettings) -> Result<Self> {
+        let mut registry = registry.clone();
+        let saved_report = saved_report_in(&arguments, &registry.base)?;
+        let options = if let Some(saved) = &saved_report {
+            arguments = saved.arguments()?;
+            registry.refuses_programs = !saved.allow_exec;
+            arguments.definition.read(&arguments).map_err(|error| error.context(&saved.name))?
+        } else {
+            arguments.definition.read(&arguments)?
+        };
+        let store = open_store(&settings, arguments.definition.name, options.sharding)?;
+        let writes_report = options.writes_report && settings.shard.is_none();
+
+        let mut context = Context::new(registry, arguments.clone(), settings.observer);
+        context.store = store;
+        context.out = settings.out;
+        context.named_out = settings.named_out;
+        let command = context.prepare_options(arguments, options).inspect_err(|_| context.end_sampling())?;
+        Ok(Self { context, command, writes_report, saved_report })
+    }
+
+    /// Whether its report belongs in an output folder.
+    pub fn writes_report(&self) -> bool {
+        self.writes_report
+    }
+
+    /// Where the paths in its report start, if a command has moved them from the current folder.
+    pub fn paths_start_in(&self) -> Option<&Path> {
+        self.context.paths_start_in.as_deref()
+    }
+
+    /// Does the work. The report of a shard has only warnings.
+    pub fn finish(self) -> Result<Report> {
+        let outcome = if self.context.is_shard() {
+            Report::new(&(), &self.command.run_as_shard())
+        } else {
+            self.command.run().map(|finished| finished.into_report())
+        };
+        self.context.end_sampling();
+        let mut report = outcome?;
+        if let Some(store) = &self.context.store {
+            close_store(store, &*self.context.observer)?;
+        }
+        if let Some(saved) = &self.saved_report
+            && !self.context.is_shard()
+        {
+            saved.compare(&mut report);
+        }
+        Ok(report)
+    }
+}
+
+fn open_store(settings: &RunSettings, command: &str, sharding: Sharding) -> Result<Option<Arc<Store>>> {
+    if settings.shard.is_some() {
+        if settings.store.is_none() {
+            bail!("--shard needs --store DIR, where its samples go");
+        }
+        if let Some(obstacle) = sharding.obstacle(command) {
+            bail!("{obstacle}; run it without --shard");
+        }
+    }
+    match &settings.store {
+        Some(folder) => Ok(Some(Arc::new(Store::open(folder, settings.shard)?))),
+        None => Ok(None),
+    }
+}
+
+/// What the store did is told in notes, so that the report is the same with it as without.
+fn close_store(store: &Store, observer: &dyn Observer) -> Result<()> {
+    if store.is_shard() {
+        store.check_shard()?;
+    }
+    store.sync()?;
+    for note in store.notes() {
+        observer.note(&note);
+    }
+    Ok(())
+}
+
+/// A pool of this many threads, or else of one for each core.
+pub(crate) fn thread_pool(threads: Option<usize>) -> Result<ThreadPool> {
+    let builder = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(STACK_BYTES);
+    builder.build().map_err(|error| Error::new(error).context("cannot start the threads"))
+}
+
+/// Does `work` in a pool of its own, and turns a panic into an error.
+pub(crate) fn in_pool<T: Send>(threads: Option<usize>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    match thread_pool(threads)?.install(|| catch_panic(|| Ok(work()))) {
+        Ok(outcome) => outcome,
+        Err(panic) => bail!("this is a fault in pcgkit, please report it: {}", panic.message),
+    }
+}
