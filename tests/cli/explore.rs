@@ -134,6 +134,24 @@ fn the_commands_shown_give_the_numbers_shown() {
 }
 
 #[test]
+fn a_reference_generator_draws_its_parameters_as_in_the_command_shown() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "cave --reference cave2");
+    let request = json!({ "set": { "isc": "0.9" }, "metrics": ["density", "jaggedness"], "randomize": true });
+    let range = server.result("range", request);
+    let shown = reproduced(&folder, &range);
+    for (key, set) in ["points", "reference"].into_iter().zip(shown["sets"].as_array().unwrap()) {
+        let drawn: Vec<&String> = range[key][0]["set"].as_object().unwrap().keys().collect();
+        assert!(!drawn.is_empty());
+        assert_eq!(json!(drawn), set["randomized"], "{key}");
+    }
+    let point = &range["reference"][5];
+    let level =
+        server.result("level", json!({ "reference": true, "reference_set": point["set"], "seed": point["seed"] }));
+    assert_eq!(level["sample"]["metrics"]["density"], point["x"]);
+}
+
+#[test]
 fn long_work_reports_progress_and_stops_when_it_is_dropped() {
     let server = Server::start(&Folder::new(), "--samples 10000 --threads 1");
     // Left to run, this would hold the one thread for hours.

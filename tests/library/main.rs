@@ -3,6 +3,7 @@
 mod adjectives;
 mod api;
 mod codependence;
+mod commands;
 mod contract;
 mod formula;
 mod guard;

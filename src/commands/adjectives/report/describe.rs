@@ -48,7 +48,8 @@ pub(crate) fn describe(model: &Model, found: Description, lists_words: bool) -> 
         |word: &Reading| (word.adjective.clone(), word.value, if word.learnt { theme::BLUE } else { theme::FAINT });
     let (title, bars): (String, Vec<_>) = (model.source.clone(), found.adjectives.iter().map(bar).collect());
     let axis = Axis::new("from not at all (-1) to very (1)", -1.0, 1.0);
-    report
-        .figure("", move || bar_chart(&title, "how far each word applies to these settings", axis.clone(), 0.0, &bars));
+    report.add_figure("", move || {
+        bar_chart(&title, "how far each word applies to these settings", axis.clone(), 0.0, &bars)
+    });
     Ok(report)
 }
