@@ -1,7 +1,7 @@
 // From a slider's move to the frame that shows the new caves, in headless Chromium, while the curves and the
 // highlighting are recomputed as usual. The arguments are those of `pcgkit explore`.
 
-import { explore, launch } from "../tests/browser/harness.mjs";
+import { explore, launch } from "../src/explore/page/tests/harness.mjs";
 
 const MOVES = 40;
 

@@ -14,8 +14,8 @@ SOURCES = {1: "cave", 10: "cave:width=126,height=126"}
 def redraw(scale: int, threads: int) -> Cost:
     if not shutil.which(os.environ.get("CHROMIUM", "chromium")):
         raise Missing("Chromium is not installed")
-    if not shutil.which("node") or not (ROOT / "node_modules" / "playwright-core").exists():
-        raise Missing("`npm ci` has not been run")
+    if not shutil.which("node") or not (ROOT / "src/explore/page/node_modules/playwright-core").exists():
+        raise Missing("`npm ci` has not been run in src/explore/page")
     command: Words = ["node", ROOT / "benches" / "explore.mjs", SOURCES[scale], "--threads", str(threads)]
     # The peak would be the browser's.
     return replace(self_timed(command, {"PCGKIT": str(pcgkit())}), megabytes=None)

@@ -1,4 +1,4 @@
-//! The server of `explore`, asked as a browser would. The page itself is tested in `tests/browser/`.
+//! The server of `explore`, asked as a browser would. The page itself is tested in `src/explore/page/tests/`.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

@@ -78,7 +78,7 @@ export function rangeView(about) {
     // What a point of the reference drew at random must not move the source's sliders.
     const drawn = isReference
       ? { reference: 1, reference_set: new URLSearchParams(dot.set).toString() }
-      : { ...setting(dot.set), reference: null };
+      : { ...setting(dot.set), reference: null, reference_set: null };
     const open = button("Open", () => update({ ...drawn, view: "level", seed: dot.seed, row }));
     const [x, y] = metrics();
     fill(

@@ -6,7 +6,10 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
+
+const DEBUG_BUILD = fileURLToPath(new URL("../../../../target/debug/pcgkit", import.meta.url));
 
 export function launch() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
@@ -23,7 +26,7 @@ export function launch() {
  */
 export async function explore(browser, words, state = "") {
   const folder = mkdtempSync(join(tmpdir(), "pcgkit-"));
-  const program = resolve(process.env.PCGKIT ?? "target/debug/pcgkit");
+  const program = resolve(process.env.PCGKIT ?? DEBUG_BUILD);
   const server = spawn(program, ["explore", ...words, "--no-open", "--out", "."], {
     cwd: folder,
     stdio: ["ignore", "pipe", "ignore"],

@@ -195,17 +195,12 @@ onPage(
   },
 );
 
-onPage(
-  "a worker's names and errors appear as text",
-  [`exec:node ${resolve("tests/browser/worker.mjs")}`],
-  "",
-  async (page) => {
-    await page.locator(".means").getByText("<i>tall</i>").waitFor();
-    await slider(page, "fill").press("End");
-    await page.locator(".samples", { hasText: "<b>too full</b>" }).waitFor();
-    assert.equal(await page.locator("main b, main i, aside i").count(), 0);
-  },
-);
+onPage("a worker's names and errors appear as text", [`exec:node ${resolve("tests/worker.mjs")}`], "", async (page) => {
+  await page.locator(".means").getByText("<i>tall</i>").waitFor();
+  await slider(page, "fill").press("End");
+  await page.locator(".samples", { hasText: "<b>too full</b>" }).waitFor();
+  assert.equal(await page.locator("main b, main i, aside i").count(), 0);
+});
 
 test("another site cannot use the server, even with its address", async () => {
   const { page, url, close } = await explore(browser, []);
