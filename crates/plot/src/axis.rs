@@ -1,6 +1,13 @@
-//! A range of data, and round ticks for it.
+//! A range of data, which plotters can use as a coordinate.
 
-use pcgkit_core::{ParamKind, ParamSpec, words};
+use std::ops::Range;
+
+use pcgkit_core::{ParamKind, ParamSpec};
+use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
+
+use crate::backend::to_units;
+use crate::outliers::{HIGHEST_SHARE, LOWEST_SHARE};
+use crate::{Tick, theme, ticks};
 
 /// One direction of a plot.
 #[derive(Debug, Clone, PartialEq)]
@@ -26,21 +33,29 @@ enum Scale {
 
 impl Axis {
     /// An axis from `low` to `high`. An empty range is widened, so that a constant can be drawn.
-    pub fn new(label: impl Into<String>, low: f64, high: f64) -> Self {
-        let (low, high) = match high - low {
-            span if !span.is_finite() => (0.0, 1.0),
-            span if span.abs() <= 1e-13 * low.abs() => {
-                (low - 0.5_f64.max(0.05 * low.abs()), high + 0.5_f64.max(0.05 * low.abs()))
-            }
-            _ => (low, high),
-        };
+    pub fn new(label: impl Into<String>, mut low: f64, mut high: f64) -> Self {
+        let span = high - low;
+        if !span.is_finite() {
+            low = 0.0;
+            high = 1.0;
+        } else if span.abs() <= 1e-13 * low.abs() {
+            let room = 0.5_f64.max(0.05 * low.abs());
+            low -= room;
+            high += room;
+        }
         Self { label: label.into(), low, high, scale: Scale::Linear, numbered: true }
     }
 
     /// An axis that holds all the values that are numbers, with a little room at both ends.
     pub fn covering(label: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
-        let numbers = values.into_iter().filter(|value| value.is_finite());
-        let (low, high) = numbers.fold((f64::NAN, f64::NAN), |(low, high), value| (low.min(value), high.max(value)));
+        let mut low = f64::NAN;
+        let mut high = f64::NAN;
+        for value in values {
+            if value.is_finite() {
+                low = low.min(value);
+                high = high.max(value);
+            }
+        }
         Self::new(label, low, high).padded(0.04)
     }
 
@@ -52,11 +67,12 @@ impl Axis {
 
     /// The axis of a parameter: its range, in its scale.
     pub fn of_param(spec: &ParamSpec) -> Self {
+        if spec.is_categorical() {
+            let names = spec.steps(0).into_iter().map(|value| spec.value(value).to_string());
+            return Self::names(&spec.name, names.collect());
+        }
         let axis = Self::new(&spec.name, spec.min, spec.max);
         match spec.kind {
-            _ if spec.is_categorical() => {
-                Self::names(&spec.name, spec.steps(0).into_iter().map(|value| spec.value(value).to_string()).collect())
-            }
             ParamKind::Int => axis.whole(),
             ParamKind::LogFloat => axis.log(),
             _ => axis,
@@ -113,67 +129,54 @@ impl Axis {
         matches!(self.scale, Scale::Names(_))
     }
 
-    /// Round values with their labels, with at most about `most` steps between them.
-    pub fn ticks(&self, most: usize) -> Vec<(f64, String)> {
-        let (low, high) = (self.low.min(self.high), self.low.max(self.high));
-        let most = most.max(2);
+    /// Round values with their labels, with at most about `most_steps` between them.
+    pub fn ticks(&self, most_steps: usize) -> Vec<Tick> {
+        let low = self.low.min(self.high);
+        let high = self.low.max(self.high);
+        let most_steps = most_steps.max(2);
         match &self.scale {
-            Scale::Names(names) => names.iter().enumerate().map(|(place, name)| (place as f64, name.clone())).collect(),
-            Scale::Log if high / low >= 10.0 => log_ticks(low, high, most),
-            scale => linear_ticks(low, high, most, if *scale == Scale::Whole { 1.0 } else { 0.0 }),
+            Scale::Names(names) => names
+                .iter()
+                .enumerate()
+                .map(|(index, name)| Tick { value: index as f64, label: name.clone() })
+                .collect(),
+            Scale::Log if high / low >= 10.0 => ticks::logarithmic(low, high, most_steps),
+            Scale::Log | Scale::Linear => ticks::linear(low, high, most_steps, false),
+            Scale::Whole => ticks::linear(low, high, most_steps, true),
         }
     }
 }
 
-fn linear_ticks(low: f64, high: f64, most: usize, least_step: f64) -> Vec<(f64, String)> {
-    let rough = ((high - low) / most as f64).max(least_step);
-    let power = 10_f64.powf(rough.log10().floor());
-    let multiples = |step: f64| (low / step - 1e-9).ceil() as i64..=(high / step + 1e-9).floor() as i64;
-    let steps = [0.5, 1.0, 2.0, 5.0, 10.0].map(|factor| factor * power);
-    let fitting = steps.iter().position(|&step| step >= rough * (1.0 - 1e-9)).unwrap_or(4).max(1);
-    // A lone tick gives no scale.
-    let is_sparse = multiples(steps[fitting]).count() < 2 && steps[fitting - 1] >= least_step;
-    let step = steps[fitting - usize::from(is_sparse)];
-    let size = low.abs().max(high.abs());
-    let label = |value: f64| match value {
-        0.0 if !(1e-4..1e7).contains(&size) => "0".into(),
-        _ if !(1e-4..1e7).contains(&size) => {
-            format!("{value:.*e}", (size.log10().floor() - step.log10().floor()).clamp(0.0, 15.0) as usize)
-        }
-        _ => format!("{value:.*}", (-(step.log10() + 1e-9).floor()).max(0.0) as usize),
-    };
-    multiples(step)
-        .take(50)
-        .map(|multiple| multiple as f64 * step)
-        .map(|value| (value, label(value).replace('-', "−")))
-        .collect()
-}
+impl Ranged for Axis {
+    type FormatOption = DefaultFormatting;
+    type ValueType = f64;
 
-fn log_ticks(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
-    let decades = (high / low).log10();
-    let factors: &[f64] = if 3.0 * decades <= most as f64 || decades < 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
-    let every = (decades / most as f64).ceil().max(1.0) as i32;
-    let powers = (low.log10().floor() as i32..=high.log10().ceil() as i32).filter(|power| power % every == 0);
-    let values = powers.flat_map(|power| factors.iter().map(move |factor| factor * 10_f64.powi(power)));
-    let inside = values.filter(|value| (low * 0.999..=high * 1.001).contains(value));
-    inside.map(|value| (value, words::short(value))).collect()
+    fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
+        let share = self.share(*value).clamp(LOWEST_SHARE, HIGHEST_SHARE);
+        start + (share * f64::from(end - start)).round() as i32
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
+        match hint.max_num_points() {
+            0 => Vec::new(),
+            most_steps => self.ticks(most_steps).into_iter().map(|tick| tick.value).collect(),
+        }
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.low..self.high
+    }
+
+    /// The line of the axis runs on by half its thickness, so that two axes meet in a square corner.
+    fn axis_pixel_range(&self, (start, end): (i32, i32)) -> Range<i32> {
+        let overhang = to_units(theme::AXIS.width / 2.0);
+        start.min(end) - overhang..start.max(end) + overhang
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn labels(axis: &Axis, most: usize) -> String {
-        axis.ticks(most).into_iter().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
-    }
-
-    #[test]
-    fn ticks_are_round_and_all_differ() {
-        assert_eq!(labels(&Axis::new("", -0.04, 1.04), 6), "0.0 0.2 0.4 0.6 0.8 1.0");
-        assert_eq!(labels(&Axis::new("", 0.0, 2.0).whole(), 10), "0 1 2");
-        assert_eq!(labels(&Axis::new("", 0.01, 100.0).log(), 5), "0.01 0.1 1 10 100");
-        assert_eq!(labels(&Axis::new("", 1e9, 1e9 + 2.0), 2), "1.000000000e9 1.000000001e9 1.000000002e9");
-    }
 
     #[test]
     fn a_constant_or_nothing_still_gives_a_range() {

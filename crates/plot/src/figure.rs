@@ -2,7 +2,8 @@
 
 use pcgkit_core::Picture;
 
-use crate::{Colour, Path, Point, Rect, Stroke, TextStyle, theme};
+use crate::theme::MARGIN;
+use crate::{Align, Colour, Path, Point, Rect, Stroke, TextStyle, theme};
 
 /// A drawing on white, measured in points. Later items cover earlier ones.
 #[derive(Debug, Clone)]
@@ -16,14 +17,21 @@ pub struct Figure {
 }
 
 /// One step of a drawing.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Item {
     /// An area.
     Fill(Path, Colour),
     /// A line.
     Stroke(Path, Stroke),
     /// Discs of one radius and colour, each drawn by itself so that translucent ones add up.
-    Dots(Vec<Point>, f64, Colour),
+    Dots {
+        /// The centre of each.
+        centres: Vec<Point>,
+        /// Their radius.
+        radius: f64,
+        /// Their colour.
+        colour: Colour,
+    },
     /// One line of text.
     Text(String, Point, TextStyle),
     /// A picture stretched over a rectangle, with sharp pixels.
@@ -46,12 +54,12 @@ impl Figure {
 
     /// Adds a strip with a heading, and a remark under it unless that is empty.
     pub fn heading(&mut self, title: &str, remark: &str) {
-        let room = self.width - 28.0;
+        let room = self.width - 2.0 * MARGIN;
         let strip = self.grow(30.0);
-        self.text(theme::TITLE.fitted(title, room), (14.0, strip.y + 19.0), theme::TITLE);
+        self.text(theme::TITLE.fitted(title, room), (MARGIN, strip.y + 19.0), theme::TITLE);
         if !remark.is_empty() {
             let strip = self.grow(18.0);
-            self.text(theme::NOTE.fitted(remark, room), (14.0, strip.y + 8.0), theme::NOTE.aligned(crate::Align::Left));
+            self.text(theme::NOTE.fitted(remark, room), (MARGIN, strip.y + 8.0), theme::NOTE.aligned(Align::Left));
         }
     }
 
@@ -72,8 +80,8 @@ impl Figure {
 
     /// Draws a disc at each point whose coordinates are numbers.
     pub fn dots(&mut self, points: impl IntoIterator<Item = Point>, radius: f64, colour: Colour) {
-        let points = points.into_iter().filter(|(x, y)| (x + y).is_finite()).collect();
-        self.items.push(Item::Dots(points, radius, colour));
+        let centres = points.into_iter().filter(|(x, y)| (x + y).is_finite()).collect();
+        self.items.push(Item::Dots { centres, radius, colour });
     }
 
     /// Writes one line of text.
@@ -85,8 +93,8 @@ impl Figure {
     pub fn image(&mut self, picture: Picture, rect: Rect) {
         if !picture.pixels().is_empty() {
             // More pixels than the PNG has would only alias.
-            let fitting = (2.0 * crate::raster::SCALE * rect.width.max(rect.height)) as usize;
-            self.items.push(Item::Image(picture.shrunk_to(fitting), rect));
+            let most_pixels = (2.0 * crate::raster::SCALE * rect.width.max(rect.height)) as usize;
+            self.items.push(Item::Image(picture.shrunk_to(most_pixels), rect));
         }
     }
 

@@ -10,11 +10,18 @@ use crate::TextStyle;
 /// How far the baseline lies below the middle of a line of digits, as a share of the font size.
 pub(crate) const BASELINE: f64 = 0.36;
 
-static FACES: LazyLock<[Face<'static>; 2]> = LazyLock::new(|| {
-    [dejavu::sans::regular(), dejavu::sans::bold()]
-        .map(|data| Face::parse(data, 0).expect("the embedded font is valid"))
-});
+static REGULAR: LazyLock<Face> = LazyLock::new(|| parse(dejavu::sans::regular()));
+static BOLD: LazyLock<Face> = LazyLock::new(|| parse(dejavu::sans::bold()));
 
+fn parse(font: &[u8]) -> Face<'_> {
+    Face::parse(font, 0).expect("the embedded font is valid")
+}
+
+fn face(style: &TextStyle) -> &'static Face<'static> {
+    if style.bold { &BOLD } else { &REGULAR }
+}
+
+/// Each character's glyph, and how far it moves the pen.
 fn glyphs<'a>(text: &'a str, face: &'a Face) -> impl Iterator<Item = (GlyphId, f32)> + 'a {
     text.chars().map(|character| {
         let glyph = face.glyph_index(if character.is_control() { ' ' } else { character }).unwrap_or_default();
@@ -23,13 +30,13 @@ fn glyphs<'a>(text: &'a str, face: &'a Face) -> impl Iterator<Item = (GlyphId, f
 }
 
 pub(crate) fn width(text: &str, style: &TextStyle) -> f64 {
-    let face = &FACES[usize::from(style.bold)];
+    let face = face(style);
     f64::from(glyphs(text, face).map(|(_, advance)| advance).sum::<f32>()) * style.size / f64::from(face.units_per_em())
 }
 
 /// The outline of `text`, with its baseline starting at the origin.
 pub(crate) fn outline(text: &str, style: &TextStyle) -> Option<tiny_skia::Path> {
-    let face = &FACES[usize::from(style.bold)];
+    let face = face(style);
     let mut pen = Pen { path: PathBuilder::new(), left: 0.0 };
     for (glyph, advance) in glyphs(text, face) {
         face.outline_glyph(glyph, &mut pen);

@@ -1,5 +1,7 @@
 //! Places and outlines on a figure. The origin is at the top left, and y grows downward.
 
+use std::f64::consts::TAU;
+
 /// An x and a y.
 pub type Point = (f64, f64);
 
@@ -48,18 +50,12 @@ impl Rect {
         Self::new(self.x + left, self.y + top, self.width - left - right, self.height - top - bottom)
     }
 
-    /// Cell `index`, counted along the rows, of a grid of equal cells.
-    #[must_use]
-    pub fn cell(&self, columns: usize, rows: usize, index: usize) -> Self {
-        let (width, height) = (self.width / columns as f64, self.height / rows as f64);
-        Self::new(self.x + (index % columns) as f64 * width, self.y + (index / columns) as f64 * height, width, height)
-    }
-
     /// The largest centred rectangle inside it whose width over height is `aspect`.
     #[must_use]
     pub fn fit(&self, aspect: f64) -> Self {
         let width = self.width.min(self.height * aspect);
-        let (height, (x, y)) = (width / aspect, self.centre());
+        let height = width / aspect;
+        let (x, y) = self.centre();
         Self::new(x - width / 2.0, y - height / 2.0, width, height)
     }
 }
@@ -85,6 +81,22 @@ impl Path {
     pub fn polygon(points: impl IntoIterator<Item = Point>) -> Self {
         Self { closed: true, ..Self::line(points) }
     }
+
+    /// The outline of a circle.
+    pub fn circle(centre: Point, radius: f64) -> Self {
+        Self::polygon(arc(centre, radius, 0.0, 1.0))
+    }
+
+    /// The outline of a slice of a disc between two shares of a turn, clockwise from the top.
+    pub fn sector(centre: Point, radius: f64, from: f64, to: f64) -> Self {
+        Self::polygon(arc(centre, radius, from, to).chain([centre]))
+    }
+}
+
+fn arc((x, y): Point, radius: f64, from: f64, to: f64) -> impl Iterator<Item = Point> {
+    let steps = (radius as usize).clamp(24, 180);
+    let angles = (0..=steps).map(move |step| TAU * (from + (to - from) * step as f64 / steps as f64));
+    angles.map(move |angle| (x + radius * angle.sin(), y - radius * angle.cos()))
 }
 
 impl From<Rect> for Path {

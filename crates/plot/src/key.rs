@@ -1,9 +1,15 @@
 //! What the colours and marks of a figure mean. Keys have their own room, clear of the data.
 
-use pcgkit_core::Picture;
 use pcgkit_core::grid::{OPEN_COLOUR, TAG_COLOURS};
+use pcgkit_core::{Picture, Rgb};
 
+use crate::backend::{CANNOT_FAIL, font_style, line_style, to_units};
+use crate::chart::{self, Layout};
+use crate::theme::MARGIN;
 use crate::{Align, Axis, Colour, Figure, Item, Rect, Stroke, theme};
+
+/// The width of a swatch and the gap after it.
+const SWATCH_ROOM: f64 = 26.0;
 
 /// The sample of a mark in a key.
 #[derive(Debug, Clone, Copy)]
@@ -20,49 +26,70 @@ impl Figure {
     /// Adds a strip with these entries, in as many lines as they need.
     pub fn key<T: AsRef<str>>(&mut self, entries: impl IntoIterator<Item = (Swatch, T)>) {
         let style = theme::SMALL.aligned(Align::Left);
-        let (mut x, mut y) = (f64::INFINITY, 0.0);
+        // The first entry finds no room, and so starts a line.
+        let mut x = f64::INFINITY;
+        let mut y = 0.0;
         for (swatch, label) in entries {
             let label = style.fitted(label.as_ref(), self.width - 56.0);
-            let length = 26.0 + style.width(&label);
-            if x + length > self.width - 14.0 {
-                (x, y) = (14.0, self.grow(20.0).centre().1);
+            let length = SWATCH_ROOM + style.width(&label);
+            if x + length > self.width - MARGIN {
+                x = MARGIN;
+                y = self.grow(20.0).centre().1;
             }
             match swatch {
                 Swatch::Line(stroke) => self.segment((x, y), (x + 20.0, y), stroke),
                 Swatch::Area(colour) => self.fill(Rect::new(x, y - 6.0, 20.0, 12.0), colour),
                 Swatch::Dot(colour) => self.dots([(x + 13.0, y)], 3.5, colour),
             }
-            self.text(label, (x + 26.0, y), style);
+            self.text(label, (x + SWATCH_ROOM, y), style);
             x += length + 18.0;
         }
     }
 
     /// Adds a key to the coloured tiles of the levels that have been drawn, if they have any.
     pub fn key_to_tiles(&mut self) {
-        let is_drawn = |colour| {
-            self.items.iter().any(|item| matches!(item, Item::Image(picture, _) if picture.pixels().contains(colour)))
-        };
-        let colours = TAG_COLOURS.chunk_by(|a, b| a.1 == b.1).filter(|_| is_drawn(&OPEN_COLOUR));
-        let entries = colours.filter(|tags| is_drawn(&tags[0].1)).map(|tags| {
-            (Swatch::Area(tags[0].1.into()), Vec::from_iter(tags.iter().map(|(tag, _)| *tag)).join(" or "))
-        });
-        let entries: Vec<_> = entries.collect();
+        // Pictures without open tiles are of other content, whose colours mean something else.
+        if !self.has_pixel(OPEN_COLOUR) {
+            return;
+        }
+        let mut entries = Vec::new();
+        for same_colour in TAG_COLOURS.chunk_by(|(_, first), (_, second)| first == second) {
+            let (_, colour) = same_colour[0];
+            if self.has_pixel(colour) {
+                let tags: Vec<&str> = same_colour.iter().map(|&(tag, _)| tag).collect();
+                entries.push((Swatch::Area(colour.into()), tags.join(" or ")));
+            }
+        }
         self.key(entries);
     }
 
+    fn has_pixel(&self, colour: Rgb) -> bool {
+        self.items.iter().any(|item| matches!(item, Item::Image(picture, _) if picture.pixels().contains(&colour)))
+    }
+
     /// Draws an upright colour scale to the right of `area`. It takes about 85 points.
-    pub fn colour_bar(&mut self, area: Rect, axis: &Axis, colour: impl Fn(f64) -> Colour) {
+    pub fn colour_bar(&mut self, area: Rect, axis: &Axis, colour: fn(f64) -> Colour) {
         let bar = Rect::new(area.right() + 12.0, area.y, 12.0, area.height);
         self.image(Picture::from_fn(1, 128, |_, row| colour(1.0 - row as f64 / 127.0).rgb), bar);
         self.stroke(bar, theme::FRAME);
-        let mut widest: f64 = 0.0;
-        for (value, label) in axis.ticks(((area.height / 34.0) as usize).min(6)) {
-            let level = bar.bottom() - axis.share(value) * bar.height;
-            widest = widest.max(theme::SMALL.width(&label));
-            self.segment((bar.right(), level), (bar.right() + 3.0, level), theme::AXIS);
-            self.text(label, (bar.right() + 6.0, level), theme::SMALL.aligned(Align::Left));
-        }
-        let label = theme::LABEL.fitted(&axis.label, area.height + 30.0);
-        self.text(label, (bar.right() + widest + 20.0, bar.centre().1), theme::LABEL.turned(90.0));
+
+        let steps = ((area.height / 34.0) as usize).clamp(2, 6);
+        let ticks = axis.ticks(steps);
+        let labels_width = chart::widest(&ticks) + 20.0;
+        Layout::labelled_on_the_right(bar, labels_width)
+            .chart(self, &Axis::new("", 0.0, 1.0), axis)
+            .configure_mesh()
+            .disable_mesh()
+            .max_light_lines(0)
+            .axis_style(line_style(theme::AXIS))
+            .set_all_tick_mark_size(to_units(3.0))
+            .y_labels(steps)
+            .y_label_formatter(&|value| chart::label_at(&ticks, *value))
+            .label_style(font_style(theme::SMALL))
+            .draw()
+            .expect(CANNOT_FAIL);
+        // On the right, plotters would write the name downward, unlike that of every other upright axis.
+        let name = theme::LABEL.fitted(&axis.label, area.height + 30.0);
+        self.text(name, (bar.right() + labels_width, bar.centre().1), theme::LABEL.turned(90.0));
     }
 }

@@ -1,8 +1,29 @@
-//! Whole figures side by side, as the lettered panels of one.
+//! Panels: the equal cells of one figure, or whole figures side by side with a letter each.
 
+use crate::backend::{self, SceneBackend};
+use crate::theme::MARGIN;
 use crate::{Figure, Item, Path, Point, Rect};
 
+/// How many columns suit this many panels: up to three, but four panels make a square.
+pub fn panel_columns(count: usize) -> usize {
+    if count == 4 { 2 } else { count.clamp(1, 3) }
+}
+
 impl Figure {
+    /// Adds rows of `columns` equal cells, each row of this height, and returns the first `count` cells.
+    pub fn add_cells(&mut self, count: usize, columns: usize, height: f64) -> Vec<Rect> {
+        let rows = count.div_ceil(columns);
+        let strip = self.grow(rows as f64 * height);
+        let mut cells = self.split(strip, columns, rows);
+        cells.truncate(count);
+        cells
+    }
+
+    /// Divides a part of the figure into equal cells, listed along the rows.
+    pub fn split(&mut self, area: Rect, columns: usize, rows: usize) -> Vec<Rect> {
+        SceneBackend::new(self).into_area(area).split_evenly((rows, columns)).iter().map(backend::rect_of).collect()
+    }
+
     /// The figures in rows of `columns`, with a letter before each heading. A title takes the place of a heading.
     /// A lone figure is left as it is.
     pub fn of_panels(mut panels: Vec<(Option<String>, Self)>, columns: usize) -> Self {
@@ -12,21 +33,28 @@ impl Figure {
         let columns = columns.clamp(1, panels.len().max(1));
         let width = panels.iter().map(|(_, panel)| panel.width).fold(0.0, f64::max);
         let mut whole = Self::new(width * columns as f64, 0.0);
-        let mut panels = panels.into_iter().zip(('a'..='z').cycle()).peekable();
-        while panels.peek().is_some() {
-            let row: Vec<_> = panels.by_ref().take(columns).collect();
-            let strip = whole.grow(row.iter().map(|((_, panel), _)| panel.height).fold(0.0, f64::max));
-            for (column, ((title, mut panel), letter)) in row.into_iter().enumerate() {
-                if let Some(Item::Text(heading, _, style)) = panel.items.first_mut() {
-                    let (text, room) = (format!("({letter}) {}", title.as_ref().unwrap_or(heading)), width - 28.0);
-                    style.size *= (0.99 * room / style.width(&text)).clamp(0.8, 1.0);
-                    *heading = style.fitted(&text, room);
-                }
-                whole.items.extend(panel.items.into_iter().map(|item| item.moved((column as f64 * width, strip.y))));
+        for (index, (title, panel)) in panels.iter_mut().enumerate() {
+            let letter = char::from(b'a' + (index % 26) as u8);
+            panel.letter_heading(letter, title.as_deref(), width - 2.0 * MARGIN);
+        }
+        for row in panels.chunks_mut(columns) {
+            let strip = whole.grow(row.iter().map(|(_, panel)| panel.height).fold(0.0, f64::max));
+            for (column, (_, panel)) in row.iter_mut().enumerate() {
+                let offset = (column as f64 * width, strip.y);
+                whole.items.extend(panel.items.drain(..).map(|item| item.moved(offset)));
                 whole.items.push(Item::Clip(None));
             }
         }
         whole
+    }
+
+    /// Puts a letter before the heading, or before `title` in its place. A long one is set a little smaller.
+    fn letter_heading(&mut self, letter: char, title: Option<&str>, room: f64) {
+        if let Some(Item::Text(heading, _, style)) = self.items.first_mut() {
+            let text = format!("({letter}) {}", title.unwrap_or(heading));
+            style.size *= (0.99 * room / style.width(&text)).clamp(0.8, 1.0);
+            *heading = style.fitted(&text, room);
+        }
     }
 }
 
@@ -39,7 +67,7 @@ impl Item {
         match self {
             Self::Fill(outline, colour) => Self::Fill(path(outline), colour),
             Self::Stroke(line, stroke) => Self::Stroke(path(line), stroke),
-            Self::Dots(centres, radius, colour) => Self::Dots(points(centres), radius, colour),
+            Self::Dots { centres, radius, colour } => Self::Dots { centres: points(centres), radius, colour },
             Self::Text(text, at, style) => Self::Text(text, point(at), style),
             Self::Image(picture, place) => Self::Image(picture, rect(place)),
             Self::Clip(area) => Self::Clip(area.map(rect)),
@@ -51,6 +79,14 @@ impl Item {
 mod tests {
     use super::*;
     use crate::theme;
+
+    #[test]
+    fn cells_run_along_the_rows_of_a_new_strip() {
+        let mut figure = Figure::new(100.0, 10.0);
+        let expected = [(0.0, 10.0), (50.0, 10.0), (0.0, 40.0)].map(|(x, y)| Rect::new(x, y, 50.0, 30.0));
+        assert_eq!(figure.add_cells(3, 2, 30.0), expected);
+        assert_eq!(figure.height, 70.0);
+    }
 
     #[test]
     fn panels_are_lettered_and_a_row_is_as_high_as_its_highest() {

@@ -6,9 +6,9 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use pcgkit_core::Picture;
 use pdf_writer::types::LineJoinStyle;
 use pdf_writer::{Content, Filter, Name, Pdf, Ref};
-use tiny_skia::{PathBuilder, PathSegment};
+use tiny_skia::PathSegment;
 
-use crate::raster::{outline, text_transform};
+use crate::raster::{discs, outline, text_transform};
 use crate::{Colour, Figure, Item, font};
 
 const COMPRESSION: u8 = 6;
@@ -16,7 +16,8 @@ const COMPRESSION: u8 = 6;
 impl Figure {
     /// The figure as a PDF file of one page.
     pub fn pdf(&self) -> Vec<u8> {
-        let (width, height) = (self.width as f32, self.height as f32);
+        let width = self.width as f32;
+        let height = self.height as f32;
         let mut page = Page { content: Content::new(), pictures: Vec::new(), opacities: BTreeSet::new(), clip: None };
         // A PDF's y grows upward.
         page.content.transform([1.0, 0.0, 0.0, -1.0, 0.0, height]).set_line_join(LineJoinStyle::RoundJoin);
@@ -73,22 +74,24 @@ struct Page {
 impl Page {
     /// Draws nothing, and returns `None`, for an item without extent.
     fn draw(&mut self, item: &Item) -> Option<()> {
-        if let (Some(clip), Item::Fill(..) | Item::Stroke(..) | Item::Dots(..)) = (self.clip, item) {
+        if let Some(clip) = self.clip
+            && matches!(item, Item::Fill(..) | Item::Stroke(..) | Item::Dots { .. })
+        {
             self.trace(&outline(&clip.into())?).clip_nonzero().end_path();
         }
         match item {
-            Item::Fill(path, colour) => _ = self.paint(*colour).trace(&outline(path)?).fill_even_odd(),
+            Item::Fill(path, colour) => {
+                self.paint(*colour).trace(&outline(path)?).fill_even_odd();
+            }
             Item::Stroke(path, stroke) => {
                 self.content
                     .set_line_width(stroke.width as f32)
                     .set_dash_pattern(stroke.dash.map(|dash| dash as f32), 0.0);
                 self.paint(stroke.colour).trace(&outline(path)?).stroke();
             }
-            Item::Dots(points, radius, colour) => {
+            Item::Dots { centres, radius, colour } => {
                 self.paint(*colour);
-                for disc in
-                    points.iter().filter_map(|&(x, y)| PathBuilder::from_circle(x as f32, y as f32, *radius as f32))
-                {
+                for disc in discs(centres, *radius) {
                     self.trace(&disc).fill_nonzero();
                 }
             }
@@ -118,10 +121,18 @@ impl Page {
     }
 
     fn trace(&mut self, path: &tiny_skia::Path) -> &mut Content {
-        let (mut last, short) = (tiny_skia::Point::zero(), |number: f32| (number * 100.0).round() / 100.0);
+        let rounded = |number: f32| (number * 100.0).round() / 100.0;
+        let mut last = tiny_skia::Point::zero();
         for segment in path.segments() {
             let mut curve = |a: tiny_skia::Point, b: tiny_skia::Point, end: tiny_skia::Point| {
-                self.content.cubic_to(short(a.x), short(a.y), short(b.x), short(b.y), short(end.x), short(end.y));
+                self.content.cubic_to(
+                    rounded(a.x),
+                    rounded(a.y),
+                    rounded(b.x),
+                    rounded(b.y),
+                    rounded(end.x),
+                    rounded(end.y),
+                );
                 end
             };
             last = match segment {
@@ -134,11 +145,11 @@ impl Page {
                     curve(toward(last), toward(end), end)
                 }
                 PathSegment::MoveTo(end) => {
-                    self.content.move_to(short(end.x), short(end.y));
+                    self.content.move_to(rounded(end.x), rounded(end.y));
                     end
                 }
                 PathSegment::LineTo(end) => {
-                    self.content.line_to(short(end.x), short(end.y));
+                    self.content.line_to(rounded(end.x), rounded(end.y));
                     end
                 }
                 PathSegment::Close => {

@@ -17,7 +17,8 @@ impl Figure {
     /// The figure as a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
         let scale = SCALE.min((MOST_PIXELS / (self.width * self.height)).sqrt());
-        let (width, height) = ((self.width * scale).ceil() as u32, (self.height * scale).ceil() as u32);
+        let width = (self.width * scale).ceil() as u32;
+        let height = (self.height * scale).ceil() as u32;
         let size = IntSize::from_wh(width, height).ok_or("the figure is empty")?;
         let pixmap =
             Pixmap::from_vec(vec![255; 4 * width as usize * height as usize], size).ok_or("the figure is too large")?;
@@ -64,23 +65,23 @@ impl Canvas {
         match item {
             Item::Fill(path, colour) => self.fill(&outline(path)?, *colour),
             Item::Stroke(path, stroke) => self.stroke(&outline(path)?, stroke),
-            Item::Dots(points, radius, colour) => {
-                for disc in
-                    points.iter().filter_map(|&(x, y)| PathBuilder::from_circle(x as f32, y as f32, *radius as f32))
-                {
+            Item::Dots { centres, radius, colour } => {
+                for disc in discs(centres, *radius) {
                     self.fill(&disc, *colour);
                 }
             }
             Item::Text(text, at, style) => self.text(text, *at, style)?,
             Item::Image(picture, rect) => self.image(picture, rect)?,
-            Item::Clip(clip) => (self.clip, self.mask) = (*clip, None),
+            Item::Clip(clip) => {
+                self.clip = *clip;
+                self.mask = None;
+            }
         }
         Some(())
     }
 
     fn fill(&mut self, path: &tiny_skia::Path, colour: Colour) {
-        let crosses = self.crosses_clip(path);
-        let mask = self.mask.as_ref().filter(|_| crosses);
+        let mask = if self.crosses_clip(path) { self.mask.as_ref() } else { None };
         self.pixmap.fill_path(path, &paint(colour), FillRule::EvenOdd, self.view, mask);
     }
 
@@ -92,8 +93,7 @@ impl Canvas {
             dash: stroke.dash.and_then(|dash| StrokeDash::new(vec![dash as f32; 2], 0.0)),
             ..Default::default()
         };
-        let crosses = self.crosses_clip(path);
-        let mask = self.mask.as_ref().filter(|_| crosses);
+        let mask = if self.crosses_clip(path) { self.mask.as_ref() } else { None };
         self.pixmap.stroke_path(path, &paint(stroke.colour), &pen, self.view, mask);
     }
 
@@ -106,7 +106,8 @@ impl Canvas {
     fn image(&mut self, picture: &Picture, rect: &Rect) -> Option<()> {
         let data = picture.pixels().iter().flat_map(|&[red, green, blue]| [red, green, blue, 255]).collect();
         let source = Pixmap::from_vec(data, IntSize::from_wh(picture.width() as u32, picture.height() as u32)?)?;
-        let (across, down) = (rect.width / picture.width() as f64, rect.height / picture.height() as f64);
+        let across = rect.width / picture.width() as f64;
+        let down = rect.height / picture.height() as f64;
         let place = Transform::from_row(across as f32, 0.0, 0.0, down as f32, rect.x as f32, rect.y as f32);
         let quality =
             if across * f64::from(self.view.sx) < 2.0 { FilterQuality::Bilinear } else { FilterQuality::Nearest };
@@ -151,12 +152,18 @@ pub(crate) fn outline(path: &Path) -> Option<tiny_skia::Path> {
     let mut builder = PathBuilder::new();
     for (first, rest) in path.pieces.iter().filter_map(|piece| piece.split_first()) {
         builder.move_to(first.0 as f32, first.1 as f32);
-        rest.iter().for_each(|&(x, y)| builder.line_to(x as f32, y as f32));
+        for &(x, y) in rest {
+            builder.line_to(x as f32, y as f32);
+        }
         if path.closed {
             builder.close();
         }
     }
     builder.finish()
+}
+
+pub(crate) fn discs(centres: &[Point], radius: f64) -> impl Iterator<Item = tiny_skia::Path> {
+    centres.iter().filter_map(move |&(x, y)| PathBuilder::from_circle(x as f32, y as f32, radius as f32))
 }
 
 fn paint(Colour { rgb: [red, green, blue], opacity }: Colour) -> Paint<'static> {

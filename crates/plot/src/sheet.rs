@@ -2,6 +2,7 @@
 
 use pcgkit_core::Picture;
 
+use crate::theme::MARGIN;
 use crate::{Figure, Rect, theme};
 
 const GAP: f64 = 8.0;
@@ -21,7 +22,7 @@ pub fn contact_sheet(title: &str, remark: &str, pictures: Vec<(Option<Picture>, 
 impl Figure {
     /// Adds rows of `columns` captioned pictures, and returns the room of each. A missing one leaves a blank.
     pub fn pictures(&mut self, columns: usize, pictures: Vec<(Option<Picture>, String)>) -> Vec<Rect> {
-        self.pictures_between(14.0 - GAP / 2.0, self.width - 14.0 + GAP / 2.0, columns, pictures)
+        self.pictures_between(MARGIN - GAP / 2.0, self.width - MARGIN + GAP / 2.0, columns, pictures)
     }
 
     /// As [`Figure::pictures`], with the columns dividing the span from `left` to `right` equally.
@@ -37,20 +38,19 @@ impl Figure {
         let height = ((width - GAP) / aspect(&pictures)).clamp(16.0, 520.0);
         let rows = pictures.len().div_ceil(columns);
         let area = self.grow(rows as f64 * (height + CAPTION + GAP) + 4.0).inset(left, 4.0, self.width - right, 0.0);
-        let draw = |(index, (picture, caption)): (usize, (Option<Picture>, String))| {
-            let room = area.cell(columns, rows, index).inset(GAP / 2.0, 0.0, GAP / 2.0, CAPTION + GAP);
-            match picture {
-                Some(picture) => _ = self.picture(picture, room),
-                None => self.fill(room, theme::FAINT),
+        let mut rooms = Vec::new();
+        for ((picture, caption), cell) in pictures.into_iter().zip(self.split(area, columns, rows)) {
+            let room = cell.inset(GAP / 2.0, 0.0, GAP / 2.0, CAPTION + GAP);
+            if let Some(picture) = picture {
+                self.picture(picture, room);
+            } else {
+                self.fill(room, theme::FAINT);
             }
-            self.text(
-                theme::SMALL.fitted(&caption, width - 2.0),
-                (room.centre().0, room.bottom() + 11.0),
-                theme::SMALL,
-            );
-            room
-        };
-        pictures.into_iter().enumerate().map(draw).collect()
+            let caption = theme::SMALL.fitted(&caption, width - 2.0);
+            self.text(caption, (room.centre().0, room.bottom() + 11.0), theme::SMALL);
+            rooms.push(room);
+        }
+        rooms
     }
 }
 

@@ -102,6 +102,12 @@ impl TextStyle {
         Self { colour, ..self }
     }
 
+    /// The same in bold.
+    #[must_use]
+    pub const fn bold(self) -> Self {
+        Self { bold: true, ..self }
+    }
+
     /// The same, turned anticlockwise.
     #[must_use]
     pub const fn turned(self, angle: f64) -> Self {
@@ -113,19 +119,20 @@ impl TextStyle {
         font::width(text, self)
     }
 
-    /// `text`, cut short with an ellipsis if it is longer than `room`. A path loses its first folders first, since it
-    /// is the last that tell it from others.
+    /// `text`, cut short with an ellipsis if it is longer than `room`. A path loses its first folders first, since
+    /// its last ones tell it from other paths.
     pub fn fitted(&self, text: &str, room: f64) -> String {
         if self.width(text) <= room {
             return text.into();
         }
         let first_slash = text.find(['/', '\\']).unwrap_or(text.len());
-        let path = text[..first_slash].rfind(' ').map_or(0, |space| space + 1);
-        let inner =
-            text.match_indices(['/', '\\']).filter(|&(at, _)| text[at + 1..].starts_with(char::is_alphanumeric));
-        let mut shorter = inner.map(|(at, _)| format!("{}…{}", &text[..path], &text[at..]));
-        if let Some(fitting) = shorter.find(|shorter| self.width(shorter) <= room) {
-            return fitting;
+        let path_start = text[..first_slash].rfind(' ').map_or(0, |space| space + 1);
+        for (slash, _) in text.match_indices(['/', '\\']) {
+            let starts_a_name = text[slash + 1..].starts_with(char::is_alphanumeric);
+            let shorter = format!("{}…{}", &text[..path_start], &text[slash..]);
+            if starts_a_name && self.width(&shorter) <= room {
+                return shorter;
+            }
         }
         let cuts = text.char_indices().skip(1).map(|(end, _)| format!("{}…", &text[..end]));
         cuts.take_while(|cut| self.width(cut) <= room).last().unwrap_or_else(|| "…".into())

@@ -10,7 +10,8 @@ const MOST_SVG_BYTES: usize = 1_500_000;
 impl Figure {
     /// The figure as an SVG document, which can also stand inside HTML.
     pub fn svg(&self) -> Result<String> {
-        let (width, height) = (number(self.width), number(self.height));
+        let width = number(self.width);
+        let height = number(self.height);
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{width}\" \
              height=\"{height}\" viewBox=\"0 0 {width} {height}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
@@ -19,19 +20,19 @@ impl Figure {
         let mut clip = String::new();
         for item in &self.items {
             svg += &match item {
-                Item::Fill(path, colour) => format!("<path d=\"{}\"{}{clip}/>", data(path), paint("fill", colour)),
+                Item::Fill(path, colour) => format!("<path d=\"{}\"{}{clip}/>", path_data(path), paint("fill", colour)),
                 Item::Stroke(path, stroke) => format!(
                     "<path d=\"{}\" fill=\"none\"{} stroke-width=\"{}\"{}{clip}/>",
-                    data(path),
+                    path_data(path),
                     paint("stroke", &stroke.colour),
                     number(stroke.width),
                     stroke.dash.map(|dash| format!(" stroke-dasharray=\"{}\"", number(dash))).unwrap_or_default(),
                 ),
-                Item::Dots(points, radius, colour) => {
+                Item::Dots { centres, radius, colour } => {
                     let disc = |&(x, y)| {
                         format!("<circle cx=\"{}\" cy=\"{}\" r=\"{}\"/>", number(x), number(y), number(*radius))
                     };
-                    format!("<g{}{clip}>{}</g>", paint("fill", colour), points.iter().map(disc).collect::<String>())
+                    format!("<g{}{clip}>{}</g>", paint("fill", colour), centres.iter().map(disc).collect::<String>())
                 }
                 Item::Text(content, at, style) => text(content, *at, style),
                 Item::Image(picture, rect) => image(picture, rect)?,
@@ -43,7 +44,7 @@ impl Figure {
                     // Named by its shape, so that figures in one HTML page cannot take each other's clips.
                     let id = format!("clip-{}", [rect.x, rect.y, rect.width, rect.height].map(number).join("-"));
                     clip = format!(" clip-path=\"url(#{id})\"");
-                    let definition = format!("<clipPath id=\"{id}\"><rect{}/></clipPath>", place(rect));
+                    let definition = format!("<clipPath id=\"{id}\"><rect{}/></clipPath>", rect_attributes(rect));
                     if svg.contains(&definition) {
                         continue;
                     }
@@ -57,7 +58,8 @@ impl Figure {
 
     /// The figure as an element of a page: SVG, unless it has so many marks that a browser would crawl.
     pub fn html(&self, description: &str) -> Result<String> {
-        let (svg, description) = (self.svg()?, escape_xml(description));
+        let svg = self.svg()?;
+        let description = escape_xml(description);
         if svg.len() <= MOST_SVG_BYTES {
             return Ok(svg.replacen("<svg ", &format!("<svg role=\"img\" aria-label=\"{description}\" "), 1));
         }
@@ -89,7 +91,7 @@ fn number(value: f64) -> String {
     ((value * 100.0).round() / 100.0 + 0.0).to_string()
 }
 
-fn place(rect: &Rect) -> String {
+fn rect_attributes(rect: &Rect) -> String {
     let [x, y, width, height] = [rect.x, rect.y, rect.width, rect.height].map(number);
     format!(" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\"")
 }
@@ -99,7 +101,7 @@ fn paint(property: &str, Colour { rgb: [red, green, blue], opacity }: &Colour) -
     format!(" {property}=\"#{red:02x}{green:02x}{blue:02x}\"{faded}")
 }
 
-fn data(path: &Path) -> String {
+fn path_data(path: &Path) -> String {
     let piece = |points: &Vec<Point>| {
         let points: Vec<String> = points.iter().map(|&(x, y)| format!("{} {}", number(x), number(y))).collect();
         format!("M{}{}", points.join("L"), if path.closed { "Z" } else { "" })
@@ -126,7 +128,7 @@ fn text(content: &str, (x, y): Point, style: &TextStyle) -> String {
     )
 }
 
-/// Some viewers blur whatever they are told, which matters less once each pixel is a block.
+/// The picture with each pixel a block, since some viewers blur a small picture even when told not to.
 pub(crate) fn in_blocks(picture: &Picture) -> Picture {
     enlarged(picture, (256 / picture.width().max(picture.height())).max(1))
 }
@@ -136,7 +138,7 @@ fn image(picture: &Picture, rect: &Rect) -> Result<String> {
     Ok(format!(
         "<image{} preserveAspectRatio=\"none\" image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\" \
          xlink:href=\"data:image/png;base64,{}\"/>",
-        place(rect),
+        rect_attributes(rect),
         base64::engine::general_purpose::STANDARD.encode(file),
     ))
 }

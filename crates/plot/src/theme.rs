@@ -10,7 +10,7 @@ pub const INK: Colour = Colour::hex(0x222222);
 pub const MUTED: Colour = Colour::hex(0x6b6b6b);
 /// Places without data.
 pub const GAP: Colour = Colour::hex(0xc8c8c8);
-/// Grid lines.
+/// Grid lines and blanks.
 pub const FAINT: Colour = Colour::hex(0xe6e6e6);
 
 /// The first of Okabe and Ito's colours, and the colour of a lone series.
@@ -42,8 +42,25 @@ pub const NOTE: TextStyle = SMALL.coloured(MUTED);
 
 /// Axes and ticks.
 pub const AXIS: Stroke = Stroke::new(INK, 0.9);
+/// Grid lines.
+pub const GRID: Stroke = Stroke::new(FAINT, 0.7);
 /// The frame of a picture.
 pub const FRAME: Stroke = Stroke::new(Colour::hex(0xb0b0b0), 0.6);
+
+/// The room at each side of headings, keys and rows of pictures.
+pub const MARGIN: f64 = 14.0;
+/// A name along an axis is cut to this width.
+pub const LONGEST_NAME: f64 = 150.0;
+
+/// The width that the widest of these names takes along an axis.
+pub fn widest_name<'a>(names: impl IntoIterator<Item = &'a String>) -> f64 {
+    names.into_iter().map(|name| SMALL.width(name)).fold(0.0, f64::max).min(LONGEST_NAME)
+}
+
+/// The extra height that a name of this width takes under an axis if it is slanted.
+pub fn slanted_height(width: f64) -> f64 {
+    0.65 * width
+}
 
 /// The colour of set number `index`.
 pub fn set(index: usize) -> Colour {

@@ -1,7 +1,8 @@
 //! Each metric of a drift test, before and after.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Axis, Colour, Figure, Plot, Rect, Stroke, Swatch, theme};
+use pcgkit_plot::{Axis, Colour, Figure, Plot, Point, Rect, Stroke, Swatch, panel_columns, theme};
+use pcgkit_stats::kde::Line;
 use pcgkit_stats::summary::Summary;
 
 use super::drift::{Drift, MetricShift};
@@ -15,64 +16,64 @@ const MOST_PANELS: usize = 24;
 
 pub(crate) fn before_and_after(drift: &Drift, [before, after]: &[Samples; 2]) -> Figure {
     let count = drift.metrics.len().min(MOST_PANELS);
-    let columns = if count == 4 { 2 } else { count.clamp(1, 3) };
+    let columns = panel_columns(count);
     let mut figure = Figure::new([560.0, 720.0, 960.0][columns - 1], 0.0);
-    let (effect, p) = (words::short(drift.energy_unbiased), words::short(drift.p_value));
+    let verdict = if drift.drifted { "has drifted" } else { "has not drifted" };
     figure.heading(
-        &format!(
-            "{} {} from {}",
-            after.name(),
-            if drift.drifted { "has drifted" } else { "has not drifted" },
-            before.name()
-        ),
-        &format!("energy distance {effect}, p = {p}"),
+        &format!("{} {verdict} from {}", after.name(), before.name()),
+        &format!("energy distance {}, p = {}", words::short(drift.energy_unbiased), words::short(drift.p_value)),
     );
-    let rows = count.div_ceil(columns);
-    let area = figure.grow(rows as f64 * if count == 1 { 300.0 } else { 210.0 });
-    for (index, shift) in drift.metrics[..count].iter().enumerate() {
-        let cell = area.cell(columns, rows, index);
-        match before.column(&shift.metric).zip(after.column(&shift.metric)) {
-            Some(sides) => histograms(&mut figure, cell, shift, sides.into()),
-            None => shares(&mut figure, cell, shift),
+    let cells = figure.add_cells(count, columns, if count == 1 { 300.0 } else { 210.0 });
+    for (shift, cell) in drift.metrics.iter().zip(cells) {
+        match (before.column(&shift.metric), after.column(&shift.metric)) {
+            (Some(before), Some(after)) => histograms(&mut figure, cell, shift, before, after),
+            _ => shares(&mut figure, cell, shift),
         }
     }
     let mut key = vec![(Swatch::Area(BEFORE), format!("before: {}", words::count(before.len(), "sample")))];
-    for (moved, stroke, label) in [(true, MOVED, "after, moved"), (false, STEADY, "after, steady")] {
-        key.extend(
-            drift.metrics.iter().any(|shift| shift.moved == moved).then(|| (Swatch::Line(stroke), label.into())),
-        );
+    if drift.metrics.iter().any(|shift| shift.moved) {
+        key.push((Swatch::Line(MOVED), "after, moved".into()));
+    }
+    if drift.metrics.iter().any(|shift| !shift.moved) {
+        key.push((Swatch::Line(STEADY), "after, steady".into()));
     }
     figure.key(key);
     figure
 }
 
-fn histograms(figure: &mut Figure, cell: Rect, shift: &MetricShift, sides: [&[f64]; 2]) {
-    let pooled = sides.concat();
-    let Summary { min, max, .. } = Summary::of(&pooled);
-    let wanted = (sides[0].len().min(sides[1].len()) as f64).sqrt().clamp(4.0, 30.0).ceil();
-    let bins = histogram::bins(&pooled, wanted as usize);
-    let [before, after] = sides.map(|side| {
-        let percent = |count: usize| 100.0 * count as f64 / side.len() as f64;
-        Vec::from_iter(histogram::counts(side, &bins).into_iter().map(percent))
-    });
-    let edge = |bin: usize| histogram::edge(&bins, bin);
-    let outline = |shares: &[f64]| -> Vec<(f64, f64)> {
-        let tops = shares.iter().enumerate().flat_map(|(bin, &share)| [(edge(bin), share), (edge(bin + 1), share)]);
-        [(edge(0), 0.0)].into_iter().chain(tops).chain([(bins.high, 0.0)]).collect()
-    };
+fn histograms(figure: &mut Figure, cell: Rect, shift: &MetricShift, before: &[f64], after: &[f64]) {
+    let pooled = [before, after].concat();
+    let bin_count = (before.len().min(after.len()) as f64).sqrt().clamp(4.0, 30.0).ceil();
+    let bins = histogram::bins(&pooled, bin_count as usize);
+    let before = outline(before, &bins);
+    let after = outline(after, &bins);
+    let tallest = before.iter().chain(&after).map(|&(_, percent)| percent).fold(0.0, f64::max);
     let x = histogram::axis(&shift.metric, &bins);
-    let tallest = before.iter().chain(&after).copied().fold(0.0, f64::max);
     let mut plot = Plot::new(figure, cell, x, Axis::new("% of samples", 0.0, 1.05 * tallest));
-    plot.fill(&[outline(&before)], BEFORE);
-    plot.line(outline(&after), if shift.moved { MOVED } else { STEADY });
-    let [from, to] =
-        [shift.mean_before, shift.mean_after].map(|mean| words::within(mean.unwrap_or(f64::NAN), max - min));
-    plot.title("", &format!("mean {from} → {to}"));
+    plot.fill(&[before], BEFORE);
+    plot.line(after, if shift.moved { MOVED } else { STEADY });
+
+    let Summary { min, max, .. } = Summary::of(&pooled);
+    let shown = |mean: Option<f64>| words::within(mean.unwrap_or(f64::NAN), max - min);
+    plot.title("", &format!("mean {} → {}", shown(shift.mean_before), shown(shift.mean_after)));
+}
+
+/// The outline of a histogram in percent of the samples.
+fn outline(values: &[f64], bins: &Line) -> Vec<Point> {
+    let mut points = vec![(bins.low, 0.0)];
+    for (bin, count) in histogram::counts(values, bins).into_iter().enumerate() {
+        let percent = 100.0 * count as f64 / values.len() as f64;
+        points.push((histogram::edge(bins, bin), percent));
+        points.push((histogram::edge(bins, bin + 1), percent));
+    }
+    points.push((bins.high, 0.0));
+    points
 }
 
 /// The share of samples that are undefined or failed, as two bars.
 fn shares(figure: &mut Figure, cell: Rect, shift: &MetricShift) {
-    let [before, after] = [shift.mean_before, shift.mean_after].map(|share| 100.0 * share.unwrap_or_default());
+    let before = 100.0 * shift.mean_before.unwrap_or_default();
+    let after = 100.0 * shift.mean_after.unwrap_or_default();
     let x = Axis::names(&shift.metric, vec!["before".into(), "after".into()]);
     let mut plot = Plot::new(figure, cell, x, Axis::new("% of samples", 0.0, 1.05 * before.max(after).max(1.0)));
     plot.rect((-0.3, 0.0), (0.3, before), BEFORE);

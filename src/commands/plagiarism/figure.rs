@@ -1,7 +1,7 @@
 //! The figures of `plagiarism`: the worst pairs, as in the paper's Figures 3 and 4, and all lengths.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Axis, Figure, Path, Plot, Rect, Stroke, Swatch, theme};
+use pcgkit_plot::{Axis, Figure, Path, Plot, Point, Rect, Stroke, Swatch, theme};
 
 use super::method::{Match, MatchSide, Plagiarism};
 use super::report::remarks;
@@ -9,6 +9,8 @@ use crate::Artifact;
 use crate::commands::shared::report::level_pair;
 
 const MARK: Stroke = Stroke::new(theme::BLUE, 1.8);
+const CANDIDATES: Stroke = theme::line(theme::BLUE);
+const YARDSTICK: Stroke = theme::line(theme::VERMILION).dashed();
 
 fn heading(figure: &mut Figure, found: &Plagiarism) {
     let levels = |count| words::count(count, "level");
@@ -30,19 +32,17 @@ fn heading(figure: &mut Figure, found: &Plagiarism) {
 pub(crate) fn pairs(found: &Plagiarism) -> Figure {
     let mut figure = Figure::new(860.0, 0.0);
     heading(&mut figure, found);
-    let identity = |pair: &Match| {
-        [&pair.candidate, &pair.reference]
-            .map(|side| side.as_ref().map(|side| (side.grid.as_ref() as *const _, side.x, side.y)))
-    };
     for (index, worst) in found.criteria.iter().enumerate() {
-        let is_same =
-            |other: &&crate::commands::plagiarism::method::WorstPair| identity(&other.pair) == identity(&worst.pair);
-        if found.criteria[..index].iter().any(|other| is_same(&other)) {
+        if found.criteria[..index].iter().any(|earlier| is_same_pair(&earlier.pair, &worst.pair)) {
             continue;
         }
-        let titles: Vec<&str> = found.criteria.iter().filter(is_same).map(|other| title(&other.criterion)).collect();
-        let candidate = found.candidate.as_ref().filter(|_| worst.criterion != "yardstick").unwrap_or(&found.reference);
-        pair(&mut figure, &titles.join(" · "), &worst.pair, [candidate, &found.reference], &found.unit);
+        let picking_it = found.criteria.iter().filter(|other| is_same_pair(&other.pair, &worst.pair));
+        let titles: Vec<&str> = picking_it.map(|other| title(&other.criterion)).collect();
+        let candidate = match &found.candidate {
+            Some(candidate) if worst.criterion != "yardstick" => candidate,
+            _ => &found.reference,
+        };
+        pair(&mut figure, &titles.join(" · "), &worst.pair, candidate, found);
     }
     if found.criteria.is_empty() {
         let why = if found.copying.n == 0 { "No match is possible" } else { "Nothing is shared" };
@@ -51,6 +51,14 @@ pub(crate) fn pairs(found: &Plagiarism) -> Figure {
     figure.key_to_tiles();
     figure.grow(8.0);
     figure
+}
+
+/// Whether two matches start at the same places of the same levels.
+fn is_same_pair(first: &Match, second: &Match) -> bool {
+    let identity =
+        |side: &Option<MatchSide>| side.as_ref().map(|side| (std::ptr::from_ref(side.grid.as_ref()), side.x, side.y));
+    identity(&first.candidate) == identity(&second.candidate)
+        && identity(&first.reference) == identity(&second.reference)
 }
 
 fn title(criterion: &str) -> &str {
@@ -64,65 +72,89 @@ fn title(criterion: &str) -> &str {
     }
 }
 
-fn pair(figure: &mut Figure, title: &str, found: &Match, sources: [&String; 2], unit: &str) {
+fn pair(figure: &mut Figure, title: &str, found: &Match, candidate_source: &str, all: &Plagiarism) {
     let (Some(candidate), Some(reference)) = (&found.candidate, &found.reference) else { return };
     let (Some(first), Some(second)) = (candidate.grid.picture(), reference.grid.picture()) else { return };
-    let (width, height) = (found.width.unwrap_or(0), found.height.unwrap_or(0));
-    let size = match unit {
+    let width = found.width.unwrap_or(0);
+    let height = found.height.unwrap_or(0);
+    let size = match all.unit.as_str() {
         "tile" => format!("{width} × {height} tiles"),
-        _ => words::count(found.length.unwrap_or(0), unit),
+        unit => words::count(found.length.unwrap_or(0), unit),
     };
     level_pair::subheading(figure, title, format!("{size}, {}", remarks(found)).trim_end_matches(", "));
     let caption = |side: &MatchSide, source: &str| {
         format!("{} of {}", words::percent(side.share.unwrap_or(0.0)), level_pair::caption(&side.id, side.seed, source))
     };
-    let places =
-        level_pair::draw(figure, [(first, caption(candidate, sources[0])), (second, caption(reference, sources[1]))]);
-    let [upper, lower] = [(candidate, places[0]), (reference, places[1])].map(|(side, place)| {
-        let tile = place.width / side.grid.width() as f64;
-        let [x, y, width, height] = [side.x.unwrap_or(0), side.y.unwrap_or(0), width, height].map(|n| n as f64 * tile);
-        let part = Rect::new(place.x + x, place.y + y, width, height);
-        let pieces = [Path::from(place).pieces, Path::from(part).pieces].concat();
-        figure.fill(Path { pieces, closed: true }, theme::PAPER.faded(0.5));
-        part
-    });
-    if level_pair::are_stacked(places) {
-        let ends = if found.mirrored { [lower.x, lower.right()] } else { [lower.right(), lower.x] };
-        let (top, bottom) = (places[0].bottom(), places[1].y);
-        let link = Path::polygon([(upper.x, top), (upper.right(), top), (ends[0], bottom), (ends[1], bottom)]);
-        figure.fill(link, theme::BLUE.faded(0.25));
+    let pictures = [(first, caption(candidate, candidate_source)), (second, caption(reference, &all.reference))];
+    let [candidate_place, reference_place] = level_pair::draw(figure, pictures);
+    let candidate_part = fade_around_part(figure, candidate_place, candidate, width, height);
+    let reference_part = fade_around_part(figure, reference_place, reference, width, height);
+    if level_pair::are_stacked([candidate_place, reference_place]) {
+        let top = candidate_place.bottom();
+        let bottom = reference_place.y;
+        let mut link = [
+            (candidate_part.x, top),
+            (candidate_part.right(), top),
+            (reference_part.right(), bottom),
+            (reference_part.x, bottom),
+        ];
+        if found.mirrored {
+            // The link's sides cross.
+            link[2..].reverse();
+        }
+        figure.fill(Path::polygon(link), theme::BLUE.faded(0.25));
     }
-    [upper, lower].into_iter().for_each(|part| figure.stroke(part, MARK));
+    figure.stroke(candidate_part, MARK);
+    figure.stroke(reference_part, MARK);
+}
+
+/// Pales all of the level at `place` but its copied part of so many tiles, and returns where that part lies.
+fn fade_around_part(figure: &mut Figure, place: Rect, side: &MatchSide, width: usize, height: usize) -> Rect {
+    let tile = place.width / side.grid.width() as f64;
+    let [x, y, width, height] = [side.x.unwrap_or(0), side.y.unwrap_or(0), width, height].map(|n| n as f64 * tile);
+    let part = Rect::new(place.x + x, place.y + y, width, height);
+    let pieces = [Path::from(place).pieces, Path::from(part).pieces].concat();
+    figure.fill(Path { pieces, closed: true }, theme::PAPER.faded(0.5));
+    part
 }
 
 /// For each length, the share of levels whose largest copied part is at least that long.
 pub(crate) fn lengths(found: &Plagiarism) -> Figure {
     let mut figure = Figure::new(640.0, 0.0);
     heading(&mut figure, found);
-    let curves = [
-        (&found.matches, theme::line(theme::BLUE), "candidates against the reference"),
-        (&found.reference_matches, theme::line(theme::VERMILION).dashed(), "yardstick: the reference against itself"),
-    ]
-    .map(|(matches, stroke, label)| (survival(matches), stroke, label));
-    if !curves[1].0.is_empty() {
-        figure.key(curves.iter().map(|&(_, stroke, label)| (Swatch::Line(stroke), label)));
+    let candidates = survival(&found.matches);
+    let yardstick = survival(&found.reference_matches);
+    if !yardstick.is_empty() {
+        figure.key([
+            (Swatch::Line(CANDIDATES), "candidates against the reference"),
+            (Swatch::Line(YARDSTICK), "yardstick: the reference against itself"),
+        ]);
     }
-    let longest = curves.iter().flat_map(|(points, ..)| points).map(|point| point.0).fold(1.0, f64::max);
+    let longest = candidates.iter().chain(&yardstick).map(|&(length, _)| length).fold(1.0, f64::max);
     let x = Axis::new(format!("largest copied part, in {}s", found.unit), 0.0, 1.04 * longest).whole();
     let area = figure.grow(340.0);
     let mut plot = Plot::new(&mut figure, area, x, Axis::new("share of levels with at least that", 0.0, 1.03));
-    curves.into_iter().for_each(|(points, stroke, _)| plot.line(points, stroke));
+    plot.line(candidates, CANDIDATES);
+    plot.line(yardstick, YARDSTICK);
     drop(plot);
     figure
 }
 
-fn survival(matches: &[Match]) -> Vec<(f64, f64)> {
+/// The corners of the staircase that gives, for each length, the share of matches at least that long.
+fn survival(matches: &[Match]) -> Vec<Point> {
     let mut lengths: Vec<usize> = matches.iter().filter_map(|row| row.length).collect();
     lengths.sort_unstable();
-    let (mut points, mut left) = (Vec::from_iter(lengths.first().map(|_| (0.0, 1.0))), lengths.len());
+    if lengths.is_empty() {
+        return Vec::new();
+    }
+    let share = |count: usize| count as f64 / lengths.len() as f64;
+    let mut points = vec![(0.0, 1.0)];
+    let mut remaining = lengths.len();
     for equal in lengths.chunk_by(|a, b| a == b) {
-        points.extend([left, left - equal.len()].map(|count| (equal[0] as f64, count as f64 / lengths.len() as f64)));
-        left -= equal.len();
+        let length = equal[0] as f64;
+        points.push((length, share(remaining)));
+        remaining -= equal.len();
+        points.push((length, share(remaining)));
     }
     points
 }

@@ -1,7 +1,5 @@
 //! The map of a world: territories, relations, and each settlement as a pie of its districts.
 
-use std::f64::consts::TAU;
-
 use pcgkit_core::words::count;
 use pcgkit_plot::{Align, Axis, Colour, Figure, Path, Plot, Point, Rect, Stroke, Swatch, TextStyle, theme};
 use pcgkit_world::{Attitude, Design, Settlement, SocialType, World};
@@ -13,7 +11,7 @@ const SIDE: f64 = 640.0;
 const MOST_LABELLED: usize = 120;
 const TERRITORY: Colour = Colour::hex(0x5b2c83);
 const BORDER: Stroke = Stroke::new(TERRITORY.faded(0.8), 1.0);
-const HELD: Stroke = Stroke::new(theme::INK, 1.2);
+const PINNED_OR_LOCKED: Stroke = Stroke::new(theme::INK, 1.2);
 
 /// The theme's colours, then paler ones for a design with more districts than that.
 pub(crate) fn district_colour(district: usize) -> Colour {
@@ -35,7 +33,8 @@ fn relation_stroke(design: &Design, kind: usize) -> Stroke {
 }
 
 pub(crate) fn draw(all: &Populated) -> Figure {
-    let (world, design, extent) = (&all.world, all.world.design(), all.world.maps().extent());
+    let world = &all.world;
+    let extent = world.maps().extent();
     let settlements = world.settlements();
     let mut figure = Figure::new(SIDE + 90.0, 0.0);
     let counts = [count(settlements.len(), "settlement"), count(all.society.len(), "character")];
@@ -47,14 +46,14 @@ pub(crate) fn draw(all: &Populated) -> Figure {
     let area = Rect::new(68.0, strip.y + 8.0, extent.x * scale, extent.y * scale);
     figure.image(ground(world), area);
     let plot = Plot::within(&mut figure, area, Axis::new("x", 0.0, extent.x), Axis::new("y", 0.0, extent.y).reversed());
-    let place = |one: &Settlement| {
-        plot.place((one.plan.position.x.clamp(0.0, extent.x), one.plan.position.y.clamp(0.0, extent.y)))
+    let place = |settlement: &Settlement| {
+        plot.place((settlement.plan.position.x.clamp(0.0, extent.x), settlement.plan.position.y.clamp(0.0, extent.y)))
     };
     let places: Vec<Point> = settlements.iter().map(place).collect();
     let is_master = |index: &usize| world.prototype_of(*index).social_type == SocialType::Master;
     let masters: Vec<usize> = (0..places.len()).filter(is_master).collect();
     for &master in &masters {
-        let border = Path::polygon(arc(places[master], world.prototype_of(master).territory * scale, 0.0, 1.0));
+        let border = Path::circle(places[master], world.prototype_of(master).territory * scale);
         plot.figure.fill(border.clone(), TERRITORY.faded(0.07_f64.min(0.5 / masters.len() as f64)));
         plot.figure.stroke(border, BORDER);
     }
@@ -65,47 +64,56 @@ pub(crate) fn draw(all: &Populated) -> Figure {
     let mut relations: Vec<_> = world.relations().collect();
     relations.sort_by_key(|&(_, relation)| world.attitude_of(relation) != Attitude::Neutral);
     for &(holder, relation) in &relations {
-        let stroke = relation_stroke(design, relation.kind);
+        let stroke = relation_stroke(world.design(), relation.kind);
         let stroke = Stroke { width: stroke.width * (size / 7.5).max(0.4), ..stroke };
         arrow(&mut figure, places[holder], places[relation.target], radius(relation.target), stroke);
     }
-    (0..places.len()).for_each(|index| mark(&mut figure, world, index, places[index], radius(index)));
-    for index in (0..places.len()).filter(|_| places.len() <= MOST_LABELLED) {
-        label(&mut figure, &settlements[index].id.to_string(), places[index], radius(index), area);
+    for (index, &place) in places.iter().enumerate() {
+        pie(&mut figure, &settlements[index], place, radius(index));
     }
-
-    let districts = design.districts.iter().enumerate();
-    figure.key(districts.map(|(index, district)| (Swatch::Dot(district_colour(index)), &district.name)));
-    let kinds = design.relations.iter().enumerate();
-    let kinds = kinds.map(|(index, kind)| (Swatch::Line(relation_stroke(design, index)), kind.name.as_str()));
-    let territory = (!masters.is_empty()).then_some((Swatch::Line(BORDER), "territory"));
-    let landmarks = world.maps().landmarks(design);
-    let landmarks = landmarks.map(|(feature, colour)| (Swatch::Area(colour.into()), feature.name.as_str()));
-    figure.key(kinds.chain(territory).chain(landmarks));
-    if settlements.iter().any(|settlement| settlement.pinned || settlement.locked) {
-        let level = figure.grow(20.0).centre().1;
-        figure.stroke(Rect::new(18.0, level - 6.0, 12.0, 12.0), HELD);
-        figure.text("pinned or locked", (40.0, level), theme::SMALL.aligned(Align::Left));
+    if places.len() <= MOST_LABELLED {
+        for (index, &place) in places.iter().enumerate() {
+            label(&mut figure, &settlements[index].id.to_string(), place, radius(index), area);
+        }
     }
+    keys(&mut figure, world, !masters.is_empty());
     figure.grow(6.0);
     figure
 }
 
-/// Paled, so that marks stand out, but for its landmarks.
+fn keys(figure: &mut Figure, world: &World, has_territories: bool) {
+    let design = world.design();
+    let districts = design.districts.iter().enumerate();
+    figure.key(districts.map(|(index, district)| (Swatch::Dot(district_colour(index)), &district.name)));
+
+    let mut entries = Vec::new();
+    for (index, kind) in design.relations.iter().enumerate() {
+        entries.push((Swatch::Line(relation_stroke(design, index)), kind.name.as_str()));
+    }
+    if has_territories {
+        entries.push((Swatch::Line(BORDER), "territory"));
+    }
+    for (feature, colour) in world.maps().landmarks(design) {
+        entries.push((Swatch::Area(colour.into()), feature.name.as_str()));
+    }
+    figure.key(entries);
+
+    if world.settlements().iter().any(|settlement| settlement.pinned || settlement.locked) {
+        let y = figure.grow(20.0).centre().1;
+        figure.stroke(Rect::new(18.0, y - 6.0, 12.0, 12.0), PINNED_OR_LOCKED);
+        figure.text("pinned or locked", (40.0, y), theme::SMALL.aligned(Align::Left));
+    }
+}
+
+/// The land, paled so that marks stand out. Landmarks keep their colours.
 pub(crate) fn ground(world: &World) -> Picture {
-    let (picture, landmarks) = (world.maps().picture(), world.maps().landmarks(world.design()).collect::<Vec<_>>());
+    let picture = world.maps().picture();
+    let landmarks: Vec<_> = world.maps().landmarks(world.design()).collect();
     Picture::from_fn(picture.width(), picture.height(), |x, y| {
         let cell = y * picture.width() + x;
         let landmark = landmarks.iter().find(|(feature, _)| feature.cells[cell]).map(|&(_, colour)| colour);
         landmark.unwrap_or_else(|| picture.pixels()[cell].map(|part| 140 + (f64::from(part) * 0.45) as u8))
     })
-}
-
-/// Points along a circle between two shares of a turn, clockwise from the top.
-fn arc((x, y): Point, radius: f64, from: f64, to: f64) -> impl Iterator<Item = Point> {
-    let steps = (radius as usize).clamp(24, 180);
-    let angles = (0..=steps).map(move |step| TAU * (from + (to - from) * step as f64 / steps as f64));
-    angles.map(move |angle| (x + radius * angle.sin(), y - radius * angle.cos()))
 }
 
 /// Runs a little to the right of the straight line, so that a relation does not hide its reverse.
@@ -117,29 +125,30 @@ fn arrow(figure: &mut Figure, from: Point, to: Point, clearance: f64, stroke: St
     let (dx, dy) = ((to.0 - from.0) / length, (to.1 - from.1) / length);
     let at =
         |along: f64, aside: f64| (from.0 + along * dx - (aside + 1.2) * dy, from.1 + along * dy + (aside + 1.2) * dx);
-    let (tip, head) = (length - clearance - 1.0, 0.3 * clearance.min(7.5) + 3.5 * stroke.width);
+    let tip = length - clearance - 1.0;
+    let head = 0.3 * clearance.min(7.5) + 3.5 * stroke.width;
     figure.segment(at(0.0, 0.0), at(tip - head, 0.0), stroke);
     figure.fill(Path::polygon([at(tip, 0.0), at(tip - head, 0.4 * head), at(tip - head, -0.4 * head)]), stroke.colour);
 }
 
-fn mark(figure: &mut Figure, world: &World, index: usize, centre: Point, radius: f64) {
-    let settlement = &world.settlements()[index];
+fn pie(figure: &mut Figure, settlement: &Settlement, centre: Point, radius: f64) {
     let share = 1.0 / settlement.plan.districts.len() as f64;
     for (slice, district) in settlement.plan.districts.iter().enumerate() {
-        let rim = arc(centre, radius, slice as f64 * share, (slice + 1) as f64 * share);
-        figure.fill(Path::polygon(rim.chain([centre])), district_colour(district));
+        let sector = Path::sector(centre, radius, slice as f64 * share, (slice + 1) as f64 * share);
+        figure.fill(sector, district_colour(district));
     }
-    figure.stroke(Path::polygon(arc(centre, radius, 0.0, 1.0)), Stroke::new(theme::INK, 0.12 * radius.min(7.5)));
+    figure.stroke(Path::circle(centre, radius), Stroke::new(theme::INK, 0.12 * radius.min(7.5)));
     if settlement.pinned || settlement.locked {
         let half = radius + 2.0;
-        figure.stroke(Rect::new(centre.0 - half, centre.1 - half, 2.0 * half, 2.0 * half), HELD);
+        figure.stroke(Rect::new(centre.0 - half, centre.1 - half, 2.0 * half, 2.0 * half), PINNED_OR_LOCKED);
     }
 }
 
 /// Writes the id above the mark, or below it at the top edge.
 fn label(figure: &mut Figure, id: &str, (x, y): Point, radius: f64, area: Rect) {
     let style = TextStyle { size: 9.5, bold: true, ..theme::SMALL };
-    let (half, rise) = (style.width(id) / 2.0 + 1.0, radius + 7.5);
+    let half = style.width(id) / 2.0 + 1.0;
+    let rise = radius + 7.5;
     let y = if y - rise - 5.0 < area.y { y + rise } else { y - rise };
     figure.fill(Rect::new(x - half, y - 5.0, 2.0 * half, 10.0), theme::PAPER.faded(0.75));
     figure.text(id, (x, y), style);

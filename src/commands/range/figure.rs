@@ -1,7 +1,7 @@
 //! The histogram of each set, and its gallery.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Axis, Figure, Plot, Rect, Stroke, theme};
+use pcgkit_plot::{Axis, Figure, Plot, Rect, panel_columns, theme};
 
 use super::method::{ExpressiveRange, Gallery, RangeAxis, RangeSet};
 use crate::Samples;
@@ -13,8 +13,9 @@ fn axis(cells: &RangeAxis) -> Axis {
 
 pub(crate) fn draw(found: &ExpressiveRange) -> Figure {
     let count = found.sets.len();
-    let columns = if count == 4 { 2 } else { count.min(3) };
-    let (rows, side) = (count.div_ceil(columns), [500.0, 370.0, 320.0][columns - 1]);
+    let columns = panel_columns(count);
+    let rows = count.div_ceil(columns);
+    let side = [500.0, 370.0, 320.0][columns - 1];
     let mut figure = Figure::new(columns as f64 * side + 90.0, 0.0);
     let coverage = |set: &RangeSet| format!("coverage {}", words::percent(set.coverage));
     let is_randomized = found.sets.iter().any(|set| !set.randomized.is_empty());
@@ -29,15 +30,15 @@ pub(crate) fn draw(found: &ExpressiveRange) -> Figure {
     let least = percents().filter(|&percent| percent > 0.0).fold(50.0, f64::min);
     let scale = Axis::new("% of samples", least, percents().fold(2.0 * least, f64::max)).log();
     let mut first_panel = None;
-    for (index, set) in found.sets.iter().enumerate() {
-        let mut plot = Plot::new(&mut figure, area.cell(columns, rows, index), axis(&found.x), axis(&found.y));
+    for (set, cell) in found.sets.iter().zip(figure.split(area, columns, rows)) {
+        let mut plot = Plot::new(&mut figure, cell, axis(&found.x), axis(&found.y));
         plot.cells(found.x.bins, found.y.bins, |column, row| match set.counts[row][column] {
             0 => theme::PAPER,
             count => theme::magnitude(scale.share(percent(set, count))),
         });
         plot.figure.stroke(plot.area, theme::FRAME);
         plot.title(&sets::label(&set.size), &coverage(set));
-        first_panel = first_panel.or(Some(plot.area));
+        first_panel.get_or_insert(plot.area);
     }
     if let Some(panel) = first_panel {
         figure.colour_bar(Rect { x: area.right() - 20.0 - panel.width, ..panel }, &scale, theme::magnitude);
@@ -58,12 +59,16 @@ pub(crate) fn gallery(title: &str, gallery: &Gallery, samples: &Samples) -> Figu
     let cell = figure.grow((height * gallery.y.bins as f64).max(160.0) + 72.0);
     let plot = Plot::new(&mut figure, cell, axis(&gallery.x), axis(&gallery.y));
     plot.figure.fill(plot.area, theme::PAPER);
-    let regions = (0..gallery.x.bins).flat_map(|column| (0..gallery.y.bins).map(move |row| [column, row]));
-    let (area, columns, rows) = (plot.area, gallery.x.bins, gallery.y.bins);
-    let room = |[column, row]: [usize; 2]| area.cell(columns, rows, (rows - 1 - row) * columns + column);
-    regions.for_each(|region| plot.figure.stroke(room(region), Stroke::new(theme::FAINT, 0.7)));
+    let columns = gallery.x.bins;
+    let rows = gallery.y.bins;
+    let rooms = plot.figure.split(plot.area, columns, rows);
+    for &room in &rooms {
+        plot.figure.stroke(room, theme::GRID);
+    }
     for (exhibit, picture) in pictures {
-        let room = room(exhibit.region);
+        // Regions count their rows from the bottom.
+        let [column, row] = exhibit.region;
+        let room = rooms[(rows - 1 - row) * columns + column];
         let placed = plot.figure.picture(picture, room.inset(4.0, 5.0, 4.0, CAPTION + 1.0));
         plot.figure.text(
             theme::NOTE.fitted(&exhibit.id, room.width - 4.0),

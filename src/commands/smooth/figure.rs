@@ -4,7 +4,7 @@ use pcgkit_core::words;
 use pcgkit_plot::{Align, Axis, Figure, Plot, Rect, Stroke, Swatch, theme};
 
 use super::method::Smoothed;
-use crate::Sampler;
+use crate::{Interval, Sampler};
 
 const PICTURED: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
@@ -17,31 +17,41 @@ pub(crate) fn draw(found: &Smoothed, sampler: &Sampler) -> Figure {
         (Swatch::Line(theme::line(theme::set(index))), name)
     });
     figure.key(segments.chain([(Swatch::Dot(theme::INK), "measured mean".into())]));
-    let area = figure.grow(280.0);
+    let cells = figure.add_cells(2, 2, 280.0);
     let measured = found.checks.iter().filter_map(|check| check.ci).flat_map(|ci| [ci.low, ci.high]);
     let y = Axis::covering(&found.metric, found.curve.iter().map(|point| point.1).chain(measured));
-    raw_panel(&mut figure, area.cell(2, 1, 0), found, y.clone());
-    slider_panel(&mut figure, area.cell(2, 1, 1), found, y);
+    raw_panel(&mut figure, cells[0], found, y.clone());
+    slider_panel(&mut figure, cells[1], found, y);
+    picture_row(&mut figure, "Raw", found, sampler, |position| Some(found.swept.spec.at(position)));
+    picture_row(&mut figure, "Smoothed", found, sampler, |position| found.value_at(position));
+    figure
+}
 
-    let spec = &found.swept.spec;
-    for (name, is_smoothed) in [("Raw", false), ("Smoothed", true)] {
-        let picture = |position: f64| {
-            let value = if is_smoothed { found.value_at(position)? } else { spec.at(position) };
+/// Adds a named row of the first seed's output along a slider that turns each position into a value.
+fn picture_row(
+    figure: &mut Figure,
+    name: &str,
+    found: &Smoothed,
+    sampler: &Sampler,
+    value_at: impl Fn(f64) -> Option<f64>,
+) {
+    let mut pictures = Vec::new();
+    for position in PICTURED {
+        if let Some(value) = value_at(position) {
+            let values = sampler.source().values_with([(found.swept.index, value)]);
             let caption = format!("{}: {}", words::percent(position), found.swept.shown(value));
-            Some((sampler.picture(&sampler.source().values_with([(found.swept.index, value)]), 0), caption))
-        };
-        let pictures: Vec<_> = PICTURED.into_iter().filter_map(picture).collect();
-        if pictures.iter().any(|(picture, _)| picture.is_some()) {
-            let first = figure.pictures_between(36.0, figure.width - 16.0, PICTURED.len(), pictures)[0];
-            let style = if first.height > 60.0 { theme::LABEL.turned(90.0) } else { theme::NOTE.aligned(Align::Left) };
-            figure.text(
-                name,
-                if first.height > 60.0 { (22.0, first.centre().1) } else { (4.0, first.bottom() + 11.0) },
-                style,
-            );
+            pictures.push((sampler.picture(&values, 0), caption));
         }
     }
-    figure
+    if pictures.iter().all(|(picture, _)| picture.is_none()) {
+        return;
+    }
+    let first = figure.pictures_between(36.0, figure.width - 16.0, PICTURED.len(), pictures)[0];
+    if first.height > 60.0 {
+        figure.text(name, (22.0, first.centre().1), theme::LABEL.turned(90.0));
+    } else {
+        figure.text(name, (4.0, first.bottom() + 11.0), theme::NOTE.aligned(Align::Left));
+    }
 }
 
 fn raw_panel(figure: &mut Figure, cell: Rect, found: &Smoothed, y: Axis) {
@@ -64,17 +74,19 @@ fn slider_panel(figure: &mut Figure, cell: Rect, found: &Smoothed, y: Axis) {
         plot.remark("no effect, so no slider");
     }
     for (index, segment) in found.segments.iter().enumerate() {
-        let (start, end) = (segment.positions.low, segment.positions.high);
-        let positions = (0..=200).map(|step| start + (end - start) * f64::from(step) / 200.0);
+        let Interval { low, high } = segment.positions;
+        let positions = (0..=200).map(|step| low + (high - low) * f64::from(step) / 200.0);
         plot.line(
             positions.filter_map(|position| Some((position, found.expected_at(position)?))),
             theme::line(theme::set(index)),
         );
     }
     for check in &found.checks {
-        check.ci.iter().for_each(|ci| {
-            plot.error_bar((check.position, ci.low), (check.position, ci.high), Stroke::new(theme::INK, 1.0))
-        });
-        plot.dots(check.measured.map(|mean| (check.position, mean)), 2.6, theme::INK);
+        if let Some(ci) = check.ci {
+            plot.error_bar((check.position, ci.low), (check.position, ci.high), Stroke::new(theme::INK, 1.0));
+        }
+        if let Some(mean) = check.measured {
+            plot.dots([(check.position, mean)], 2.6, theme::INK);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Figures 2 and 3 of Cook et al.: for each parameter a panel per metric, over a strip of outputs.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Axis, Colour, Figure, Plot, Rect, Stroke, Swatch, theme};
+use pcgkit_plot::{Axis, Colour, Figure, Plot, Point, Rect, Span, Stroke, Swatch, panel_columns, theme};
 
 use super::method::{Curve, CurvePoint, Smoothness};
 use crate::{Interval, Sampler};
@@ -23,23 +23,23 @@ pub(crate) enum Style {
 
 pub(crate) fn draw(found: &Smoothness, sampler: &Sampler, style: Style) -> Figure {
     let blocks: Vec<&[Curve]> = found.curves.chunk_by(|a, b| a.param == b.param).collect();
-    let (metrics, first) = (blocks[0].len(), &found.curves[0].points[0]);
-    let columns = if metrics == 4 { 2 } else { metrics.min(3) };
+    let first = &found.curves[0].points[0];
+    let columns = panel_columns(blocks[0].len());
     let mut figure = Figure::new([640.0, 820.0, 1020.0][columns - 1], 0.0);
     let samples = words::count(first.n + first.n_undefined + first.n_failed, "sample");
     figure.heading(&format!("Smoothness of {}", found.source), &format!("{samples} at each point"));
     figure.key(key(&found.curves, style));
-    for curves in &blocks {
-        let rows = metrics.div_ceil(columns);
-        let area = figure
-            .grow(rows as f64 * if found.curves.len() == 1 { 350.0 } else { 240.0 } + 4.0)
-            .inset(0.0, 4.0, 0.0, 0.0);
-        let panels = curves
-            .iter()
-            .enumerate()
-            .map(|(index, curve)| panel(&mut figure, area.cell(columns, rows, index), curve, style));
-        let span = panels.map(|panel| (panel.x, panel.right())).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        strip(&mut figure, span.unwrap_or_default(), &curves[0], sampler);
+    let height = if found.curves.len() == 1 { 350.0 } else { 240.0 };
+    for curves in blocks {
+        figure.grow(4.0);
+        let mut left = f64::INFINITY;
+        let mut right = 0.0;
+        for (curve, cell) in curves.iter().zip(figure.add_cells(curves.len(), columns, height)) {
+            let area = panel(&mut figure, cell, curve, style);
+            left = area.x.min(left);
+            right = area.right().max(right);
+        }
+        strip(&mut figure, left, right, &curves[0], sampler);
     }
     figure
 }
@@ -52,10 +52,10 @@ fn key(curves: &[Curve], style: Style) -> Vec<(Swatch, &'static str)> {
             (Swatch::Dot(theme::VERMILION), "mean"),
             (Swatch::Line(SPREAD), "± 2 sd"),
         ],
-        Style::Band if has_lines => {
-            vec![(Swatch::Line(theme::line(theme::BLUE)), "mean, with 95% interval"), (Swatch::Area(BAND), "± 2 sd")]
+        Style::Band => {
+            let mean = if has_lines { Swatch::Line(theme::line(theme::BLUE)) } else { Swatch::Area(BAR) };
+            vec![(mean, "mean, with 95% interval"), (Swatch::Area(BAND), "± 2 sd")]
         }
-        Style::Band => vec![(Swatch::Area(BAR), "mean, with 95% interval"), (Swatch::Area(BAND), "± 2 sd")],
     };
     if style == Style::Band && curves.iter().any(|curve| curve.has_effect && curve.steepest.is_some()) {
         entries.push((Swatch::Line(STEEPEST), "steepest"));
@@ -72,24 +72,27 @@ fn panel(figure: &mut Figure, cell: Rect, curve: &Curve, style: Style) -> Rect {
     let ends = |range: Option<Interval>| range.into_iter().flat_map(|range| [range.low, range.high]);
     let mut heights: Vec<f64> =
         curve.points.iter().flat_map(|point| ends(point.band).chain(ends(point.ci)).chain(point.mean)).collect();
-    match style {
-        Style::Scatter => heights.extend(curve.points.iter().flat_map(|point| &point.outputs)),
-        Style::Band => heights.extend(is_categorical.then_some(0.0)),
+    if style == Style::Scatter {
+        heights.extend(curve.points.iter().flat_map(|point| &point.outputs));
+    } else if is_categorical {
+        // Bars start at zero.
+        heights.push(0.0);
     }
     // Half a step at each end puts evenly spaced points right over their pictures.
     let x = Axis::of_param(&curve.swept.spec).padded(0.5 / (curve.points.len().min(MOST_PICTURES) - 1) as f64);
     let mut plot = Plot::new(figure, cell, x, Axis::covering(&curve.metric, heights));
-    let title = match (curve.gradient_sd, curve.score) {
-        (Some(sd), Some(score)) => format!("gradient sd {}, score {score:.2}", words::short(sd)),
-        _ if curve.has_effect || curve.impact.is_none() => String::new(),
-        _ => "no detectable effect".into(),
-    };
-    plot.title("", &title);
+    if let (Some(sd), Some(score)) = (curve.gradient_sd, curve.score) {
+        plot.title("", &format!("gradient sd {}, score {score:.2}", words::short(sd)));
+    } else if curve.impact.is_some() && !curve.has_effect {
+        plot.title("", "no detectable effect");
+    }
     if curve.impact.is_none() {
         plot.remark("undefined throughout");
     }
     let spare = if is_categorical { 0.45 } else { 0.0 };
-    curve.usable.iter().for_each(|range| plot.shade(range.low - spare, range.high + spare, USABLE));
+    for range in &curve.usable {
+        plot.shade(range.low - spare, range.high + spare, USABLE);
+    }
     match style {
         Style::Scatter => scatter(&mut plot, curve),
         Style::Band if is_categorical => bars(&mut plot, curve),
@@ -98,21 +101,28 @@ fn panel(figure: &mut Figure, cell: Rect, curve: &Curve, style: Style) -> Rect {
     plot.area
 }
 
-fn mean(point: &CurvePoint) -> (f64, f64) {
+fn mean(point: &CurvePoint) -> Point {
     (point.number, point.mean.unwrap_or(f64::NAN))
 }
 
 fn error_bars(plot: &mut Plot, curve: &Curve, range: fn(&CurvePoint) -> Option<Interval>, stroke: Stroke) {
-    for (x, range) in curve.points.iter().filter_map(|point| Some((point.number, range(point)?))) {
-        plot.error_bar((x, range.low), (x, range.high), stroke);
+    for point in &curve.points {
+        if let Some(range) = range(point) {
+            plot.error_bar((point.number, range.low), (point.number, range.high), stroke);
+        }
     }
 }
 
 fn band(plot: &mut Plot, curve: &Curve) {
-    let span = |point: &CurvePoint| point.band.map_or((f64::NAN, 0.0, 0.0), |band| (point.number, band.low, band.high));
-    plot.band(curve.points.iter().map(span), BAND);
+    let span = |point: &CurvePoint| match point.band {
+        Some(Interval { low, high }) => Span { x: point.number, low, high },
+        None => Span { x: point.number, low: f64::NAN, high: f64::NAN },
+    };
+    plot.band(&Vec::from_iter(curve.points.iter().map(span)), BAND);
     plot.line(curve.points.iter().map(mean), theme::line(theme::BLUE));
-    if let Some(steepest) = curve.steepest.filter(|_| curve.has_effect) {
+    if curve.has_effect
+        && let Some(steepest) = curve.steepest
+    {
         plot.line(curve.points.iter().filter(|point| steepest.contains(point.number)).map(mean), STEEPEST);
     }
     error_bars(plot, curve, |point| point.ci, MEAN_ERROR);
@@ -123,7 +133,9 @@ fn bars(plot: &mut Plot, curve: &Curve) {
     for point in &curve.points {
         let (x, height) = mean(point);
         plot.rect((x - 0.3, 0.0), (x + 0.3, height), BAR);
-        point.band.iter().for_each(|band| plot.rect((x - 0.1, band.low), (x + 0.1, band.high), BAND));
+        if let Some(band) = point.band {
+            plot.rect((x - 0.1, band.low), (x + 0.1, band.high), BAND);
+        }
     }
     error_bars(plot, curve, |point| point.ci, MEAN_ERROR);
 }
@@ -142,7 +154,7 @@ fn scatter(plot: &mut Plot, curve: &Curve) {
 }
 
 /// The first seed's output at evenly spaced values.
-fn strip(figure: &mut Figure, (left, right): (f64, f64), curve: &Curve, sampler: &Sampler) {
+fn strip(figure: &mut Figure, left: f64, right: f64, curve: &Curve, sampler: &Sampler) {
     let spec = &curve.swept.spec;
     let picture = |value: f64| {
         (sampler.picture(&sampler.source().values_with([(curve.swept.index, value)]), 0), curve.swept.shown(value))
@@ -150,7 +162,9 @@ fn strip(figure: &mut Figure, (left, right): (f64, f64), curve: &Curve, sampler:
     let mut pictures: Vec<_> = spec.steps(curve.points.len().min(MOST_PICTURES)).into_iter().map(picture).collect();
     let Some(example) = pictures.iter().find_map(|(picture, _)| picture.as_ref()) else { return };
     if example.width() > 3 * example.height() {
-        pictures.iter_mut().for_each(|(_, caption)| *caption = format!("{} = {caption}", spec.name));
+        for (_, caption) in &mut pictures {
+            *caption = format!("{} = {caption}", spec.name);
+        }
         figure.pictures_between(left, right, 3, pictures);
     } else {
         // Few pictures would grow huge, so they keep to the middle.

@@ -6,7 +6,7 @@ use pcgkit_core::words;
 use pcgkit_plot::{Align, Colour, Figure, Point, Rect, Stroke, Swatch, theme};
 use pcgkit_stats::summary::Summary;
 
-use super::method::{NodeMeasure, Syntax, SyntaxGraph, SyntaxLevel, TileArea};
+use super::method::{NodeMeasure, Syntax, SyntaxGraph, SyntaxLevel};
 use super::report::Graph;
 use crate::Picture;
 use crate::report::Report;
@@ -23,7 +23,9 @@ const SOLID: Colour = Colour::hex(0xdadada);
 const UNDEFINED: Colour = Colour::hex(0x444444);
 const SPAWN: Colour = Colour::hex(0xe69f00);
 const TUTORIAL: Colour = Colour::hex(0x56b4e9);
-const AXIS: Stroke = Stroke::new(theme::VERMILION, 1.0);
+const START: Colour = theme::GREEN;
+const EXIT: Colour = theme::INK;
+const CRITICAL_AXIS: Stroke = Stroke::new(theme::VERMILION, 1.0);
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Colours {
@@ -73,11 +75,14 @@ impl Layer {
 pub(crate) fn add_all(report: &mut Report, found: &Arc<Syntax>, look: Look) {
     let shown = found.levels.iter().take_while(|level| level.grid.is_some()).count().min(MOST_MAPS);
     let Some(first) = found.levels[..shown].first() else { return };
-    let measures = Graph::BOTH.into_iter().flat_map(|graph| {
-        graph.of(first).into_iter().flat_map(|it| &it.measures).map(move |measure| Layer::Measure(graph, measure.name))
-    });
-    let mut layers: Vec<Layer> = measures.chain([Layer::Advice]).collect();
-    // The paper has no map of it, and it says little that integration does not.
+    let mut layers = Vec::new();
+    for graph in Graph::BOTH {
+        if let Some(network) = graph.of(first) {
+            layers.extend(network.measures.iter().map(|measure| Layer::Measure(graph, measure.name)));
+        }
+    }
+    layers.push(Layer::Advice);
+    // The paper has no map of axial connectivity, which says little that integration does not.
     layers.retain(|&layer| layer != Layer::Measure(Graph::Axial, "connectivity"));
 
     let mut add = |name: &str, title: String, levels: usize, layers: Vec<Layer>| {
@@ -86,11 +91,14 @@ pub(crate) fn add_all(report: &mut Report, found: &Arc<Syntax>, look: Look) {
     };
     let vga = |name| Layer::Measure(Graph::Vga, name);
     let axial = |name| Layer::Measure(Graph::Axial, name);
-    let overview = match (shown, &first.vga, &first.axial) {
-        (1, ..) => layers.clone(),
-        (_, Some(_), Some(_)) => vec![vga("connectivity"), axial("integration"), Layer::Advice],
-        (_, Some(_), None) => vec![vga("connectivity"), vga("integration"), Layer::Advice],
-        _ => vec![axial("mean_depth"), axial("integration"), Layer::Advice],
+    let overview = if shown == 1 {
+        layers.clone()
+    } else {
+        match (&first.vga, &first.axial) {
+            (Some(_), Some(_)) => vec![vga("connectivity"), axial("integration"), Layer::Advice],
+            (Some(_), None) => vec![vga("connectivity"), vga("integration"), Layer::Advice],
+            (None, _) => vec![axial("mean_depth"), axial("integration"), Layer::Advice],
+        }
     };
     add("", format!("Space Syntax of {}", found.source), shown.min(MOST_IN_OVERVIEW), overview);
     for layer in layers {
@@ -105,19 +113,23 @@ fn sheet(title: &str, found: &Syntax, levels: usize, layers: &[Layer], look: Loo
     let levels = &found.levels[..levels];
     let maps: Vec<_> = levels.iter().flat_map(|level| layers.iter().map(move |&layer| (level, layer))).collect();
     let aspect = |level: &SyntaxLevel| level.width.max(1) as f64 / level.height.max(1) as f64;
-    let columns = match maps.len() {
-        _ if levels.iter().all(|level| aspect(level) > 3.0) => 1,
-        1 => 1,
-        2 | 4 => 2,
-        ..=12 => 3,
-        _ => 4,
+    let are_long = levels.iter().all(|level| aspect(level) > 3.0);
+    let columns = if are_long {
+        1
+    } else {
+        match maps.len() {
+            1 => 1,
+            2 | 4 => 2,
+            ..=12 => 3,
+            _ => 4,
+        }
     };
     let width = (WIDTH - 2.0 * MARGIN) / columns as f64 - 2.0 * MARGIN;
     for row in maps.chunks(columns) {
         let height = row.iter().map(|(level, _)| width / aspect(level)).fold(0.0, f64::max).min(WIDTH);
         let strip = figure.grow(ABOVE + height + BELOW).inset(MARGIN, 0.0, MARGIN, 0.0);
-        for (column, &(level, layer)) in row.iter().enumerate() {
-            let room = strip.cell(columns, 1, column).inset(MARGIN, ABOVE, MARGIN, BELOW);
+        for (&(level, layer), cell) in row.iter().zip(figure.split(strip, columns, 1)) {
+            let room = cell.inset(MARGIN, ABOVE, MARGIN, BELOW);
             let caption = match (levels.len(), layers.len()) {
                 (_, 1) => format!("Level {}", level.id),
                 (1, _) => layer.title(),
@@ -129,18 +141,22 @@ fn sheet(title: &str, found: &Syntax, levels: usize, layers: &[Layer], look: Loo
         }
     }
     let mut key = vec![(Swatch::Area(SOLID), "solid")];
-    if maps.iter().filter_map(|(level, layer)| layer.measure(level)).any(|(network, it)| it.n < network.count) {
+    if maps.iter().filter_map(|(level, layer)| layer.measure(level)).any(|(network, measure)| measure.n < network.count)
+    {
         key.push((Swatch::Area(UNDEFINED), "undefined"));
     }
     if layers.contains(&Layer::Advice) {
-        let tiles = [
-            (Swatch::Area(SPAWN), "spawn point"),
-            (Swatch::Area(TUTORIAL), "tutorial"),
-            (Swatch::Dot(theme::GREEN), "start"),
-            (Swatch::Dot(theme::INK), "exit"),
-        ];
-        key.extend(levels[0].axial.as_ref().map(|_| (Swatch::Line(theme::line(AXIS.colour)), "critical axis")));
-        key.extend(tiles.into_iter().filter(|_| levels[0].vga.is_some()));
+        if levels[0].axial.is_some() {
+            key.push((Swatch::Line(theme::line(CRITICAL_AXIS.colour)), "critical axis"));
+        }
+        if levels[0].vga.is_some() {
+            key.extend([
+                (Swatch::Area(SPAWN), "spawn point"),
+                (Swatch::Area(TUTORIAL), "tutorial"),
+                (Swatch::Dot(START), "start"),
+                (Swatch::Dot(EXIT), "exit"),
+            ]);
+        }
     }
     figure.key(key);
     figure.grow(6.0);
@@ -150,7 +166,9 @@ fn sheet(title: &str, found: &Syntax, levels: usize, layers: &[Layer], look: Loo
 /// The range of the largest piece, unless that is constant. A pocket's extreme values would leave it one colour.
 fn colour_range(network: &SyntaxGraph, measure: &NodeMeasure) -> Option<(f64, f64)> {
     let mut sizes = vec![0; network.pieces];
-    network.piece.iter().for_each(|&piece| sizes[piece as usize] += 1);
+    for &piece in &network.piece {
+        sizes[piece as usize] += 1;
+    }
     let largest = (0..network.pieces).max_by_key(|&piece| sizes[piece])? as u32;
     let values = measure.values.iter().zip(&network.piece).filter(|&(_, &piece)| piece == largest);
     let Summary { min, max, .. } = Summary::of(&values.map(|(&value, _)| value).collect::<Vec<_>>());
@@ -168,7 +186,8 @@ struct Map<'a> {
 impl Map<'_> {
     fn draw(&mut self, layer: Layer, room: f64) {
         let Some((network, measure)) = layer.measure(self.level) else { return self.advice() };
-        let (look, range) = (self.look, colour_range(network, measure));
+        let look = self.look;
+        let range = colour_range(network, measure);
         let colour = |value: f64| match range {
             Some((min, max)) if !value.is_nan() => {
                 look.colour(if min < max { (value - min) / (max - min) } else { 0.5 })
@@ -183,10 +202,12 @@ impl Map<'_> {
             let mut lines: Vec<_> = self.level.lines.iter().zip(&measure.values).collect();
             lines.sort_by(|first, second| first.1.total_cmp(second.1));
             let pen = ((self.place.width * self.place.height / lines.len() as f64).sqrt() / 14.0).clamp(0.3, 1.6);
-            lines.into_iter().for_each(|(&ends, &value)| self.line(ends, Stroke::new(colour(value), pen)));
+            for (&ends, &value) in lines {
+                self.line(ends, Stroke::new(colour(value), pen));
+            }
         }
         if let Some((min, max)) = range {
-            self.scale([min, max], [measure.min < Some(min), measure.max > Some(max)], room);
+            self.colour_scale(min, max, measure, room);
         }
     }
 
@@ -194,11 +215,17 @@ impl Map<'_> {
     fn tiles(&mut self, coloured: impl IntoIterator<Item = ([u32; 2], Colour)>) {
         let Some(grid) = &self.level.grid else { return };
         let plain = |x, y| if grid.is_solid(x, y) { SOLID.rgb } else { theme::PAPER.rgb };
-        let (mut picture, step) = (Picture::from_fn(grid.width(), grid.height(), plain), self.look.step as usize);
+        let mut picture = Picture::from_fn(grid.width(), grid.height(), plain);
+        let step = self.look.step as usize;
         for (tile, colour) in coloured {
             let [left, top] = tile.map(|at| at as usize - step / 2);
-            let square = (top..top + step).flat_map(|y| (left..left + step).map(move |x| (x, y)));
-            square.filter(|&(x, y)| !grid.is_solid(x, y)).for_each(|(x, y)| picture.set(x, y, colour.rgb));
+            for y in top..top + step {
+                for x in left..left + step {
+                    if !grid.is_solid(x, y) {
+                        picture.set(x, y, colour.rgb);
+                    }
+                }
+            }
         }
         self.figure.image(picture, self.place);
         self.figure.stroke(self.place, theme::FRAME);
@@ -213,16 +240,19 @@ impl Map<'_> {
         self.figure.segment(self.point(x1, y1), self.point(x2, y2), stroke);
     }
 
-    fn scale(&mut self, [min, max]: [f64; 2], exceeded: [bool; 2], room: f64) {
-        let (width, middle) = ((room - 116.0).min(240.0), self.place.bottom() + 12.0);
+    /// Draws the colours from `min` to `max` under the map. An end that some values pass is marked so.
+    fn colour_scale(&mut self, min: f64, max: f64, measure: &NodeMeasure, room: f64) {
+        let width = (room - 116.0).min(240.0);
+        let middle = self.place.bottom() + 12.0;
         let bar = Rect::new(self.place.centre().0 - width / 2.0, middle - 4.0, width, 8.0);
         let share = |column: usize| if min < max { column as f64 / 127.0 } else { 0.5 };
         self.figure.image(Picture::from_fn(128, 1, |column, _| self.look.colour(share(column)).rgb), bar);
-        let ends = [("≤", min, bar.x - 5.0, Align::Right), ("≥", max, bar.right() + 5.0, Align::Left)];
-        for ((sign, value, x, align), exceeded) in ends.into_iter().zip(exceeded) {
-            let label = format!("{}{}", if exceeded { sign } else { "" }, words::short(value));
-            self.figure.text(label, (x, middle), theme::SMALL.aligned(align));
-        }
+        let below = if measure.min < Some(min) { "≤" } else { "" };
+        let above = if measure.max > Some(max) { "≥" } else { "" };
+        let low_label = format!("{below}{}", words::short(min));
+        let high_label = format!("{above}{}", words::short(max));
+        self.figure.text(low_label, (bar.x - 5.0, middle), theme::SMALL.aligned(Align::Right));
+        self.figure.text(high_label, (bar.right() + 5.0, middle), theme::SMALL.aligned(Align::Left));
     }
 
     fn advice(&mut self) {
@@ -231,16 +261,25 @@ impl Map<'_> {
         let areas = advice.tutorial.iter().map(|area| (area, TUTORIAL)).chain(spawns.clone().map(|area| (area, SPAWN)));
         self.tiles(areas.flat_map(|(area, colour)| area.tiles.iter().flatten().map(move |&tile| (tile, colour))));
         for axis in advice.critical_axes.iter().flatten() {
-            self.line([axis.x1, axis.y1, axis.x2, axis.y2], AXIS);
+            self.line([axis.x1, axis.y1, axis.x2, axis.y2], CRITICAL_AXIS);
         }
         // A spawn point may be a few tiles that an axis would hide.
-        let spawns = spawns.map(|&TileArea { x, y, .. }| (Some([x, y]), SPAWN, 3.0));
-        for (tile, colour, radius) in spawns.chain([(advice.start, theme::GREEN, 4.0), (advice.exit, theme::INK, 4.0)])
-        {
-            let centre = tile.map(|[x, y]| self.point(f64::from(x) + 0.5, f64::from(y) + 0.5));
-            self.figure.dots(centre, radius + 1.0, if colour == SPAWN { theme::INK } else { theme::PAPER });
-            self.figure.dots(centre, radius, colour);
+        for spawn in spawns {
+            self.marker([spawn.x, spawn.y], 3.0, SPAWN, theme::INK);
         }
+        if let Some(start) = advice.start {
+            self.marker(start, 4.0, START, theme::PAPER);
+        }
+        if let Some(exit) = advice.exit {
+            self.marker(exit, 4.0, EXIT, theme::PAPER);
+        }
+    }
+
+    /// A disc with a rim, on the middle of a tile.
+    fn marker(&mut self, [x, y]: [u32; 2], radius: f64, colour: Colour, rim: Colour) {
+        let centre = self.point(f64::from(x) + 0.5, f64::from(y) + 0.5);
+        self.figure.dots([centre], radius + 1.0, rim);
+        self.figure.dots([centre], radius, colour);
     }
 }
 

@@ -1,12 +1,13 @@
 //! The settings that were tried around the targets, over outputs of each solution.
 
 use pcgkit_core::words;
+use pcgkit_plot::theme::MARGIN;
 use pcgkit_plot::{Align, Axis, Colour, Figure, Plot, Stroke, Swatch, theme};
 
 use super::method::{Solution, TargetOutcome, Tuned};
 use super::report::share_words;
 use crate::report::shown;
-use crate::{MetricSpec, Sampler};
+use crate::{Interval, MetricSpec, Sampler};
 
 const PICTURES: u64 = 6;
 const TRIED: Colour = theme::MUTED.faded(0.45);
@@ -24,17 +25,15 @@ pub(crate) fn draw(found: &Tuned, sampler: &Sampler) -> Figure {
     ]);
     search_panel(&mut figure, found, &sampler.metrics());
     for (number, solution) in (1..).zip(&found.solutions) {
-        let (strip, style) = (figure.grow(42.0), theme::SMALL.aligned(Align::Left));
-        let bold = pcgkit_plot::TextStyle { bold: true, ..style };
-        figure.text(
-            bold.fitted(&format!("{number}  {}", solution.source), strip.width - 28.0),
-            (14.0, strip.y + 14.0),
-            bold,
-        );
+        let strip = figure.grow(42.0);
+        let room = strip.width - 2.0 * MARGIN;
+        let style = theme::SMALL.aligned(Align::Left);
+        let name = style.bold().fitted(&format!("{number}  {}", solution.source), room);
+        figure.text(name, (MARGIN, strip.y + 14.0), style.bold());
         let means: Vec<String> =
             solution.targets.iter().map(|target| format!("{} {}", target.metric, shown(target.mean))).collect();
         let remark = format!("{}; {}", means.join(", "), share_words(solution));
-        figure.text(style.fitted(&remark, strip.width - 28.0), (14.0, strip.y + 32.0), style.coloured(theme::MUTED));
+        figure.text(style.fitted(&remark, room), (MARGIN, strip.y + 32.0), style.coloured(theme::MUTED));
         let pictures: Vec<_> =
             (0..PICTURES).map(|replicate| (sampler.picture(&solution.values, replicate), String::new())).collect();
         if let Some(example) = pictures.iter().find_map(|(picture, _)| picture.as_ref()) {
@@ -58,37 +57,47 @@ fn search_panel(figure: &mut Figure, found: &Tuned, metrics: &[MetricSpec]) {
     let order = Axis::new("settings in the order tried", 0.0, found.tried.len() as f64).padded(0.03).whole();
     let cell = figure.grow(310.0).inset(0.0, -12.0, 0.0, 0.0);
     let mut plot = Plot::new(figure, cell, second.map_or(order, axis), axis(0));
-    let ends = |index: Option<usize>, axis: &Axis| {
-        let same = targets.iter().filter(|target| index.is_some_and(|index| target.metric == targets[index].metric));
-        let spec = metrics.iter().find(|spec| index.is_some_and(|index| spec.name == targets[index].metric));
-        let (least, most) = spec.map_or((None, None), |spec| (spec.min, spec.max));
-        same.fold(
-            (axis.low.max(least.unwrap_or(axis.low)), axis.high.min(most.unwrap_or(axis.high))),
-            |(low, high), target| (low.max(target.low.unwrap_or(low)), high.min(target.high.unwrap_or(high))),
-        )
+    let wanted_x = match second {
+        Some(second) => wanted_range(&targets[second].metric, &plot.x, targets, metrics),
+        None => Interval { low: plot.x.low, high: plot.x.high },
     };
-    let ((left, right), (bottom, top)) = (ends(second, &plot.x), ends(Some(0), &plot.y));
+    let Interval { low: left, high: right } = wanted_x;
+    let Interval { low: bottom, high: top } = wanted_range(&targets[0].metric, &plot.y, targets, metrics);
     if left <= right && bottom <= top {
         plot.rect((left, bottom), (right, top), WANTED);
-        plot.line(
-            [(left, bottom), (right, bottom), (right, top), (left, top), (left, bottom)],
+        plot.outline(
+            &[vec![(left, bottom), (right, bottom), (right, top), (left, top)]],
             Stroke::new(theme::GREEN, 1.0),
         );
     }
-    plot.dots(
-        found
-            .tried
-            .iter()
-            .enumerate()
-            .map(|(order, means)| (second.map_or(order as f64, |second| means[second]), means[0])),
-        2.2,
-        TRIED,
-    );
+
+    let tried = found.tried.iter().enumerate().map(|(order, means)| match second {
+        Some(second) => (means[second], means[0]),
+        None => (order as f64, means[0]),
+    });
+    plot.dots(tried, 2.2, TRIED);
     let confirmed = |solution: &Solution| {
-        Some((
-            second.map_or(Some(found.tried.len() as f64), |second| solution.targets[second].mean)?,
-            solution.targets[0].mean?,
-        ))
+        let x = match second {
+            Some(second) => solution.targets[second].mean?,
+            None => found.tried.len() as f64,
+        };
+        Some((x, solution.targets[0].mean?))
     };
     plot.dots(found.solutions.iter().filter_map(confirmed), 3.5, theme::VERMILION);
+}
+
+/// The part of a metric's axis that the metric can reach and that meets all its targets. It may be empty.
+fn wanted_range(metric: &str, axis: &Axis, targets: &[TargetOutcome], metrics: &[MetricSpec]) -> Interval {
+    let mut range = Interval { low: axis.low, high: axis.high };
+    let mut narrow = |low: Option<f64>, high: Option<f64>| {
+        range.low = range.low.max(low.unwrap_or(f64::NEG_INFINITY));
+        range.high = range.high.min(high.unwrap_or(f64::INFINITY));
+    };
+    if let Some(spec) = metrics.iter().find(|spec| spec.name == metric) {
+        narrow(spec.min, spec.max);
+    }
+    for target in targets.iter().filter(|target| target.metric == metric) {
+        narrow(target.low, target.high);
+    }
+    range
 }

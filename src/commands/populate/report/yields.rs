@@ -22,8 +22,7 @@ pub(super) fn draw(all: &Populated) -> Figure {
     let columns = if curves.len() <= 4 && curves.len() != 3 { 2 } else { 3 };
     let mut figure = Figure::new(350.0 * columns as f64, 0.0);
     figure.heading(&format!("What the districts of {} yield", all.title), "");
-    let rows = curves.len().div_ceil(columns);
-    let area = figure.grow(220.0 * rows as f64);
+    let cells = figure.add_cells(curves.len(), columns, 220.0);
     for (index, (district, resource, multiplier, curve)) in curves.into_iter().enumerate() {
         let map = match design.layers[curve.layer].name.as_str() {
             name if Maps::MEASURES.contains(&name) => name.into(),
@@ -31,7 +30,7 @@ pub(super) fn draw(all: &Populated) -> Figure {
         };
         let (low, high) = (curve.min.min(0.0), curve.max + 0.2 * (curve.max - curve.min));
         let yields = Axis::covering(resource, [0.0, multiplier]);
-        let mut plot = Plot::new(&mut figure, area.cell(columns, rows, index), Axis::new(map, low, high), yields);
+        let mut plot = Plot::new(&mut figure, cells[index], Axis::new(map, low, high), yields);
         let values = (0..=POINTS).map(|step| low + (high - low) * step as f64 / POINTS as f64);
         plot.line(values.map(|value| (value, multiplier * curve.at(value))), theme::line(theme::BLUE));
         let function = match curve.function {

@@ -6,18 +6,22 @@ use pcgkit_stats::kde::Line;
 use pcgkit_stats::summary::Summary;
 
 /// So many values show whether a metric moves in steps, and a million would be slow to sort.
-const GLANCE: usize = 4096;
+const VALUES_INSPECTED: usize = 4096;
 
 /// About `count` bins that span the defined values, of which there must be one.
 pub(crate) fn bins(values: &[f64], count: usize) -> Line {
     let Summary { min, max, .. } = Summary::of(values);
-    let first = values.iter().copied().filter(|value| !value.is_nan()).take(GLANCE);
+    let first = values.iter().copied().filter(|value| !value.is_nan()).take(VALUES_INSPECTED);
     cells_spanning(&Vec::from_iter(first.chain([min, max])), count)
 }
 
 pub(crate) fn counts(values: &[f64], bins: &Line) -> Vec<usize> {
     let mut counts = vec![0; bins.cells];
-    values.iter().filter_map(|&value| cell_of(bins, value)).for_each(|bin| counts[bin] += 1);
+    for &value in values {
+        if let Some(bin) = cell_of(bins, value) {
+            counts[bin] += 1;
+        }
+    }
     counts
 }
 
