@@ -25,16 +25,22 @@ fn rate_at_which(hits: u64, trials: u64, chance: f64) -> f64 {
     if hits >= trials {
         return 1.0;
     }
-    let (mut low, mut high) = (0.0, 1.0);
+    let mut low = 0.0;
+    let mut high = 1.0;
     while high - low > 1e-15 * high {
         let middle = f64::midpoint(low, high);
-        *(if at_most(hits, trials, middle) > chance { &mut low } else { &mut high }) = middle;
+        if at_most(hits, trials, middle) > chance {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     f64::midpoint(low, high)
 }
 
 fn at_most(hits: u64, trials: u64, rate: f64) -> f64 {
-    let (log_hit, log_miss) = (rate.ln(), (-rate).ln_1p());
+    let log_hit = rate.ln();
+    let log_miss = (-rate).ln_1p();
     if hits as f64 <= trials as f64 * rate {
         falling_tail(hits, trials, log_hit, log_miss)
     } else {
@@ -45,7 +51,8 @@ fn at_most(hits: u64, trials: u64, rate: f64) -> f64 {
 /// The chance of at most `hits`, which must not exceed the mean, so that the terms only fall.
 fn falling_tail(hits: u64, trials: u64, log_hit: f64, log_miss: f64) -> f64 {
     let mut term = (ln_binomial(trials, hits) + hits as f64 * log_hit + (trials - hits) as f64 * log_miss).exp();
-    let (mut sum, odds) = (term, (log_miss - log_hit).exp());
+    let mut sum = term;
+    let odds = (log_miss - log_hit).exp();
     for count in (1..=hits).rev() {
         if term <= 1e-17 * sum {
             break;

@@ -28,7 +28,7 @@ impl Cholesky {
     /// The x for which L x is `right`.
     pub fn forward(&self, mut right: Vec<f64>) -> Vec<f64> {
         for (index, row) in self.rows.iter().enumerate() {
-            right[index] = over(right[index] - dot(&row[..index], &right[..index]), row[index]);
+            right[index] = divide_by_pivot(right[index] - dot(&row[..index], &right[..index]), row[index]);
         }
         right
     }
@@ -46,8 +46,10 @@ impl Cholesky {
     /// Turns a vector into the x for which Lᵀ x is that vector.
     pub fn backward(&self, mut solution: Vec<f64>) -> Vec<f64> {
         for (index, row) in self.rows.iter().enumerate().rev() {
-            let value = over(solution[index], row[index]);
-            solution[..index].iter_mut().zip(row).for_each(|(earlier, weight)| *earlier -= weight * value);
+            let value = divide_by_pivot(solution[index], row[index]);
+            for (earlier, weight) in solution[..index].iter_mut().zip(row) {
+                *earlier -= weight * value;
+            }
             solution[index] = value;
         }
         solution
@@ -65,29 +67,35 @@ fn forward_rows(factor: &[Vec<f64>], rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
     for (index, (entries, row)) in factor.iter().zip(rows).enumerate() {
         let mut row = row.clone();
         // Four rows at a time, since loading and storing `row` costs more than the arithmetic.
-        let ((fours, rest), (entry_fours, entry_rest)) = (solved.as_chunks::<4>(), entries[..index].as_chunks::<4>());
+        let (fours, rest) = solved.as_chunks::<4>();
+        let (entry_fours, entry_rest) = entries[..index].as_chunks::<4>();
         for ([a, b, c, d], [p, q, r, s]) in fours.iter().zip(entry_fours) {
             for ((((value, a), b), c), d) in row.iter_mut().zip(a).zip(b).zip(c).zip(d) {
                 *value -= (p * a + q * b) + (r * c + s * d);
             }
         }
         for (earlier, entry) in rest.iter().zip(entry_rest) {
-            row.iter_mut().zip(earlier).for_each(|(value, earlier)| *value -= entry * earlier);
+            for (value, earlier) in row.iter_mut().zip(earlier) {
+                *value -= entry * earlier;
+            }
         }
-        let scale = over(1.0, entries[index]);
-        row.iter_mut().for_each(|value| *value *= scale);
+        let scale = divide_by_pivot(1.0, entries[index]);
+        for value in row.iter_mut() {
+            *value *= scale;
+        }
         solved.push(row);
     }
     solved
 }
 
-fn over(value: f64, pivot: f64) -> f64 {
+fn divide_by_pivot(value: f64, pivot: f64) -> f64 {
     if pivot > 0.0 { value / pivot } else { 0.0 }
 }
 
 /// The dot product, summed in four fixed lanes so that it vectorises and still rounds the same everywhere.
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    let (a_blocks, a_rest) = a.as_chunks::<4>();
+    let (b_blocks, b_rest) = b.as_chunks::<4>();
     let mut lanes = [0.0; 4];
     for (a, b) in a_blocks.iter().zip(b_blocks) {
         lanes = [lanes[0] + a[0] * b[0], lanes[1] + a[1] * b[1], lanes[2] + a[2] * b[2], lanes[3] + a[3] * b[3]];

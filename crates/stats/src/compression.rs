@@ -12,22 +12,31 @@ pub const WINDOW: usize = 32_000;
 /// The mean of (C(ab) - min(C(a), C(b))) / max(C(a), C(b)) over pairs of one level from each set, where C is
 /// the size after DEFLATE. Of more than `most_pairs` pairs, so many are drawn. `None` if a set is empty.
 pub fn mean_distance(a: &[&TileGrid], b: &[&TileGrid], most_pairs: usize, seed: u64) -> Option<f64> {
-    let (all, mut rng) = (a.len() * b.len(), Rng::new(seed));
+    let all = a.len() * b.len();
+    let mut rng = Rng::new(seed);
     let pairs: Vec<usize> =
         if all <= most_pairs { (0..all).collect() } else { (0..most_pairs).map(|_| rng.index(all)).collect() };
-    let mut used = [vec![false; a.len()], vec![false; b.len()]];
-    pairs.iter().for_each(|pair| (used[0][pair / b.len()], used[1][pair % b.len()]) = (true, true));
-    let [a, b] = [(a, &used[0]), (b, &used[1])].map(|(levels, used)| -> Vec<Packed> {
-        levels
-            .par_iter()
-            .zip(used)
-            .map(|(level, &used)| if used { Packed::of(level) } else { Packed::default() })
-            .collect()
-    });
+    if pairs.is_empty() {
+        return None;
+    }
+    let mut used_of_a = vec![false; a.len()];
+    let mut used_of_b = vec![false; b.len()];
+    for pair in &pairs {
+        used_of_a[pair / b.len()] = true;
+        used_of_b[pair % b.len()] = true;
+    }
+    let a = pack_used(a, &used_of_a);
+    let b = pack_used(b, &used_of_b);
     let distances: Vec<f64> = pairs.par_iter().map(|pair| a[pair / b.len()].distance(&b[pair % b.len()])).collect();
-    (!pairs.is_empty()).then(|| distances.iter().sum::<f64>() / pairs.len() as f64)
+    Some(distances.iter().sum::<f64>() / pairs.len() as f64)
 }
 
+/// Compresses the levels that some pair uses, and leaves the others empty.
+fn pack_used(levels: &[&TileGrid], used: &[bool]) -> Vec<Packed> {
+    levels.par_iter().zip(used).map(|(level, &used)| if used { Packed::of(level) } else { Packed::default() }).collect()
+}
+
+/// A level as text, and the size of that text after DEFLATE.
 #[derive(Default)]
 struct Packed {
     text: String,

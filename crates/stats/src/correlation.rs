@@ -22,12 +22,15 @@ pub fn rank_pairs(columns: &[impl AsRef<[f64]>]) -> Vec<AxisPair> {
     let spearman = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>() / (a.len() - 1) as f64;
     let matrix: Vec<Vec<f64>> = scores.iter().map(|a| scores.iter().map(|b| spearman(a, b)).collect()).collect();
     let mut pairs = Vec::new();
-    for (a, b) in (0..varying.len()).flat_map(|a| (a + 1..varying.len()).map(move |b| (a, b))) {
-        let others = (0..varying.len()).filter(|&other| other != a && other != b);
-        let strongest = others.fold(0.0, |sum, other| sum + matrix[a][other].abs().max(matrix[b][other].abs()));
-        let (correlation, represents) = (matrix[a][b], strongest / (varying.len() - 2).max(1) as f64);
-        let score = represents - correlation.abs();
-        pairs.push(AxisPair { columns: [varying[a], varying[b]], correlation, represents, score });
+    for a in 0..varying.len() {
+        for b in a + 1..varying.len() {
+            let others = (0..varying.len()).filter(|&other| other != a && other != b);
+            let strongest = others.fold(0.0, |sum, other| sum + matrix[a][other].abs().max(matrix[b][other].abs()));
+            let correlation = matrix[a][b];
+            let represents = strongest / (varying.len() - 2).max(1) as f64;
+            let score = represents - correlation.abs();
+            pairs.push(AxisPair { columns: [varying[a], varying[b]], correlation, represents, score });
+        }
     }
     pairs.sort_by(|a, b| b.score.total_cmp(&a.score));
     pairs
@@ -38,9 +41,12 @@ fn rank_scores(values: &[f64]) -> Option<Vec<f64>> {
     centre_and_spread(values)?;
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_unstable_by(|&a, &b| values[a].total_cmp(&values[b]));
-    let (mut ranks, mut below) = (vec![0.0; values.len()], 0);
+    let mut ranks = vec![0.0; values.len()];
+    let mut below = 0;
     for tied in order.chunk_by(|&a, &b| values[a] == values[b]) {
-        tied.iter().for_each(|&row| ranks[row] = below as f64 + tied.len() as f64 / 2.0);
+        for &row in tied.iter() {
+            ranks[row] = below as f64 + tied.len() as f64 / 2.0;
+        }
         below += tied.len();
     }
     let (mean, sd) = centre_and_spread(&ranks)?;
@@ -53,7 +59,8 @@ mod tests {
 
     #[test]
     fn the_best_pair_is_unrelated_and_stands_for_the_rest() {
-        let (a, b) = ([1.0, 2.0, 3.0, 4.0], [1.0, 2.0, 2.0, 1.0]);
+        let a = [1.0, 2.0, 3.0, 4.0];
+        let b = [1.0, 2.0, 2.0, 1.0];
         let pairs = rank_pairs(&[a, a.map(|value: f64| -value.exp()), [9.0; 4], b]);
         assert_eq!(pairs.iter().map(|pair| pair.columns).collect::<Vec<_>>(), [[0, 3], [1, 3], [0, 1]]);
         assert!((pairs[0].score - 1.0).abs() < 1e-12 && (pairs[2].correlation + 1.0).abs() < 1e-12);

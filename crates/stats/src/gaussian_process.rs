@@ -8,6 +8,7 @@ use statrs::function::erf::erfc;
 use crate::cholesky::{Cholesky, dot};
 use crate::summary::Summary;
 
+/// The limits of a length scale.
 const SHORTEST: f64 = 0.03;
 const LONGEST: f64 = 30.0;
 
@@ -73,7 +74,8 @@ impl Kernel {
                 other.lengths[direction] = (factor * other.lengths[direction]).clamp(SHORTEST, LONGEST);
                 let other_cost = cost(&other);
                 if other_cost < least {
-                    (*self, least) = (other, other_cost);
+                    *self = other;
+                    least = other_cost;
                     break;
                 }
             }
@@ -85,9 +87,12 @@ impl Kernel {
         let values: Vec<f64> = observations.iter().map(|observation| observation.value).collect();
         let Summary { mean, sd, .. } = Summary::of(&values);
         let sd = if sd > 0.0 { sd } else { mean.abs().max(1.0) };
-        let factor = Cholesky::new(values.len(), |row, column| match row == column {
-            true => 1.0 + 1e-6 + observations[row].noise / (sd * sd),
-            false => self.correlation(observations[row].place, observations[column].place),
+        let factor = Cholesky::new(values.len(), |row, column| {
+            if row == column {
+                1.0 + 1e-6 + observations[row].noise / (sd * sd)
+            } else {
+                self.correlation(observations[row].place, observations[column].place)
+            }
         });
         let standard: Vec<f64> = values.iter().map(|value| (value - mean) / sd).collect();
         let weights = factor.solve(standard.clone());
@@ -119,7 +124,8 @@ impl Process<'_> {
 impl Belief {
     /// The logarithm of the chance that the value lies between `low` and `high`, either of which may be infinite.
     pub fn log_chance_within(&self, low: f64, high: f64) -> f64 {
-        let (low, high) = ((low - self.mean) / self.sd, (high - self.mean) / self.sd);
+        let low = (low - self.mean) / self.sd;
+        let high = (high - self.mean) / self.sd;
         let (near, far) = if high < 0.0 { (-high, -low) } else { (low, high) };
         let beyond = |z: f64| erfc(z / std::f64::consts::SQRT_2) / 2.0;
         // Far out the chance underflows, but places must still be ranked.
@@ -140,9 +146,12 @@ mod tests {
         let seen: Vec<_> =
             places.iter().map(|place| Observation { place, value: (6.0 * place[0]).sin(), noise: 0.0 }).collect();
         let mut kernel = Kernel::new(vec![false; 2]);
-        (0..4).for_each(|_| kernel.adapt(&seen));
+        for _ in 0..4 {
+            kernel.adapt(&seen);
+        }
         assert!(kernel.lengths[1] > 4.0 * kernel.lengths[0], "{kernel:?}");
-        let (inside, outside) = (kernel.fit(&seen).predict(&[0.5, 0.5]), kernel.fit(&seen).predict(&[3.0, 0.5]));
+        let inside = kernel.fit(&seen).predict(&[0.5, 0.5]);
+        let outside = kernel.fit(&seen).predict(&[3.0, 0.5]);
         assert!((inside.mean - 3_f64.sin()).abs() < 0.01 && outside.sd > 10.0 * inside.sd);
     }
 

@@ -7,28 +7,33 @@ use crate::scale::centre_and_spread;
 ///
 /// Counts and other stepped values get a whole number of steps to each cell, or the cells would show stripes.
 pub fn cells_spanning(values: &[f64], bins: usize) -> Line {
-    let (low, high) =
-        (values.iter().copied().fold(f64::MAX, f64::min), values.iter().copied().fold(f64::MIN, f64::max));
+    let low = values.iter().copied().fold(f64::MAX, f64::min);
+    let high = values.iter().copied().fold(f64::MIN, f64::max);
     if centre_and_spread(values).is_none() {
         let margin = (0.05 * low.abs()).max(if low.fract() == 0.0 { 0.5 } else { 0.0 });
         return Line::new(low - margin, high + margin, 1);
     }
     let is_whole = values.iter().all(|value| value.fract() == 0.0);
-    let Some(step) = lattice_step(values).or(is_whole.then_some(1.0)) else { return Line::new(low, high, bins) };
-    let places = ((high - low) / step).round() + 1.0;
-    if places > 20.0 * bins as f64 {
+    let step = match lattice_step(values) {
+        Some(step) => step,
+        None if is_whole => 1.0,
+        None => return Line::new(low, high, bins),
+    };
+    let lattice_points = ((high - low) / step).round() + 1.0;
+    if lattice_points > 20.0 * bins as f64 {
         return Line::new(low, high, bins);
     }
-    let (step, steps_to_cell) = ((high - low) / (places - 1.0), (places / bins as f64).ceil());
-    let cells = (places / steps_to_cell).ceil();
-    Line::new(low - step / 2.0, low + (cells * steps_to_cell - 0.5) * step, cells as usize)
+    let step = (high - low) / (lattice_points - 1.0);
+    let steps_per_cell = (lattice_points / bins as f64).ceil();
+    let cells = (lattice_points / steps_per_cell).ceil();
+    Line::new(low - step / 2.0, low + (cells * steps_per_cell - 0.5) * step, cells as usize)
 }
 
 /// The cell of a value. One on an edge goes to the cell above, except at the very top.
 pub fn cell_of(line: &Line, value: f64) -> Option<usize> {
     // The slack keeps 0.3 in the cell that starts at 3 x 0.1.
     let cell = ((value - line.low) / line.step + 1e-9) as usize;
-    (line.low..=line.high).contains(&value).then_some(cell.min(line.cells - 1))
+    if (line.low..=line.high).contains(&value) { Some(cell.min(line.cells - 1)) } else { None }
 }
 
 /// The rows in each cell, with x running fastest. Rows outside the lines are not counted.
@@ -54,7 +59,8 @@ mod tests {
     #[test]
     fn evenly_spread_counts_fill_every_cell_alike() {
         let values: Vec<f64> = (0..300).map(|row| f64::from(row % 30 - 7)).collect();
-        let (x, y) = (cells_spanning(&values, 20), cells_spanning(&[4.0], 20));
+        let x = cells_spanning(&values, 20);
+        let y = cells_spanning(&[4.0], 20);
         assert_eq!((x.low, x.step), (-7.5, 2.0));
         assert_eq!(count(&values, &[4.0; 300], &x, &y), [20; 15]);
     }

@@ -12,6 +12,8 @@ use crate::summary::{ALPHA, Interval, Summary};
 
 /// Beyond this many seeds they are left out in groups, which estimates the same noise.
 const MOST_GROUPS: usize = 500;
+/// So many groups are enough to judge how correlated the noise is.
+const MOST_MOVES: usize = 48;
 /// How often noise alone may pass for a surface, or for an interaction.
 const FALSE_ALARMS: f64 = 0.01;
 
@@ -38,7 +40,9 @@ pub fn interaction(cells: &[&[f64]], columns: usize) -> Interaction {
     let total = Squares::of(&jackknife, |means| model.centred(means));
     let residual = Squares::of(&jackknife, |means| model.residuals(means));
     let mut residuals = vec![f64::NAN; cells.len()];
-    model.cells.iter().zip(&residual.vector).for_each(|(&cell, &value)| residuals[cell] = value);
+    for (&cell, &value) in model.cells.iter().zip(&residual.vector) {
+        residuals[cell] = value;
+    }
 
     let rounding = 1e-24 * model.cells.iter().map(|&cell| jackknife.means()[cell].powi(2)).sum::<f64>();
     if model.cells.len() <= model.factor.pivots().count() || !total.exceeds_noise(rounding) {
@@ -48,10 +52,10 @@ pub fn interaction(cells: &[&[f64]], columns: usize) -> Interaction {
     let excess: Vec<f64> =
         residual.sums.iter().zip(&total.sums).map(|(residual, total)| residual - share * total).collect();
     let margin = jackknife.critical(ALPHA) * Estimate::from_leave_outs(0.0, &excess).error / total.sum.corrected;
-    let possible = |share: f64| if share < 1e-20 { 0.0 } else { share.min(1.0) };
+    let clamped = |share: f64| if share < 1e-20 { 0.0 } else { share.min(1.0) };
     Interaction {
-        share: Some(possible(share)),
-        interval: Interval::around(share, margin).map(|interval| interval.map(possible)),
+        share: Some(clamped(share)),
+        interval: Interval::around(share, margin).map(|interval| interval.map(clamped)),
         is_real: residual.exceeds_noise(rounding),
         residuals,
         jackknife,
@@ -84,18 +88,23 @@ impl Additive {
     fn centred(&self, means: &[f64]) -> Vec<f64> {
         let mut values: Vec<f64> = self.cells.iter().map(|&cell| means[cell]).collect();
         let mean = Summary::of(&values).mean;
-        values.iter_mut().for_each(|value| *value -= mean);
+        for value in values.iter_mut() {
+            *value -= mean;
+        }
         values
     }
 
     fn residuals(&self, means: &[f64]) -> Vec<f64> {
-        let (mut values, mut sums) = (self.centred(means), vec![0.0; self.unknowns]);
+        let mut values = self.centred(means);
+        let mut sums = vec![0.0; self.unknowns];
         for (value, &[column, row]) in values.iter().zip(&self.effects) {
             sums[column] += value;
             sums[row] += value;
         }
         let fitted = self.factor.solve(sums);
-        values.iter_mut().zip(&self.effects).for_each(|(value, &[column, row])| *value -= fitted[column] + fitted[row]);
+        for (value, &[column, row]) in values.iter_mut().zip(&self.effects) {
+            *value -= fitted[column] + fitted[row];
+        }
         values
     }
 }
@@ -112,10 +121,12 @@ struct Squares {
 
 impl Squares {
     fn of(jackknife: &Jackknife, function: impl Fn(&[f64]) -> Vec<f64>) -> Self {
-        let (vector, mut sums, mut moves) = (function(jackknife.means()), Vec::new(), Vec::new());
+        let vector = function(jackknife.means());
+        let mut sums = Vec::new();
+        let mut moves = Vec::new();
         for without in jackknife.leave_outs().iter().map(|means| function(means)) {
             sums.push(dot(&without, &without));
-            if moves.len() < 48 {
+            if moves.len() < MOST_MOVES {
                 moves.push(without.iter().zip(&vector).map(|(without, with)| without - with).collect());
             }
         }
@@ -150,7 +161,8 @@ mod tests {
 
     #[test]
     fn the_correction_is_the_spread_of_each_seeds_own_surface() {
-        let (mut rng, seeds) = (Rng::new(0), 9);
+        let mut rng = Rng::new(0);
+        let seeds = 9;
         let cells: Vec<Vec<f64>> =
             (0..12).map(|cell| (0..seeds).map(|_| (cell / 4 * (cell % 4)) as f64 + rng.normal()).collect()).collect();
         let centre =

@@ -28,6 +28,14 @@ pub struct Estimate {
     pub error: f64,
 }
 
+/// The defined values of one cell in one group of seeds.
+#[derive(Clone, Copy, Default)]
+struct GroupTotal {
+    /// The sum of their differences from the cell's mean.
+    offset: f64,
+    count: usize,
+}
+
 impl Jackknife {
     /// Each cell holds one value per seed, in the same order, with NaN for undefined.
     pub fn new(cells: &[&[f64]]) -> Self {
@@ -40,16 +48,21 @@ impl Jackknife {
         let means: Vec<f64> = cells.iter().map(|cell| Summary::of(cell).mean).collect();
         let mut without = vec![means.clone(); groups];
         for (index, cell) in cells.iter().enumerate() {
-            let mut totals = vec![(0.0, 0_usize); groups];
+            let mut totals = vec![GroupTotal::default(); groups];
             for round in cell.chunks(groups.max(1)) {
-                for (total, value) in totals.iter_mut().zip(round).filter(|(_, value)| !value.is_nan()) {
-                    *total = (total.0 + (value - means[index]), total.1 + 1);
+                for (total, value) in totals.iter_mut().zip(round) {
+                    if !value.is_nan() {
+                        total.offset += value - means[index];
+                        total.count += 1;
+                    }
                 }
             }
-            let n: usize = totals.iter().map(|total| total.1).sum();
-            // A cell defined in one group only keeps its mean, so that it leaves no hole in the statistic.
-            for (means, (offset, count)) in without.iter_mut().zip(totals).filter(|(_, total)| total.1 < n) {
-                means[index] -= offset / (n - count) as f64;
+            let n: usize = totals.iter().map(|total| total.count).sum();
+            for (means, total) in without.iter_mut().zip(totals) {
+                // A cell defined in one group only keeps its mean, so that it leaves no hole in the statistic.
+                if total.count < n {
+                    means[index] -= total.offset / (n - total.count) as f64;
+                }
             }
         }
         Self { means, without }
@@ -86,7 +99,8 @@ impl Jackknife {
 impl Estimate {
     /// From a statistic of all the data, and of the data without each group in turn.
     pub(crate) fn from_leave_outs(value: f64, without: &[f64]) -> Self {
-        let (spread, groups) = (Summary::of(without), without.len() as f64);
+        let spread = Summary::of(without);
+        let groups = without.len() as f64;
         let error = if spread.n == without.len() { spread.sd * (groups - 1.0) / groups.sqrt() } else { f64::NAN };
         Self { value, corrected: value - (groups - 1.0) * (spread.mean - value), error }
     }
@@ -98,7 +112,8 @@ mod tests {
 
     #[test]
     fn a_difference_has_the_error_of_the_paired_t_test() {
-        let (a, b) = ([1.0, 5.0, 2.0, 9.0, 4.0], [2.0, 5.5, 3.5, 9.0, 6.0]);
+        let a = [1.0, 5.0, 2.0, 9.0, 4.0];
+        let b = [2.0, 5.5, 3.5, 9.0, 6.0];
         let paired = Summary::of(&[1.0, 0.5, 1.5, 0.0, 2.0]).mean_interval().unwrap();
         let found = Jackknife::new(&[&a, &b]).interval(|means| means[1] - means[0]).unwrap();
         assert!((found.low - paired.low).abs() < 1e-12 && (found.high - paired.high).abs() < 1e-12);

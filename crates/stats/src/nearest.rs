@@ -1,5 +1,7 @@
 //! Nearest neighbours by Euclidean distance.
 
+use std::cmp::Ordering;
+
 use rayon::prelude::*;
 
 /// A k-d tree's leaves hold this many points at most.
@@ -10,12 +12,12 @@ const LEAF: usize = 16;
 /// Both hold one column per coordinate, with finite values. `among` must not be empty.
 pub fn nearest(from: &[Vec<f64>], among: &[Vec<f64>]) -> Vec<(usize, f64)> {
     let tree = Tree::new(among);
-    let one = |index: usize| {
-        let (point, mut best) = (point(from, index), (f64::INFINITY, usize::MAX));
-        tree.search(&tree.order, 0, &point, &mut best);
-        (best.1, best.0.sqrt())
+    let nearest_to = |index: usize| {
+        let mut best = Neighbour { squared_distance: f64::INFINITY, index: usize::MAX };
+        tree.search(&tree.order, 0, &point(from, index), &mut best);
+        (best.index, best.squared_distance.sqrt())
     };
-    (0..from.first().map_or(0, Vec::len)).into_par_iter().map(one).collect()
+    (0..from.first().map_or(0, Vec::len)).into_par_iter().map(nearest_to).collect()
 }
 
 /// The distance from point `index` of `from` to each point of `to`.
@@ -32,6 +34,13 @@ fn squared_distance(point: &[f64], columns: &[Vec<f64>], index: usize) -> f64 {
     point.iter().zip(columns).map(|(value, column)| (value - column[index]).powi(2)).sum()
 }
 
+/// A point that a search has found. The nearer is the lesser, and of two equally near the earlier.
+#[derive(PartialEq, PartialOrd)]
+struct Neighbour {
+    squared_distance: f64,
+    index: usize,
+}
+
 /// The middle of each part of `order` splits that part, along each coordinate in turn.
 struct Tree<'a> {
     columns: &'a [Vec<f64>],
@@ -42,10 +51,7 @@ impl<'a> Tree<'a> {
     fn new(columns: &'a [Vec<f64>]) -> Self {
         // Counts repeat a lot, and a search would have to visit every copy of its nearest point.
         let compare = |&a: &usize, &b: &usize| {
-            columns
-                .iter()
-                .map(|column| column[a].total_cmp(&column[b]))
-                .fold(std::cmp::Ordering::Equal, |x, y| x.then(y))
+            columns.iter().map(|column| column[a].total_cmp(&column[b])).fold(Ordering::Equal, Ordering::then)
         };
         let mut order: Vec<usize> = (0..columns.first().map_or(0, Vec::len)).collect();
         order.sort_by(compare);
@@ -63,21 +69,24 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Lowers `best`, a squared distance and a point.
-    fn search(&self, part: &[usize], depth: usize, point: &[f64], best: &mut (f64, usize)) {
+    /// Replaces `best` with any nearer point of `part`.
+    fn search(&self, part: &[usize], depth: usize, point: &[f64], best: &mut Neighbour) {
         let middle = part.len() / 2;
-        for &index in if part.len() > LEAF { &part[middle..=middle] } else { part } {
-            let found = (squared_distance(point, self.columns, index), index);
+        let own_points = if part.len() > LEAF { &part[middle..=middle] } else { part };
+        for &index in own_points {
+            let found = Neighbour { squared_distance: squared_distance(point, self.columns, index), index };
             if found < *best {
                 *best = found;
             }
         }
         if part.len() > LEAF {
-            let (axis, low, high) = (depth % point.len(), &part[..middle], &part[middle + 1..]);
+            let axis = depth % point.len();
+            let low = &part[..middle];
+            let high = &part[middle + 1..];
             let beyond = point[axis] - self.columns[axis][part[middle]];
             let (near, far) = if beyond < 0.0 { (low, high) } else { (high, low) };
             self.search(near, depth + 1, point, best);
-            if beyond * beyond <= best.0 {
+            if beyond * beyond <= best.squared_distance {
                 self.search(far, depth + 1, point, best);
             }
         }
@@ -94,12 +103,14 @@ mod tests {
     fn the_tree_equals_trying_every_pair_even_with_ties() {
         let mut rng = Rng::new(1);
         for _ in 0..60 {
-            let (coordinates, values) = (1 + rng.index(4), 2 + rng.index(30));
+            let coordinates = 1 + rng.index(4);
+            let values = 2 + rng.index(30);
             let mut draw = |most: usize| {
                 let count = 1 + rng.index(most);
                 Vec::from_iter((0..coordinates).map(|_| Vec::from_iter((0..count).map(|_| rng.index(values) as f64))))
             };
-            let (from, among) = (draw(50), draw(400));
+            let from = draw(50);
+            let among = draw(400);
             let plain =
                 |index| distances(&from, index, &among).into_iter().enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
             assert_eq!(nearest(&from, &among), Vec::from_iter((0..from[0].len()).filter_map(plain)));

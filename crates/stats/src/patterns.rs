@@ -19,7 +19,9 @@ impl Patterns {
     pub fn count(levels: &[&TileGrid], size: usize) -> Self {
         let each = levels.par_iter().fold(Self::default, |patterns, level| patterns.with_level(level, size));
         each.reduce(Self::default, |mut all, part| {
-            part.counts.into_iter().for_each(|(pattern, count)| *all.counts.entry(pattern).or_default() += count);
+            for (pattern, count) in part.counts {
+                *all.counts.entry(pattern).or_default() += count;
+            }
             all
         })
     }
@@ -31,9 +33,10 @@ impl Patterns {
             band.clear();
             band.extend((0..level.width()).flat_map(|x| (top..top + size).map(move |y| level.tile(x, y))));
             for window in band.windows(size * size).step_by(size) {
-                match self.counts.get_mut(window) {
-                    Some(count) => *count += 1,
-                    None => _ = self.counts.insert(window.to_vec(), 1),
+                if let Some(count) = self.counts.get_mut(window) {
+                    *count += 1;
+                } else {
+                    self.counts.insert(window.to_vec(), 1);
                 }
             }
         }
@@ -47,6 +50,9 @@ impl Patterns {
 
     /// KL(self || other) and KL(other || self), in nats. `None` if either has no pattern.
     pub fn divergences(&self, other: &Self) -> Option<[f64; 2]> {
+        if self.counts.is_empty() || other.counts.is_empty() {
+            return None;
+        }
         let mut both: BTreeMap<&[Tile], [f64; 2]> = BTreeMap::new();
         for (side, patterns) in [self, other].into_iter().enumerate() {
             for (pattern, &count) in &patterns.counts {
@@ -58,7 +64,7 @@ impl Patterns {
             let shares = both.values().map(|counts| (counts[from] / totals[from], counts[to] / totals[to]));
             shares.map(|(p, q)| p * (p / q).ln()).sum()
         };
-        (!self.counts.is_empty() && !other.counts.is_empty()).then(|| [divergence(0, 1), divergence(1, 0)])
+        Some([divergence(0, 1), divergence(1, 0)])
     }
 }
 

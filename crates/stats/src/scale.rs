@@ -33,7 +33,8 @@ pub fn standardise(reference: &[impl AsRef<[f64]>], candidate: &[impl AsRef<[f64
     let mut scaled =
         Standardised { reference: vec![], candidate: vec![], units: vec![], constant: vec![], pooled_instead: vec![] };
     for (metric, (a, b)) in reference.iter().zip(candidate).enumerate() {
-        let (a, b) = (a.as_ref(), b.as_ref());
+        let a = a.as_ref();
+        let b = b.as_ref();
         let (centre, unit) = match (scale, centre_and_spread(&[a, b].concat())) {
             (_, None) => {
                 scaled.constant.push(metric);
@@ -57,7 +58,8 @@ pub fn standardise(reference: &[impl AsRef<[f64]>], candidate: &[impl AsRef<[f64
 ///
 /// It works on offsets from the first value, as shares of the largest, so neither 1e9 ± 1 nor 1e200 loses digits.
 pub(crate) fn centre_and_spread(values: &[f64]) -> Option<(f64, f64)> {
-    let (&first, count) = (values.first()?, values.len() as f64);
+    let first = *values.first()?;
+    let count = values.len() as f64;
     let reach = values.iter().map(|value| (value - first).abs()).fold(0.0, f64::max);
     if reach <= 4.0 * f64::EPSILON * first.abs() {
         return None;

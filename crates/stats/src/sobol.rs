@@ -16,8 +16,8 @@ pub const MOST_POINTS: usize = 1 << 16;
 pub fn coordinate(point: usize, dimension: usize, key: u32) -> f64 {
     assert!(point < MOST_POINTS);
     // Past the table's dimensions, an independent scrambling starts it again.
-    let (lap, dimension) =
-        (dimension as u32 / sobol_burley::NUM_DIMENSIONS, dimension as u32 % sobol_burley::NUM_DIMENSIONS);
+    let lap = dimension as u32 / sobol_burley::NUM_DIMENSIONS;
+    let dimension = dimension as u32 % sobol_burley::NUM_DIMENSIONS;
     sobol_burley::sample(point as u32, dimension, key ^ lap.wrapping_mul(0x9e37_79b9)).into()
 }
 
@@ -52,8 +52,10 @@ impl Outputs {
         let sums = |term: &dyn Fn(usize) -> f64| -> Vec<f64> {
             blocks.iter().map(|block| block.clone().map(term).sum()).collect()
         };
-        let (a, b) = (|row: usize| self.a[row] - centre, |row: usize| self.b[row] - centre);
-        let (counts, values) = (sums(&|_| 1.0), sums(&|row| (a(row) + b(row)) / 2.0));
+        let a = |row: usize| self.a[row] - centre;
+        let b = |row: usize| self.b[row] - centre;
+        let counts = sums(&|_| 1.0);
+        let values = sums(&|row| (a(row) + b(row)) / 2.0);
         let squares = sums(&|row| (a(row) * a(row) + b(row) * b(row)) / 2.0);
         let mean = |sums: &[f64], without: Option<usize>| {
             let total = |sums: &[f64]| {
@@ -73,6 +75,6 @@ impl Outputs {
             [share(sums(&|row| b(row) * change(row))), share(sums(&|row| change(row).powi(2) / 2.0))]
         };
         let varies = self.a.iter().chain(&self.b).any(|&value| (value - self.a[0]).abs() > 1e-13 * centre.abs());
-        varies.then(|| self.mixed.iter().map(factor).collect())
+        if varies { Some(self.mixed.iter().map(factor).collect()) } else { None }
     }
 }

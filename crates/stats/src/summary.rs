@@ -18,7 +18,7 @@ impl Interval {
     /// `centre` plus and minus `margin`, if both are numbers.
     #[doc(hidden)]
     pub fn around(centre: f64, margin: f64) -> Option<Self> {
-        (centre + margin).is_finite().then_some(Self { low: centre - margin, high: centre + margin })
+        if (centre + margin).is_finite() { Some(Self { low: centre - margin, high: centre + margin }) } else { None }
     }
 
     /// Whether `number` lies in it.
@@ -55,9 +55,13 @@ impl Summary {
         let defined = || values.iter().copied().filter(|value| !value.is_nan());
         // Summing offsets from one value keeps large numbers precise and a constant exact.
         let origin = defined().next().unwrap_or(f64::NAN);
-        let (mut n, mut sum, mut min, mut max) = (0, 0.0, origin, origin);
+        let mut n = 0;
+        let mut sum = 0.0;
+        let mut min = origin;
+        let mut max = origin;
         for value in defined() {
-            (n, sum) = (n + 1, sum + (value - origin));
+            n += 1;
+            sum += value - origin;
             min = if value < min { value } else { min };
             max = if value > max { value } else { max };
         }
@@ -80,7 +84,7 @@ impl Summary {
 
 /// The number, unless it is NaN or infinite.
 pub fn defined(number: f64) -> Option<f64> {
-    number.is_finite().then_some(number)
+    if number.is_finite() { Some(number) } else { None }
 }
 
 /// The defined values in rising order.
@@ -93,14 +97,16 @@ pub fn sorted(values: &[f64]) -> Vec<f64> {
 /// The quantile of sorted values, interpolated as in R's type 7 and NumPy. NaN if there are none.
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
-    let place = share.clamp(0.0, 1.0) * last as f64;
-    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
-    below + place.fract() * (above - below)
+    let position = share.clamp(0.0, 1.0) * last as f64;
+    let below = sorted[position.floor() as usize];
+    let above = sorted[position.ceil() as usize];
+    below + position.fract() * (above - below)
 }
 
 /// The value that Student's t exceeds in size with chance `alpha`. NaN without a degree of freedom.
 pub fn t_critical(freedom: usize, alpha: f64) -> f64 {
-    let (freedom, share) = (freedom as f64, 1.0 - alpha / 2.0);
+    let freedom = freedom as f64;
+    let share = 1.0 - alpha / 2.0;
     if freedom <= 500.0 {
         return StudentsT::new(0.0, 1.0, freedom).map_or(f64::NAN, |t| t.inverse_cdf(share));
     }

@@ -29,20 +29,28 @@ impl Swarm {
         let mut positions: Vec<Vec<f64>> =
             (0..dimensions).map(|_| (0..self.particles).map(|_| rng.unit()).collect()).collect();
         let mut velocities = vec![vec![0.0; self.particles]; dimensions];
-        let (mut bests, mut best_errors) = (positions.clone(), vec![f64::INFINITY; self.particles]);
-        let (mut leader, mut milestone, mut milestone_step) = (0, f64::INFINITY, 0);
+        let mut bests = positions.clone();
+        let mut best_errors = vec![f64::INFINITY; self.particles];
+        let mut leader = 0;
+        let mut last_progress_error = f64::INFINITY;
+        let mut last_progress_step = 0;
         for step in 0..=self.steps {
             for (particle, error) in errors(&positions).into_iter().enumerate() {
                 if error < best_errors[particle] {
                     best_errors[particle] = error;
-                    bests.iter_mut().zip(&positions).for_each(|(best, now)| best[particle] = now[particle]);
-                    leader = if error < best_errors[leader] { particle } else { leader };
+                    for (best, now) in bests.iter_mut().zip(&positions) {
+                        best[particle] = now[particle];
+                    }
+                    if error < best_errors[leader] {
+                        leader = particle;
+                    }
                 }
             }
-            if best_errors[leader] < 0.99 * milestone {
-                (milestone, milestone_step) = (best_errors[leader], step);
+            if best_errors[leader] < 0.99 * last_progress_error {
+                last_progress_error = best_errors[leader];
+                last_progress_step = step;
             }
-            if best_errors[leader] < self.good_enough || step >= milestone_step + self.patience {
+            if best_errors[leader] < self.good_enough || step >= last_progress_step + self.patience {
                 break;
             }
             for ((positions, velocities), bests) in positions.iter_mut().zip(&mut velocities).zip(&bests) {

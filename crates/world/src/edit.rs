@@ -31,7 +31,7 @@ pub enum Edit {
     SetRelations { id: u32, relations: Vec<(String, u32)> },
 }
 
-/// The place of `name` among `known`.
+/// The index of `name` among `known`.
 fn position<'a>(name: &str, what: &str, known: impl Iterator<Item = &'a String> + Clone) -> Result<usize> {
     let unknown = || format!("unknown {what} `{name}`{}", hint(name, known.clone().map(String::as_str)));
     known.clone().position(|known| known == name).ok_or_else(|| unknown().into())
@@ -57,7 +57,9 @@ impl World {
         let index = match *edit {
             Edit::Add { ref prototype, at } => {
                 let prototype = self.design.prototype_named(prototype)?;
-                at.map(|at| self.check_place(at)).transpose()?;
+                if let Some(at) = at {
+                    self.check_place(at)?;
+                }
                 if self.settlements.len() >= Design::MAX_SETTLEMENTS {
                     bail!("a world can have at most {} settlements", Design::MAX_SETTLEMENTS);
                 }
@@ -97,7 +99,9 @@ impl World {
             }
             Edit::SetRelations { relations, .. } => notes = self.set_relations(index, relations)?,
         }
-        if let (Edit::Add { .. } | Edit::Move { .. }, Some(text)) = (edit, self.bad_ground(index)) {
+        if matches!(edit, Edit::Add { .. } | Edit::Move { .. })
+            && let Some(text) = self.bad_ground(index)
+        {
             notes.push(format!("{} {text}", self.settlements[index].name));
         }
         notes.extend(self.take_effect(index, &mut Ledger::default()));
@@ -118,12 +122,18 @@ impl World {
         self.surplus.drain(index * resources..(index + 1) * resources);
         for relations in self.settlements.iter_mut().map(|settlement| &mut settlement.plan.relations) {
             relations.retain(|relation| relation.target != index);
-            relations.iter_mut().for_each(|relation| relation.target -= usize::from(relation.target > index));
+            for relation in relations {
+                if relation.target > index {
+                    relation.target -= 1;
+                }
+            }
         }
     }
 
     fn set_relations(&mut self, index: usize, named: &[(String, u32)]) -> Result<Vec<String>> {
-        let (holder, mut notes, mut ledger) = (&self.settlements[index], Vec::new(), Ledger::default());
+        let holder = &self.settlements[index];
+        let mut notes = Vec::new();
+        let mut ledger = Ledger::default();
         let mut plan = holder.plan.clone();
         plan.relations.clear();
         ledger.open(self, &plan);
@@ -139,7 +149,9 @@ impl World {
             if plan.relations.len() <= before {
                 return Err(refusal("it would end an earlier one in the list"));
             }
-            if let (Exchange::Idle(cause), false) = (ledger.import(self, relation), holder.locked) {
+            if let Exchange::Idle(cause) = ledger.import(self, relation)
+                && !holder.locked
+            {
                 notes.push(format!("{subject} brings nothing, as {cause}; it lasts only if its holder is locked"));
             }
         }
@@ -180,13 +192,19 @@ mod tests {
         }
         let before = world.clone();
         world.run(10);
-        let (mut moved, mut changed) = ([0, 0], [0, 0]);
+        let mut moves = 0;
+        let mut changes = 0;
         for (old, new) in before.settlements.iter().zip(&world.settlements) {
-            moved[usize::from(old.pinned)] += usize::from(old.plan.position != new.plan.position);
-            let is_same = old.plan.districts == new.plan.districts && old.plan.relations == new.plan.relations;
-            changed[usize::from(old.locked)] += usize::from(!is_same);
+            if old.plan.position != new.plan.position {
+                assert!(!old.pinned, "{} moved", old.name);
+                moves += 1;
+            }
+            if old.plan.districts != new.plan.districts || old.plan.relations != new.plan.relations {
+                assert!(!old.locked, "{} changed", old.name);
+                changes += 1;
+            }
         }
-        assert!(moved[0] > 5 && changed[0] > 5 && moved[1] == 0 && changed[1] == 0, "{moved:?} {changed:?}");
+        assert!(moves > 5 && changes > 5, "{moves} {changes}");
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use pcgkit_core::words::{count, list, short};
 
 use crate::simulation::{Breaches, Ledger, room_between};
-use crate::{Exchange, Function, Plan, Rules, Terms, World};
+use crate::{Exchange, Function, Plan, RelationKind, Rules, Terms, World};
 
 /// All that goes into one settlement's fitness.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,7 +23,7 @@ pub struct Assessment {
 /// A settlement's units of one resource.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Supply {
-    /// The resource's place in [`Design::resources`](crate::Design::resources).
+    /// The resource's index in [`Design::resources`](crate::Design::resources).
     pub resource: usize,
     /// What its districts need.
     pub needed: f64,
@@ -45,7 +45,9 @@ pub struct Complaint {
 impl World {
     /// Explains the fitness of the settlement at `index`.
     pub fn assess(&self, index: usize) -> Assessment {
-        let (settlement, terms, weights) = (&self.settlements[index], self.terms(index), self.design.weights);
+        let settlement = &self.settlements[index];
+        let terms = self.terms(index);
+        let weights = self.design.weights;
         let mut ledger = Ledger::default();
         ledger.open(self, &settlement.plan);
         let exchanges: Vec<_> =
@@ -57,15 +59,17 @@ impl World {
             imported: account.imported,
         });
         let supplies: Vec<_> = supplies.filter(|supply| supply.needed + supply.produced > 0.0).collect();
-        let mut live = settlement.plan.clone();
-        self.trade(&mut live, settlement.locked, &mut ledger);
+        // Fitness counts only the relations that bring something in.
+        let mut active = settlement.plan.clone();
+        self.trade(&mut active, settlement.locked, &mut ledger);
 
+        // In the order of `Terms::NAMES`.
         let texts = [
             self.bad_ground(index).into_iter().collect(),
             self.bad_spacing(index),
             self.shortages(&settlement.plan, &supplies, &exchanges),
-            self.long_relations(&live),
-            self.breaches(index, &live),
+            self.long_relations(&active),
+            self.breaches(index, &active),
         ];
         let mut order = [0, 1, 2, 3, 4];
         let loss = |term: usize| weights.to_array()[term] * (1.0 - terms.to_array()[term]);
@@ -78,36 +82,39 @@ impl World {
     }
 
     pub(crate) fn bad_ground(&self, index: usize) -> Option<String> {
-        let (position, land) = (self.settlements[index].plan.position, &self.design.land);
+        let position = self.settlements[index].plan.position;
+        let land = &self.design.land;
         if self.maps.is_legal(position) {
             return None;
         }
-        Some(match self.maps.forbidden_at(position, land) {
-            _ if !self.maps.contains(position) => "stands outside the landscape".into(),
-            Some(ground) => format!("stands on {ground}, which is forbidden"),
-            None => {
-                let slope = short(self.maps.slope(position).into());
-                format!("stands on a slope of {slope}, where the most is {}", land.max_slope)
-            }
-        })
+        if !self.maps.contains(position) {
+            return Some("stands outside the landscape".into());
+        }
+        if let Some(ground) = self.maps.forbidden_at(position, land) {
+            return Some(format!("stands on {ground}, which is forbidden"));
+        }
+        let slope = short(self.maps.slope(position).into());
+        Some(format!("stands on a slope of {slope}, where the most is {}", land.max_slope))
     }
 
     fn bad_spacing(&self, index: usize) -> Vec<String> {
         let position = self.settlements[index].plan.position;
-        let others = self.settlements.iter().enumerate().filter(|&(other, _)| other != index);
-        let gaps = others.map(|(other, settlement)| {
-            let room = room_between(self.prototype_of(index), self.prototype_of(other));
-            (&settlement.name, settlement.plan.position.distance(position), room)
-        });
-        let worst =
-            gaps.filter(|(_, distance, room)| distance < room).min_by(|a, b| (a.1 / a.2).total_cmp(&(b.1 / b.2)));
-        let crowded = worst.map(|(name, distance, room)| {
-            format!("is {} from {name}, and wants {}", short(distance.floor()), short(room))
-        });
-        let astray = self.nearest_master(index).filter(|&(_, outside)| outside > 0.0).map(|(master, outside)| {
-            format!("lies {} outside the territory of {}", short(outside), self.settlements[master].name)
-        });
-        crowded.into_iter().chain(astray).collect()
+        let distance = |other: usize| self.settlements[other].plan.position.distance(position);
+        let room = |other: usize| room_between(self.prototype_of(index), self.prototype_of(other));
+        let too_near = (0..self.settlements.len()).filter(|&other| other != index && distance(other) < room(other));
+        let ratio = |other: usize| distance(other) / room(other);
+        let mut texts = Vec::new();
+        if let Some(worst) = too_near.min_by(|&a, &b| ratio(a).total_cmp(&ratio(b))) {
+            let name = &self.settlements[worst].name;
+            texts.push(format!("is {} from {name}, and wants {}", short(distance(worst).floor()), short(room(worst))));
+        }
+        if let Some(master) = self.nearest_master(index)
+            && master.outside > 0.0
+        {
+            let name = &self.settlements[master.index].name;
+            texts.push(format!("lies {} outside the territory of {name}", short(master.outside)));
+        }
+        texts
     }
 
     fn shortages(&self, plan: &Plan, supplies: &[Supply], exchanges: &[Exchange]) -> Vec<String> {
@@ -119,12 +126,14 @@ impl World {
             } else {
                 "no relation brings any".into()
             });
-            let (have, name) = (short(produced + imported), &self.design.resources[resource]);
+            let have = short(produced + imported);
+            let name = &self.design.resources[resource];
             format!("has {have} of the {needed} {name} that it needs ({})", causes.join(", "))
         });
         let idle = plan.relations.iter().zip(exchanges).filter_map(|(relation, exchange)| {
             let Exchange::Idle(cause) = exchange else { return None };
-            let (kind, other) = (&self.design.relations[relation.kind].name, &self.settlements[relation.target].name);
+            let kind = &self.design.relations[relation.kind].name;
+            let other = &self.settlements[relation.target].name;
             Some(format!("gets nothing from its {kind} with {other} ({cause})"))
         });
         shortages.chain(idle).collect()
@@ -135,38 +144,41 @@ impl World {
         let products = plan.districts.iter().flat_map(|district| &self.design.districts[district].products);
         let curves =
             products.filter(|product| product.resource == resource).filter_map(|product| product.curve.as_ref());
-        let poor = curves.filter_map(|curve| {
-            let (name, value) = (&self.design.layers[curve.layer].name, self.maps.value(curve.layer, plan.position));
-            let best =
-                short(if curve.function == Function::Balance { curve.min.midpoint(curve.max) } else { curve.min });
-            (curve.at(value) < 1.0).then(|| match self.maps.is_distance(curve.layer) {
-                _ if value.is_infinite() => format!("the landscape has no {name}"),
-                true => format!("{name} is {} away and best at {best}", short(value)),
-                false => format!("{name} is {} and best at {best}", short(value)),
-            })
-        });
-        poor.collect()
+        let mut texts = Vec::new();
+        for curve in curves {
+            let name = &self.design.layers[curve.layer].name;
+            let value = self.maps.value(curve.layer, plan.position);
+            let best = if curve.function == Function::Balance { curve.min.midpoint(curve.max) } else { curve.min };
+            if curve.at(value) < 1.0 {
+                texts.push(if value.is_infinite() {
+                    format!("the landscape has no {name}")
+                } else if self.maps.is_distance(curve.layer) {
+                    format!("{name} is {} away and best at {}", short(value), short(best))
+                } else {
+                    format!("{name} is {} and best at {}", short(value), short(best))
+                });
+            }
+        }
+        texts
     }
 
     fn long_relations(&self, plan: &Plan) -> Vec<String> {
-        let long = plan.relations.iter().filter_map(|relation| {
-            let (kind, other) = (&self.design.relations[relation.kind], &self.settlements[relation.target]);
+        let mut texts = Vec::new();
+        for relation in &plan.relations {
+            let RelationKind { verb, max_distance, .. } = &self.design.relations[relation.kind];
+            let other = &self.settlements[relation.target];
             let distance = other.plan.position.distance(plan.position);
-            (distance > kind.max_distance).then(|| {
-                format!(
-                    "{} {} over {}, where the most is {}",
-                    kind.verb,
-                    other.name,
-                    short(distance.ceil()),
-                    kind.max_distance
-                )
-            })
-        });
-        long.collect()
+            if distance > *max_distance {
+                let distance = short(distance.ceil());
+                texts.push(format!("{verb} {} over {distance}, where the most is {max_distance}", other.name));
+            }
+        }
+        texts
     }
 
     fn breaches(&self, index: usize, plan: &Plan) -> Vec<String> {
-        let (prototype, mut texts) = (self.prototype_of(index), Vec::new());
+        let prototype = self.prototype_of(index);
+        let mut texts = Vec::new();
         let mut describe = |what: &str, rules: &Rules, held: Vec<usize>, names: Vec<&String>| {
             let Breaches { missing, barred, excess, .. } = Breaches::of(rules, held.iter().copied());
             let own = &prototype.name;

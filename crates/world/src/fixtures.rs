@@ -65,7 +65,11 @@ pub fn landscape(side: usize, cell_size: f64, mut cell: impl FnMut(usize, usize)
 
 /// Flat and 2000 wide, with water left of 200 and rock right of 1800.
 pub fn coast() -> Terrain {
-    landscape(100, 20.0, |x, _| (0.0, ["water", "grass", "rock"][usize::from(x >= 10) + usize::from(x >= 90)]))
+    landscape(100, 20.0, |x, _| match x {
+        0..10 => (0.0, "water"),
+        10..90 => (0.0, "grass"),
+        _ => (0.0, "rock"),
+    })
 }
 
 pub fn world_of(design: &str, seed: u64) -> World {

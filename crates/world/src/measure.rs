@@ -3,14 +3,14 @@
 use pcgkit_core::MetricSpec;
 
 use crate::design::slug;
-use crate::{Attitude, Design, Relation, SocialType, Society, World};
+use crate::{Attitude, Design, SocialType, Society, World};
 
 /// One metric of a populated world.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Measure {
     /// The mean fitness of the settlements.
     MeanFitness,
-    /// The share of settlements that have the district at this place in the design.
+    /// The share of settlements that have the district at this index in the design.
     Share(usize),
     /// The share of ordered pairs of settlements that have a relation.
     RelationDensity,
@@ -76,13 +76,14 @@ impl Measure {
         let count = world.settlements.len();
         match self {
             Self::MeanFitness => mean((0..count).map(|index| world.terms(index).weighted(world.design.weights))),
-            Self::Share(district) => mean(world.settlements.iter().map(|one| one.plan.districts.contains(district))),
+            Self::Share(district) => {
+                mean(world.settlements.iter().map(|settlement| settlement.plan.districts.contains(district)))
+            }
             Self::RelationDensity => {
-                let mut pairs: Vec<_> =
-                    world.relations().map(|(holder, Relation { target, .. })| (holder, target)).collect();
+                let mut pairs: Vec<_> = world.relations().map(|(holder, relation)| (holder, relation.target)).collect();
                 pairs.sort_unstable();
                 pairs.dedup();
-                (count > 1).then(|| pairs.len() as f64 / (count * (count - 1)) as f64)
+                ratio(pairs.len() as f64, (count * count.saturating_sub(1)) as f64)
             }
             Self::Hostility => {
                 mean(world.relations().map(|(_, relation)| world.attitude_of(relation) == Attitude::Negative))
@@ -94,7 +95,7 @@ impl Measure {
                 let slaves = (0..count).filter(|&index| world.prototype_of(index).social_type == SocialType::Slave);
                 mean(slaves.map(|index| world.master_of(index).is_some()))
             }
-            Self::Acquaintances => (!society.is_empty()).then(|| society.contact_count() as f64 / society.len() as f64),
+            Self::Acquaintances => ratio(society.contact_count() as f64, society.len() as f64),
             Self::Enmity => {
                 mean(society.contacts().map(|contact| society.reasons()[contact.reason].attitude == Attitude::Negative))
             }
@@ -103,8 +104,17 @@ impl Measure {
 }
 
 fn mean(values: impl Iterator<Item = impl Into<f64>>) -> Option<f64> {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value.into(), count + 1.0));
-    (count > 0.0).then(|| sum / count)
+    let mut sum = 0.0;
+    let mut count = 0.0;
+    for value in values {
+        sum += value.into();
+        count += 1.0;
+    }
+    ratio(sum, count)
+}
+
+fn ratio(total: f64, count: f64) -> Option<f64> {
+    if count > 0.0 { Some(total / count) } else { None }
 }
 
 /// Watts and Strogatz's coefficient, in which a settlement with fewer than two partners counts as 0.

@@ -6,6 +6,8 @@ use crate::{Attitude, Point, SocialType, World};
 
 const SIDE: usize = 256;
 const INK: Rgb = [34; 3];
+const HOSTILE: Rgb = [213, 94, 0];
+const PEACEFUL: Rgb = [110; 3];
 
 impl World {
     /// The paled landscape with each relation, and each settlement in the `colour` of its first district.
@@ -17,14 +19,16 @@ impl World {
             let cell = y * ground.height() / height * ground.width() + x * ground.width() / width;
             ground.pixels()[cell].map(|part| 127 + part / 2)
         });
-        let (extent, scale) = (self.maps.extent(), width as f64 / self.maps.extent().x);
+        let extent = self.maps.extent();
+        let scale = width as f64 / self.maps.extent().x;
         let pixel = |index: usize| {
             let Point { x, y } = self.settlements[index].plan.position;
             (x.clamp(0.0, extent.x) * scale, y.clamp(0.0, extent.y) * scale)
         };
         for (holder, relation) in self.relations() {
-            let ((x, y), (to_x, to_y)) = (pixel(holder), pixel(relation.target));
-            let ink = if self.attitude_of(relation) == Attitude::Negative { [213, 94, 0] } else { [110; 3] };
+            let (x, y) = pixel(holder);
+            let (to_x, to_y) = pixel(relation.target);
+            let ink = if self.attitude_of(relation) == Attitude::Negative { HOSTILE } else { PEACEFUL };
             let steps = (to_x - x).abs().max((to_y - y).abs()).ceil();
             for along in (0..steps as usize).map(|step| step as f64 / steps) {
                 picture.set((x + along * (to_x - x)) as usize, (y + along * (to_y - y)) as usize, ink);
@@ -32,15 +36,23 @@ impl World {
         }
         for (index, settlement) in self.settlements.iter().enumerate() {
             let radius: isize = if self.prototype_of(index).social_type == SocialType::Master { 7 } else { 5 };
-            let ((x, y), fill) = (pixel(index), settlement.plan.districts.iter().next().map_or(INK, &colour));
-            for (dx, dy) in (-radius..=radius).flat_map(|dx| (-radius..=radius).map(move |dy| (dx, dy))) {
-                let square = dx * dx + dy * dy;
-                if square < radius * radius {
-                    let paint = if square < (radius - 1).pow(2) { fill } else { INK };
-                    picture.set((x as usize).wrapping_add_signed(dx), (y as usize).wrapping_add_signed(dy), paint);
-                }
-            }
+            let (x, y) = pixel(index);
+            let fill = settlement.plan.districts.iter().next().map_or(INK, &colour);
+            draw_disc(&mut picture, x as usize, y as usize, radius, fill);
         }
         picture
+    }
+}
+
+/// A disc with a dark rim.
+fn draw_disc(picture: &mut Picture, x: usize, y: usize, radius: isize, fill: Rgb) {
+    for dx in -radius..=radius {
+        for dy in -radius..=radius {
+            let square = dx * dx + dy * dy;
+            if square < radius * radius {
+                let colour = if square < (radius - 1).pow(2) { fill } else { INK };
+                picture.set(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy), colour);
+            }
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A set of districts, relation kinds or resources, by their places in the design.
+//! A set of districts, relation kinds or resources, by their indices in the design.
 
 use std::ops::{BitAnd, BitOr, Sub};
 
@@ -45,7 +45,10 @@ impl Set {
     /// The members, from the least.
     pub fn iter(mut self) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {
-            let least = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
+            if self.is_empty() {
+                return None;
+            }
+            let least = self.0.trailing_zeros() as usize;
             self.0 &= self.0 - 1;
             Some(least)
         })

@@ -1,115 +1,13 @@
-//! A world as a file: all that is needed to go on, by name, so that it can be edited and the design can change.
+//! Saving a world as a [`State`], and going on from one under a design that may have changed.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pcgkit_core::words::count;
 use pcgkit_core::{Error, Result, bail};
-use serde::{Deserialize, Serialize};
+use pcgkit_world_files::state::{Outline, SavedRelation, SavedSettlement, VERSION};
 
 use crate::edit::check_name;
-use crate::{Design, Maps, Plan, Point, Record, Relation, Set, Settlement, World};
-
-const VERSION: u32 = 1;
-
-/// Where a world's design and landscape came from. Whoever reads files gives these their meaning.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Origin {
-    /// A preset's name or a design file.
-    pub world: String,
-    /// The landscape, where it is not the design's own.
-    #[serde(default)]
-    pub terrain: Option<String>,
-    /// The parameters that were set over the design's.
-    #[serde(default)]
-    pub set: BTreeMap<String, String>,
-}
-
-/// A saved world.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct State {
-    version: u32,
-    /// Where its design and landscape came from.
-    pub origin: Origin,
-    /// The seed of the generations to come.
-    pub seed: u64,
-    generation: u32,
-    next_id: u32,
-    settlements: Vec<SavedSettlement>,
-    saved_under: Outline,
-    history: Vec<Record>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SavedSettlement {
-    id: u32,
-    name: Option<String>,
-    prototype: String,
-    x: f64,
-    y: f64,
-    #[serde(default)]
-    pinned: bool,
-    #[serde(default)]
-    locked: bool,
-    districts: Vec<String>,
-    #[serde(default)]
-    relations: Vec<SavedRelation>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SavedRelation {
-    kind: String,
-    to: u32,
-}
-
-/// Enough of the design to tell a change of design from a slip in an edited state.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Outline {
-    landscape: String,
-    counts: BTreeMap<String, usize>,
-    districts: Vec<String>,
-    relations: Vec<String>,
-}
-
-impl State {
-    /// Reads the JSON that [`State::to_json`] wrote, or that someone has edited since.
-    pub fn parse(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
-        let any: serde_json::Value =
-            serde_json::from_str(text).map_err(|error| Error::new(error).context("not JSON"))?;
-        match any.get("version").filter(|_| any.get("settlements").is_some() || any.get("origin").is_some()) {
-            None => bail!("this is not the state of a world; that is the file populate-state.json"),
-            Some(version) if version.as_f64() != Some(VERSION.into()) => {
-                bail!("this pcgkit reads states of version {VERSION}, not {version}")
-            }
-            Some(_) => serde_json::from_str(text).map_err(Error::new),
-        }
-    }
-
-    /// The state, if these bytes are just as [`State::to_json`] gave them. Others cost next to nothing.
-    pub fn recognise(bytes: &[u8]) -> Option<Self> {
-        let start = format!("{{\n  \"version\": {VERSION},\n  \"origin\": ");
-        bytes.starts_with(start.as_bytes()).then(|| serde_json::from_slice(bytes).ok())?
-    }
-
-    /// JSON with a line for each settlement and each generation, to be easy to edit and to compare.
-    pub fn to_json(&self) -> String {
-        let serde_json::Value::Object(keys) = serde_json::json!(self) else { unreachable!("a struct is an object") };
-        let entries = keys.iter().map(|(key, value)| match value.as_array().filter(|items| !items.is_empty()) {
-            Some(items) => {
-                let lines: Vec<String> = items.iter().map(|item| format!("    {item}")).collect();
-                format!("  \"{key}\": [\n{}\n  ]", lines.join(",\n"))
-            }
-            None => format!("  \"{key}\": {value}"),
-        });
-        format!("{{\n{}\n}}\n", entries.collect::<Vec<_>>().join(",\n"))
-    }
-}
+use crate::{Design, Maps, Origin, Plan, Point, Relation, Set, Settlement, State, World};
 
 impl World {
     /// The world as it can be saved.
@@ -151,26 +49,28 @@ impl World {
     /// Goes on from `state`, under a design and on maps that may have changed. Tells what had to give way.
     pub fn resume(state: &State, design: Arc<Design>, maps: Arc<Maps>) -> Result<(Self, Vec<String>)> {
         let mut saved: Vec<&SavedSettlement> = state.settlements.iter().collect();
-        saved.sort_by_key(|settlement| settlement.id);
+        saved.sort_unstable_by_key(|settlement| settlement.id);
         if let Some(pair) = saved.windows(2).find(|pair| pair[0].id == pair[1].id) {
             bail!("two settlements have the id {}", pair[0].id);
         }
         let next_id = saved.last().map_or(0, |last| last.id.saturating_add(1)).max(state.next_id);
         check_size(saved.len(), next_id)?;
-        let (outline, mut notes) = (&state.saved_under, Vec::new());
+        let outline = &state.saved_under;
+        let mut notes = Vec::new();
         if outline.landscape != maps.fingerprint() {
             notes.push("the landscape is not the one on which the state was saved".into());
         }
-        let place = |settlement: &SavedSettlement| format!("settlement {}", settlement.id);
-        let restored = saved
-            .iter()
-            .map(|one| restore(one, &design, outline, &mut notes).map_err(|error| error.context(place(one))));
-        let (settlements, history) = (restored.collect::<Result<_>>()?, state.history.clone());
+        let settlements =
+            saved.iter().map(|saved| restore(saved, &design, outline, &mut notes).map_err(|error| blame(error, saved)));
+        let settlements = settlements.collect::<Result<_>>()?;
+        let history = state.history.clone();
         let State { seed, generation, .. } = *state;
         let mut world = Self { design, maps, seed, generation, next_id, settlements, surplus: Vec::new(), history };
-        for (index, one) in saved.iter().enumerate() {
-            world.restore_relations(index, one, outline, &mut notes).map_err(|error| error.context(place(one)))?;
-            notes.extend(world.bad_ground(index).map(|text| format!("{} {text}", world.settlements[index].name)));
+        for (index, saved) in saved.into_iter().enumerate() {
+            world.restore_relations(index, saved, outline, &mut notes).map_err(|error| blame(error, saved))?;
+            if let Some(complaint) = world.bad_ground(index) {
+                notes.push(format!("{} {complaint}", world.settlements[index].name));
+            }
         }
         world.drop_clashes(&mut notes);
         world.restock_all();
@@ -219,11 +119,13 @@ impl World {
     fn drop_clashes(&mut self, notes: &mut Vec<String>) {
         for (holder, relation) in self.relations().collect::<Vec<_>>() {
             let kinds = &self.design.relations;
-            let (own, other) = (&self.settlements[holder], &self.settlements[relation.target]);
+            let own = &self.settlements[holder];
+            let other = &self.settlements[relation.target];
             let ours = own.plan.relations.iter().filter(|ours| ours.target == relation.target && **ours != relation);
             let mut beside = ours.chain(other.plan.relations.iter().filter(|theirs| theirs.target == holder));
             if let Some(cause) = beside.find(|beside| !kinds[relation.kind].tolerates(&kinds[beside.kind])) {
-                let (lost, cause) = (&kinds[relation.kind].name, &kinds[cause.kind].name);
+                let lost = &kinds[relation.kind].name;
+                let cause = &kinds[cause.kind].name;
                 notes.push(format!(
                     "{} lost its {lost} with {}, as there is {cause} between them",
                     own.name, other.name
@@ -233,29 +135,33 @@ impl World {
         }
     }
 
-    /// Adds or removes as many settlements as each count has changed by. The newest go first, but none that is held.
+    /// Adds or removes as many settlements as each count has changed by. The newest go first, but none that is
+    /// pinned or locked.
     fn follow_counts(&mut self, outline: &Outline, notes: &mut Vec<String>) {
         let design = Arc::clone(&self.design);
-        let before = |name: &String| outline.counts.get(name).copied().unwrap_or(0);
+        let saved_count = |name: &String| outline.counts.get(name).copied().unwrap_or(0);
         for (index, prototype) in design.prototypes.iter().enumerate() {
-            let (name, now, then) = (&prototype.name, prototype.count, before(&prototype.name));
+            let name = &prototype.name;
+            let new_count = prototype.count;
+            let old_count = saved_count(name);
             let is_free =
                 |settlement: &Settlement| settlement.prototype == index && !settlement.pinned && !settlement.locked;
             let mut removed = 0;
-            while removed < then.saturating_sub(now) {
+            while removed < old_count.saturating_sub(new_count) {
                 let Some(newest) = self.settlements.iter().rposition(is_free) else { break };
                 self.remove(newest);
                 removed += 1;
             }
-            if now != then {
-                let (verb, number) = if now > then { ("added", now - then) } else { ("removed", removed) };
-                notes.push(format!(
-                    "the count of {name} went from {then} to {now}: {verb} {}",
-                    count(number, "settlement")
-                ));
+            if new_count != old_count {
+                let change = if new_count > old_count {
+                    format!("added {}", count(new_count - old_count, "settlement"))
+                } else {
+                    format!("removed {}", count(removed, "settlement"))
+                };
+                notes.push(format!("the count of {name} went from {old_count} to {new_count}: {change}"));
             }
         }
-        self.found_all(|prototype| prototype.count.saturating_sub(before(&prototype.name)));
+        self.found_all(|prototype| prototype.count.saturating_sub(saved_count(&prototype.name)));
     }
 }
 
@@ -267,16 +173,20 @@ pub(crate) fn check_size(settlements: usize, next_id: u32) -> Result<()> {
     Ok(())
 }
 
+fn blame(error: Error, saved: &SavedSettlement) -> Error {
+    error.context(format!("settlement {}", saved.id))
+}
+
 fn restore(saved: &SavedSettlement, design: &Design, outline: &Outline, notes: &mut Vec<String>) -> Result<Settlement> {
     let SavedSettlement { id, x, y, pinned, locked, .. } = *saved;
     let name = check_name(&saved.name.clone().unwrap_or_else(|| format!("{} {id}", saved.prototype)))?;
-    let prototype = design.prototype_named(&saved.prototype).map_err(|error| match &saved.prototype {
-        gone if outline.counts.contains_key(gone) => format!(
-            "the design no longer has its prototype `{gone}`; to remove such settlements, keep it with `count = 0`"
-        )
-        .into(),
-        _ => error,
-    })?;
+    let prototype = match design.prototype_named(&saved.prototype) {
+        Err(_) if outline.counts.contains_key(&saved.prototype) => bail!(
+            "the design no longer has its prototype `{}`; to remove such settlements, keep it with `count = 0`",
+            saved.prototype
+        ),
+        found => found?,
+    };
     if x.abs().max(y.abs()) > 1e12 || saved.districts.is_empty() {
         bail!("it needs a position near the landscape and at least one district");
     }
@@ -319,7 +229,8 @@ mod tests {
     #[test]
     fn a_run_resumed_at_every_generation_equals_an_unbroken_one() {
         for seed in [0, 1, u64::MAX] {
-            let (mut unbroken, mut broken) = (world_of(DESIGN, seed), world_of(DESIGN, seed));
+            let mut unbroken = world_of(DESIGN, seed);
+            let mut broken = world_of(DESIGN, seed);
             unbroken.run(12);
             for _ in 0..12 {
                 let (world, notes) = resumed(&broken, &json(&broken)).unwrap();

@@ -3,18 +3,17 @@
 use std::sync::Arc;
 
 use pcgkit_core::suggest::hint;
-use pcgkit_core::{Error, Result};
-use serde::{Deserialize, Serialize};
+use pcgkit_core::{Error, Result, bail};
 
 use crate::simulation::Workspace;
-use crate::{Attitude, Design, Maps, Point, Prototype, Set, SocialType, Terms};
+use crate::{Attitude, Design, Maps, Point, Prototype, Record, Set, SocialType, Terms};
 
 /// A one-way relation, held by the settlement that it serves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Relation {
-    /// Its place in [`Design::relations`].
+    /// Its index in [`Design::relations`].
     pub kind: usize,
-    /// The other party's place in [`World::settlements`].
+    /// The other party's index in [`World::settlements`].
     pub target: usize,
 }
 
@@ -32,7 +31,8 @@ pub struct Plan {
 impl Plan {
     /// Becomes a copy of `other` without allocating.
     pub(crate) fn copy_from(&mut self, other: &Self) {
-        (self.position, self.districts) = (other.position, other.districts);
+        self.position = other.position;
+        self.districts = other.districts;
         self.relations.clone_from(&other.relations);
     }
 }
@@ -44,7 +44,7 @@ pub struct Settlement {
     pub id: u32,
     /// What reports call it.
     pub name: String,
-    /// Its place in [`Design::prototypes`].
+    /// Its index in [`Design::prototypes`].
     pub prototype: usize,
     /// Whether the simulation leaves its position alone.
     pub pinned: bool,
@@ -54,20 +54,12 @@ pub struct Settlement {
     pub plan: Plan,
 }
 
-/// The fitness of a world's settlements at the end of one generation.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Record {
-    /// 0 is the placement.
-    pub generation: u32,
-    /// The mean fitness.
-    pub mean: f64,
-    /// The lowest.
-    pub min: f64,
-    /// The highest.
-    pub max: f64,
-    /// The mean of each term.
-    pub terms: Terms,
+/// The master that a slave answers to.
+pub(crate) struct NearestMaster {
+    /// Its index in [`World::settlements`].
+    pub index: usize,
+    /// How far outside its territory the slave lies; 0 if inside.
+    pub outside: f64,
 }
 
 /// Settlements on a landscape, under a design.
@@ -89,8 +81,16 @@ impl World {
     ///
     /// `maps` must have been made for this design, or for one that differs only in its parameters.
     pub fn new(design: Arc<Design>, maps: Arc<Maps>, seed: u64) -> Self {
-        let (settlements, surplus, history) = Default::default();
-        let mut world = Self { design, maps, seed, generation: 0, next_id: 0, settlements, surplus, history };
+        let mut world = Self {
+            design,
+            maps,
+            seed,
+            generation: 0,
+            next_id: 0,
+            settlements: Vec::new(),
+            surplus: Vec::new(),
+            history: Vec::new(),
+        };
         world.found_all(|prototype| prototype.count);
         world.record(&mut Workspace::default());
         world
@@ -99,11 +99,14 @@ impl World {
     /// Places `count` more settlements of each prototype. Masters go first, so that their slaves can find them.
     pub(crate) fn found_all(&mut self, count: impl Fn(&Prototype) -> usize) {
         let design = Arc::clone(&self.design);
-        let mut order: Vec<(usize, &Prototype)> = design.prototypes.iter().enumerate().collect();
-        order.sort_by_key(|(_, prototype)| prototype.social_type != SocialType::Master);
+        let prototypes = design.prototypes.iter().enumerate();
+        let (masters, others): (Vec<_>, Vec<_>) =
+            prototypes.partition(|(_, prototype)| prototype.social_type == SocialType::Master);
         let mut space = Workspace::default();
-        for (index, prototype) in order {
-            (0..count(prototype)).for_each(|_| self.found(index, None, &mut space));
+        for (index, prototype) in masters.into_iter().chain(others) {
+            for _ in 0..count(prototype) {
+                self.found(index, None, &mut space);
+            }
         }
     }
 
@@ -112,7 +115,9 @@ impl World {
         let mut space = Workspace::default();
         for _ in 0..generations {
             self.generation = self.generation.saturating_add(1);
-            (0..self.settlements.len()).for_each(|index| self.evolve(index, &mut space));
+            for index in 0..self.settlements.len() {
+                self.evolve(index, &mut space);
+            }
             self.drop_idle_relations(&mut space);
             self.record(&mut space);
         }
@@ -122,12 +127,17 @@ impl World {
         if self.settlements.is_empty() {
             return;
         }
-        let (mut sums, mut min, mut max) = ([0.0; 5], f64::INFINITY, f64::NEG_INFINITY);
+        let mut sums = [0.0; 5];
+        let mut min = f64::INFINITY;
+        let mut max = f64::NEG_INFINITY;
         for index in 0..self.settlements.len() {
             let terms = self.terms_in(index, space);
-            sums.iter_mut().zip(terms.to_array()).for_each(|(sum, term)| *sum += term);
+            for (sum, term) in sums.iter_mut().zip(terms.to_array()) {
+                *sum += term;
+            }
             let fitness = terms.weighted(self.design.weights);
-            (min, max) = (min.min(fitness), max.max(fitness));
+            min = min.min(fitness);
+            max = max.max(fitness);
         }
         let terms = Terms::from_array(sums.map(|sum| sum / self.settlements.len() as f64));
         let mean = terms.weighted(self.design.weights);
@@ -144,7 +154,7 @@ impl World {
         &self.maps
     }
 
-    /// The seed of all its chance.
+    /// The seed of all its random draws.
     pub fn seed(&self) -> u64 {
         self.seed
     }
@@ -164,7 +174,7 @@ impl World {
         &self.history
     }
 
-    /// The place in [`World::settlements`] of the settlement `id`.
+    /// The index in [`World::settlements`] of the settlement `id`.
     pub fn index_of(&self, id: u32) -> Result<usize> {
         let found = self.settlements.binary_search_by_key(&id, |settlement| settlement.id);
         found.map_err(|_| Error::new(format_args!("there is no settlement with the id {id}")))
@@ -179,12 +189,11 @@ impl World {
         match (named.next(), named.next()) {
             (Some(only), None) => Ok(only.id),
             (Some(first), Some(second)) => {
-                Err(format!("settlements {} and {} are both called `{id_or_name}`; use an id", first.id, second.id)
-                    .into())
+                bail!("settlements {} and {} are both called `{id_or_name}`; use an id", first.id, second.id)
             }
             (None, _) => {
                 let hint = hint(id_or_name, self.settlements.iter().map(|settlement| settlement.name.as_str()));
-                Err(format!("there is no settlement called `{id_or_name}`{hint}").into())
+                bail!("there is no settlement called `{id_or_name}`{hint}")
             }
         }
     }
@@ -199,7 +208,7 @@ impl World {
         self.settlements[index].plan.districts.iter().map(|district| self.design.districts[district].name.as_str())
     }
 
-    /// Every relation, with the place of the settlement that holds it.
+    /// Every relation, with the index of the settlement that holds it.
     pub fn relations(&self) -> impl Iterator<Item = (usize, Relation)> {
         let held = self.settlements.iter().map(|settlement| &settlement.plan.relations).enumerate();
         held.flat_map(|(holder, relations)| relations.iter().map(move |&relation| (holder, relation)))
@@ -238,8 +247,8 @@ impl World {
         self.design.relations[relation.kind].effect.unwrap_or(Attitude::Neutral)
     }
 
-    /// For a slave, the master that is nearest in proportion to its territory, and how far outside that it lies.
-    pub(crate) fn nearest_master(&self, index: usize) -> Option<(usize, f64)> {
+    /// For a slave, the master that is nearest in proportion to its territory.
+    pub(crate) fn nearest_master(&self, index: usize) -> Option<NearestMaster> {
         if self.prototype_of(index).social_type != SocialType::Slave {
             return None;
         }
@@ -249,11 +258,13 @@ impl World {
         let masters =
             (0..self.settlements.len()).filter(|&other| self.prototype_of(other).social_type == SocialType::Master);
         let master = masters.min_by(|&a, &b| ratio(a).total_cmp(&ratio(b)))?;
-        Some((master, (distance(master) - self.prototype_of(master).territory).max(0.0)))
+        let outside = (distance(master) - self.prototype_of(master).territory).max(0.0);
+        Some(NearestMaster { index: master, outside })
     }
 
     /// The master in whose territory a slave lies.
     pub fn master_of(&self, index: usize) -> Option<usize> {
-        self.nearest_master(index).filter(|&(_, outside)| outside == 0.0).map(|(master, _)| master)
+        let master = self.nearest_master(index)?;
+        if master.outside == 0.0 { Some(master.index) } else { None }
     }
 }

@@ -33,13 +33,15 @@ fn only(world: &World, district: &str) -> usize {
 /// Checks that the settlements of `prototype` lie nearer `layer` than legal land does, in nearly every world, and
 /// returns their mean distance.
 fn assert_drawn(worlds: &[World], prototype: &str, layer: &str) -> f64 {
-    let (design, maps) = (worlds[0].design(), worlds[0].maps());
-    let place = design.layers.iter().position(|named| named.name == layer).unwrap();
+    let design = worlds[0].design();
+    let maps = worlds[0].maps();
+    let layer_index = design.layers.iter().position(|named| named.name == layer).unwrap();
     let distance = |world: &World| {
-        let own = world.settlements().iter().filter(|one| design.prototypes[one.prototype].name == prototype);
-        mean(own.map(|one| maps.value(place, one.plan.position)))
+        let own =
+            world.settlements().iter().filter(|settlement| design.prototypes[settlement.prototype].name == prototype);
+        mean(own.map(|settlement| maps.value(layer_index, settlement.plan.position)))
     };
-    let chance = mean(maps.legal_points().map(|point| maps.value(place, point)));
+    let chance = mean(maps.legal_points().map(|point| maps.value(layer_index, point)));
     let nearer = worlds.iter().filter(|world| distance(world) < chance).count();
     let found = mean(worlds.iter().map(distance));
     println!("{prototype} lie {found:.1} from {layer}, legal land {chance:.1}; nearer in {nearer} of 100 seeds");
@@ -80,8 +82,8 @@ fn elves_lie_near_forests_and_dwarves_near_mountains() {
 #[test]
 fn small_settlements_gather_in_their_masters_territory() {
     let shares = |world: &World| {
-        let social_type = |one: &Settlement| world.design().prototypes[one.prototype].social_type;
-        let of_type = |wanted| world.settlements().iter().filter(move |one| social_type(one) == wanted);
+        let social_type = |settlement: &Settlement| world.design().prototypes[settlement.prototype].social_type;
+        let of_type = |wanted| world.settlements().iter().filter(move |settlement| social_type(settlement) == wanted);
         let is_inside = |point: Point| {
             let radius = |master: &Settlement| world.design().prototypes[master.prototype].territory;
             f64::from(of_type(SocialType::Master).any(|master| master.plan.position.distance(point) <= radius(master)))
@@ -91,18 +93,22 @@ fn small_settlements_gather_in_their_masters_territory() {
     };
     let (slaves, land): (Vec<f64>, Vec<f64>) = worlds("medieval", &[]).iter().map(shares).unzip();
     assert!(slaves.iter().zip(&land).all(|(slaves, land)| slaves > land));
-    let (slaves, land) = (mean(slaves), mean(land));
+    let slaves = mean(slaves);
+    let land = mean(land);
     println!("territories hold {slaves:.3} of the slaves and {land:.3} of the legal land");
     assert!(slaves > 0.95 && land < 0.6);
 }
 
 #[test]
 fn the_wild_west_converges_on_gold() {
-    let (placed, worlds) = (worlds("wild-west", &[("generations", "0")]), worlds("wild-west", &[]));
+    let placed = worlds("wild-west", &[("generations", "0")]);
+    let worlds = worlds("wild-west", &[]);
     // Only miners yield by the gold. The others are drawn by relations, the lawbringers at second hand.
     let distances = ["Miners", "Town", "Bandits", "Lawbringers"].map(|name| assert_drawn(&worlds, name, "gold"));
     assert!(distances.is_sorted());
-    let to_gold = |world: &World| mean(world.settlements().iter().map(|one| world.maps().value(0, one.plan.position)));
+    let to_gold = |world: &World| {
+        mean(world.settlements().iter().map(|settlement| world.maps().value(0, settlement.plan.position)))
+    };
     let [placed, evolved] = [placed, worlds].map(|worlds| mean(worlds.iter().map(to_gold)));
     println!("all lie {placed:.1} from gold when placed, and {evolved:.1} at the end");
     assert!(evolved < placed);

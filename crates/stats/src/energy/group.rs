@@ -11,7 +11,9 @@ impl Group {
     /// The given members among `rows` rows.
     pub fn of(members: impl Iterator<Item = usize>, rows: usize) -> Self {
         let mut words = vec![0; rows.div_ceil(64)];
-        members.for_each(|row| words[row / 64] |= 1 << (row % 64));
+        for row in members {
+            words[row / 64] |= 1 << (row % 64);
+        }
         Self { words }
     }
 
@@ -33,7 +35,7 @@ impl Group {
 
     /// Visits the members in rising order.
     #[inline]
-    pub fn for_each(&self, mut visit: impl FnMut(usize)) {
+    pub fn visit_members(&self, mut visit: impl FnMut(usize)) {
         for (index, mut word) in self.words.iter().copied().enumerate() {
             while word != 0 {
                 visit(index * 64 + word.trailing_zeros() as usize);
@@ -57,7 +59,9 @@ mod tests {
     fn every_pair_of_five_is_equally_likely() {
         let mut rng = Rng::new(0);
         let mut counts = [0_i32; 32];
-        (0..50_000).for_each(|_| counts[usize::from(Group::random(2, 5, &mut rng).block(0))] += 1);
+        for _ in 0..50_000 {
+            counts[usize::from(Group::random(2, 5, &mut rng).block(0))] += 1;
+        }
         for (set, count) in counts.into_iter().enumerate() {
             assert!(if set.count_ones() == 2 { (count - 5000).abs() < 300 } else { count == 0 }, "{counts:?}");
         }

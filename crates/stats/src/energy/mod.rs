@@ -47,29 +47,20 @@ pub fn distance(a: &[impl AsRef<[f64]>], b: &[impl AsRef<[f64]>]) -> Result<Ener
 pub fn test(a: &[impl AsRef<[f64]>], b: &[impl AsRef<[f64]>], permutations: usize, seed: u64) -> Result<Energy> {
     let a: Vec<&[f64]> = a.iter().map(AsRef::as_ref).collect();
     let b: Vec<&[f64]> = b.iter().map(AsRef::as_ref).collect();
-    check(&a, &b)?;
-    let (pool, observed) = if a[0].len() <= b[0].len() { Pool::new(&a, &b) } else { Pool::new(&b, &a) };
+    test_slices(&a, &b, permutations, seed)
+}
+
+fn test_slices(a: &[&[f64]], b: &[&[f64]], permutations: usize, seed: u64) -> Result<Energy> {
+    check(a, b)?;
+    let (pool, observed) = if a[0].len() <= b[0].len() { Pool::new(a, b) } else { Pool::new(b, a) };
     let sums = pool.sums(&observed, pool.within(&observed));
     let energy = if sums.energy() < TIE * pool.mean_distance() { 0.0 } else { sums.energy() };
 
-    let p_value = (permutations > 0).then(|| {
-        let threshold = sums.energy() - TIE * pool.mean_distance();
-        let mut rng = Rng::new(seed);
-        let mut reached = 0;
-        for first in (0..permutations).step_by(BATCH) {
-            let seeds: Vec<u64> = (first..permutations.min(first + BATCH)).map(|_| rng.next_u64()).collect();
-            let draw = |&seed| Group::random(pool.small, pool.len(), &mut Rng::new(seed));
-            let groups: Vec<Group> = seeds.par_iter().with_min_len(32).map(draw).collect();
-            reached += if pool.suits_tables(groups.len()) {
-                count_by_tables(&pool, &groups, threshold)
-            } else {
-                count_exactly(&pool, &groups, threshold)
-            };
-        }
-        (1 + reached) as f64 / (1 + permutations) as f64
-    });
+    let threshold = sums.energy() - TIE * pool.mean_distance();
+    let p_value = if permutations > 0 { Some(p_value(&pool, threshold, permutations, seed)) } else { None };
 
-    let (n, m) = (a[0].len() as f64, b[0].len() as f64);
+    let n = a[0].len() as f64;
+    let m = b[0].len() as f64;
     Ok(Energy {
         e_distance: energy * pool.unit * (n * m / (n + m)),
         energy_distance: energy * pool.unit,
@@ -96,6 +87,23 @@ fn check(a: &[&[f64]], b: &[&[f64]]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The share of random splits, and the observed one, whose statistic reaches `threshold`.
+fn p_value(pool: &Pool, threshold: f64, permutations: usize, seed: u64) -> f64 {
+    let mut rng = Rng::new(seed);
+    let mut reached = 0;
+    for first in (0..permutations).step_by(BATCH) {
+        let seeds: Vec<u64> = (first..permutations.min(first + BATCH)).map(|_| rng.next_u64()).collect();
+        let draw = |&seed| Group::random(pool.small, pool.len(), &mut Rng::new(seed));
+        let groups: Vec<Group> = seeds.par_iter().with_min_len(32).map(draw).collect();
+        reached += if pool.suits_tables(groups.len()) {
+            count_by_tables(pool, &groups, threshold)
+        } else {
+            count_exactly(pool, &groups, threshold)
+        };
+    }
+    (1 + reached) as f64 / (1 + permutations) as f64
 }
 
 fn reaches(pool: &Pool, group: &Group, threshold: f64) -> bool {
@@ -135,35 +143,41 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(0), ..ProptestConfig::default() })]
+            #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(0), ..ProptestConfig::default() })]
 
-        #[test]
-        fn the_statistics_equal_their_definitions(n in 2..70_usize, m in 2..70_usize, metrics in 1..6_usize, round: bool) {
-            let mut rng = Rng::new(1);
-            let (a, b) = (sample(&mut rng, n, metrics, round), sample(&mut rng, m, metrics, round));
-            let (ab, aa, bb, n, m) = (plain_sum(&a, &b), plain_sum(&a, &a), plain_sum(&b, &b), n as f64, m as f64);
-            let energy = distance(&a, &b).unwrap();
-            prop_assert!((energy.energy_distance - (2.0 * ab / (n * m) - aa / (n * n) - bb / (m * m))).abs() < 1e-12);
-            let unbiased = 2.0 * ab / (n * m) - aa / (n * (n - 1.0)) - bb / (m * (m - 1.0));
-            prop_assert!((energy.unbiased.unwrap() - unbiased).abs() < 1e-12);
-        }
+            #[test]
+            fn the_statistics_equal_their_definitions(n in 2..70_usize, m in 2..70_usize, metrics in 1..6_usize, round: bool) {
+                let mut rng = Rng::new(1);
+                let a = sample(&mut rng, n, metrics, round);
+    let b = sample(&mut rng, m, metrics, round);
+                let ab = plain_sum(&a, &b);
+    let aa = plain_sum(&a, &a);
+    let bb = plain_sum(&b, &b);
+    let n = n as f64;
+    let m = m as f64;
+                let energy = distance(&a, &b).unwrap();
+                prop_assert!((energy.energy_distance - (2.0 * ab / (n * m) - aa / (n * n) - bb / (m * m))).abs() < 1e-12);
+                let unbiased = 2.0 * ab / (n * m) - aa / (n * (n - 1.0)) - bb / (m * (m - 1.0));
+                prop_assert!((energy.unbiased.unwrap() - unbiased).abs() < 1e-12);
+            }
 
-        #[test]
-        fn tables_and_exact_sums_count_the_same_permutations(n in 1..150_usize, extra in 0..200_usize, round: bool) {
-            let mut rng = Rng::new(2);
-            let (a, b) = (sample(&mut rng, n, 2, round), sample(&mut rng, n + extra, 2, round));
-            let (pool, _) = Pool::new(&[&a[0], &a[1]], &[&b[0], &b[1]]);
-            let groups: Vec<Group> = (0..20).map(|_| Group::random(n, pool.len(), &mut rng)).collect();
-            for (group, estimate) in groups.iter().zip(tables::within(&pool.every_row(), &groups)) {
-                prop_assert!((estimate.value - pool.within(group)).abs() <= estimate.error);
-            }
-            // A threshold on one of the permutations is too close for the tables to call.
-            let close = pool.sums(&groups[0], pool.within(&groups[0])).energy();
-            for threshold in [close, close.next_up()] {
-                prop_assert_eq!(count_by_tables(&pool, &groups, threshold), count_exactly(&pool, &groups, threshold));
+            #[test]
+            fn tables_and_exact_sums_count_the_same_permutations(n in 1..150_usize, extra in 0..200_usize, round: bool) {
+                let mut rng = Rng::new(2);
+                let a = sample(&mut rng, n, 2, round);
+    let b = sample(&mut rng, n + extra, 2, round);
+                let (pool, _) = Pool::new(&[&a[0], &a[1]], &[&b[0], &b[1]]);
+                let groups: Vec<Group> = (0..20).map(|_| Group::random(n, pool.len(), &mut rng)).collect();
+                for (group, estimate) in groups.iter().zip(tables::within(&pool.every_row(), &groups)) {
+                    prop_assert!((estimate.value - pool.within(group)).abs() <= estimate.error);
+                }
+                // A threshold on one of the permutations is too close for the tables to call.
+                let close = pool.sums(&groups[0], pool.within(&groups[0])).energy();
+                for threshold in [close, close.next_up()] {
+                    prop_assert_eq!(count_by_tables(&pool, &groups, threshold), count_exactly(&pool, &groups, threshold));
+                }
             }
         }
-    }
 
     #[test]
     fn equal_distributions_raise_five_false_alarms_in_a_hundred() {
@@ -171,11 +185,16 @@ mod tests {
             let mut rng = Rng::new(trial);
             let skewed = |rng: &mut Rng, rows| {
                 let mut columns = sample(rng, rows, 3, false);
-                columns[1].iter_mut().for_each(|value| *value = 100.0 * value.exp());
-                columns[2].iter_mut().for_each(|value| *value = value.round());
+                for value in columns[1].iter_mut() {
+                    *value = 100.0 * value.exp();
+                }
+                for value in columns[2].iter_mut() {
+                    *value = value.round();
+                }
                 columns
             };
-            let (a, b) = (skewed(&mut rng, 15), skewed(&mut rng, 60));
+            let a = skewed(&mut rng, 15);
+            let b = skewed(&mut rng, 60);
             let scaled = crate::scale::standardise(&a, &b, crate::scale::Scale::Pooled);
             test(&scaled.reference, &scaled.candidate, 199, rng.next_u64()).unwrap().p_value.unwrap() <= 0.05
         });
@@ -195,12 +214,15 @@ mod tests {
     #[test]
     fn threads_and_the_order_of_rows_change_nothing() {
         let mut rng = Rng::new(4);
-        let (mut a, b) = (sample(&mut rng, 300, 3, false), sample(&mut rng, 400, 3, false));
+        let mut a = sample(&mut rng, 300, 3, false);
+        let b = sample(&mut rng, 400, 3, false);
         let run = |a: &[Vec<f64>], threads| {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| test(a, &b, 1100, 5))
         };
         let alone = run(&a, 1);
-        a.iter_mut().for_each(|column| column.reverse());
+        for column in a.iter_mut() {
+            column.reverse();
+        }
         assert_eq!(alone, run(&a, 3));
     }
 

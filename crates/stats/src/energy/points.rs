@@ -33,12 +33,15 @@ impl Points {
     /// Adds a point of weight 1.
     #[inline]
     pub fn push(&mut self, point: &[f64]) {
-        let (block, lane) = (self.len / LANES, self.len % LANES);
+        let block = self.len / LANES;
+        let lane = self.len % LANES;
         if lane == 0 {
             self.coordinates.extend(point.iter().map(|&value| [value; LANES]));
             self.weights.push([0.0; LANES]);
         }
-        self.coordinates[block * self.metrics..].iter_mut().zip(point).for_each(|(lanes, &value)| lanes[lane] = value);
+        for (lanes, &value) in self.coordinates[block * self.metrics..].iter_mut().zip(point) {
+            lanes[lane] = value;
+        }
         self.weights[block][lane] = 1.0;
         self.len += 1;
     }
@@ -94,10 +97,13 @@ impl Points {
 
 /// For each of the ordered, weighted points of a line, the sum of its distances to those before it.
 fn running_sums<'a>(points: impl Iterator<Item = (&'a f64, &'a f64)>) -> impl Iterator<Item = f64> {
-    let (mut sum, mut passed, mut previous) = (0.0, 0.0, 0.0);
+    let mut sum = 0.0;
+    let mut weight_passed = 0.0;
+    let mut previous = 0.0;
     points.map(move |(&position, &weight)| {
-        sum += passed * f64::abs(position - previous);
-        (passed, previous) = (passed + weight, position);
+        sum += weight_passed * f64::abs(position - previous);
+        weight_passed += weight;
+        previous = position;
         sum
     })
 }
@@ -121,7 +127,8 @@ fn add_product(sum: &mut Lanes, a: &Lanes, b: &Lanes) {
 /// What one block, paired with itself and with all later ones, adds to the total.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
 fn block_total(points: &Points, own: usize) -> f64 {
-    let (from, own_weights) = (points.block(own), &points.weights[own]);
+    let from = points.block(own);
+    let own_weights = &points.weights[own];
     let mut sums = [0.0; LANES];
     for other in own..points.blocks() {
         let to = points.block(other);
@@ -144,7 +151,8 @@ fn stripe_sums(points: &Points, first: usize) -> Vec<Lanes> {
         let from = points.block(own);
         let mut rows = [[0.0; LANES]; LANES];
         for (other, sum) in sums.iter_mut().enumerate().skip(own) {
-            let (to, weights) = (points.block(other), points.weights[other]);
+            let to = points.block(other);
+            let weights = points.weights[other];
             let mut column = *sum;
             for (lane, (row, &weight)) in rows.iter_mut().zip(&points.weights[own]).enumerate() {
                 let distances = distances(from, lane, to);
@@ -155,7 +163,9 @@ fn stripe_sums(points: &Points, first: usize) -> Vec<Lanes> {
                 *sum = column;
             }
         }
-        sums[own].iter_mut().zip(&rows).for_each(|(sum, row)| *sum += row.iter().sum::<f64>());
+        for (sum, row) in sums[own].iter_mut().zip(&rows) {
+            *sum += row.iter().sum::<f64>();
+        }
     }
     sums
 }

@@ -36,7 +36,7 @@ impl Sums {
 
     /// The energy distance without self-pairs.
     pub fn unbiased(&self) -> Option<f64> {
-        (self.n > 1.0).then(|| self.energy_over(self.n * (self.n - 1.0), self.m * (self.m - 1.0)))
+        if self.n > 1.0 { Some(self.energy_over(self.n * (self.n - 1.0), self.m * (self.m - 1.0))) } else { None }
     }
 
     fn energy_over(&self, small_pairs: f64, large_pairs: f64) -> f64 {
@@ -44,40 +44,53 @@ impl Sums {
     }
 }
 
+/// A row's values, and its index among the rows of the smaller sample and then the larger.
+#[derive(PartialEq, PartialOrd)]
+struct Row<'a> {
+    values: &'a [f64],
+    index: usize,
+}
+
 impl Pool {
     /// The pool, and where in it the smaller sample lies.
     pub fn new(small: &[&[f64]], large: &[&[f64]]) -> (Self, Group) {
-        let (metrics, n) = (small.len(), small[0].len());
+        let metrics = small.len();
+        let n = small[0].len();
         let rows = n + large[0].len();
         let value = |row: usize, metric: usize| if row < n { small[metric][row] } else { large[metric][row - n] };
-        let (middles, reaches): (Vec<f64>, Vec<f64>) = (0..metrics)
-            .map(|metric| {
-                let all = || small[metric].iter().chain(large[metric]).map(|value| value / 2.0);
-                let (low, high) = (all().fold(f64::MAX, f64::min), all().fold(f64::MIN, f64::max));
-                (low + high, high - low)
-            })
-            .unzip();
-        let unit = reaches.into_iter().fold(f64::MIN_POSITIVE, f64::max).log2().floor().exp2();
+        let mut middles = Vec::new();
+        let mut reach = f64::MIN_POSITIVE;
+        for metric in 0..metrics {
+            // Halves cannot overflow when they are added.
+            let halves = || small[metric].iter().chain(large[metric]).map(|value| value / 2.0);
+            let low = halves().fold(f64::MAX, f64::min);
+            let high = halves().fold(f64::MIN, f64::max);
+            middles.push(low + high);
+            reach = reach.max(high - low);
+        }
+        let unit = reach.log2().floor().exp2();
         let mut unsorted = Vec::with_capacity(rows * metrics);
         for row in 0..rows {
             unsorted.extend((0..metrics).map(|metric| (value(row, metric) - middles[metric]) / unit));
         }
 
-        let mut order: Vec<(&[f64], usize)> = unsorted.chunks_exact(metrics).zip(0..).collect();
+        let mut order: Vec<Row> =
+            unsorted.chunks_exact(metrics).zip(0..).map(|(values, index)| Row { values, index }).collect();
         order.sort_unstable_by(|a, b| a.partial_cmp(b).expect("the values are finite"));
         let mut distinct = Points::with_capacity(metrics, rows);
-        let (mut point_of, mut points) = (Vec::with_capacity(rows), 0);
-        for equal in order.chunk_by(|a, b| a.0 == b.0) {
-            distinct.push(equal[0].0);
-            equal[1..].iter().for_each(|_| distinct.repeat_last());
-            point_of.extend(equal.iter().map(|_| points));
-            points += 1;
+        let mut point_of = Vec::with_capacity(rows);
+        for (point, equal) in order.chunk_by(|a, b| a.values == b.values).enumerate() {
+            distinct.push(equal[0].values);
+            for _ in 1..equal.len() {
+                distinct.repeat_last();
+            }
+            point_of.extend(std::iter::repeat_n(point, equal.len()));
         }
         let point_sums = distinct.row_sums();
         let row_sums: Vec<f64> = point_of.iter().map(|&point| point_sums[point]).collect();
         let total = row_sums.chunks(256).map(|chunk| chunk.iter().sum::<f64>()).sum();
-        let values = order.iter().flat_map(|(row, _)| *row).copied().collect();
-        let observed = Group::of((0..rows).filter(|&row| order[row].1 < n), rows);
+        let values = order.iter().flat_map(|row| row.values).copied().collect();
+        let observed = Group::of((0..rows).filter(|&row| order[row].index < n), rows);
         (Self { small: n, unit, metrics, values, point_of, row_sums, total }, observed)
     }
 
@@ -95,7 +108,7 @@ impl Pool {
     pub fn within(&self, group: &Group) -> f64 {
         let mut points = Points::with_capacity(self.metrics, self.small);
         let mut last = None;
-        group.for_each(|row| {
+        group.visit_members(|row| {
             if last.replace(self.point_of[row]) == Some(self.point_of[row]) {
                 points.repeat_last();
             } else {
@@ -108,7 +121,7 @@ impl Pool {
     /// All three sums for the split into `group` and the rest, from the sum `within` the group.
     pub fn sums(&self, group: &Group, within: f64) -> Sums {
         let mut to_all = 0.0;
-        group.for_each(|row| to_all += self.row_sums[row]);
+        group.visit_members(|row| to_all += self.row_sums[row]);
         Sums {
             n: self.small as f64,
             m: (self.len() - self.small) as f64,
@@ -121,7 +134,9 @@ impl Pool {
     /// One point for each row, equal or not.
     pub fn every_row(&self) -> Points {
         let mut points = Points::with_capacity(self.metrics, self.len());
-        self.values.chunks_exact(self.metrics).for_each(|row| points.push(row));
+        for row in self.values.chunks_exact(self.metrics) {
+            points.push(row);
+        }
         points
     }
 

@@ -59,7 +59,9 @@ impl Table {
     #[inline(always)]
     fn add_column(&mut self, bit: usize, column: &Column) {
         let (without, with) = self.0.as_chunks_mut().0.split_at_mut(1 << bit);
-        with.iter_mut().zip(without).for_each(|(with, without)| *with = Column(*without).plus(column).0);
+        for (with, without) in with.iter_mut().zip(without) {
+            *with = Column(*without).plus(column).0;
+        }
     }
 
     /// The sum of the subset in the six bits above the lowest four.
@@ -80,12 +82,12 @@ pub fn within(points: &Points, groups: &[Group]) -> Vec<Estimate> {
             groups.iter().map(|group| (0..TILE_BLOCKS).map(|block| bits(group, block)).sum()).collect()
         })
         .collect();
-    let none = || vec![0_u128; groups.len()];
+    let zeros = || vec![0_u128; groups.len()];
     let sums = (0..points.blocks())
         .into_par_iter()
         .with_max_len(4)
         .map(|block| block_sums(points, block, &members, step).into_iter().map(u128::from).collect())
-        .reduce(none, |a, b| a.iter().zip(b).map(|(a, b)| a + b).collect());
+        .reduce(zeros, |a, b| a.iter().zip(b).map(|(a, b)| a + b).collect());
     // Each of the n (n - 1) distances is off by at most half a step. The rest covers floating-point rounding.
     let error = |group: &Group| 0.501 * step * (group.len() as f64).powi(2);
     sums.iter()

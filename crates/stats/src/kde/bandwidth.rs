@@ -60,7 +60,8 @@ impl Kernel {
 
 /// The rule's kernel, mended where the data would make it degenerate.
 pub fn choose(variables: &[&Variable], rule: Rule, notes: &mut Vec<Note>) -> Kernel {
-    let (rows, dimensions) = (variables[0].values.len() as f64, variables.len() as f64);
+    let rows = variables[0].values.len() as f64;
+    let dimensions = variables.len() as f64;
     let scott = rows.powf(-1.0 / (dimensions + 4.0));
     let factor = match rule {
         Rule::Plugin | Rule::Scott => scott,
@@ -69,22 +70,27 @@ pub fn choose(variables: &[&Variable], rule: Rule, notes: &mut Vec<Note>) -> Ker
     };
     let mut factor_on_line =
         |variable| if rule == Rule::Plugin { sheather_jones::factor(variable, notes) } else { factor };
-    let mut kernel = match *variables {
-        [x, y] => match x.correlation(y) {
-            correlation if correlation.abs() > COLLINEAR => {
-                let factor = factor_on_line(x);
-                notes.push(Note::Collinear);
-                Kernel { sd: [factor * x.sd, factor * y.sd], correlation: ALONG_LINE.copysign(correlation) }
-            }
-            correlation if rule == Rule::Plugin => plugin::kernel(x, y, correlation),
-            correlation => Kernel { sd: [factor * x.sd, factor * y.sd], correlation },
-        },
-        _ => Kernel::on_line(factor_on_line(variables[0]) * variables[0].sd),
+    let mut kernel = if let [x, y] = *variables {
+        let correlation = x.correlation(y);
+        if correlation.abs() > COLLINEAR {
+            let factor = factor_on_line(x);
+            notes.push(Note::Collinear);
+            Kernel { sd: [factor * x.sd, factor * y.sd], correlation: ALONG_LINE.copysign(correlation) }
+        } else if rule == Rule::Plugin {
+            plugin::kernel(x, y, correlation)
+        } else {
+            Kernel { sd: [factor * x.sd, factor * y.sd], correlation }
+        }
+    } else {
+        Kernel::on_line(factor_on_line(variables[0]) * variables[0].sd)
     };
+    // A factor is the user's own choice, spikes and all.
+    if matches!(rule, Rule::Factor(_)) {
+        return kernel;
+    }
     for (axis, variable) in variables.iter().enumerate() {
-        // A factor is the user's own choice, spikes and all.
-        if let Some(step) =
-            variable.step.filter(|&step| kernel.sd[axis] < step / 2.0 && !matches!(rule, Rule::Factor(_)))
+        if let Some(step) = variable.step
+            && kernel.sd[axis] < step / 2.0
         {
             kernel.widen(axis, step / 2.0);
             notes.push(Note::Stepped(axis, step));

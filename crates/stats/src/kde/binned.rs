@@ -11,7 +11,8 @@ const BINNING: f64 = 1.0 / 6.0;
 ///
 /// The spans reach past the data by the kernel's support, so nothing wraps around.
 pub fn fill(variables: &[&Variable], kernel: &Kernel, spans: &[Span]) -> Vec<f64> {
-    let (columns, xs) = (spans[0].cells(), variables[0].values.iter().map(|&x| spans[0].position(x)));
+    let columns = spans[0].cells();
+    let xs = variables[0].values.iter().map(|&x| spans[0].position(x));
     let width = quick_length(columns);
     let (rows, spectrum) = match spans.get(1) {
         Some(span) => {

@@ -44,22 +44,35 @@ impl Density {
         percents.iter().map(contour).collect()
     }
 
+    /// The length and the outlines of the region that reaches `level`, in one dimension.
     fn intervals(&self, level: f64) -> (f64, Vec<Vec<(f64, f64)>>) {
-        let (line, values) = (self.lines[0], &self.values);
-        let crossings = values.windows(2).enumerate().filter(|(_, pair)| (pair[0] >= level) != (pair[1] >= level));
-        let inner =
-            crossings.map(|(cell, pair)| line.middle(cell) + line.step * (level - pair[0]) / (pair[1] - pair[0]));
-        let (first, last) =
-            ((values[0] >= level).then_some(line.low), (values[line.cells - 1] >= level).then_some(line.high));
-        let ends: Vec<(f64, f64)> = first.into_iter().chain(inner).chain(last).map(|end| (end, level)).collect();
-        (
-            ends.chunks(2).fold(0.0, |sum, ends| sum + (ends[1].0 - ends[0].0)),
-            ends.chunks(2).map(<[_]>::to_vec).collect(),
-        )
+        let line = self.lines[0];
+        let values = &self.values;
+        let mut ends = Vec::new();
+        if values[0] >= level {
+            ends.push(line.low);
+        }
+        for (cell, pair) in values.windows(2).enumerate() {
+            if (pair[0] >= level) != (pair[1] >= level) {
+                ends.push(line.middle(cell) + line.step * (level - pair[0]) / (pair[1] - pair[0]));
+            }
+        }
+        if values[line.cells - 1] >= level {
+            ends.push(line.high);
+        }
+        let mut length = 0.0;
+        let mut outlines = Vec::new();
+        for &[start, end] in ends.as_chunks().0 {
+            length += end - start;
+            outlines.push(vec![(start, level), (end, level)]);
+        }
+        (length, outlines)
     }
 
+    /// The area and the outlines of the region that reaches `level`, in two dimensions.
     fn rings(&self, level: f64) -> (f64, Vec<Vec<(f64, f64)>>) {
-        let (x, y) = (self.lines[0], self.lines[1]);
+        let x = self.lines[0];
+        let y = self.lines[1];
         let traced = ContourBuilder::new(x.cells, y.cells, true).lines(&self.values, &[level]);
         let traced = traced.expect("the grid has the size that its lines give");
         let rings = &traced[0].geometry().0;
@@ -74,9 +87,11 @@ impl Density {
 /// The first of the rising values at which their running sum reaches `sum`.
 fn level_above_mass(rising: &[f64], sum: f64) -> f64 {
     let mut below = 0.0;
-    let reached = rising.iter().find(|&&value| {
+    for &value in rising {
         below += value;
-        below >= sum
-    });
-    reached.copied().unwrap_or(rising[rising.len() - 1])
+        if below >= sum {
+            return value;
+        }
+    }
+    rising[rising.len() - 1]
 }

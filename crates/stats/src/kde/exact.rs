@@ -12,7 +12,8 @@ const FULL_REACH: f64 = 9.0;
 impl Kernel {
     /// The estimate at one point, with reflection and without a grid. One dimension ignores `y`.
     pub fn density(&self, variables: &[&Variable], [x, y]: [f64; 2]) -> f64 {
-        let (xs, sx) = (variables[0].values, self.sd[0]);
+        let xs = variables[0].values;
+        let sx = self.sd[0];
         let mut sum = 0.0;
         let Some(second) = variables.get(1) else {
             for x in images(variables[0], x, sx) {
@@ -41,16 +42,18 @@ fn bell(score: f64) -> f64 {
 /// A value, and those of its mirror images in the bounds that kernels reach.
 fn images(variable: &Variable, value: f64, sd: f64) -> Vec<f64> {
     let reached = variable.min - REACH * sd..=variable.max + REACH * sd;
-    let [floor, ceiling] = variable.bounds;
+    let Variable { floor, ceiling, .. } = *variable;
     let mut images = vec![value];
     for (near, far) in [(floor, ceiling), (ceiling, floor)] {
         // Images step outwards by twice the way to one bound, then twice the way to the other, and so on.
-        let strides = [2.0 * (near - value), 2.0 * (value - far)].into_iter().cycle();
-        let outwards = strides.scan(value, |image, stride| {
-            *image += stride;
-            Some(*image)
-        });
-        images.extend(outwards.take_while(|image| reached.contains(image)));
+        let mut image = value;
+        for stride in [2.0 * (near - value), 2.0 * (value - far)].into_iter().cycle() {
+            image += stride;
+            if !reached.contains(&image) {
+                break;
+            }
+            images.push(image);
+        }
     }
     images
 }
@@ -68,7 +71,8 @@ pub fn fill(variables: &[&Variable], kernel: &Kernel, spans: &[Span]) -> Vec<f64
             continue;
         };
         // Each line through a tilted kernel is a bell of its own, whose middle moves with the line.
-        let (y, sy) = (span.position(variables[1].values[row]), in_cells(kernel.sd[1], 1));
+        let y = span.position(variables[1].values[row]);
+        let sy = in_cells(kernel.sd[1], 1);
         let tilt = kernel.correlation * in_cells(kernel.sd[0], 0);
         for line in cells_near(y, REACH * sy, span.cells()) {
             let score = (line as f64 - y) / sy;
@@ -88,11 +92,14 @@ fn cells_near(middle: f64, distance: f64, cells: usize) -> Range<usize> {
 /// factor, which saves an exponential for each.
 fn add_bell(line: &mut [f64], middle: f64, sd: f64, height: f64, reach: f64) {
     let cells = cells_near(middle, reach * sd, line.len());
-    let (offset, curvature) = (cells.start as f64 - middle, 1.0 / (sd * sd));
-    let (mut value, mut ratio, change) =
-        (height * bell(offset / sd), (-(offset + 0.5) * curvature).exp(), (-curvature).exp());
+    let offset = cells.start as f64 - middle;
+    let curvature = 1.0 / (sd * sd);
+    let mut value = height * bell(offset / sd);
+    let mut ratio = (-(offset + 0.5) * curvature).exp();
+    let change = (-curvature).exp();
     for cell in &mut line[cells] {
         *cell += value;
-        (value, ratio) = (value * ratio, ratio * change);
+        value *= ratio;
+        ratio *= change;
     }
 }

@@ -4,8 +4,9 @@
 
 use super::{Kernel, REACH, Variable};
 
-/// Cells to a standard deviation of the kernel: enough for smooth contours, and the least that is safe.
+/// Cells per standard deviation of the kernel that give smooth contours.
 const FINE: f64 = 2.5;
+/// The fewest cells per standard deviation that resolve the kernel.
 const COARSE: f64 = 1.5;
 
 /// Equal cells along one variable.
@@ -21,6 +22,14 @@ pub struct Line {
     pub cells: usize,
 }
 
+/// The two nodes of a grid that lie on either side of a value.
+pub struct Neighbours {
+    pub first: usize,
+    pub second: usize,
+    /// How far the value lies from the first towards the second, from 0 to 1.
+    pub share: f64,
+}
+
 impl Line {
     /// Divides a range into cells.
     pub fn new(low: f64, high: f64, cells: usize) -> Self {
@@ -32,14 +41,15 @@ impl Line {
         self.low + (cell as f64 + 0.5) * self.step
     }
 
-    /// The cells whose middles lie on either side of a value, and how far it lies towards the second.
+    /// The cells whose middles lie on either side of a value.
     #[inline]
-    pub(super) fn neighbours(&self, value: f64) -> Option<(usize, usize, f64)> {
+    pub(super) fn neighbours(&self, value: f64) -> Option<Neighbours> {
+        if !(self.low..=self.high).contains(&value) {
+            return None;
+        }
         let position = ((value - self.low) / self.step - 0.5).max(0.0);
         let first = (position as usize).min(self.cells - 1);
-        (self.low..=self.high)
-            .contains(&value)
-            .then(|| (first, (first + 1).min(self.cells - 1), position - first as f64))
+        Some(Neighbours { first, second: (first + 1).min(self.cells - 1), share: position - first as f64 })
     }
 }
 
@@ -71,8 +81,8 @@ impl Span {
     /// The inner cell that a cell lands on, after as many reflections as it takes.
     fn reflected(&self, cell: usize) -> usize {
         let period = 2 * self.line.cells;
-        let place = (cell as isize - self.before as isize).rem_euclid(period as isize) as usize;
-        place.min(period - 1 - place)
+        let phase = (cell as isize - self.before as isize).rem_euclid(period as isize) as usize;
+        phase.min(period - 1 - phase)
     }
 }
 
@@ -80,11 +90,11 @@ impl Span {
 pub fn lay_out(variables: &[&Variable], mut kernel: Kernel, side: usize) -> (Kernel, Vec<Span>) {
     let (usual, most) = if variables.len() == 1 { (4 * side, 256 * side) } else { (side, 4 * side) };
     let extent = |variable: &Variable, sd: f64| {
-        (variable.bounds[0].max(variable.min - REACH * sd), variable.bounds[1].min(variable.max + REACH * sd))
+        (variable.floor.max(variable.min - REACH * sd), variable.ceiling.min(variable.max + REACH * sd))
     };
     for (axis, variable) in variables.iter().enumerate() {
         // A kernel as wide as the room between two bounds already spreads evenly over it.
-        kernel.sd[axis] = kernel.sd[axis].min(variable.bounds[1] - variable.bounds[0]);
+        kernel.sd[axis] = kernel.sd[axis].min(variable.ceiling - variable.floor);
         let (low, high) = extent(variable, kernel.sd[axis]);
         let shortfall = COARSE * (high - low) / most as f64 / kernel.sd[axis];
         let conditional = kernel.conditional_sd(axis) / kernel.sd[axis];
@@ -93,14 +103,14 @@ pub fn lay_out(variables: &[&Variable], mut kernel: Kernel, side: usize) -> (Ker
         }
     }
     let spans = variables.iter().enumerate().map(|(axis, variable)| {
-        let (sd, (low, high)) = (kernel.sd[axis], extent(variable, kernel.sd[axis]));
+        let sd = kernel.sd[axis];
+        let (low, high) = extent(variable, kernel.sd[axis]);
         // Between close bounds, the usual number of cells would make the margins far larger than the grid.
         let plenty = usual.min((usual as f64 / 8.0 * (high - low) / sd).ceil() as usize);
         let needed = (FINE * (high - low) / kernel.conditional_sd(axis)).ceil() as usize;
         let line = Line::new(low, high, needed.max(plenty).min(most));
         let margin = |room: f64| ((REACH * sd - room) / line.step - 1e-6).ceil().max(0.0) as usize;
-        let [floor, ceiling] = variable.bounds;
-        Span { line, before: margin(variable.min - floor), after: margin(ceiling - variable.max) }
+        Span { line, before: margin(variable.min - variable.floor), after: margin(variable.ceiling - variable.max) }
     });
     (kernel, spans.collect())
 }
@@ -111,7 +121,9 @@ pub fn fold(values: &[f64], spans: &[Span]) -> Vec<f64> {
     let mut folded = vec![0.0; spans.iter().map(|span| span.line.cells).product()];
     for (y, row) in values.chunks_exact(columns.len()).enumerate() {
         let target = &mut folded[spans.get(1).map_or(0, |span| span.reflected(y)) * spans[0].line.cells..];
-        row.iter().zip(&columns).for_each(|(value, &x)| target[x] += value);
+        for (value, &x) in row.iter().zip(&columns) {
+            target[x] += value;
+        }
     }
     folded
 }

@@ -20,7 +20,7 @@ pub use contours::{Contour, Enclose};
 pub use grid::Line;
 pub use variable::{Variable, lattice_step};
 
-use grid::Span;
+use grid::{Neighbours, Span};
 
 /// Standard deviations beyond which a kernel counts as 0.
 const REACH: f64 = 5.0;
@@ -81,7 +81,14 @@ impl Density {
         assert!(matches!(variables.len(), 1 | 2), "a density needs one or two variables");
         let mut notes = Vec::new();
         let kernel = bandwidth::choose(variables, options.rule, &mut notes);
-        Self { notes, ..Self::with_kernel(variables, kernel, options) }.noting_widening(kernel)
+        let density = Self::with_kernel(variables, kernel, options);
+        for axis in 0..variables.len() {
+            let factor = density.kernel.sd[axis] / kernel.sd[axis];
+            if factor > 1.05 {
+                notes.push(Note::Widened(axis, factor));
+            }
+        }
+        Self { notes, ..density }
     }
 
     /// The estimate with a given kernel, or the nearest to it that the grid can resolve.
@@ -92,33 +99,30 @@ impl Density {
         let lines: Vec<Line> = spans.iter().map(Span::inner).collect();
         let mut values = grid::fold(&fill(variables, &kernel, &spans), &spans);
         let mass = values.iter().sum::<f64>() * lines.iter().map(|line| line.step).product::<f64>();
-        values.iter_mut().for_each(|value| *value /= mass);
+        for value in values.iter_mut() {
+            *value /= mass;
+        }
 
         let mut density = Self { kernel, notes: Vec::new(), lines, values, at_rows: Vec::new() };
-        let (xs, ys) = (variables[0].values, variables[variables.len() - 1].values);
+        let xs = variables[0].values;
+        let ys = variables[variables.len() - 1].values;
         let at_row = |(&x, &y)| if is_exact { kernel.density(variables, [x, y]) } else { density.at([x, y]) };
         density.at_rows = xs.iter().zip(ys).map(at_row).collect();
         density
     }
 
-    fn noting_widening(mut self, wanted: Kernel) -> Self {
-        let factors = (0..self.lines.len()).map(|axis| (axis, self.kernel.sd[axis] / wanted.sd[axis]));
-        let widened = factors.filter(|&(_, factor)| factor > 1.05);
-        self.notes.extend(widened.map(|(axis, factor)| Note::Widened(axis, factor)));
-        self
-    }
-
     /// The density at a point, interpolated on the grid. One dimension ignores the second coordinate.
     pub fn at(&self, [x, y]: [f64; 2]) -> f64 {
-        let rows = self.lines.get(1).map_or(Some((0, 0, 0.0)), |line| line.neighbours(y));
-        let (Some((left, right, across)), Some((below, above, up))) = (self.lines[0].neighbours(x), rows) else {
-            return 0.0;
+        let rows = match self.lines.get(1) {
+            Some(line) => line.neighbours(y),
+            None => Some(Neighbours { first: 0, second: 0, share: 0.0 }),
         };
+        let (Some(columns), Some(rows)) = (self.lines[0].neighbours(x), rows) else { return 0.0 };
         let along = |row: usize| {
             let row = &self.values[row * self.lines[0].cells..];
-            row[left] + across * (row[right] - row[left])
+            row[columns.first] + columns.share * (row[columns.second] - row[columns.first])
         };
-        along(below) + up * (along(above) - along(below))
+        along(rows.first) + rows.share * (along(rows.second) - along(rows.first))
     }
 
     /// The length or area of one cell.

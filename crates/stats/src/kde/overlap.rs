@@ -17,7 +17,8 @@ impl Density {
     fn integrate_with(&self, other: &Self, integrand: impl Fn(f64, f64) -> f64) -> f64 {
         let mut common = [Line::new(0.0, 1.0, 1); 2];
         for ((common, own), others) in common.iter_mut().zip(&self.lines).zip(&other.lines) {
-            let (low, high) = (own.low.max(others.low), own.high.min(others.high));
+            let low = own.low.max(others.low);
+            let high = own.high.min(others.high);
             if low >= high {
                 return 0.0;
             }

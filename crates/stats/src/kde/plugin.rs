@@ -18,7 +18,9 @@ const PILOT_CELLS: f64 = 8.0;
 pub fn kernel(x: &Variable, y: &Variable, correlation: f64) -> Kernel {
     let rows = x.values.len() as f64;
     // From sphered coordinates to scores: the symmetric root of the covariance, over the standard deviations.
-    let (sx, sy, across) = (x.sd / x.sd.hypot(y.sd), y.sd / x.sd.hypot(y.sd), (1.0 - correlation.powi(2)).sqrt());
+    let sx = x.sd / x.sd.hypot(y.sd);
+    let sy = y.sd / x.sd.hypot(y.sd);
+    let across = (1.0 - correlation.powi(2)).sqrt();
     let norm = (1.0 + 2.0 * sx * sy * across).sqrt();
     let [a, b, c, d] =
         [sx + sy * across, correlation * sy, correlation * sx, sy + sx * across].map(|entry| entry / norm);
@@ -52,8 +54,8 @@ fn pilot(order: i32, rows: f64, higher: &[f64]) -> f64 {
     let kernel = normal_derivatives(order, 1.0);
     let bias: Vec<f64> = higher.windows(2).map(|pair| pair[0] + pair[1]).collect();
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-    let (quadratic, linear) =
-        (f64::from(2 * order + 4) * dot(&kernel, &kernel), f64::from(order) * dot(&kernel, &bias));
+    let quadratic = f64::from(2 * order + 4) * dot(&kernel, &kernel);
+    let linear = f64::from(order) * dot(&kernel, &bias);
     let root = ((linear * linear + 4.0 * quadratic * dot(&bias, &bias)).sqrt() - linear) / (2.0 * quadratic);
     (root * rows).powf(-1.0 / f64::from(order + 4))
 }
@@ -85,7 +87,8 @@ fn least_error(fourth: [f64; 5], rows: f64) -> [f64; 3] {
         let weights = [a * a, 4.0 * a * b, 2.0 * a * c + 4.0 * b * b, 4.0 * b * c, c * c];
         weights.iter().zip(fourth).map(|(weight, functional)| weight * functional).sum::<f64>()
     };
-    let (mut shape, mut stride) = ([0.0; 2], 0.5);
+    let mut shape = [0.0; 2];
+    let mut stride = 0.5;
     for _ in 0..400 {
         let moves = [[stride, 0.0], [-stride, 0.0], [0.0, stride], [0.0, -stride]];
         match moves.map(|[a, b]| [shape[0] + a, shape[1] + b]).into_iter().find(|&next| bias(next) < bias(shape)) {

@@ -18,7 +18,8 @@ const HEAP: f64 = 0.05;
 
 /// The bandwidth as a multiple of the standard deviation.
 pub fn factor(variable: &Variable, notes: &mut Vec<Note>) -> f64 {
-    let (sorted, rows) = (sorted(variable.values), variable.values.len() as f64);
+    let sorted = sorted(variable.values);
+    let rows = variable.values.len() as f64;
     // Silverman's rule of thumb, for data whose equal values the equation would resolve into spikes.
     let fallback = 0.9 * rows.powf(-0.2);
     let spread = variable.sd.min((quantile(&sorted, 0.75) - quantile(&sorted, 0.25)) / 1.349);
@@ -56,15 +57,20 @@ fn solve(variable: &Variable, median: f64, spread: f64) -> f64 {
 
     // Rounded data have further roots near 0, so the search comes down from the oversmoothed bandwidth.
     let oversmoothed = 1.144 * spread * rows.powf(-0.2);
-    let ladder = |ratio: f64| (0..40).map(move |rung| oversmoothed * ratio.powi(rung));
-    let mut high = ladder(1.2).find(|&bandwidth| is_too_wide(bandwidth)).unwrap_or(oversmoothed);
+    let mut widening = (0..40).map(|steps| oversmoothed * 1.2_f64.powi(steps));
+    let mut high = widening.find(|&bandwidth| is_too_wide(bandwidth)).unwrap_or(oversmoothed);
     let mut low = high / 1.2;
     while is_too_wide(low) && pilot(low) > 2.0 {
-        (high, low) = (low, low / 1.2);
+        high = low;
+        low /= 1.2;
     }
     for _ in 0..32 {
         let middle = (low + high) / 2.0;
-        *(if is_too_wide(middle) { &mut high } else { &mut low }) = middle;
+        if is_too_wide(middle) {
+            high = middle;
+        } else {
+            low = middle;
+        }
     }
     high * cell / variable.sd
 }

@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
-use realfft::RealFftPlanner;
-use realfft::num_complex::Complex64;
-use rustfft::FftPlanner;
+use pcgkit_fft::Complex64;
+
+use super::grid::Neighbours;
 
 /// The coefficients of a periodic grid. Those of negative horizontal frequency follow by symmetry.
 pub struct Spectrum {
@@ -26,21 +26,14 @@ impl Spectrum {
     pub fn of_points(points: impl Iterator<Item = [f64; 2]>, width: usize, height: usize) -> Self {
         let mut grid = vec![0.0; width * height];
         for [x, y] in points {
-            let ((left, right, across), (below, above, up)) = (nodes(x, width), nodes(y, height));
-            for (row, weight) in [(below, 1.0 - up), (above, up)] {
-                grid[row * width + left] += weight * (1.0 - across);
-                grid[row * width + right] += weight * across;
+            let across = nodes(x, width);
+            let up = nodes(y, height);
+            for (row, weight) in [(up.first, 1.0 - up.share), (up.second, up.share)] {
+                grid[row * width + across.first] += weight * (1.0 - across.share);
+                grid[row * width + across.second] += weight * across.share;
             }
         }
-        let along_rows = RealFftPlanner::new().plan_fft_forward(width);
-        let (mut transformed, mut scratch) = (along_rows.make_output_vec(), along_rows.make_scratch_vec());
-        let mut columns = vec![Complex64::ZERO; transformed.len() * height];
-        for (y, row) in grid.chunks_exact_mut(width).enumerate() {
-            along_rows.process_with_scratch(row, &mut transformed, &mut scratch).expect("the lengths are the plan's");
-            columns[y..].iter_mut().step_by(height).zip(&transformed).for_each(|(to, from)| *to = *from);
-        }
-        FftPlanner::new().plan_fft_forward(height).process(&mut columns);
-        Self { width, height, columns }
+        Self { width, height, columns: pcgkit_fft::forward(grid, width, height) }
     }
 
     /// The power of the points as it was before binning blurred them.
@@ -49,7 +42,8 @@ impl Spectrum {
             let sharpening = |w: f64| if w == 0.0 { 1.0 } else { (w / 2.0 / (w / 2.0).sin()).powi(4) };
             (0..count).map(|index| frequency(index, size)).map(|w| (w, sharpening(w))).collect()
         };
-        let (across, up) = (axis(self.width / 2, self.width), axis(self.height, self.height));
+        let across = axis(self.width / 2, self.width);
+        let up = axis(self.height, self.height);
         let total = self.columns[0].norm_sqr();
         let mut waves = Vec::with_capacity(self.columns.len());
         for (column, (u, sharpen_u)) in self.columns.chunks_exact(self.height).zip(across) {
@@ -68,18 +62,11 @@ impl Spectrum {
         let vertical: Vec<f64> = (0..height).map(|y| frequency(y, height)).collect();
         for (x, column) in self.columns.chunks_exact_mut(height).enumerate() {
             let u = frequency(x, width);
-            column.iter_mut().zip(&vertical).for_each(|(coefficient, &v)| *coefficient *= gain(u, v));
+            for (coefficient, &v) in column.iter_mut().zip(&vertical) {
+                *coefficient *= gain(u, v);
+            }
         }
-        FftPlanner::new().plan_fft_inverse(height).process(&mut self.columns);
-        let along_rows = RealFftPlanner::new().plan_fft_inverse(width);
-        let (mut transformed, mut scratch) = (along_rows.make_input_vec(), along_rows.make_scratch_vec());
-        let mut grid = vec![0.0; width * height];
-        for (y, row) in grid.chunks_exact_mut(width).enumerate() {
-            transformed.iter_mut().zip(self.columns[y..].iter().step_by(height)).for_each(|(to, from)| *to = *from);
-            (transformed[0].im, transformed[width / 2].im) = (0.0, 0.0);
-            along_rows.process_with_scratch(&mut transformed, row, &mut scratch).expect("the lengths are the plan's");
-        }
-        grid
+        pcgkit_fft::inverse(self.columns, width, height)
     }
 }
 
@@ -88,16 +75,16 @@ pub fn quick_length(cells: usize) -> usize {
     [2, 6, 10, 18].map(|base| base * cells.div_ceil(base).next_power_of_two()).into_iter().fold(usize::MAX, usize::min)
 }
 
-/// The nodes on either side of a position, and how far it lies towards the second.
+/// The nodes on either side of a position, on a periodic line of this size.
 #[inline]
-fn nodes(position: f64, size: usize) -> (usize, usize, f64) {
+fn nodes(position: f64, size: usize) -> Neighbours {
     // Half of a centred sample is negative, so a branch on the sign could not be predicted.
     let side = size as f64;
     let wrapped = position + side * f64::from(position < 0.0);
     let position = if (0.0..side).contains(&wrapped) { wrapped } else { position.rem_euclid(side) };
     let first = (position as u32).min(size as u32 - 1);
     let second = if first as usize + 1 == size { 0 } else { first as usize + 1 };
-    (first as usize, second, position - f64::from(first))
+    Neighbours { first: first as usize, second, share: position - f64::from(first) }
 }
 
 fn frequency(index: usize, size: usize) -> f64 {

@@ -10,18 +10,19 @@ fn draws(seed: u64, rows: usize, draw: impl Fn(&mut Rng) -> f64) -> Vec<f64> {
     (0..rows).map(|_| draw(&mut rng)).collect()
 }
 
-fn free(values: &[f64]) -> Variable<'_> {
+fn unbounded(values: &[f64]) -> Variable<'_> {
     Variable::new(values, None, None).unwrap()
 }
 
 fn estimate(columns: &[&[f64]], rule: Rule) -> Density {
-    let variables: Vec<Variable> = columns.iter().map(|column| free(column)).collect();
+    let variables: Vec<Variable> = columns.iter().map(|column| unbounded(column)).collect();
     Density::estimate(&variables.iter().collect::<Vec<_>>(), Options { rule, ..Options::default() })
 }
 
 /// The greatest gap between the grid and the plain sum, as a share of the peak, on a sparse net of cells.
 fn grid_error(density: &Density, variables: &[&Variable]) -> f64 {
-    let (x, y) = (density.lines[0], density.lines[density.lines.len() - 1]);
+    let x = density.lines[0];
+    let y = density.lines[density.lines.len() - 1];
     let stride = density.values.len() / 500 + 1;
     let gaps = density.values.iter().enumerate().step_by(stride).map(|(cell, value)| {
         (value - density.kernel.density(variables, [x.middle(cell % x.cells), y.middle(cell / x.cells)])).abs()
@@ -34,7 +35,8 @@ fn exact_and_binned_grids_equal_the_plain_sum_with_and_without_bounds() {
     let xs = draws(0, 300, |rng| rng.unit().powi(2));
     let ys: Vec<f64> = xs.iter().zip(draws(1, 300, Rng::unit)).map(|(x, noise)| 50.0 * (1.0 - x + noise)).collect();
     for (low, high) in [(None, None), (Some(0.0), None), (Some(0.0), Some(1.0))] {
-        let (x, y) = (Variable::new(&xs, low, high).unwrap(), Variable::new(&ys, low, None).unwrap());
+        let x = Variable::new(&xs, low, high).unwrap();
+        let y = Variable::new(&ys, low, None).unwrap();
         for variables in [&[&x][..], &[&x, &y]] {
             for rule in [Rule::Plugin, Rule::Factor(2.0)] {
                 let exact = Density::estimate(variables, Options { rule, ..Options::default() });
@@ -162,7 +164,7 @@ fn a_far_outlier_refines_the_grid_or_is_reported() {
         assert_eq!(density.notes.is_empty(), is_resolved, "{:?}", density.notes);
         assert_eq!(matches!(density.notes[..], [Note::Widened(0, _)]), !is_resolved);
         assert!((density.values.iter().sum::<f64>() * density.cell_size() - 1.0).abs() < 1e-9);
-        assert!(grid_error(&density, &[&free(&values)]) < 1e-4 && density.at([0.0; 2]) < 0.45);
+        assert!(grid_error(&density, &[&unbounded(&values)]) < 1e-4 && density.at([0.0; 2]) < 0.45);
     }
 }
 
@@ -172,13 +174,15 @@ fn tiny_and_lumpy_samples_give_finite_estimates() {
     for trial in 0..150 {
         let rows = [2, 3, 4, 6, 15, 60][trial % 6];
         let mut column = || -> Vec<f64> {
-            let (power, is_whole) = (rng.int(1..=7) as i32, rng.chance(0.5));
+            let power = rng.int(1..=7) as i32;
+            let is_whole = rng.chance(0.5);
             (0..rows)
                 .map(|_| rng.normal().powi(power))
                 .map(|value| if is_whole { value.round() } else { value })
                 .collect()
         };
-        let (xs, ys) = (column(), column());
+        let xs = column();
+        let ys = column();
         let (Some(x), Some(y)) = (Variable::new(&xs, Some(0.0), None), Variable::new(&ys, None, None)) else {
             continue;
         };

@@ -11,8 +11,10 @@ pub struct Variable<'a> {
     pub(super) sd: f64,
     pub(super) min: f64,
     pub(super) max: f64,
-    /// The least and greatest possible value; infinite where there is none.
-    pub(super) bounds: [f64; 2],
+    /// The least possible value, which may be infinite.
+    pub(super) floor: f64,
+    /// The greatest possible value, which may be infinite.
+    pub(super) ceiling: f64,
     /// The spacing of values that lie on a lattice, as counts do.
     pub(super) step: Option<f64>,
 }
@@ -23,14 +25,15 @@ impl<'a> Variable<'a> {
     /// A bound that some value breaks is ignored.
     pub fn new(values: &'a [f64], at_least: Option<f64>, at_most: Option<f64>) -> Option<Self> {
         let (mean, sd) = centre_and_spread(values)?;
-        let (min, max) = values.iter().fold((f64::MAX, f64::MIN), |(min, max), &value| {
-            (if value < min { value } else { min }, if value > max { value } else { max })
-        });
-        let bounds = [
-            at_least.filter(|&bound| bound <= min).unwrap_or(f64::NEG_INFINITY),
-            at_most.filter(|&bound| bound >= max).unwrap_or(f64::INFINITY),
-        ];
-        Some(Self { values, mean, sd, min, max, bounds, step: lattice_step(values) })
+        let mut min = f64::MAX;
+        let mut max = f64::MIN;
+        for &value in values {
+            min = if value < min { value } else { min };
+            max = if value > max { value } else { max };
+        }
+        let floor = at_least.filter(|&bound| bound <= min).unwrap_or(f64::NEG_INFINITY);
+        let ceiling = at_most.filter(|&bound| bound >= max).unwrap_or(f64::INFINITY);
+        Some(Self { values, mean, sd, min, max, floor, ceiling, step: lattice_step(values) })
     }
 
     /// Pearson's correlation with another variable.
@@ -48,8 +51,8 @@ impl<'a> Variable<'a> {
 /// The spacing of the values, if some of them repeat and all lie whole steps apart.
 pub fn lattice_step(values: &[f64]) -> Option<f64> {
     // Most columns are continuous, which their first rows show without sorting the rest.
-    const GLANCE: usize = 2000;
-    if values.len() > GLANCE && sorted(&values[..GLANCE]).windows(2).all(|pair| pair[0] < pair[1]) {
+    const FIRST_ROWS: usize = 2000;
+    if values.len() > FIRST_ROWS && sorted(&values[..FIRST_ROWS]).windows(2).all(|pair| pair[0] < pair[1]) {
         return None;
     }
     let sorted = sorted(values);

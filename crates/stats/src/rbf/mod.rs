@@ -46,6 +46,13 @@ pub struct Network {
     pub ridge: f64,
 }
 
+/// A network with the units of one more tree, at one scale.
+struct Trial {
+    grown: System,
+    added: Vec<Unit>,
+    error: f64,
+}
+
 impl Network {
     /// Learns at least one label.
     pub fn fit(inputs: &[Vec<f64>], labels: &Labels) -> Self {
@@ -64,15 +71,16 @@ impl Network {
                 added.retain(|unit| !units.contains(unit));
                 let mut grown = system.clone();
                 grown.add(&added, inputs);
-                (grown.solve(solution.ridge).error, grown, added)
+                Trial { error: grown.solve(solution.ridge).error, grown, added }
             });
-            let (_, grown, added) = if narrow.0 < wide.0 { narrow } else { wide };
+            let Trial { grown, added, .. } = if narrow.error < wide.error { narrow } else { wide };
             let better = grown.solve_best(solution.ridge);
             if better.error >= ENOUGH_PROGRESS * solution.error {
                 break;
             }
             units.extend(added);
-            (system, solution) = (grown, better);
+            system = grown;
+            solution = better;
         }
         Self { units, weights: solution.weights, ridge: solution.ridge }
     }
@@ -87,10 +95,13 @@ impl Network {
 
     /// Its value at each of `count` points.
     pub fn predict(&self, inputs: &[Vec<f64>], count: usize) -> Vec<f64> {
-        let (mut sums, mut responses) = (vec![0.0; count], vec![0.0; count]);
+        let mut sums = vec![0.0; count];
+        let mut responses = vec![0.0; count];
         for (unit, weight) in self.units.iter().zip(&self.weights) {
             unit.respond(inputs, &mut responses);
-            sums.iter_mut().zip(&responses).for_each(|(sum, response)| *sum += weight * response);
+            for (sum, response) in sums.iter_mut().zip(&responses) {
+                *sum += weight * response;
+            }
         }
         sums
     }
@@ -127,10 +138,12 @@ impl Labels {
     /// better than their mean. Labels that are all alike have none.
     pub fn skill(&self, predictions: &[f64]) -> Option<f64> {
         let pairs = || self.values.iter().zip(&self.certainties);
-        let mean = pairs().map(|(value, k)| k * value).sum::<f64>() / self.certainties.iter().sum::<f64>();
-        let variance: f64 = pairs().map(|(value, k)| k * (value - mean).powi(2)).sum();
-        let error: f64 = pairs().zip(predictions).map(|((value, k), found)| k * (value - found).powi(2)).sum();
-        (variance > 1e-12).then(|| 1.0 - error / variance)
+        let mean =
+            pairs().map(|(value, certainty)| certainty * value).sum::<f64>() / self.certainties.iter().sum::<f64>();
+        let variance: f64 = pairs().map(|(value, certainty)| certainty * (value - mean).powi(2)).sum();
+        let error: f64 =
+            pairs().zip(predictions).map(|((value, certainty), found)| certainty * (value - found).powi(2)).sum();
+        if variance > 1e-12 { Some(1.0 - error / variance) } else { None }
     }
 }
 
@@ -153,7 +166,8 @@ mod tests {
     fn four_inputs_that_matter_are_found_among_forty() {
         let mut rng = Rng::new(1);
         let truth = |x: &[Vec<f64>], row: usize| (4.0 * x[3][row]).sin() + 2.0 * x[17][row] * x[20][row] - x[38][row];
-        let (known, fresh) = (points(40, 300, &mut rng), points(40, 500, &mut rng));
+        let known = points(40, 300, &mut rng);
+        let fresh = points(40, 500, &mut rng);
         let network = Network::fit(&known, &certain((0..300).map(|row| truth(&known, row) + 0.1 * rng.normal())));
         let used: Vec<usize> = (0..40).filter(|&input| network.uses(input)).collect();
         assert!([3, 17, 20, 38].iter().all(|input| used.contains(input)) && used.len() <= 5, "{used:?}");
@@ -166,7 +180,8 @@ mod tests {
         let mut rng = Rng::new(2);
         let folds: Vec<usize> = (0..100).collect();
         for _ in 0..10 {
-            let (inputs, labels) = (points(30, 100, &mut rng), certain((0..100).map(|_| rng.normal())));
+            let inputs = points(30, 100, &mut rng);
+            let labels = certain((0..100).map(|_| rng.normal()));
             let skill = labels.skill(&cross_validate(&inputs, &labels, &folds)).unwrap();
             assert!(skill < 0.1, "{skill}");
         }

@@ -11,7 +11,9 @@ const RIDGES: [f64; 12] = [1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.
 /// The normal equations of a growing set of units.
 #[derive(Clone)]
 pub(super) struct System {
+    /// √K: the root of each certainty.
     roots: Vec<f64>,
+    /// √K y.
     targets: Vec<f64>,
     /// √K H, a column per unit.
     design: Vec<Vec<f64>>,
@@ -40,7 +42,9 @@ impl System {
         for unit in units {
             let mut column = vec![0.0; self.roots.len()];
             unit.respond(inputs, &mut column);
-            column.iter_mut().zip(&self.roots).for_each(|(response, root)| *response *= root);
+            for (response, root) in column.iter_mut().zip(&self.roots) {
+                *response *= root;
+            }
             self.gram.push(self.design.iter().chain([&column]).map(|other| dot(other, &column)).collect());
             self.design.push(column);
         }
@@ -50,15 +54,17 @@ impl System {
     pub fn solve_best(&self, start: f64) -> Solution {
         let scale = dot(&self.roots, &self.roots) / self.roots.len() as f64;
         let first = RIDGES.partition_point(|ridge| ridge * scale * 1.5 < start).min(RIDGES.len() - 1);
-        let (mut place, mut best) = (first, self.solve(RIDGES[first] * scale));
+        let mut index = first;
+        let mut best = self.solve(RIDGES[first] * scale);
         for step in [1, -1] {
-            while let Some(ridge) = RIDGES.get(place.wrapping_add_signed(step))
+            while let Some(ridge) = RIDGES.get(index.wrapping_add_signed(step))
                 && let next = self.solve(ridge * scale)
                 && next.error < best.error
             {
-                (place, best) = (place.wrapping_add_signed(step), next);
+                index = index.wrapping_add_signed(step);
+                best = next;
             }
-            if place != first {
+            if index != first {
                 break;
             }
         }
@@ -71,14 +77,17 @@ impl System {
         // With A = LLᵀ and Z = L⁻¹Hᵀ√K, the hat matrix is ZᵀZ and the weights are L⁻ᵀZ√Ky.
         let whitened = factor.forward_rows(&self.design);
         let projected: Vec<f64> = whitened.iter().map(|row| dot(row, &self.targets)).collect();
-        let (mut misses, mut slack) = (self.targets.clone(), vec![1.0; self.targets.len()]);
+        let mut misses = self.targets.clone();
+        let mut slack = vec![1.0; self.targets.len()];
         for (row, weight) in whitened.iter().zip(&projected) {
             for ((miss, slack), z) in misses.iter_mut().zip(&mut slack).zip(row) {
                 *miss -= weight * z;
                 *slack -= z * z;
             }
         }
-        misses.iter_mut().zip(slack).for_each(|(miss, slack)| *miss /= slack);
+        for (miss, slack) in misses.iter_mut().zip(slack) {
+            *miss /= slack;
+        }
         let residuals = misses.iter().zip(&self.roots).map(|(miss, root)| miss / root).collect();
         Solution { ridge, weights: factor.backward(projected), residuals, error: dot(&misses, &misses) }
     }
@@ -112,16 +121,22 @@ mod tests {
         for (row, (y, k)) in labels.values.iter().zip(&labels.certainties).enumerate() {
             let h = gaussians(units, inputs, row);
             for i in 0..m {
-                (0..m).for_each(|j| a[i][j] += h[i] * k * h[j]);
+                for j in 0..m {
+                    a[i][j] += h[i] * k * h[j];
+                }
                 a[i][m] += h[i] * k * y;
             }
         }
-        (0..m).for_each(|i| a[i][i] += ridge);
+        for i in 0..m {
+            a[i][i] += ridge;
+        }
         for pivot in 0..m {
             let unit_row: Vec<f64> = a[pivot].iter().map(|entry| entry / a[pivot][pivot]).collect();
             for row in &mut a {
                 let factor = row[pivot];
-                row.iter_mut().zip(&unit_row).for_each(|(entry, unit)| *entry -= factor * unit);
+                for (entry, unit) in row.iter_mut().zip(&unit_row) {
+                    *entry -= factor * unit;
+                }
             }
             a[pivot] = unit_row;
         }

@@ -22,9 +22,40 @@ pub(super) struct Binned {
 /// A box of the unit cube, with the rows that lie in it.
 #[derive(Clone)]
 pub(super) struct Cell {
-    /// The lower and upper bound along each input that has been split.
-    bounds: Vec<(usize, f64, f64)>,
+    /// One for each input that has been split, in the order of the inputs.
+    bounds: Vec<Bounds>,
     rows: Vec<usize>,
+}
+
+/// The extent of a box along one input.
+#[derive(Clone, Copy)]
+struct Bounds {
+    input: usize,
+    low: f64,
+    high: f64,
+}
+
+/// A box that has not been split, and how it best could be.
+struct Leaf {
+    cell: Cell,
+    split: Option<Split>,
+}
+
+/// Sums over some rows of a box.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    weight: f64,
+    /// The weighted sum of the values' differences from the box's mean.
+    moment: f64,
+    rows: usize,
+}
+
+impl Totals {
+    fn add(&mut self, other: &Self) {
+        self.weight += other.weight;
+        self.moment += other.moment;
+        self.rows += other.rows;
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -39,11 +70,13 @@ impl Cell {
     /// The Gaussian over this box, `scale` times as wide. At the edge of the cube it peaks on the edge, so that it
     /// can follow a trend to the end of a parameter's range.
     pub fn unit(&self, scale: f64) -> Unit {
-        let axis = |&(input, low, high): &(usize, f64, f64)| {
-            let centre = match (low, high) {
-                (0.0, _) => 0.0,
-                (_, 1.0) => 1.0,
-                _ => (low + high) / 2.0,
+        let axis = |&Bounds { input, low, high }: &Bounds| {
+            let centre = if low == 0.0 {
+                0.0
+            } else if high == 1.0 {
+                1.0
+            } else {
+                (low + high) / 2.0
             };
             Axis { input, centre, radius: scale * (high - centre).max(centre - low) }
         };
@@ -61,15 +94,15 @@ impl Binned {
     /// The boxes below the root of a tree of at most `splits` splits, the best first. Marks the inputs that it uses.
     pub fn grow(&self, values: &[f64], weights: &[f64], splits: usize, matters: &mut [bool]) -> Vec<Cell> {
         let root = Cell { bounds: Vec::new(), rows: (0..values.len()).collect() };
-        let mut leaves = vec![(self.best_split(&root, values, weights, matters), root)];
+        let mut leaves = vec![Leaf { split: self.best_split(&root, values, weights, matters), cell: root }];
         let mut cells = Vec::new();
         for _ in 0..splits {
-            let candidates = leaves.iter().enumerate().filter_map(|(index, (split, _))| Some((index, (*split)?)));
-            let Some((index, split)) = candidates.max_by(|a, b| a.1.gain.total_cmp(&b.1.gain)) else { break };
+            let candidates = leaves.iter().enumerate().filter_map(|(index, leaf)| Some((index, leaf.split?)));
+            let Some((index, split)) = candidates.max_by(|(_, a), (_, b)| a.gain.total_cmp(&b.gain)) else { break };
             matters[split.input] = true;
-            for half in self.halves(&leaves.swap_remove(index).1, split) {
+            for half in self.halves(&leaves.swap_remove(index).cell, split) {
                 cells.push(half.clone());
-                leaves.push((self.best_split(&half, values, weights, matters), half));
+                leaves.push(Leaf { split: self.best_split(&half, values, weights, matters), cell: half });
             }
         }
         cells
@@ -78,13 +111,15 @@ impl Binned {
     fn halves(&self, cell: &Cell, Split { input, edge, .. }: Split) -> [Cell; 2] {
         let (left, right) =
             cell.rows.iter().partition(|&&row| usize::from(self.bins[row * self.inputs + input]) < edge);
-        let (_, low, high) = cell.bounds.iter().copied().find(|bound| bound.0 == input).unwrap_or((input, 0.0, 1.0));
-        let threshold = edge as f64 / BINS as f64;
-        [(left, low, threshold), (right, threshold, high)].map(|(rows, low, high)| {
-            let mut bounds: Vec<_> = cell.bounds.iter().copied().filter(|bound| bound.0 != input).collect();
-            bounds.insert(bounds.partition_point(|bound| bound.0 < input), (input, low, high));
+        let whole = Bounds { input, low: 0.0, high: 1.0 };
+        let old = cell.bounds.iter().copied().find(|bounds| bounds.input == input).unwrap_or(whole);
+        let half = |rows: Vec<usize>, new: Bounds| {
+            let mut bounds: Vec<Bounds> = cell.bounds.iter().copied().filter(|bounds| bounds.input != input).collect();
+            bounds.insert(bounds.partition_point(|bounds| bounds.input < input), new);
             Cell { bounds, rows }
-        })
+        };
+        let threshold = edge as f64 / BINS as f64;
+        [half(left, Bounds { high: threshold, ..old }), half(right, Bounds { low: threshold, ..old })]
     }
 
     fn best_split(&self, cell: &Cell, values: &[f64], weights: &[f64], matters: &[bool]) -> Option<Split> {
@@ -95,12 +130,11 @@ impl Binned {
         let total: f64 = cell.rows.iter().map(|&row| weights[row]).sum();
         let mean = cell.rows.iter().map(|&row| weights[row] * values[row]).sum::<f64>() / total;
         let squares: f64 = cell.rows.iter().map(|&row| weights[row] * (values[row] - mean).powi(2)).sum();
-        let mut histograms = vec![[(0.0, 0.0, 0); BINS]; self.inputs];
+        let mut histograms = vec![[Totals::default(); BINS]; self.inputs];
         for &row in &cell.rows {
-            let (weight, moment) = (weights[row], weights[row] * (values[row] - mean));
+            let own = Totals { weight: weights[row], moment: weights[row] * (values[row] - mean), rows: 1 };
             for (histogram, &bin) in histograms.iter_mut().zip(&self.bins[row * self.inputs..]) {
-                let bin = &mut histogram[usize::from(bin)];
-                *bin = (bin.0 + weight, bin.1 + moment, bin.2 + 1);
+                histogram[usize::from(bin)].add(&own);
             }
         }
         // The very first split is free: with few labels it is the best guess, and cross-validation judges it.
@@ -109,15 +143,17 @@ impl Binned {
         for (input, histogram) in histograms.iter().enumerate() {
             let f = if matters[input] { KNOWN_INPUT_F } else { new_input_f };
             let least_gain = (squares * f / (f + count as f64 - 2.0)).max(1e-9 * total);
-            let (mut weight, mut moment, mut below, mut last) = (0.0, 0.0, 0, 0);
-            for (bin, entry) in histogram.iter().enumerate().filter(|(_, entry)| entry.2 > 0) {
-                if below >= LEAST_ROWS && count - below >= LEAST_ROWS {
-                    let gain = moment * moment * total / (weight * (total - weight));
+            let mut below = Totals::default();
+            let mut last_bin = 0;
+            for (bin, totals) in histogram.iter().enumerate().filter(|(_, totals)| totals.rows > 0) {
+                if below.rows >= LEAST_ROWS && count - below.rows >= LEAST_ROWS {
+                    let gain = below.moment * below.moment * total / (below.weight * (total - below.weight));
                     if gain > least_gain && best.is_none_or(|best| gain > best.gain) {
-                        best = Some(Split { input, edge: (last + 1 + bin) / 2, gain });
+                        best = Some(Split { input, edge: (last_bin + 1 + bin) / 2, gain });
                     }
                 }
-                (weight, moment, below, last) = (weight + entry.0, moment + entry.1, below + entry.2, bin);
+                below.add(totals);
+                last_bin = bin;
             }
         }
         best

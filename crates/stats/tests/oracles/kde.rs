@@ -43,11 +43,13 @@ fn one_dimension_matches_scipy_and_r() {
 fn bandwidth_matrices_match_scipy_and_ks() {
     for (name, case) in cases("kde") {
         let values = columns(&case["file"], &case["two_d"]["columns"]);
-        let (x, y) = (variable(&values[0]), variable(&values[1]));
+        let x = variable(&values[0]);
+        let y = variable(&values[1]);
         let factor = Rule::Factor(number(&case["two_d"]["scott"]["factor"]));
         let rules = [("scott", Rule::Scott), ("silverman", Rule::Silverman), ("hns", factor), ("hpi", Rule::Plugin)];
         for (key, rule) in rules {
-            let (found, expected) = (kernel(&[&x, &y], rule).covariance(2), &case["two_d"][key]["H"]);
+            let found = kernel(&[&x, &y], rule).covariance(2);
+            let expected = &case["two_d"][key]["H"];
             for (i, j) in [(0, 0), (0, 1), (1, 1)] {
                 let scale = (number(&expected[i][i]) * number(&expected[j][j])).sqrt();
                 let error = (found[i][j] - number(&expected[i][j])).abs() / scale;
@@ -61,7 +63,8 @@ fn bandwidth_matrices_match_scipy_and_ks() {
 fn densities_levels_and_volumes_match_ks() {
     for (name, case) in cases("kde") {
         let values = columns(&case["file"], &case["two_d"]["columns"]);
-        let (x, y) = (variable(&values[0]), variable(&values[1]));
+        let x = variable(&values[0]);
+        let y = variable(&values[1]);
         for expected in [&case["two_d"]["hns"], &case["two_d"]["hpi"]] {
             let entry = |i: usize, j: usize| number(&expected["H"][i][j]);
             let kernel = Kernel::from_covariance(entry(0, 0), entry(0, 1), entry(1, 1));

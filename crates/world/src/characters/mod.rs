@@ -14,12 +14,19 @@ use pairs::Pairs;
 /// The most pairs who know each other. Each takes 16 bytes.
 const MAX_PAIRS: f64 = 2.5e8;
 
+/// The backgrounds that two characters can have, by their order in [`reasons`].
+const SAME_DISTRICT: usize = 0;
+const SAME_TOWN: usize = 1;
+const FIRST_RELATION: usize = 2;
+/// Each background has a reason for each attitude, its usual one first.
+const REASONS_PER_BACKGROUND: usize = Attitude::ALL.len();
+
 /// One person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Character {
-    /// The place in [`World::settlements`].
+    /// The index in [`World::settlements`].
     pub settlement: usize,
-    /// The place in [`Design::districts`].
+    /// The index in [`Design::districts`].
     pub district: usize,
 }
 
@@ -30,7 +37,7 @@ pub struct Contact {
     pub from: u32,
     /// The other.
     pub to: u32,
-    /// The place in [`Society::reasons`].
+    /// The index in [`Society::reasons`].
     pub reason: usize,
 }
 
@@ -56,7 +63,7 @@ struct Tie {
 
 /// The characters of one district of one settlement.
 #[derive(Debug, Clone, PartialEq)]
-struct Quarter {
+struct Residents {
     home: Character,
     ids: Range<u32>,
 }
@@ -69,10 +76,16 @@ struct Block {
     backgrounds: [usize; 2],
 }
 
+/// The blocks that are drawn from one random stream.
+struct Group {
+    stream: Stream,
+    blocks: Vec<Block>,
+}
+
 /// The characters of a world, numbered from 0 by settlement and district, and their relations.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Society {
-    quarters: Vec<Quarter>,
+    residents: Vec<Residents>,
     ties: Vec<Tie>,
     reasons: Vec<Reason>,
 }
@@ -88,8 +101,8 @@ impl Society {
                 thousands(Design::MAX_CHARACTERS)
             );
         }
-        let (quarters, groups) = settle(world);
-        let blocks = groups.iter().flat_map(|(_, blocks)| blocks);
+        let (residents, groups) = assign_homes(world);
+        let blocks = groups.iter().flat_map(|group| &group.blocks);
         let expected: f64 = blocks.map(|block| block.pairs.count() as f64 * block.chance).sum();
         if expected > MAX_PAIRS {
             bail!(
@@ -102,21 +115,24 @@ impl Society {
         }
         let change = world.design.chances.attitude_change;
         let mut ties = Vec::with_capacity((expected + 5.0 * expected.sqrt()) as usize);
-        for (stream, blocks) in groups {
+        for Group { stream, blocks } in groups {
             let mut rng = stream.rng(world.seed);
             for Block { pairs, chance, backgrounds } in blocks {
                 pairs.draw(chance, &mut rng, |pair, rng| {
                     let shift = if rng.chance(change) { 1 + rng.index(2) } else { 0 };
-                    ties.push(Tie { pair, reasons: backgrounds.map(|background| (3 * background + shift) as u32) });
+                    ties.push(Tie {
+                        pair,
+                        reasons: backgrounds.map(|background| (REASONS_PER_BACKGROUND * background + shift) as u32),
+                    });
                 });
             }
         }
-        Ok(Self { quarters, ties, reasons: reasons(&world.design) })
+        Ok(Self { residents, ties, reasons: reasons(&world.design) })
     }
 
     /// The number of characters.
     pub fn len(&self) -> usize {
-        self.quarters.last().map_or(0, |last| last.ids.end as usize)
+        self.residents.last().map_or(0, |last| last.ids.end as usize)
     }
 
     /// Whether nobody lives in the world.
@@ -126,7 +142,7 @@ impl Society {
 
     /// The character with this number.
     pub fn character(&self, id: usize) -> Character {
-        self.quarters[self.quarters.partition_point(|quarter| quarter.ids.end as usize <= id)].home
+        self.residents[self.residents.partition_point(|residents| residents.ids.end as usize <= id)].home
     }
 
     /// The characters, by their numbers.
@@ -134,10 +150,11 @@ impl Society {
         (0..self.len()).map(|id| self.character(id))
     }
 
-    /// The relation at this place in [`Society::contacts`].
+    /// The relation at this index in [`Society::contacts`].
     #[inline]
     pub fn contact(&self, index: usize) -> Contact {
-        let (Tie { pair, reasons }, side) = (self.ties[index / 2], index % 2);
+        let Tie { pair, reasons } = self.ties[index / 2];
+        let side = index % 2;
         Contact { from: pair[side], to: pair[1 - side], reason: reasons[side] as usize }
     }
 
@@ -158,74 +175,76 @@ impl Society {
 
     /// How those who live in `own` see the settlement `other`, if the two have a relation.
     pub fn view(&self, world: &World, own: usize, other: usize) -> Option<&Reason> {
-        Some(&self.reasons[3 * backgrounds(world, own, other)?[0]])
+        let [own_view, _] = backgrounds(world, own, other)?;
+        Some(&self.reasons[REASONS_PER_BACKGROUND * own_view])
     }
 }
 
 /// Shares each settlement's characters evenly among its districts, and lists the pairs who might know each other.
-fn settle(world: &World) -> (Vec<Quarter>, Vec<(Stream, Vec<Block>)>) {
+fn assign_homes(world: &World) -> (Vec<Residents>, Vec<Group>) {
     let chances = world.design.chances;
-    let (mut quarters, mut groups, mut residents) = (Vec::new(), Vec::new(), Vec::<Range<u32>>::new());
+    let mut residents = Vec::new();
+    let mut groups = Vec::new();
+    let mut ids_by_settlement = Vec::<Range<u32>>::new();
     for (index, settlement) in world.settlements.iter().enumerate() {
-        let (count, districts) = (world.prototype_of(index).characters, settlement.plan.districts);
-        let first = residents.last().map_or(0, |last| last.end);
-        let boundary = |place: usize| first + (count * place).div_ceil(districts.len()) as u32;
+        let count = world.prototype_of(index).characters;
+        let districts = settlement.plan.districts;
+        let first = ids_by_settlement.last().map_or(0, |last| last.end);
+        let boundary = |nth: usize| first + (count * nth).div_ceil(districts.len()) as u32;
         let mut blocks = Vec::new();
-        for (place, district) in districts.iter().enumerate() {
-            let ids = boundary(place)..boundary(place + 1);
+        for (nth, district) in districts.iter().enumerate() {
+            let ids = boundary(nth)..boundary(nth + 1);
             let earlier = Pairs::Between(first..ids.start, ids.clone());
             blocks.push(Block {
                 pairs: Pairs::Within(ids.clone()),
                 chance: chances.intra_district,
-                backgrounds: [0; 2],
+                backgrounds: [SAME_DISTRICT; 2],
             });
-            blocks.push(Block { pairs: earlier, chance: chances.inter_district, backgrounds: [1; 2] });
-            quarters.push(Quarter { home: Character { settlement: index, district }, ids });
+            blocks.push(Block { pairs: earlier, chance: chances.inter_district, backgrounds: [SAME_TOWN; 2] });
+            residents.push(Residents { home: Character { settlement: index, district }, ids });
         }
-        groups.push((Stream::Residents { id: settlement.id }, blocks));
-        residents.push(first..first + count as u32);
+        groups.push(Group { stream: Stream::Residents { id: settlement.id }, blocks });
+        ids_by_settlement.push(first..first + count as u32);
     }
     for (own, partners) in world.partners().into_iter().enumerate() {
         for other in partners.into_iter().filter(|&other| other > own) {
-            let pairs = Pairs::Between(residents[own].clone(), residents[other].clone());
-            let block = backgrounds(world, own, other).map(|backgrounds| Block {
-                pairs,
-                chance: chances.inter_settlement,
-                backgrounds,
-            });
+            let pairs = Pairs::Between(ids_by_settlement[own].clone(), ids_by_settlement[other].clone());
+            let Some(backgrounds) = backgrounds(world, own, other) else { continue };
+            let block = Block { pairs, chance: chances.inter_settlement, backgrounds };
             let ids = [own, other].map(|index| world.settlements[index].id);
-            groups.push((Stream::Contacts { ids }, block.into_iter().collect()));
+            groups.push(Group { stream: Stream::Contacts { ids }, blocks: vec![block] });
         }
     }
-    (quarters, groups)
+    (residents, groups)
 }
 
 /// The bond between two settlements, as each of them sees it.
 fn backgrounds(world: &World, own: usize, other: usize) -> Option<[usize; 2]> {
     let (holder, relation) = world.bond(own, other)?;
-    Some([own, other].map(|viewer| 2 + 2 * relation.kind + usize::from(viewer != holder)))
+    let holders_view = FIRST_RELATION + 2 * relation.kind;
+    Some([own, other].map(|viewer| if viewer == holder { holders_view } else { holders_view + 1 }))
 }
 
 /// Three reasons for each background: its own attitude, then the two others. The backgrounds are the same district,
 /// the same town, and each kind of relation from its holder's side and from its target's.
 fn reasons(design: &Design) -> Vec<Reason> {
-    let mut backgrounds = vec![
-        ("intra_district", Attitude::Positive, "we live in the same district".to_owned()),
-        ("inter_district", Attitude::Neutral, "we live in the same town".to_owned()),
-    ];
-    for kind in &design.relations {
-        let views = [format!("our town {} theirs", kind.verb), format!("their town {} ours", kind.verb)];
-        backgrounds.extend(views.map(|view| ("inter_settlement", kind.effect.unwrap_or(Attitude::Neutral), view)));
-    }
-    let with_changes = |(scope, usual, cause): (&'static str, Attitude, String)| {
-        [0, 1, 2].map(|shift| {
-            let (attitude, changed) = (Attitude::ALL[(usual as usize + shift) % 3], shift > 0);
-            let text =
-                format!("{}: {}{cause}", attitude.word(), if changed { "for reasons of our own though " } else { "" });
-            Reason { attitude, scope, changed, text }
-        })
+    let mut reasons = Vec::new();
+    let mut add_background = |scope: &'static str, usual: Attitude, cause: &str| {
+        for shift in 0..REASONS_PER_BACKGROUND {
+            let attitude = Attitude::ALL[(usual as usize + shift) % Attitude::ALL.len()];
+            let changed = shift > 0;
+            let despite = if changed { "for reasons of our own though " } else { "" };
+            reasons.push(Reason { attitude, scope, changed, text: format!("{}: {despite}{cause}", attitude.word()) });
+        }
     };
-    backgrounds.into_iter().flat_map(with_changes).collect()
+    add_background("intra_district", Attitude::Positive, "we live in the same district");
+    add_background("inter_district", Attitude::Neutral, "we live in the same town");
+    for kind in &design.relations {
+        let usual = kind.effect.unwrap_or(Attitude::Neutral);
+        add_background("inter_settlement", usual, &format!("our town {} theirs", kind.verb));
+        add_background("inter_settlement", usual, &format!("their town {} ours", kind.verb));
+    }
+    reasons
 }
 
 #[cfg(test)]

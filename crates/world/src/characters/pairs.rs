@@ -27,10 +27,12 @@ impl Pairs {
         if chance == 0.0 {
             return;
         }
-        let (count, scale) = (self.count(), 1.0 / (-chance).ln_1p());
+        let count = self.count();
+        let scale = 1.0 / (-chance).ln_1p();
         let mut next = 0_u64;
         // In a triangle: the row that was reached, and the number of its first pair.
-        let (mut row, mut row_start) = (1, 0);
+        let mut row = 1;
+        let mut row_start = 0;
         loop {
             let pair = next.saturating_add(((1.0 - rng.unit()).ln() * scale) as u64);
             if pair >= count {
@@ -73,8 +75,9 @@ mod tests {
         for (pairs, all) in cases {
             for (chance, slack) in [(1.0, 0.0), (0.3, 0.015), (0.01, 0.003)] {
                 let mut counts = BTreeMap::<_, f64>::new();
-                (0..20_000)
-                    .for_each(|_| pairs.draw(chance, &mut rng, |pair, _| *counts.entry(pair).or_default() += 1.0));
+                for _ in 0..20_000 {
+                    pairs.draw(chance, &mut rng, |pair, _| *counts.entry(pair).or_default() += 1.0);
+                }
                 assert_eq!(counts.keys().copied().collect::<Vec<_>>(), all);
                 assert!(counts.values().all(|count| (count / 20_000.0 - chance).abs() <= slack), "{counts:?}");
             }

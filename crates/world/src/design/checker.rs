@@ -8,7 +8,7 @@ use pcgkit_core::suggest::hint;
 use pcgkit_core::{Error, Result, bail};
 use toml::Spanned;
 
-use super::file::{File, Name, Number, Table, Version, in_order};
+use super::file::{self, Name, Number, Table, in_order};
 use super::{Chances, Design, Named, Search, Terms, economy, land, prototypes, slug};
 use crate::Set;
 
@@ -24,10 +24,13 @@ pub(super) struct Checker<'a> {
 
 pub(super) fn read(name: &str, text: &str) -> Result<Design> {
     let mut checker = Checker { name, text: text.trim_start_matches('\u{feff}'), faults: BTreeSet::new() };
-    if let Some(version) = checker.deserialise::<Version>()?.version.filter(|version| *version.get_ref() != 1) {
+    let version = file::parse_version(checker.text).map_err(|error| checker.reworded(&error))?;
+    if let Some(version) = version
+        && *version.get_ref() != 1
+    {
         bail!("{}: this pcgkit reads designs of version 1, not {version}", checker.place(version.span().start));
     }
-    let file: File = checker.deserialise()?;
+    let file = file::parse(checker.text).map_err(|error| checker.reworded(&error))?;
     for (what, count) in [("districts", file.districts.len()), ("relations", file.relations.len())] {
         if count > Set::CAPACITY {
             bail!("{name}: a design can have at most {} {what}, not {count}", Set::CAPACITY);
@@ -69,14 +72,17 @@ pub(super) fn read(name: &str, text: &str) -> Result<Design> {
 }
 
 impl Checker<'_> {
-    fn deserialise<T: serde::de::DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(self.text).map_err(|error| {
-            let place = error.span().map_or_else(|| self.name.into(), |span| self.place(span.start));
-            let plain = [("unknown field", "unknown key"), ("missing field", "missing key"), ("a sequence", "a list")];
-            let numbers = [("expected f64", "expected a number"), ("expected i64", "expected a whole number")];
-            let reword = |message: String, (from, to): (&str, &str)| message.replace(from, to);
-            Error::new(plain.into_iter().chain(numbers).fold(error.message().into(), reword)).context(place)
-        })
+    /// An error of the parser, with its place and in the words of the manual.
+    fn reworded(&self, error: &toml::de::Error) -> Error {
+        let message = error
+            .message()
+            .replace("unknown field", "unknown key")
+            .replace("missing field", "missing key")
+            .replace("a sequence", "a list")
+            .replace("expected f64", "expected a number")
+            .replace("expected i64", "expected a whole number");
+        let place = error.span().map_or_else(|| self.name.into(), |span| self.place(span.start));
+        Error::new(message).context(place)
     }
 
     pub(super) fn place(&self, offset: usize) -> String {
@@ -93,24 +99,34 @@ impl Checker<'_> {
         self.faults.insert((at.span().start, cause.to_string()));
     }
 
-    /// The place of `name` among `known`.
+    /// The index of `name` among `known`.
     pub(super) fn find(&mut self, name: &Name, what: &str, known: &[&str]) -> Option<usize> {
         let found = known.iter().position(|known| known == name.get_ref());
         if found.is_none() {
-            self.fault(name, format_args!("unknown {what} `{name}`{}", hint(name.get_ref(), known.iter().copied())));
+            self.unknown(name, what, known);
         }
         found
     }
 
-    /// The places of `names` among `known`; `*` stands for all.
+    fn unknown(&mut self, name: &Name, what: &str, known: &[&str]) {
+        self.fault(name, format_args!("unknown {what} `{name}`{}", hint(name.get_ref(), known.iter().copied())));
+    }
+
+    /// The indices of `names` among `known`; `*` stands for all.
     pub(super) fn find_all(&mut self, names: &[Name], what: &str, known: &[&str]) -> Set {
-        let (stars, names): (Vec<_>, Vec<_>) = names.iter().partition(|name| name.get_ref() == "*");
-        let found = names.into_iter().filter_map(|name| self.find(name, what, known)).collect();
-        if stars.is_empty() { found } else { Set::all(known.len()) }
+        let mut found = Set::default();
+        for name in names {
+            if name.get_ref() == "*" {
+                found = Set::all(known.len());
+            } else if let Some(index) = self.find(name, what, known) {
+                found = found.with(index);
+            }
+        }
+        found
     }
 
     /// Refuses names that parameters, metrics or lists in a table's cell could not tell apart.
-    pub(super) fn distinct<T>(&mut self, table: &Table<T>) {
+    pub(super) fn check_distinct<T>(&mut self, table: &Table<T>) {
         let mut seen = BTreeMap::new();
         for (name, _) in in_order(table) {
             let is_plain = |letter: char| letter.is_alphanumeric() || "_- '".contains(letter);
@@ -170,7 +186,7 @@ impl Checker<'_> {
                 key @ "polls" => search.polls = self.whole(number, key, 1..=100_000),
                 key @ "offspring" => search.offspring = self.whole(number, key, 1..=100_000),
                 key @ "reach" => search.reach = self.number(number, key, AMOUNT),
-                _ => _ = self.find(name, "setting", &["generations", "polls", "offspring", "reach"]),
+                _ => self.unknown(name, "setting", &["generations", "polls", "offspring", "reach"]),
             }
         }
         search

@@ -16,8 +16,8 @@ pub(super) struct Economy {
 }
 
 pub(super) fn read(file: &File, checker: &mut Checker) -> Result<Economy> {
-    checker.distinct(&file.districts);
-    checker.distinct(&file.relations);
+    checker.check_distinct(&file.districts);
+    checker.check_distinct(&file.relations);
     let mut resources: Vec<&str> = Vec::new();
     for product in in_order(&file.districts).into_iter().flat_map(|(_, district)| &district.produces) {
         let resource = product.resource.get_ref().as_str();
@@ -79,7 +79,8 @@ fn curve(written: &file::Product, layers: &mut Vec<Named>, checker: &mut Checker
     match (function, &written.of, &written.min, &written.max) {
         (None, None, None, None) => None,
         (Some(function), Some(of), Some(min), Some(max)) => {
-            let (low, high) = (checker.number(min, "min", -1e9..=1e9), checker.number(max, "max", -1e9..=1e9));
+            let low = checker.number(min, "min", -1e9..=1e9);
+            let high = checker.number(max, "max", -1e9..=1e9);
             if low >= high {
                 checker.fault(max, format_args!("`max` ({high}) must be above `min` ({low})"));
             }
@@ -111,9 +112,12 @@ fn relation(name: &Name, written: &file::Relation, resources: &[&str], checker: 
         let cause = format_args!("`max_distance` must be above `preferred_distance` ({preferred_distance})");
         checker.fault(&written.max_distance, cause);
     }
-    if let Some(verb) = written.verb.as_ref().filter(|verb| verb.get_ref().contains(char::is_control)) {
+    if let Some(verb) = &written.verb
+        && verb.get_ref().contains(char::is_control)
+    {
         checker.fault(verb, "a `verb` is a few words on one line");
     }
+    // The attitudes in the order of `Attitude::ALL`, and then their negations.
     const ATTITUDES: [&str; 6] = ["negative", "neutral", "positive", "not negative", "not neutral", "not positive"];
     let mut find = |name: &Option<Name>, known: &[&str]| {
         let name = name.as_ref()?;

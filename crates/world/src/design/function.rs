@@ -18,7 +18,7 @@ pub enum Function {
 pub struct Curve {
     /// Its shape.
     pub function: Function,
-    /// The map's place in [`Design::layers`](super::Design::layers).
+    /// The map's index in [`Design::layers`](super::Design::layers).
     pub layer: usize,
     /// The value at which t is 0.
     pub min: f64,
@@ -30,10 +30,13 @@ impl Curve {
     /// The share of the full yield where the map has this value.
     pub fn at(&self, value: f64) -> f64 {
         let t = (value - self.min) / (self.max - self.min);
+        if t >= 1.0 {
+            return 0.0;
+        }
+        if t < 0.0 {
+            return if self.function == Function::DistanceOpen { 1.0 } else { 0.0 };
+        }
         match self.function {
-            _ if t >= 1.0 => 0.0,
-            Function::DistanceOpen if t <= 0.0 => 1.0,
-            _ if t < 0.0 => 0.0,
             Function::DistanceOpen | Function::DistanceClose => (1.0 + (PI * t).cos()) / 2.0,
             Function::Balance => (PI * t).sin().powi(2),
         }

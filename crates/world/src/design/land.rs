@@ -90,11 +90,17 @@ pub struct Deposit {
 
 /// A colour written as `#rrggbb`, or as a grey level from 0 to 255.
 pub fn parse_colour(text: &str) -> Result<Rgb> {
-    let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
-    match (digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()), text.parse::<u8>()) {
-        (Some(colour), _) => Ok([16, 8, 0].map(|shift| (colour >> shift) as u8)),
-        (_, Ok(grey)) => Ok([grey; 3]),
-        _ => bail!("`{text}` is not a colour; write \"#rrggbb\", or a grey level from 0 to 255"),
+    if let Some(digits) = text.strip_prefix('#')
+        && digits.len() == 6
+        && !digits.starts_with('+')
+        && let Ok(colour) = u32::from_str_radix(digits, 16)
+    {
+        let [_, red, green, blue] = colour.to_be_bytes();
+        return Ok([red, green, blue]);
+    }
+    match text.parse::<u8>() {
+        Ok(grey) => Ok([grey; 3]),
+        Err(_) => bail!("`{text}` is not a colour; write \"#rrggbb\", or a grey level from 0 to 255"),
     }
 }
 
@@ -130,13 +136,19 @@ fn as_typed(value: &Value) -> String {
 }
 
 fn images(land: &file::Land, checker: &mut Checker) -> Images {
-    if let (Some(heights), false) = (&land.heights, land.terrain.is_empty()) {
+    if let Some(heights) = &land.heights
+        && !land.terrain.is_empty()
+    {
         checker.fault(heights, "a landscape comes from `heights` or from `terrain`, not from both");
     }
-    if let (None, Some(file)) = (&land.heights, land.types.as_ref().or(land.features.as_ref())) {
+    if land.heights.is_none()
+        && let Some(file) = land.types.as_ref().or(land.features.as_ref())
+    {
         checker.fault(file, "this file needs `heights`, the height map that it belongs to");
     }
-    if let (None, Some(size)) = (&land.heights, &land.cell_size) {
+    if land.heights.is_none()
+        && let Some(size) = &land.cell_size
+    {
         checker.fault(size, "`cell_size` describes a height map; to scale a generated terrain, set `width`");
     }
     let bounds = land.bounds.as_ref().and_then(|bounds| {
@@ -155,6 +167,14 @@ fn images(land: &file::Land, checker: &mut Checker) -> Images {
         ends
     });
     let cell_size = land.cell_size.as_ref().map(|size| checker.number(size, "cell_size", 1e-3..=1e6));
+    let colours = colours(land, checker);
+    let [heights, types, features] =
+        [&land.heights, &land.types, &land.features].map(|file| file.as_ref().map(|file| checker.named(file)));
+    Images { heights, types, features, cell_size, height_range, bounds, colours, nearest_colour: land.nearest_colour }
+}
+
+/// Each terrain type with each of its colours, of which the file gives one or a list.
+fn colours(land: &file::Land, checker: &mut Checker) -> Vec<(String, Rgb)> {
     let mut colours: Vec<(String, Rgb)> = Vec::new();
     for (name, written) in in_order(&land.colours) {
         for value in written.get_ref().as_array().map_or(std::slice::from_ref(written.get_ref()), Vec::as_slice) {
@@ -169,7 +189,5 @@ fn images(land: &file::Land, checker: &mut Checker) -> Images {
             }
         }
     }
-    let [heights, types, features] =
-        [&land.heights, &land.types, &land.features].map(|file| file.as_ref().map(|file| checker.named(file)));
-    Images { heights, types, features, cell_size, height_range, bounds, colours, nearest_colour: land.nearest_colour }
+    colours
 }

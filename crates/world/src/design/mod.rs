@@ -3,7 +3,6 @@
 
 mod checker;
 mod economy;
-mod file;
 mod function;
 mod land;
 mod params;
@@ -13,10 +12,12 @@ mod prototypes;
 use std::collections::BTreeMap;
 
 use pcgkit_core::Result;
-use serde::{Deserialize, Serialize};
+use pcgkit_world_files::design as file;
 
 pub use function::{Curve, Function};
 pub use land::{Deposit, Images, LandRules, parse_colour};
+pub use pcgkit_world_files::Terms;
+pub use pcgkit_world_files::design::SocialType;
 pub use presets::{PRESETS, preset};
 
 use crate::Set;
@@ -63,8 +64,8 @@ impl Design {
     pub fn mentions(&self, name: &str) -> bool {
         let LandRules { forbidden, groups, deposits, .. } = &self.land;
         let of_deposits = deposits.iter().flat_map(|deposit| deposit.on.iter().chain([&deposit.name]));
-        let mut named = self.layers.iter().chain(forbidden).chain(groups.values().flatten()).chain(of_deposits);
-        named.any(|named| named.name == name)
+        let mut names = self.layers.iter().chain(forbidden).chain(groups.values().flatten()).chain(of_deposits);
+        names.any(|named| named.name == name)
     }
 }
 
@@ -93,7 +94,7 @@ pub struct District {
 /// One source of one resource.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Product {
-    /// The resource's place in [`Design::resources`].
+    /// The resource's index in [`Design::resources`].
     pub resource: usize,
     /// The full yield.
     pub multiplier: f64,
@@ -117,7 +118,11 @@ impl Attitude {
 
     /// The word in reports.
     pub fn word(self) -> &'static str {
-        ["hostile", "neutral", "friendly"][self as usize]
+        match self {
+            Self::Negative => "hostile",
+            Self::Neutral => "neutral",
+            Self::Positive => "friendly",
+        }
     }
 }
 
@@ -154,20 +159,6 @@ impl RelationKind {
     }
 }
 
-/// How a settlement answers to its neighbours.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum SocialType {
-    /// Has a territory, which should not overlap another master's.
-    #[serde(alias = "Master")]
-    Master,
-    /// Wants to lie in a master's territory.
-    #[serde(alias = "Slave")]
-    Slave,
-    /// Only keeps its distance.
-    None,
-}
-
 /// What a settlement should be like.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Prototype {
@@ -200,42 +191,6 @@ pub struct Rules {
     pub permitted: Set,
     /// It should have no more than this many.
     pub max: usize,
-}
-
-/// A number for each of the five terms of fitness: their scores, or their weights.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Terms {
-    /// Whether the ground is legal.
-    pub location: f64,
-    /// The distance to neighbours and masters.
-    pub spacing: f64,
-    /// How well needs are met.
-    pub resources: f64,
-    /// The length of relations.
-    pub relation_distance: f64,
-    /// Truth to the prototype.
-    pub prototype: f64,
-}
-
-impl Terms {
-    /// The names, in the order of [`Terms::to_array`].
-    pub const NAMES: [&str; 5] = ["location", "spacing", "resources", "relation_distance", "prototype"];
-
-    /// The five numbers.
-    pub fn to_array(self) -> [f64; 5] {
-        [self.location, self.spacing, self.resources, self.relation_distance, self.prototype]
-    }
-
-    pub(crate) fn from_array([location, spacing, resources, relation_distance, prototype]: [f64; 5]) -> Self {
-        Self { location, spacing, resources, relation_distance, prototype }
-    }
-
-    /// The sum of these scores, with `weights` scaled to add up to 1.
-    pub fn weighted(self, weights: Self) -> f64 {
-        let (scores, weights) = (self.to_array(), weights.to_array());
-        scores.iter().zip(weights).map(|(score, weight)| score * weight).sum::<f64>() / weights.iter().sum::<f64>()
-    }
 }
 
 /// The four chances of section 3.4.

@@ -6,8 +6,9 @@ use pcgkit_core::{ParamSpec, Result, bail};
 use super::checker::AMOUNT;
 use super::{Chances, Design, Terms, slug};
 
+/// The number of a design that a parameter sets.
 #[derive(Clone, Copy)]
-enum Knob {
+enum Field {
     Count(usize),
     Characters(usize),
     Multiplier { district: usize, product: usize },
@@ -16,7 +17,7 @@ enum Knob {
     Generations,
 }
 
-impl Knob {
+impl Field {
     /// The greatest value that means anything. The ranges of sweeps are narrower.
     fn limit(self) -> f64 {
         match self {
@@ -32,13 +33,15 @@ impl Knob {
 impl Design {
     /// The parameters, with the design's own values as their defaults.
     pub fn specs(&self) -> Vec<ParamSpec> {
-        self.knobs().into_iter().map(|(_, spec)| spec).collect()
+        self.fields().into_iter().map(|(_, spec)| spec).collect()
     }
 
     /// The design with one number for each of [`Design::specs`].
     pub fn with_numbers(&self, numbers: &[f64]) -> Result<Self> {
         let mut design = self.clone();
-        self.knobs().iter().zip(numbers).for_each(|((knob, _), &number)| design.turn(*knob, number));
+        for ((field, _), &number) in self.fields().iter().zip(numbers) {
+            design.set(*field, number);
+        }
         design.check_totals()?;
         Ok(design)
     }
@@ -47,19 +50,19 @@ impl Design {
     pub fn with_settings<'a>(&self, settings: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self> {
         let mut design = self.clone();
         for (name, text) in settings {
-            let (knob, widest) = self.widest(name)?;
-            design.turn(knob, widest.parse(text)?);
+            let (field, spec) = self.unrestricted(name)?;
+            design.set(field, spec.parse(text)?);
         }
         design.check_totals()?;
         Ok(design)
     }
 
     pub(super) fn set_range(&mut self, name: &str, range: &[f64]) -> Result<()> {
-        let (_, widest) = self.widest(name)?;
+        let (_, spec) = self.unrestricted(name)?;
         let &[low, high] = range else { bail!("the range of `{name}` must be [low, high]") };
-        widest.narrowed(low, high)?;
-        if !(low..=high).contains(&widest.default) {
-            bail!("the range of `{name}` must include its value, {}", widest.default);
+        spec.narrowed(low, high)?;
+        if !(low..=high).contains(&spec.default) {
+            bail!("the range of `{name}` must include its value, {}", spec.default);
         }
         self.ranges.insert(name.into(), [low, high]);
         Ok(())
@@ -76,61 +79,66 @@ impl Design {
         Ok(())
     }
 
-    fn widest(&self, name: &str) -> Result<(Knob, ParamSpec)> {
-        let knobs = self.knobs();
-        let Some((knob, mut spec)) = knobs.iter().find(|(_, spec)| spec.name == name).cloned() else {
-            bail!("unknown parameter `{name}`{}", hint(name, knobs.iter().map(|(_, spec)| spec.name.as_str())));
+    /// The parameter with all the range that means anything.
+    fn unrestricted(&self, name: &str) -> Result<(Field, ParamSpec)> {
+        let fields = self.fields();
+        let Some((field, mut spec)) = fields.iter().find(|(_, spec)| spec.name == name).cloned() else {
+            bail!("unknown parameter `{name}`{}", hint(name, fields.iter().map(|(_, spec)| spec.name.as_str())));
         };
-        (spec.min, spec.max) = (0.0, knob.limit());
-        Ok((knob, spec))
+        spec.min = 0.0;
+        spec.max = field.limit();
+        Ok((field, spec))
     }
 
-    fn turn(&mut self, knob: Knob, number: f64) {
-        match knob {
-            Knob::Count(prototype) => self.prototypes[prototype].count = number as usize,
-            Knob::Characters(prototype) => self.prototypes[prototype].characters = number as usize,
-            Knob::Multiplier { district, product } => self.districts[district].products[product].multiplier = number,
-            Knob::Weight(term) => {
+    fn set(&mut self, field: Field, number: f64) {
+        match field {
+            Field::Count(prototype) => self.prototypes[prototype].count = number as usize,
+            Field::Characters(prototype) => self.prototypes[prototype].characters = number as usize,
+            Field::Multiplier { district, product } => self.districts[district].products[product].multiplier = number,
+            Field::Weight(term) => {
                 let mut weights = self.weights.to_array();
                 weights[term] = number;
                 self.weights = Terms::from_array(weights);
             }
-            Knob::Chance(index) => {
+            Field::Chance(index) => {
                 let mut chances = self.chances.to_array();
                 chances[index] = number;
                 self.chances = Chances::from_array(chances);
             }
-            Knob::Generations => self.search.generations = number as u32,
+            Field::Generations => self.search.generations = number as u32,
         }
     }
 
-    fn knobs(&self) -> Vec<(Knob, ParamSpec)> {
-        let mut knobs: Vec<(Knob, ParamSpec)> = Vec::new();
+    fn fields(&self) -> Vec<(Field, ParamSpec)> {
+        let mut fields: Vec<(Field, ParamSpec)> = Vec::new();
         // A range ends at three times the value, or at `least_max` if that is more.
-        let mut add = |knob: Knob, stem: String, value: f64, least_max: f64, doc: String| {
+        let mut add = |field: Field, stem: String, value: f64, least_max: f64, doc: String| {
             let mut names = (1..).map(|nth| if nth == 1 { stem.clone() } else { format!("{stem}_{nth}") });
-            let name = names.find(|name| knobs.iter().all(|(_, spec)| spec.name != *name)).unwrap_or_default();
-            let widest = [0.0, (3.0 * value).max(least_max).ceil().min(knob.limit())];
-            let [min, max] = self.ranges.get(&name).copied().unwrap_or(widest);
-            let (min, max) = (min.min(value), max.max(value));
-            let mut spec = match knob {
-                Knob::Multiplier { .. } | Knob::Weight(_) | Knob::Chance(_) => ParamSpec::float(&name, min, max, value),
+            let name = names.find(|name| fields.iter().all(|(_, spec)| spec.name != *name)).unwrap_or_default();
+            let usual = [0.0, (3.0 * value).max(least_max).ceil().min(field.limit())];
+            let [min, max] = self.ranges.get(&name).copied().unwrap_or(usual);
+            let min = min.min(value);
+            let max = max.max(value);
+            let mut spec = match field {
+                Field::Multiplier { .. } | Field::Weight(_) | Field::Chance(_) => {
+                    ParamSpec::float(&name, min, max, value)
+                }
                 _ => ParamSpec::int(&name, min as i64, max as i64, value as i64),
             };
             spec.fixed = !self.ranges.contains_key(&name)
-                && match knob {
-                    Knob::Count(_) => value == 0.0,
-                    Knob::Characters(_) | Knob::Generations => true,
+                && match field {
+                    Field::Count(_) => value == 0.0,
+                    Field::Characters(_) | Field::Generations => true,
                     _ => false,
                 };
-            knobs.push((knob, spec.with_doc(&doc)));
+            fields.push((field, spec.with_doc(&doc)));
         };
         for (index, prototype) in self.prototypes.iter().enumerate() {
             let doc = format!("Settlements of the prototype {}.", prototype.name);
-            add(Knob::Count(index), format!("count_{}", slug(&prototype.name)), prototype.count as f64, 10.0, doc);
+            add(Field::Count(index), format!("count_{}", slug(&prototype.name)), prototype.count as f64, 10.0, doc);
         }
         for (index, district) in self.districts.iter().enumerate() {
-            for (place, product) in district.products.iter().enumerate() {
+            for (product_index, product) in district.products.iter().enumerate() {
                 let resource = &self.resources[product.resource];
                 let from = product
                     .curve
@@ -138,12 +146,12 @@ impl Design {
                     .map_or("anywhere".into(), |curve| format!("from {}, at best", self.layers[curve.layer].name));
                 let doc = format!("Units of {resource} that {} yields {from}.", district.name);
                 let name = format!("multiplier_{}_{}", slug(&district.name), slug(resource));
-                add(Knob::Multiplier { district: index, product: place }, name, product.multiplier, 3.0, doc);
+                add(Field::Multiplier { district: index, product: product_index }, name, product.multiplier, 3.0, doc);
             }
         }
         for (index, (term, weight)) in Terms::NAMES.into_iter().zip(self.weights.to_array()).enumerate() {
             let doc = format!("How much the {} term counts in fitness.", term.replace('_', " "));
-            add(Knob::Weight(index), format!("weight_{term}"), weight, 3.0, doc);
+            add(Field::Weight(index), format!("weight_{term}"), weight, 3.0, doc);
         }
         let docs = [
             "Chance that two characters of related settlements know each other.",
@@ -152,14 +160,15 @@ impl Design {
             "Chance that two characters have another attitude than their background gives them.",
         ];
         for (index, chance) in self.chances.to_array().into_iter().enumerate() {
-            add(Knob::Chance(index), Chances::NAMES[index].into(), chance, 1.0, docs[index].into());
+            add(Field::Chance(index), Chances::NAMES[index].into(), chance, 1.0, docs[index].into());
         }
         for (index, prototype) in self.prototypes.iter().enumerate() {
-            let (name, doc) = (slug(&prototype.name), format!("Characters in each {}.", prototype.name));
-            add(Knob::Characters(index), format!("characters_{name}"), prototype.characters as f64, 1000.0, doc);
+            let name = slug(&prototype.name);
+            let doc = format!("Characters in each {}.", prototype.name);
+            add(Field::Characters(index), format!("characters_{name}"), prototype.characters as f64, 1000.0, doc);
         }
         let doc = "Generations to simulate.".into();
-        add(Knob::Generations, "generations".into(), self.search.generations.into(), 200.0, doc);
-        knobs
+        add(Field::Generations, "generations".into(), self.search.generations.into(), 200.0, doc);
+        fields
     }
 }

@@ -11,65 +11,62 @@ const DEFAULT_SPACING: f64 = 100.0;
 const DEFAULT_MAX_RELATIONS: usize = 4;
 
 pub(super) fn read(file: &File, checker: &mut Checker) -> Vec<Prototype> {
-    checker.distinct(&file.prototypes);
+    checker.check_distinct(&file.prototypes);
     let written = in_order(&file.prototypes);
     let known = names(&file.prototypes);
     let parents = written.iter().map(|(_, prototype)| checker.find(prototype.inherits.as_ref()?, "prototype", &known));
     let parents: Vec<Option<usize>> = parents.collect();
     let mut prototypes = Vec::new();
-    for (index, (name, _)) in written.iter().enumerate() {
-        let mut line = vec![index];
-        while let Some(parent) = parents[line[line.len() - 1]] {
-            if !line.contains(&parent) {
-                line.push(parent);
+    for (index, (name, prototype)) in written.iter().enumerate() {
+        let mut lineage = vec![index];
+        while let Some(parent) = parents[lineage[lineage.len() - 1]] {
+            if !lineage.contains(&parent) {
+                lineage.push(parent);
                 continue;
             }
             // Only the cycle's first member reports it.
-            if parent == index && line.iter().all(|&member| member >= index) {
-                let cycle: Vec<&str> = line.iter().chain([&index]).map(|&member| known[member]).collect();
-                let at = written[index].1.inherits.as_ref().unwrap_or(name);
+            if parent == index && lineage.iter().all(|&member| member >= index) {
+                let cycle: Vec<&str> = lineage.iter().chain([&index]).map(|&member| known[member]).collect();
+                let at = prototype.inherits.as_ref().unwrap_or(name);
                 checker.fault(at, format_args!("prototypes inherit in a cycle: {}", cycle.join(" -> ")));
             }
             break;
         }
-        let line: Vec<&file::Prototype> = line.into_iter().map(|member| written[member].1).collect();
-        prototypes.push(inherit(name, &line, file, checker));
+        let lineage: Vec<&file::Prototype> = lineage.into_iter().map(|member| written[member].1).collect();
+        prototypes.push(inherit(name, &lineage, file, checker));
     }
     prototypes
 }
 
-/// `line` runs from the prototype to its furthest ancestor. Each key comes from the first that has it.
-fn inherit(name: &Name, line: &[&file::Prototype], file: &File, checker: &mut Checker) -> Prototype {
+/// `lineage` runs from the prototype to its furthest ancestor. Each key comes from the first that has it.
+fn inherit(name: &Name, lineage: &[&file::Prototype], file: &File, checker: &mut Checker) -> Prototype {
     let mut distance = |key: &str, get: fn(&file::Prototype) -> &Option<Number>| {
-        line.iter().find_map(|member| get(member).as_ref()).map(|number| checker.number(number, key, AMOUNT))
+        lineage.iter().find_map(|member| get(member).as_ref()).map(|number| checker.number(number, key, AMOUNT))
     };
     let spacing = distance("spacing", |member| &member.spacing).unwrap_or(DEFAULT_SPACING);
     let territory = distance("territory", |member| &member.territory).unwrap_or(0.0);
     let territory_min = distance("territory_min", |member| &member.territory_min).unwrap_or(territory / 4.0);
-    let social_type = line.iter().find_map(|member| member.social_type).unwrap_or(SocialType::None);
-    match (social_type, &line[0].territory) {
-        (SocialType::Master, _) if territory < 1e-9 => {
-            checker.fault(name, format_args!("the master {name} needs a `territory` above 0"));
-        }
-        (SocialType::Master, _) if territory_min >= territory => {
-            checker.fault(name, format_args!("the `territory_min` of {name} must be below its `territory`"));
-        }
-        (SocialType::Slave | SocialType::None, Some(at)) => {
+    let social_type = lineage.iter().find_map(|member| member.social_type).unwrap_or(SocialType::None);
+    if social_type != SocialType::Master {
+        if let Some(at) = &lineage[0].territory {
             checker.fault(at, format_args!("only a master has a territory; give {name} `social_type = \"master\"`"));
         }
-        _ => {}
+    } else if territory < 1e-9 {
+        checker.fault(name, format_args!("the master {name} needs a `territory` above 0"));
+    } else if territory_min >= territory {
+        checker.fault(name, format_args!("the `territory_min` of {name} must be below its `territory`"));
     }
 
-    let written: Vec<_> = line.iter().map(|member| &member.districts).collect();
+    let written: Vec<_> = lineage.iter().map(|member| &member.districts).collect();
     let districts = rules(name, &written, "district", &names(&file.districts), Set::CAPACITY, checker);
     if districts.permitted.is_empty() || districts.max == 0 {
         checker.fault(name, format_args!("{name} may have no district, but every settlement has at least one"));
     }
-    let written: Vec<_> = line.iter().map(|member| &member.relations).collect();
-    let characters = line.iter().find_map(|member| member.characters.as_ref());
+    let written: Vec<_> = lineage.iter().map(|member| &member.relations).collect();
+    let characters = lineage.iter().find_map(|member| member.characters.as_ref());
     Prototype {
         name: name.get_ref().clone(),
-        count: line[0].count.as_ref().map_or(0, |count| checker.whole(count, "count", 0..=Design::MAX_SETTLEMENTS)),
+        count: lineage[0].count.as_ref().map_or(0, |count| checker.whole(count, "count", 0..=Design::MAX_SETTLEMENTS)),
         characters: characters
             .map_or(DEFAULT_CHARACTERS, |count| checker.whole(count, "characters", 0..=Design::MAX_CHARACTERS)),
         social_type,
@@ -81,14 +78,21 @@ fn inherit(name: &Name, line: &[&file::Prototype], file: &File, checker: &mut Ch
     }
 }
 
-fn rules(name: &Name, line: &[&file::Rules], what: &str, known: &[&str], max: usize, checker: &mut Checker) -> Rules {
+fn rules(
+    name: &Name,
+    lineage: &[&file::Rules],
+    what: &str,
+    known: &[&str],
+    max: usize,
+    checker: &mut Checker,
+) -> Rules {
     let mut list = |get: fn(&file::Rules) -> &Option<Vec<Name>>| {
-        line.iter().find_map(|member| get(member).as_ref()).map(|names| checker.find_all(names, what, known))
+        lineage.iter().find_map(|member| get(member).as_ref()).map(|names| checker.find_all(names, what, known))
     };
     let required = list(|rules| &rules.required).unwrap_or_default();
     let allowed = list(|rules| &rules.allowed).unwrap_or(Set::all(known.len()));
     let permitted = (allowed | required) - list(|rules| &rules.forbidden).unwrap_or_default();
-    let limit = line.iter().find_map(|member| member.max.as_ref());
+    let limit = lineage.iter().find_map(|member| member.max.as_ref());
     let max = limit.map_or(max.max(required.len()), |limit| checker.whole(limit, "max", 0..=Design::MAX_SETTLEMENTS));
     for both in (required - permitted).iter() {
         checker.fault(name, format_args!("{name} both requires and forbids the {what} `{}`", known[both]));

@@ -29,18 +29,23 @@ pub(super) fn distance_map(marked: &[bool], width: usize, cell_size: f32) -> Vec
 /// The cells to the nearest mark in the same column. Sweeping whole rows keeps to the order of memory.
 fn vertical_gaps(marked: &[bool], width: usize) -> Vec<u16> {
     let mut gaps: Vec<u16> = marked.iter().map(|&marked| if marked { 0 } else { FAR }).collect();
-    let relax = |from: &mut [u16], row: &mut [u16]| {
-        row.iter_mut().zip(from).for_each(|(gap, from)| *gap = from.saturating_add(1).min(*gap));
-    };
-    gaps.chunks_mut(width).reduce(|above, row| {
-        relax(above, row);
-        row
-    });
-    gaps.chunks_mut(width).rev().reduce(|below, row| {
-        relax(below, row);
-        row
-    });
+    let rows = gaps.len() / width;
+    for y in 1..rows {
+        let (above, row) = gaps[(y - 1) * width..][..2 * width].split_at_mut(width);
+        relax(row, above);
+    }
+    for y in (1..rows).rev() {
+        let (row, below) = gaps[(y - 1) * width..][..2 * width].split_at_mut(width);
+        relax(row, below);
+    }
     gaps
+}
+
+/// Lowers each gap of `row` to one more than that of its neighbour in the next row.
+fn relax(row: &mut [u16], neighbours: &[u16]) {
+    for (gap, neighbour) in row.iter_mut().zip(neighbours) {
+        *gap = neighbour.saturating_add(1).min(*gap);
+    }
 }
 
 /// The squared distance from a row's cells to one column's nearest mark: `(x - column)² + floor`.

@@ -123,7 +123,7 @@ impl Maps {
         &self.given
     }
 
-    /// What the design asks for in vain.
+    /// Warnings of what the design names but the landscape lacks.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -164,12 +164,14 @@ impl Maps {
     }
 
     fn checksum(&self) -> String {
-        let (land, grid) = (&self.land, self.grid);
+        let land = &self.land;
+        let grid = self.grid;
         let cells = land.heights().iter().zip(land.type_indices());
         let words = (cells.map(|(height, &kind)| u64::from(height.to_bits()) << 8 | u64::from(kind)))
             .chain(land.features().iter().flat_map(|feature| feature.cells.iter().map(|&covered| covered.into())))
             .chain(land.names().flat_map(|name| name.bytes().chain([0]).map(u64::from)))
             .chain([grid.columns as u64, grid.cell_size.to_bits(), land.cell_size().to_bits()]);
+        // FNV-1a, a word at a time.
         let hash = words.fold(0xcbf2_9ce4_8422_2325_u64, |hash, word| (hash ^ word).wrapping_mul(0x100_0000_01b3));
         format!("{hash:016x}")
     }
@@ -184,7 +186,7 @@ impl Maps {
         self.legal_cells.iter().map(|&cell| self.grid.centre(cell as usize))
     }
 
-    /// The value at `point` of the map that has this place in [`Design::layers`].
+    /// The value at `point` of the map that has this index in [`Design::layers`].
     pub fn value(&self, layer: usize, point: Point) -> f64 {
         let cell = self.grid.cell(point);
         f64::from(match &self.layers[layer] {
@@ -237,17 +239,19 @@ fn check_names(land: &Terrain, design: &Design) -> Result<()> {
             ));
         }
     };
-    rules.groups.values().flatten().for_each(|member| check(member, &known));
+    for member in rules.groups.values().flatten() {
+        check(member, &known);
+    }
     known.extend(rules.groups.keys().map(String::as_str));
     known.sort_unstable();
     known.dedup();
-    rules
-        .forbidden
-        .iter()
-        .chain(rules.deposits.iter().flat_map(|deposit| &deposit.on))
-        .for_each(|name| check(name, &known));
+    for name in rules.forbidden.iter().chain(rules.deposits.iter().flat_map(|deposit| &deposit.on)) {
+        check(name, &known);
+    }
     known.extend(Maps::MEASURES);
-    design.layers.iter().for_each(|layer| check(layer, &known));
+    for layer in design.layers.iter() {
+        check(layer, &known);
+    }
     if faults.is_empty() { Ok(()) } else { Err(faults.join("\n").into()) }
 }
 
@@ -255,13 +259,15 @@ fn check_names(land: &Terrain, design: &Design) -> Result<()> {
 fn cover_of(names: &[Named], land: &Terrain, rules: &LandRules) -> Vec<bool> {
     let mut cover = vec![false; land.heights().len()];
     for mask in names.iter().flat_map(|named| rules.members(&named.name)).filter_map(|name| land.mask(name)) {
-        cover.iter_mut().zip(mask).for_each(|(cell, covered)| *cell |= covered);
+        for (cell, covered) in cover.iter_mut().zip(mask) {
+            *cell |= covered;
+        }
     }
     cover
 }
 
 fn marked_cells(marked: &[bool]) -> Vec<u32> {
-    (0..).zip(marked).filter_map(|(cell, &marked)| marked.then_some(cell)).collect()
+    (0..).zip(marked).filter(|&(_, &marked)| marked).map(|(cell, _)| cell).collect()
 }
 
 /// The cells of a deposit's discs, whose centres lie at random on its ground.
@@ -280,7 +286,9 @@ fn scatter(deposit: &Deposit, land: &Terrain, grid: Grid, rules: &LandRules, rng
         let centre = grid.centre(ground[rng.index(ground.len())] as usize);
         let corner = |offset: f64| grid.cell(Point { x: centre.x + offset, y: centre.y + offset });
         let near = corner(-deposit.radius)..=corner(deposit.radius);
-        near.filter(|&cell| grid.centre(cell).distance(centre) <= deposit.radius).for_each(|cell| cells[cell] = true);
+        for cell in near.filter(|&cell| grid.centre(cell).distance(centre) <= deposit.radius) {
+            cells[cell] = true;
+        }
     }
     Ok(cells)
 }

@@ -39,10 +39,13 @@ pub(super) fn dominance(land: &Terrain, cell_size: f64) -> Vec<f32> {
             let from = (y + sample * stride).saturating_sub(margin).min(height - 1);
             add(&mut padded[margin..], &land.heights()[from * width..][..width]);
         }
-        let (first, last) = (padded[margin], padded[margin + width - 1]);
+        let first = padded[margin];
+        let last = padded[margin + width - 1];
         padded[..margin].fill(first);
         padded[margin + width..].fill(last);
-        (0..9).for_each(|sample| add(row, &padded[sample * stride..]));
+        for sample in 0..9 {
+            add(row, &padded[sample * stride..]);
+        }
         for (sum, own) in row.iter_mut().zip(&land.heights()[y * width..]) {
             *sum = (0.5 + (own - *sum / 81.0) / (2.0 * full_height)).clamp(0.0, 1.0);
         }
@@ -51,7 +54,9 @@ pub(super) fn dominance(land: &Terrain, cell_size: f64) -> Vec<f32> {
 }
 
 fn add(sums: &mut [f32], values: &[f32]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += value;
+    }
 }
 
 #[cfg(test)]

@@ -20,7 +20,9 @@ impl Shape {
             Self::Polygon(rings) => fill(rings, land, cover),
             Self::Line(points) => {
                 let next = points.iter().skip(1).chain(points.last());
-                points.iter().zip(next).for_each(|(&from, &to)| trace(from, to, land, cover));
+                for (&from, &to) in points.iter().zip(next) {
+                    trace(from, to, land, cover);
+                }
             }
         }
     }
@@ -41,17 +43,22 @@ fn fill(rings: &[Vec<Point>], land: &Terrain, cover: &mut impl FnMut(usize)) {
         }
     }
     crossings.sort_unstable();
-    crossings.chunks_exact(2).flat_map(|span| span[0]..span[1]).for_each(cover);
+    for &[start, end] in crossings.as_chunks().0 {
+        for cell in start..end {
+            cover(cell);
+        }
+    }
 }
 
 fn trace(from: Point, to: Point, land: &Terrain, cover: &mut impl FnMut(usize)) {
-    let [from, to] = [from, to].map(|point| [point.x, point.y]);
-    let [top, bottom] = if from[1] <= to[1] { [from, to] } else { [to, from] };
+    let [top, bottom] = if from.y <= to.y { [from, to] } else { [to, from] };
     let cells = |low: f64, high: f64, count: usize| low as usize..((high.floor() + 1.0) as usize).min(count);
-    let x_at = |y: f64| top[0] + (y.clamp(top[1], bottom[1]) - top[1]) / (bottom[1] - top[1]) * (bottom[0] - top[0]);
-    for row in cells(top[1], bottom[1], land.rows()) {
-        let [a, b] = if top[1] == bottom[1] { [top[0], bottom[0]] } else { [x_at(row as f64), x_at(row as f64 + 1.0)] };
-        cells(a.min(b), a.max(b), land.columns()).for_each(|column| cover(row * land.columns() + column));
+    let x_at = |y: f64| top.x + (y.clamp(top.y, bottom.y) - top.y) / (bottom.y - top.y) * (bottom.x - top.x);
+    for row in cells(top.y, bottom.y, land.rows()) {
+        let [a, b] = if top.y == bottom.y { [top.x, bottom.x] } else { [x_at(row as f64), x_at(row as f64 + 1.0)] };
+        for column in cells(a.min(b), a.max(b), land.columns()) {
+            cover(row * land.columns() + column);
+        }
     }
 }
 

@@ -14,7 +14,8 @@ impl World {
         if plan.relations.contains(&new) {
             return Some("it already has that relation");
         }
-        let (kinds, other) = (&self.design.relations, &self.settlements[new.target]);
+        let kinds = &self.design.relations;
+        let other = &self.settlements[new.target];
         let ours = plan.relations.iter().filter(|relation| relation.target == new.target);
         let mut theirs = other.plan.relations.iter().filter(|relation| relation.target == index);
         let mut effects = ours.chain(theirs.clone()).filter_map(|relation| kinds[relation.kind].effect).peekable();
@@ -26,11 +27,13 @@ impl World {
         if !is_accepted {
             return Some("the attitude between the two is not the one that it requires");
         }
-        let ends_a_locked_relation = other.locked && theirs.any(|relation| !kinds[relation.kind].tolerates(kind));
-        ends_a_locked_relation.then_some("it would end a relation of the other, which is locked")
+        if other.locked && theirs.any(|relation| !kinds[relation.kind].tolerates(kind)) {
+            return Some("it would end a relation of the other, which is locked");
+        }
+        None
     }
 
-    /// Adds `new` to `plan`, in place of the relations that it ends.
+    /// Adds `new` to `plan`, in clash of the relations that it ends.
     pub(crate) fn start(&self, plan: &mut Plan, new: Relation) {
         let kinds = &self.design.relations;
         plan.relations.retain(|old| old.target != new.target || kinds[old.kind].tolerates(&kinds[new.kind]));
@@ -39,13 +42,15 @@ impl World {
 
     /// Ends, and describes, the relations of others that cannot exist beside those of the settlement at `index`.
     pub(super) fn end_clashes_with(&mut self, index: usize) -> Vec<String> {
-        let (kinds, mut ended) = (&self.design.relations, Vec::new());
+        let kinds = &self.design.relations;
+        let mut ended = Vec::new();
         for held in 0..self.settlements[index].plan.relations.len() {
             let Relation { kind, target } = self.settlements[index].plan.relations[held];
             let clashes = |theirs: &Relation| theirs.target == index && !kinds[theirs.kind].tolerates(&kinds[kind]);
-            while let Some(place) = self.settlements[target].plan.relations.iter().position(clashes) {
-                let lost = &kinds[self.settlements[target].plan.relations.remove(place).kind].name;
-                let (holder, cause) = (&self.settlements[target].name, &self.settlements[index].name);
+            while let Some(clash) = self.settlements[target].plan.relations.iter().position(clashes) {
+                let lost = &kinds[self.settlements[target].plan.relations.remove(clash).kind].name;
+                let holder = &self.settlements[target].name;
+                let cause = &self.settlements[index].name;
                 ended.push(format!("{holder} lost its {lost} with {cause}, which {} it", kinds[kind].verb));
             }
         }

@@ -18,11 +18,15 @@ pub(crate) struct Breaches {
 
 impl Breaches {
     pub fn of(rules: &Rules, held: impl Iterator<Item = usize>) -> Self {
-        let (mut kinds, mut count, mut barred_count) = (Set::default(), 0_usize, 0);
+        let mut kinds = Set::default();
+        let mut count = 0_usize;
+        let mut barred_count = 0;
         for kind in held {
             kinds = kinds.with(kind);
             count += 1;
-            barred_count += usize::from(!rules.permitted.contains(kind));
+            if !rules.permitted.contains(kind) {
+                barred_count += 1;
+            }
         }
         let excess = count.saturating_sub(rules.max);
         Self { missing: rules.required - kinds, barred: kinds - rules.permitted, barred_count, excess }
@@ -93,7 +97,8 @@ mod tests {
     #[test]
     fn eight_beyond_a_maximum_of_ten_costs_the_thirty_hundredths_of_the_thesis() {
         let mut kind = Design::parse("w.toml", DESIGN).unwrap().relations.remove(0);
-        (kind.preferred_distance, kind.max_distance) = (6.0, 10.0);
+        kind.preferred_distance = 6.0;
+        kind.max_distance = 10.0;
         assert_eq!([8.0, 10.0, 14.0, 18.0].map(|distance| distance_penalty(&kind, distance)), [0.0, 0.0, 0.15, 0.3]);
     }
 }

@@ -30,12 +30,14 @@ pub(crate) struct Workspace {
 impl World {
     /// Adds a settlement at the best of its polls. With `at`, only districts and relations are polled.
     pub(crate) fn found(&mut self, prototype: usize, at: Option<Point>, space: &mut Workspace) {
-        let (id, index) = (self.next_id, self.settlements.len());
+        let id = self.next_id;
+        let index = self.settlements.len();
         self.next_id += 1;
         let name = format!("{} {id}", self.design.prototypes[prototype].name);
         self.settlements.push(Settlement { id, name, prototype, pinned: false, locked: false, plan: Plan::default() });
         let mut rng = Stream::Placement { id }.rng(self.seed);
-        let mut best = (f64::NEG_INFINITY, Plan::default());
+        let mut best = Plan::default();
+        let mut best_fitness = f64::NEG_INFINITY;
         for _ in 0..self.design.search.polls {
             let Workspace { ledger, near, parent: poll, child, .. } = space;
             poll.position = at.unwrap_or_else(|| self.maps.draw_legal(&mut rng));
@@ -54,12 +56,12 @@ impl World {
                     swap(poll, child);
                 }
             }
-            if fitness > best.0 {
-                best.0 = fitness;
-                swap(&mut best.1, poll);
+            if fitness > best_fitness {
+                best_fitness = fitness;
+                swap(&mut best, poll);
             }
         }
-        self.settlements[index].plan = best.1;
+        self.settlements[index].plan = best;
         self.take_effect(index, &mut space.ledger);
     }
 

@@ -12,14 +12,30 @@ pub(super) const MOST_RELATION_CHANGES: usize = 3;
 /// How often a new partner is looked for in the whole world, so that far settlements can draw together.
 const FAR_PARTNER_CHANCE: f64 = 0.2;
 
+/// How a list of districts or of relations changes.
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Add,
+    Remove,
+    Replace,
+}
+
+impl Change {
+    fn draw(rng: &mut Rng) -> Self {
+        [Self::Add, Self::Remove, Self::Replace][rng.index(3)]
+    }
+}
+
 impl World {
     /// The furthest that an offspring can lie from the settlement at `index`.
     pub(super) fn reach_of(&self, index: usize) -> f64 {
         let settlement = &self.settlements[index];
-        match (settlement.pinned, self.maps.is_legal(settlement.plan.position)) {
-            (true, _) => 0.0,
-            (false, true) => self.design.search.reach,
-            (false, false) => f64::INFINITY,
+        if settlement.pinned {
+            0.0
+        } else if self.maps.is_legal(settlement.plan.position) {
+            self.design.search.reach
+        } else {
+            f64::INFINITY
         }
     }
 
@@ -32,19 +48,17 @@ impl World {
     /// Tries to change one or more of position, districts and relations. The settlement must be free in one of them.
     pub(super) fn mutate(&self, index: usize, plan: &mut Plan, near: &Surroundings, rng: &mut Rng) {
         let settlement = &self.settlements[index];
-        let changes = loop {
+        let mut moves = false;
+        let mut changes_districts = false;
+        let mut changes_relations = false;
+        while !(moves || changes_districts || changes_relations) {
+            // One draw decides all three, with sixteen bits for each.
             let bits = rng.next_u64();
             let chance = |field: u32, chance: f64| f64::from((bits >> (16 * field)) as u16) < chance * 65_536.0;
-            let changes = [
-                !settlement.pinned && chance(0, MOVE_CHANCE),
-                !settlement.locked && chance(1, DISTRICT_CHANCE),
-                !settlement.locked && chance(2, RELATION_CHANCE),
-            ];
-            if changes != [false; 3] {
-                break changes;
-            }
-        };
-        let [moves, changes_districts, changes_relations] = changes;
+            moves = !settlement.pinned && chance(0, MOVE_CHANCE);
+            changes_districts = !settlement.locked && chance(1, DISTRICT_CHANCE);
+            changes_relations = !settlement.locked && chance(2, RELATION_CHANCE);
+        }
         if moves {
             plan.position = self.moved(plan.position, rng);
         }
@@ -53,12 +67,11 @@ impl World {
         }
         if changes_relations {
             for _ in 0..=rng.index(MOST_RELATION_CHANGES) {
-                // Add one, remove one, or both.
-                let change = rng.index(3);
-                if change != 0 && !plan.relations.is_empty() {
+                let change = Change::draw(rng);
+                if change != Change::Add && !plan.relations.is_empty() {
                     plan.relations.remove(rng.index(plan.relations.len()));
                 }
-                if change != 1 {
+                if change != Change::Remove {
                     self.add_relation(index, plan, near, rng);
                 }
             }
@@ -89,11 +102,19 @@ impl World {
 
     /// One district more, one fewer, or one in place of another.
     fn changed_districts(&self, held: Set, rng: &mut Rng) -> Set {
-        let change = rng.index(3);
+        let change = Change::draw(rng);
         let others = Set::all(self.design.districts.len()) - held;
-        let added = if change == 1 { None } else { others.draw(rng) };
-        let removed = if change == 0 { None } else { held.draw(rng) };
-        let districts = (held | added.into_iter().collect()) - removed.into_iter().collect();
+        let mut districts = held;
+        if change != Change::Remove
+            && let Some(added) = others.draw(rng)
+        {
+            districts = districts.with(added);
+        }
+        if change != Change::Add
+            && let Some(removed) = held.draw(rng)
+        {
+            districts = districts.without(removed);
+        }
         if districts.is_empty() { held } else { districts }
     }
 

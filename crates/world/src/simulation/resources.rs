@@ -9,7 +9,7 @@ use crate::{Plan, Relation, RelationKind, Set, World};
 /// What a relation brings in.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Exchange {
-    /// This much of the resource at this place in [`Design::resources`](crate::Design::resources).
+    /// This much of the resource at this index in [`Design::resources`](crate::Design::resources).
     Goods {
         /// The resource.
         resource: usize,
@@ -57,11 +57,14 @@ impl Ledger {
     pub fn open(&mut self, world: &World, plan: &Plan) {
         self.accounts.clear();
         self.accounts.resize(world.design.resources.len(), Account::default());
-        (self.needs, self.allowed_relations) = Default::default();
+        self.needs = Set::default();
+        self.allowed_relations = Set::default();
         for district in plan.districts.iter().map(|district| &world.design.districts[district]) {
             self.needs = self.needs | district.needs;
             self.allowed_relations = self.allowed_relations | district.relations;
-            district.needs.iter().for_each(|resource| self.accounts[resource].needed += 1.0);
+            for resource in district.needs.iter() {
+                self.accounts[resource].needed += 1.0;
+            }
             for product in &district.products {
                 let share = product.curve.as_ref().map(|curve| curve.at(world.maps.value(curve.layer, plan.position)));
                 self.accounts[product.resource].produced += product.multiplier * share.unwrap_or(1.0);
@@ -84,18 +87,21 @@ impl Ledger {
             return Exchange::Gift;
         }
         let on_offer = &world.surplus[relation.target * self.accounts.len()..];
-        let mut best = (0.0, Exchange::Idle("the other has no surplus of a need that the relation brings in"));
+        let mut best = Exchange::Idle("the other has no surplus of a need that the relation brings in");
+        let mut best_gain = 0.0;
         for resource in (takes & self.needs).iter().filter(|&resource| on_offer[resource] > 0.0) {
-            let (account, amount) = (&self.accounts[resource], on_offer[resource].min(limit));
+            let account = &self.accounts[resource];
+            let amount = on_offer[resource].min(limit);
             let gain = account.score_with(amount) - account.score_with(0.0);
-            if gain > best.0 {
-                best = (gain, Exchange::Goods { resource, amount });
+            if gain > best_gain {
+                best = Exchange::Goods { resource, amount };
+                best_gain = gain;
             }
         }
-        if let Exchange::Goods { resource, amount } = best.1 {
+        if let Exchange::Goods { resource, amount } = best {
             self.accounts[resource].imported += amount;
         }
-        best.1
+        best
     }
 
     /// The mean score of the needed resources, or 0.5 without needs.
@@ -120,12 +126,16 @@ impl World {
         let resources = ledger.accounts.len();
         self.surplus.resize(self.settlements.len() * resources, 0.0);
         let row = &mut self.surplus[index * resources..];
-        row.iter_mut().zip(&ledger.accounts).for_each(|(surplus, account)| *surplus = account.surplus());
+        for (surplus, account) in row.iter_mut().zip(&ledger.accounts) {
+            *surplus = account.surplus();
+        }
     }
 
     pub(crate) fn restock_all(&mut self) {
         let mut ledger = Ledger::default();
-        (0..self.settlements.len()).for_each(|index| self.restock(index, &mut ledger));
+        for index in 0..self.settlements.len() {
+            self.restock(index, &mut ledger);
+        }
     }
 }
 

@@ -33,6 +33,13 @@ impl Circle {
     }
 }
 
+/// The room to keep from the settlements of one prototype.
+struct Room {
+    wanted: f64,
+    /// The squared distance beyond which such a settlement cannot matter.
+    horizon_square: f64,
+}
+
 /// The other settlements, as far as they matter to one that stays within some reach of a point.
 #[derive(Default)]
 pub(crate) struct Surroundings {
@@ -40,34 +47,47 @@ pub(crate) struct Surroundings {
     territories: Vec<Circle>,
     /// Those near enough for some kind of relation.
     pub partners: Vec<usize>,
-    /// For each prototype, the room to keep from it, and the squared distance beyond which it cannot matter.
-    rooms: Vec<(f64, f64)>,
-    /// The places of those that may matter.
+    /// One for each prototype.
+    rooms: Vec<Room>,
+    /// The indices of those that may matter.
     shortlist: Vec<usize>,
 }
 
 impl Surroundings {
     pub fn gather(&mut self, world: &World, index: usize, around: Point, reach: f64) {
-        let (own, prototypes) = (world.prototype_of(index), &world.design.prototypes);
-        let is_lord =
+        let own = world.prototype_of(index);
+        let prototypes = &world.design.prototypes;
+        let is_its_master =
             |other: &Prototype| own.social_type == SocialType::Slave && other.social_type == SocialType::Master;
         self.rooms.clear();
-        self.rooms.extend(prototypes.iter().map(|other| match room_between(own, other) {
-            room if is_lord(other) => (room, f64::INFINITY),
-            0.0 => (0.0, 0.0),
-            room => (room, (room + reach).powi(2)),
-        }));
+        for other in prototypes {
+            let wanted = room_between(own, other);
+            let horizon = if is_its_master(other) {
+                f64::INFINITY
+            } else if wanted == 0.0 {
+                0.0
+            } else {
+                wanted + reach
+            };
+            self.rooms.push(Room { wanted, horizon_square: horizon.powi(2) });
+        }
         let range = world.design.relations.iter().map(|kind| kind.max_distance).fold(0.0, f64::max);
         self.partners.resize(world.settlements.len(), 0);
         self.shortlist.resize(world.settlements.len(), 0);
-        let (partners, shortlist, rooms) = (&mut self.partners[..], &mut self.shortlist[..], &self.rooms[..]);
-        let (mut in_range, mut listed) = (0, 0);
-        // Each place is written either way and counted if near, since those branches could not be predicted.
-        for (place, other) in world.settlements.iter().enumerate().filter(|&(place, _)| place != index) {
+        let partners = &mut self.partners[..];
+        let shortlist = &mut self.shortlist[..];
+        let rooms = &self.rooms[..];
+        let mut in_range = 0;
+        let mut listed = 0;
+        // Each index is written either way and counted if near, since those branches could not be predicted.
+        for (other_index, other) in
+            world.settlements.iter().enumerate().filter(|&(other_index, _)| other_index != index)
+        {
             let square = other.plan.position.squared_distance(around);
-            (partners[in_range], shortlist[listed]) = (place, place);
+            partners[in_range] = other_index;
+            shortlist[listed] = other_index;
             in_range += usize::from(square <= range * range);
-            listed += usize::from(square < rooms[other.prototype].1);
+            listed += usize::from(square < rooms[other.prototype].horizon_square);
         }
         self.partners.truncate(in_range);
 
@@ -75,13 +95,15 @@ impl Surroundings {
         self.territories.clear();
         // No point within reach is further from a master than this many times its territory.
         let mut worst_ratio = f64::INFINITY;
-        for other in self.shortlist[..listed].iter().map(|&place| &world.settlements[place]) {
-            let (centre, prototype) = (other.plan.position, &prototypes[other.prototype]);
-            let (square, room) = (centre.squared_distance(around), self.rooms[other.prototype].0);
+        for other in self.shortlist[..listed].iter().map(|&other_index| &world.settlements[other_index]) {
+            let centre = other.plan.position;
+            let prototype = &prototypes[other.prototype];
+            let square = centre.squared_distance(around);
+            let room = self.rooms[other.prototype].wanted;
             if square < (room + reach).powi(2) && room > 0.0 {
                 self.to_keep_out_of.push(Circle::new(centre, room));
             }
-            if is_lord(prototype) && square <= (worst_ratio * prototype.territory + reach).powi(2) {
+            if is_its_master(prototype) && square <= (worst_ratio * prototype.territory + reach).powi(2) {
                 worst_ratio = worst_ratio.min((square.sqrt() + reach) / prototype.territory);
                 self.territories.push(Circle::new(centre, prototype.territory));
             }
@@ -108,10 +130,11 @@ mod tests {
     /// Appendix 3, with no settlement left out.
     fn plain(world: &World, index: usize, position: Point) -> f64 {
         let own = world.prototype_of(index);
-        let (mut result, mut penalty) = (1.0_f64, None::<f64>);
-        for place in (0..world.settlements.len()).filter(|&place| place != index) {
-            let (other, distance) =
-                (world.prototype_of(place), world.settlements[place].plan.position.distance(position));
+        let mut result = 1.0_f64;
+        let mut penalty = None::<f64>;
+        for other_index in (0..world.settlements.len()).filter(|&other_index| other_index != index) {
+            let other = world.prototype_of(other_index);
+            let distance = world.settlements[other_index].plan.position.distance(position);
             let mut least = own.spacing;
             if own.social_type == SocialType::Master && other.social_type == SocialType::Slave {
                 least = 0.0;
@@ -132,10 +155,12 @@ mod tests {
     #[test]
     fn equals_the_appendix_everywhere_within_reach() {
         let design = format!("{DESIGN}[prototypes.Fort]\ncount = 3\nsocial_type = 'master'\nterritory = 90");
-        let (mut rng, mut near) = (Rng::new(1), Surroundings::default());
+        let mut rng = Rng::new(1);
+        let mut near = Surroundings::default();
         for world in (0..5).map(|seed| world_of(&design, seed)) {
             for index in (0..world.settlements.len()).cycle().take(500) {
-                let (around, reach) = (world.maps.draw_legal(&mut rng), rng.uniform(0.0, 500.0));
+                let around = world.maps.draw_legal(&mut rng);
+                let reach = rng.uniform(0.0, 500.0);
                 near.gather(&world, index, around, reach);
                 let (sin, cos) = rng.uniform(0.0, 7.0).sin_cos();
                 let position = Point { x: around.x + reach * cos, y: around.y + reach * sin };

@@ -59,7 +59,8 @@ fn a_settlement_without_needs_scores_a_half() {
 
 #[test]
 fn a_settlements_own_step_never_lowers_its_fitness() {
-    let (mut space, mut gains) = (Workspace::default(), 0);
+    let mut space = Workspace::default();
+    let mut gains = 0;
     for mut world in (0..20).map(|seed| world_of(&format!("{DESIGN}{DIPLOMACY}"), seed)) {
         world.edit(&Edit::Move { id: 5, to: Point { x: 10.0, y: 10.0 } }).unwrap();
         world.edit(&Edit::Lock { id: 6, locked: true }).unwrap();
@@ -116,6 +117,8 @@ fn more_polls_and_more_generations_raise_fitness() {
         };
         worlds.map(last).sum::<f64>() / 10.0
     };
-    let (once, polled, evolved) = (mean(1, 0), mean(15, 0), mean(15, 10));
+    let once = mean(1, 0);
+    let polled = mean(15, 0);
+    let evolved = mean(15, 10);
     assert!(once + 0.03 < polled && polled + 0.03 < evolved, "{once} {polled} {evolved}");
 }

@@ -1,32 +1,45 @@
 //! The design file as it is written, with the place of everything that can be wrong.
 
+#![allow(missing_docs, reason = "each field is the key of its name, as the manual describes it")]
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::SocialType;
-
-pub(super) type Name = Spanned<String>;
-pub(super) type Number = Spanned<f64>;
-pub(super) type Table<T> = BTreeMap<Name, T>;
+pub type Name = Spanned<String>;
+pub type Number = Spanned<f64>;
+pub type Table<T> = BTreeMap<Name, T>;
 
 /// A table's entries in the order of the file.
-pub(super) fn in_order<T>(table: &Table<T>) -> Vec<(&Name, &T)> {
-    let mut entries: Vec<_> = table.iter().collect();
-    entries.sort_by_key(|(name, _)| name.span().start);
-    entries
+pub fn in_order<T>(table: &Table<T>) -> Vec<(&Name, &T)> {
+    in_file_order(table.keys().collect()).into_iter().map(|name| (name, &table[name])).collect()
 }
 
-/// Read first, since a later version may have keys that this one refuses.
+/// Apart from [`in_order`], so that the sort is not compiled again for each type of table.
+fn in_file_order(mut names: Vec<&Name>) -> Vec<&Name> {
+    names.sort_by_key(|name| name.span().start);
+    names
+}
+
+/// The file's version alone. It is read first, since a later version may have keys that this one refuses.
+pub fn parse_version(text: &str) -> Result<Option<Spanned<i64>>, toml::de::Error> {
+    toml::from_str(text).map(|Version { version }| version)
+}
+
+/// The whole file.
+pub fn parse(text: &str) -> Result<File, toml::de::Error> {
+    toml::from_str(text)
+}
+
 #[derive(Deserialize)]
-pub(super) struct Version {
-    pub version: Option<Spanned<i64>>,
+struct Version {
+    version: Option<Spanned<i64>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct File {
+pub struct File {
     #[serde(rename = "version")]
     _version: i64,
     pub landscape: Option<Spanned<Land>>,
@@ -41,7 +54,7 @@ pub(super) struct File {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Land {
+pub struct Land {
     pub terrain: Table<toml::Value>,
     pub seed: u64,
     pub heights: Option<Name>,
@@ -61,7 +74,7 @@ pub(super) struct Land {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Deposit {
+pub struct Deposit {
     pub count: Number,
     pub radius: Number,
     #[serde(default)]
@@ -70,7 +83,7 @@ pub(super) struct Deposit {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct District {
+pub struct District {
     pub needs: Vec<Name>,
     pub produces: Vec<Product>,
     pub relations: Vec<Name>,
@@ -78,7 +91,7 @@ pub(super) struct District {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Product {
+pub struct Product {
     pub resource: Name,
     pub multiplier: Option<Number>,
     pub function: Option<Name>,
@@ -89,7 +102,7 @@ pub(super) struct Product {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Relation {
+pub struct Relation {
     pub verb: Option<Name>,
     #[serde(rename = "in")]
     pub takes: Option<Vec<Name>>,
@@ -103,7 +116,7 @@ pub(super) struct Relation {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Prototype {
+pub struct Prototype {
     pub inherits: Option<Name>,
     pub count: Option<Number>,
     pub characters: Option<Number>,
@@ -117,9 +130,23 @@ pub(super) struct Prototype {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a table with `required`, `allowed`, `forbidden` or `max`")]
-pub(super) struct Rules {
+pub struct Rules {
     pub required: Option<Vec<Name>>,
     pub allowed: Option<Vec<Name>>,
     pub forbidden: Option<Vec<Name>>,
     pub max: Option<Number>,
+}
+
+/// How a settlement answers to its neighbours.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SocialType {
+    /// Has a territory, which should not overlap another master's.
+    #[serde(alias = "Master")]
+    Master,
+    /// Wants to lie in a master's territory.
+    #[serde(alias = "Slave")]
+    Slave,
+    /// Only keeps its distance.
+    None,
 }
