@@ -4,12 +4,10 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use pcgkit_core::{Error, Result, bail};
 
 use super::{Remarks, limits};
-
-/// The characters 0x80 to 0x9F, where Windows-1252 differs from Latin-1.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
 /// A whole file of at most `limit` bytes. The caller puts the file's name in front of an error.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
@@ -40,8 +38,9 @@ pub fn decode(bytes: Vec<u8>, remarks: &mut Remarks) -> Result<String> {
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
             bail!("it is a spreadsheet or an archive, not text; save it as CSV, or unpack it")
         }
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(&bytes, u16::from_be_bytes)?,
+        // Without a byte-order mark, UTF-16 shows in the zero byte of its first character.
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(&bytes, UTF_16LE)?,
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(&bytes, UTF_16BE)?,
         _ => String::from_utf8(bytes).or_else(|error| windows_1252(error.as_bytes(), remarks))?,
     };
     if let Some(zero) = text.find('\0') {
@@ -59,10 +58,19 @@ pub fn decode(bytes: Vec<u8>, remarks: &mut Remarks) -> Result<String> {
     Ok(text)
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.ok().filter(|_| odd.is_empty()).ok_or_else(|| "it is not a text file, or is UTF-16 that was cut short".into())
+/// Whether [`decode`] would do no more to this part of a UTF-8 file than turn `\r\n` into `\n`.
+pub fn is_plain_text(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_ok()
+        && memchr::memchr2(0, 0x1a, bytes).is_none()
+        && memchr::memmem::find(bytes, "\u{feff}".as_bytes()).is_none()
+        && memchr::memchr_iter(b'\r', bytes).all(|place| bytes.get(place + 1) == Some(&b'\n'))
+}
+
+fn utf16(bytes: &[u8], encoding: &'static Encoding) -> Result<String> {
+    match encoding.decode_without_bom_handling_and_without_replacement(bytes) {
+        Some(text) => Ok(text.into_owned()),
+        None => bail!("it is not a text file, or is UTF-16 that was cut short"),
+    }
 }
 
 fn windows_1252(bytes: &[u8], remarks: &mut Remarks) -> Result<String> {
@@ -72,9 +80,9 @@ fn windows_1252(bytes: &[u8], remarks: &mut Remarks) -> Result<String> {
         bail!("line {line} is not UTF-8, though the text before it is; save the file as UTF-8");
     }
     remarks.note(format!("line {line} is not UTF-8, so the file was read as Windows-1252"));
-    let high: Vec<char> = WINDOWS_1252.chars().collect();
-    let character = |&byte: &u8| high.get(usize::from(byte.wrapping_sub(0x80))).copied().unwrap_or(byte.into());
-    Ok(bytes.iter().map(character).collect())
+    // Every byte is a character in Windows-1252, so nothing can be malformed.
+    let (text, _) = WINDOWS_1252.decode_without_bom_handling(bytes);
+    Ok(text.into_owned())
 }
 
 #[cfg(test)]
@@ -102,11 +110,13 @@ mod tests {
             }
         }
         assert_eq!(decoded(*b"#\xe9\x80\n#.#\n\x1a").unwrap(), clean);
+        assert_eq!(decoded(*b"\x81\x8d\x9f\xff").unwrap(), "\u{81}\u{8d}Ÿÿ");
     }
 
     #[test]
     fn what_is_not_text_is_refused_with_the_cause() {
-        let cases: [(&[u8], &str); 4] = [
+        let cases: [(&[u8], &str); 5] = [
+            (b"\xff\xfe\x00\xd8a\0", "cut short"),
             (b"\xc3\xa9\n\xe9", "line 2 is not UTF-8"),
             (b"ab\0\0", "not a text file"),
             (b"\xff\xfea\0b", "cut short"),

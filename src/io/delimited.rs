@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::{Reader, ReaderBuilder, StringRecord};
 use pcgkit_core::{Error, Result, bail};
 
 /// How many rows from the top are enough to tell a file's layout.
 pub const HEAD_ROWS: usize = 60;
 /// In order of preference. Commas come late because they are also decimal marks.
-const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
+pub const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 
 /// Text whose lines are cut into cells.
 #[derive(Debug, Clone, Copy)]
@@ -59,13 +59,15 @@ impl<'a> Delimited<'a> {
         candidates.sort_by_cached_key(|candidate| Reverse(candidate.agreeing_rows()));
         let best = candidates[0];
         // A lone column needs no delimiter, and a comma in it can only be a decimal mark.
-        let is_one_column = || {
-            let head = best.head();
-            let is_number = |cell: &str| cell.parse::<i64>().is_ok();
-            head.iter().all(|row| row.width() == 1 || (row.width() == 2 && row.cells().all(is_number)))
-                && head.first().is_some_and(|row| row.width() == 1)
-        };
-        if best.delimiter == b',' && is_one_column() { Self { text, delimiter: b';' } } else { best }
+        if best.delimiter == b',' && best.is_one_column() { Self { text, delimiter: b';' } } else { best }
+    }
+
+    /// Whether the first row has one cell, and each other near the top has one or else the halves of a fraction.
+    fn is_one_column(self) -> bool {
+        let head = self.head();
+        let is_integer = |cell: &str| cell.parse::<i64>().is_ok();
+        head.first().is_some_and(|row| row.width() == 1)
+            && head.iter().all(|row| row.width() == 1 || (row.width() == 2 && row.cells().all(is_integer)))
     }
 
     /// The size of the largest set of rows near the top that have one width, above 1.
@@ -85,8 +87,7 @@ impl<'a> Delimited<'a> {
     /// Every row that has something in it.
     pub fn rows(self) -> impl Iterator<Item = Result<Row>> + 'a {
         let bytes = self.text.as_bytes();
-        let mut reader =
-            ReaderBuilder::new().has_headers(false).flexible(true).delimiter(self.delimiter).from_reader(bytes);
+        let mut reader = reader(bytes, self.delimiter);
         let mut record = StringRecord::new();
         let mut next = move || {
             let before = reader.position().clone();
@@ -102,12 +103,36 @@ impl<'a> Delimited<'a> {
             let extent = record.len() - record.iter().rev().take_while(|cell| cell.trim().is_empty()).count();
             Ok(Some(Row { line, record: record.clone(), extent }))
         };
-        let declaration = usize::from(declared_delimiter(self.text).is_some());
-        let rows = std::iter::from_fn(move || next().transpose()).skip(declaration);
+        let sep_lines = if declared_delimiter(self.text).is_some() { 1 } else { 0 };
+        let rows = std::iter::from_fn(move || next().transpose()).skip(sep_lines);
         rows.filter(|row| !row.as_ref().is_ok_and(|row| row.extent() == 0))
     }
 }
 
+/// Reads every row as a record, whatever its width.
+pub fn reader(bytes: &[u8], delimiter: u8) -> Reader<&[u8]> {
+    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(bytes)
+}
+
+/// What to write in front of a cell, so that a spreadsheet keeps it as text and does not run it as a formula.
+pub fn formula_guard(cell: &str) -> &'static str {
+    if looks_like_formula(cell) && cell.parse::<f64>().is_err() { "'" } else { "" }
+}
+
+/// A cell without its [`formula_guard`].
+pub fn unguarded(cell: &str) -> &str {
+    match cell.strip_prefix('\'') {
+        Some(rest) if looks_like_formula(rest) => rest,
+        _ => cell,
+    }
+}
+
+/// A cell's own apostrophes are passed over, so that `'=1` is guarded too and is read back whole.
+fn looks_like_formula(cell: &str) -> bool {
+    cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// The delimiter that Excel's `sep=` line names.
 fn declared_delimiter(text: &str) -> Option<u8> {
     match text.lines().next()?.trim_matches('"').as_bytes() {
         [b's', b'e', b'p', b'=', delimiter] => Some(*delimiter),
@@ -140,6 +165,14 @@ mod tests {
         let lines: Vec<usize> =
             Delimited::new("a,b\n\n\n\"x\ny\",1\n,\n2,3").head().iter().map(|row| row.line).collect();
         assert_eq!(lines, [1, 4, 7]);
+    }
+
+    #[test]
+    fn formulas_are_guarded_and_read_back_whole() {
+        for (cell, written) in [("=1+1", "'=1+1"), ("'@a", "''@a"), ("-x", "'-x"), ("-1", "-1"), ("'tis", "'tis")] {
+            assert_eq!(format!("{}{cell}", formula_guard(cell)), written);
+            assert_eq!(unguarded(written), cell);
+        }
     }
 
     #[test]

@@ -11,7 +11,7 @@ mod remarks;
 pub mod write;
 
 pub use self::base_folder::{BaseFolder, file_subject};
-pub use self::decode::decode;
+pub use self::decode::{decode, is_plain_text};
 pub use self::remarks::{Remarks, excerpt, some_of};
 
 #[cfg(test)]

@@ -5,22 +5,25 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::{Cell, Table};
+use crate::io::delimited::formula_guard;
 
 const ROWS_PER_CHUNK: usize = 4096;
 
 pub(crate) fn write(table: &Table, file: &mut (impl Write + Send)) -> io::Result<()> {
-    let (mut header, mut constant) = (Vec::new(), Vec::new());
+    let mut header = Vec::new();
     push_cells(&mut header, &table.columns.iter().map(Cell::from).collect::<Vec<_>>());
     end_row(&mut header);
-    push_cells(&mut constant, &table.constant.0);
+    let (constant_cells, constant_place) = &table.constant;
+    let mut constant = Vec::new();
+    push_cells(&mut constant, constant_cells);
     let format_chunk = |&first: &usize| {
-        let (mut text, mut cells) =
-            (Vec::with_capacity((48 + constant.len()) * ROWS_PER_CHUNK.min(table.rows)), Vec::new());
+        let mut text = Vec::with_capacity((48 + constant.len()) * ROWS_PER_CHUNK.min(table.rows));
+        let mut cells = Vec::new();
         for row in first..table.rows.min(first + ROWS_PER_CHUNK) {
             cells.clear();
             (table.fill)(row, &mut cells);
-            debug_assert_eq!(cells.len() + table.constant.0.len(), table.columns.len());
-            let (before, after) = cells.split_at(table.constant.1);
+            debug_assert_eq!(cells.len() + constant_cells.len(), table.columns.len());
+            let (before, after) = cells.split_at(*constant_place);
             push_cells(&mut text, before);
             text.extend_from_slice(&constant);
             push_cells(&mut text, after);
@@ -28,24 +31,33 @@ pub(crate) fn write(table: &Table, file: &mut (impl Write + Send)) -> io::Result
         }
         text
     };
-    let firsts: Vec<usize> = (0..table.rows).step_by(ROWS_PER_CHUNK).collect();
+    let first_rows: Vec<usize> = (0..table.rows).step_by(ROWS_PER_CHUNK).collect();
     let mut ready = vec![header];
-    for round in firsts.chunks(4 * rayon::current_num_threads()) {
-        let save = || ready.iter().try_for_each(|text| file.write_all(text));
-        let (saved, next) = rayon::join(save, || round.par_iter().map(format_chunk).collect());
-        saved?;
+    // Each round is formatted while the one before it is written.
+    for round in first_rows.chunks(4 * rayon::current_num_threads()) {
+        let (written, next) =
+            rayon::join(|| write_chunks(&ready, file), || round.par_iter().map(format_chunk).collect());
+        written?;
         ready = next;
     }
-    ready.iter().try_for_each(|text| file.write_all(text))
+    write_chunks(&ready, file)
 }
 
-/// Each with a comma after it.
+fn write_chunks(chunks: &[Vec<u8>], file: &mut impl Write) -> io::Result<()> {
+    for chunk in chunks {
+        file.write_all(chunk)?;
+    }
+    Ok(())
+}
+
+/// Adds each cell with a comma after it.
 fn push_cells(text: &mut Vec<u8>, cells: &[Cell]) {
     for cell in cells {
         match cell {
             Cell::Number(number) if !number.is_finite() => {}
             Cell::Number(number) => {
                 let mut buffer = zmij::Buffer::new();
+                // Adding 0 turns -0 into 0.
                 let digits = buffer.format_finite(*number + 0.0).as_bytes();
                 text.extend_from_slice(digits.strip_suffix(b".0").unwrap_or(digits));
             }
@@ -62,10 +74,8 @@ fn end_row(text: &mut Vec<u8>) {
 }
 
 fn push_text(text: &mut Vec<u8>, words: &str) {
-    // A spreadsheet would run such a cell as a formula; after an apostrophe it stays text.
-    let is_formula =
-        words.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']) && words.parse::<f64>().is_err();
-    let guard = if is_formula { "'" } else { "" };
+    let guard = formula_guard(words);
+    // Semicolons and tabs are quoted too, since some spreadsheets cut cells at them.
     if words.bytes().any(|byte| matches!(byte, b',' | b';' | b'"' | b'\n' | b'\r' | b'\t')) {
         text.extend_from_slice(format!("\"{guard}{}\"", words.replace('"', "\"\"")).as_bytes());
     } else {

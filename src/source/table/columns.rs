@@ -45,6 +45,7 @@ impl Cells {
         self.texts.iter()
     }
 
+    /// The decimal mark of the first cell that can be read with only one of the two.
     fn evidence(&self) -> Option<Mark> {
         if self.numbers.is_some() { Some(Mark::Point) } else { self.iter().find_map(number::evidence) }
     }
@@ -55,9 +56,9 @@ pub fn settle_fractions(sheet: &mut Sheet) {
     let names = names::column_names(&sheet.headers).unwrap_or_default();
     for (column, _) in sheet.columns.iter_mut().zip(names).skip(1).filter(|(_, name)| name != "id") {
         if column.evidence() == Some(Mark::Point)
-            && let numbers @ Some(_) = column.iter().map(number::parse_or_missing).collect()
+            && let Some(numbers) = column.iter().map(number::parse_or_missing).collect()
         {
-            *column = Cells { numbers, ..Cells::default() };
+            *column = Cells { numbers: Some(numbers), ..Cells::default() };
         }
     }
 }
@@ -70,7 +71,10 @@ pub fn typed(mut sheet: Sheet, decimal: Option<Mark>, remarks: &mut Remarks) -> 
     let names = names::column_names(&sheet.headers)?;
     // pandas and R write the rows' names first, under an empty header.
     let has_index = sheet.headers.len() > 1 && ["", "Unnamed: 0"].contains(&sheet.headers[0].as_str());
-    let id = names.iter().position(|name| name == "id").or(has_index.then_some(0));
+    let mut id = names.iter().position(|name| name == "id");
+    if id.is_none() && has_index {
+        id = Some(0);
+    }
     let is_kept = |&index: &usize| {
         let cells = &sheet.columns[index];
         let is_spare = sheet.headers[index].is_empty() && cells.texts.are_all_empty() && cells.numbers.is_none();
@@ -85,9 +89,12 @@ pub fn typed(mut sheet: Sheet, decimal: Option<Mark>, remarks: &mut Remarks) -> 
         _ => None,
     };
     let settled: Vec<Option<Vec<f64>>> = kept.iter().map(|&index| sheet.columns[index].numbers.take()).collect();
-    let column = |((&index, &own), settled): ((&usize, &Option<Mark>), Option<Vec<f64>>)| -> Result<(Column, Remarks)> {
+    let type_column = |index: usize, own_mark: Option<Mark>, settled: Option<Vec<f64>>| -> Result<(Column, Remarks)> {
         let typing = Typing { name: &names[index], cells: &sheet.columns[index], lines: &sheet.lines };
-        let mark = decimal.or(own).map_or_else(|| typing.unshown_mark(common, sheet.delimiter), Ok)?;
+        let mark = match decimal.or(own_mark) {
+            Some(mark) => mark,
+            None => typing.unshown_mark(common, sheet.delimiter)?,
+        };
         let mut remarks = Remarks::default();
         let values = match settled {
             Some(numbers) => typing.finite(numbers, &mut remarks),
@@ -95,11 +102,14 @@ pub fn typed(mut sheet: Sheet, decimal: Option<Mark>, remarks: &mut Remarks) -> 
         };
         Ok((Column { name: names[index].clone(), values }, remarks))
     };
+    let results: Vec<_> = (kept.par_iter().zip(marks).zip(settled))
+        .map(|((&index, own_mark), settled)| type_column(index, own_mark, settled))
+        .collect();
     let mut columns = Vec::new();
-    for typed in kept.par_iter().zip(&marks).zip(settled).map(column).collect::<Vec<_>>() {
-        let (column, own) = typed?;
+    for result in results {
+        let (column, column_remarks) = result?;
         columns.push(column);
-        remarks.append(own);
+        remarks.append(column_remarks);
     }
     let ids = id.map(|id| std::mem::take(&mut sheet.columns[id].texts));
     Ok((numbered_where_empty(ids.unwrap_or_default(), sheet.lines.len()), columns))
@@ -110,11 +120,15 @@ fn numbered_where_empty(mut ids: Texts, rows: usize) -> Texts {
     if ids.iter().all(|id| !id.is_empty()) {
         return ids;
     }
-    let (mut filled, mut digits) = (Texts::default(), itoa::Buffer::new());
-    ids.iter().enumerate().for_each(|(row, id)| filled.push(if id.is_empty() { digits.format(row) } else { id }));
+    let mut filled = Texts::default();
+    let mut digits = itoa::Buffer::new();
+    for (row, id) in ids.iter().enumerate() {
+        filled.push(if id.is_empty() { digits.format(row) } else { id });
+    }
     filled
 }
 
+/// A column whose type is still to be decided.
 struct Typing<'a> {
     name: &'a str,
     cells: &'a Cells,
@@ -128,33 +142,39 @@ impl Typing<'_> {
         let Some((cell, line)) = cells.find(|(cell, _)| cell.contains(['.', ',']) && number::is_number(cell)) else {
             return Ok(Mark::Point);
         };
-        match (common, cell.contains('.'), delimiter) {
-            (Some(mark), ..) => Ok(mark),
-            (None, false, Some(b';')) => Ok(Mark::Comma),
-            (None, true, delimiter) if delimiter != Some(b';') => Ok(Mark::Point),
-            _ => bail!(
+        if let Some(mark) = common {
+            return Ok(mark);
+        }
+        // Cells are parted by semicolons where the decimal mark is a comma.
+        let written = if cell.contains('.') { Mark::Point } else { Mark::Comma };
+        let usual = if delimiter == Some(b';') { Mark::Comma } else { Mark::Point };
+        if written != usual {
+            bail!(
                 "line {line}, column `{}`: {} could have a decimal mark or a thousands separator; \
                  add `:decimal=point` or `:decimal=comma` to the source",
                 self.name,
                 excerpt(cell)
-            ),
+            );
         }
+        Ok(usual)
     }
 
     fn values(&self, mark: Mark, remarks: &mut Remarks) -> Values {
         let name = self.name;
-        let number =
-            |cell: &str| number::parse(cell, mark).or_else(|| truth(cell).filter(|_| !name.starts_with("param.")));
+        let is_parameter = name.starts_with("param.");
         let mut numbers = Vec::with_capacity(self.lines.len());
-        let (mut word_count, mut first_word) = (0, None);
+        let mut word_count = 0;
+        let mut first_word = None;
         for (cell, line) in self.cells.iter().zip(self.lines) {
-            numbers.push(number(cell).unwrap_or_else(|| {
-                if !number::is_missing(cell) {
-                    word_count += 1;
-                    first_word.get_or_insert((line, cell));
-                }
-                f64::NAN
-            }));
+            let mut number = number::parse(cell, mark);
+            if number.is_none() && !is_parameter {
+                number = boolean_as_number(cell);
+            }
+            if number.is_none() && !number::is_missing(cell) {
+                word_count += 1;
+                first_word.get_or_insert((line, cell));
+            }
+            numbers.push(number.unwrap_or(f64::NAN));
         }
         if let Some((line, cell)) = first_word {
             let fault = if number::is_number(cell) { "has another decimal mark" } else { "is not a number" };
@@ -167,11 +187,15 @@ impl Typing<'_> {
         self.finite(numbers, remarks)
     }
 
+    /// The numbers with infinite ones made undefined.
     fn finite(&self, mut numbers: Vec<f64>, remarks: &mut Remarks) -> Values {
         let name = self.name;
         if let Some(first) = numbers.iter().position(|number| number.is_infinite()) {
-            let count =
-                numbers.iter_mut().filter(|number| number.is_infinite()).map(|number| *number = f64::NAN).count();
+            let mut count = 0;
+            for number in numbers.iter_mut().filter(|number| number.is_infinite()) {
+                *number = f64::NAN;
+                count += 1;
+            }
             let count = words::count(count, "infinite value");
             remarks
                 .warn(format!("column `{name}` has {count}, first on line {}, taken as undefined", self.lines[first]));
@@ -180,6 +204,12 @@ impl Typing<'_> {
     }
 }
 
-fn truth(cell: &str) -> Option<f64> {
-    [("false", 0.0), ("true", 1.0)].iter().find(|(word, _)| word.eq_ignore_ascii_case(cell)).map(|&(_, value)| value)
+fn boolean_as_number(cell: &str) -> Option<f64> {
+    if cell.eq_ignore_ascii_case("true") {
+        Some(1.0)
+    } else if cell.eq_ignore_ascii_case("false") {
+        Some(0.0)
+    } else {
+        None
+    }
 }

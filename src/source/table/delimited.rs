@@ -4,7 +4,7 @@ use pcgkit_core::{Result, bail, words};
 
 use super::columns::Cells;
 use super::{Sheet, number};
-use crate::io::delimited::{Delimited, Row};
+use crate::io::delimited::{Delimited, Row, unguarded};
 use crate::io::{Remarks, excerpt, limits};
 
 /// First cells, in lower case, of the rows with which a spreadsheet sums up those above.
@@ -15,7 +15,10 @@ pub fn parse(text: &str, is_table: bool, remarks: &mut Remarks) -> Result<Sheet>
     let delimited = Delimited::new(text);
     let head = delimited.head();
     let Some(widest) = head.iter().filter(|row| !is_comment(row)).map(Row::extent).max() else {
-        delimited.rows().try_for_each(|row| row.map(drop))?;
+        // The head is also empty if the first row cannot be read, and that error says more.
+        for row in delimited.rows() {
+            row?;
+        }
         bail!("the file is empty");
     };
     let header = find_header(&head, widest);
@@ -39,14 +42,15 @@ pub fn parse(text: &str, is_table: bool, remarks: &mut Remarks) -> Result<Sheet>
 
     let columns = vec![Cells::default(); headers.len()];
     let mut sheet = Sheet { headers, columns, lines: Vec::new(), delimiter: Some(delimited.delimiter) };
-    let (mut short, mut remarks_below) = (Vec::new(), Vec::new());
+    let mut short_lines = Vec::new();
+    let mut text_lines = Vec::new();
     let worded_header = header.filter(|header| !counts_up(header));
-    let named = header.map_or(widest, Row::extent);
+    let named_columns = header.map_or(widest, Row::extent);
     let units_line = units_line(&head[head.partition_point(|row| row.line <= header_line)..]);
     for row in delimited.rows() {
         let row = row?;
         let repeats_header = || worded_header.is_some_and(|header| header.cells().eq(row.cells()));
-        if row.line <= header_line || (row.width() < named.max(2) && is_comment(&row)) || repeats_header() {
+        if row.line <= header_line || (row.width() < named_columns.max(2) && is_comment(&row)) || repeats_header() {
             continue;
         }
         if Some(row.line) == units_line {
@@ -54,25 +58,31 @@ pub fn parse(text: &str, is_table: bool, remarks: &mut Remarks) -> Result<Sheet>
             continue;
         }
         if row.extent() > sheet.headers.len() {
-            let (line, cells, names) = (row.line, row.extent(), sheet.headers.len());
+            let line = row.line;
+            let cells = row.extent();
+            let names = sheet.headers.len();
             let advice = if delimited.delimiter == b',' { "; a cell with a comma in it needs quotes" } else { "" };
             bail!("line {line} has {cells} cells, but the header on line {header_line} has {names}{advice}");
         }
-        if named > 1 && row.width() == 1 && !row.cells().any(number::is_number) {
-            remarks_below.push(row.line);
+        if named_columns > 1 && row.width() == 1 && !row.cells().any(number::is_number) {
+            text_lines.push(row.line);
             continue;
         }
-        short.extend((row.width() < named).then_some(row.line));
+        if row.width() < named_columns {
+            short_lines.push(row.line);
+        }
         sheet.lines.push(row.line);
         limits::check_table(sheet.lines.len(), sheet.columns.len())?;
         let cells = row.cells().map(unguarded).chain(std::iter::repeat(""));
-        sheet.columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(cell));
+        for (column, cell) in sheet.columns.iter_mut().zip(cells) {
+            column.push(cell);
+        }
     }
-    if let Some(line) = remarks_below.first() {
-        remarks.warn(format!("left out {} of text alone, from line {line}", words::count(remarks_below.len(), "line")));
+    if let Some(line) = text_lines.first() {
+        remarks.warn(format!("left out {} of text alone, from line {line}", words::count(text_lines.len(), "line")));
     }
-    if let Some(line) = short.first() {
-        let rows = words::count(short.len(), "row");
+    if let Some(line) = short_lines.first() {
+        let rows = words::count(short_lines.len(), "row");
         remarks.warn(format!("cells are missing at the end of {rows}, from line {line}, and count as undefined"));
     }
     drop_summaries(&mut sheet, remarks);
@@ -98,9 +108,10 @@ fn find_header(head: &[Row], widest: usize) -> Option<&Row> {
     let fullest = rows().filter(|row| is_data(row)).map(Row::extent).max().unwrap_or(widest);
     let above = || rows().take_while(|row| !is_data(row) || row.extent() < fullest);
     let wordy = above().filter(|row| !is_data(row) && !row.cells().all(number::is_missing));
-    let found = match widest {
-        1 if head.iter().any(is_data) => wordy.last(),
-        _ => wordy.min_by_key(|row| (std::cmp::Reverse(row.extent()), is_comment(row))),
+    let found = if widest == 1 && head.iter().any(is_data) {
+        wordy.last()
+    } else {
+        wordy.min_by_key(|row| (std::cmp::Reverse(row.extent()), is_comment(row)))
     };
     let is_named =
         |row: &&Row| counts_up(row) || row.cells().any(|cell| !number::is_number(cell) && !number::is_missing(cell));
@@ -115,26 +126,23 @@ fn units_line(rows: &[Row]) -> Option<usize> {
         && second.cells().next().is_some_and(|name| !name.is_empty() && !number::is_number(name));
     let is_units =
         !first.cells().any(number::is_number) && (lacks_name || first.cells().zip(second.cells()).skip(1).any(is_unit));
-    is_units.then_some(first.line)
+    if is_units { Some(first.line) } else { None }
 }
 
-/// Text without the apostrophe that keeps a spreadsheet from running it as a formula.
-pub fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'')
-        .filter(|rest| rest.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r']))
-        .unwrap_or(cell)
-}
-
+/// Leaves out the rows at the end that sum up those above, unless a row higher up has such a name too.
 pub fn drop_summaries(sheet: &mut Sheet, remarks: &mut Remarks) {
     let is_summary = |cell: &str| SUMMARIES.iter().any(|word| word.eq_ignore_ascii_case(cell.trim_end_matches(':')));
-    let (firsts, rows) = (|| sheet.columns[0].iter(), sheet.lines.len());
-    let kept = firsts().rposition(|cell| !is_summary(cell)).map_or(rows, |last| last + 1);
-    if kept == rows || firsts().take(kept).any(is_summary) {
+    let first_cells = || sheet.columns[0].iter();
+    let rows = sheet.lines.len();
+    let kept = first_cells().rposition(|cell| !is_summary(cell)).map_or(rows, |last| last + 1);
+    if kept == rows || first_cells().take(kept).any(is_summary) {
         return;
     }
-    for (cell, line) in firsts().zip(&sheet.lines).skip(kept) {
+    for (cell, line) in first_cells().zip(&sheet.lines).skip(kept) {
         remarks.warn(format!("left out line {line}, {}, as a summary of the rows above", excerpt(cell)));
     }
     sheet.lines.truncate(kept);
-    sheet.columns.iter_mut().for_each(|column| column.resize(kept));
+    for column in &mut sheet.columns {
+        column.resize(kept);
+    }
 }

@@ -26,10 +26,12 @@ pub fn column_names(headers: &[String]) -> Result<Vec<String>> {
         }
         spellings.push(header);
     }
-    let name = |(index, header): (usize, &String)| match key(header) {
-        _ if header.is_empty() => format!("column_{}", index + 1),
-        key if is_ours || key.is_empty() || uses[&key].len() > 1 => header.clone(),
-        key => key,
+    let name = |(index, header): (usize, &String)| {
+        if header.is_empty() {
+            return format!("column_{}", index + 1);
+        }
+        let key = key(header);
+        if is_ours || key.is_empty() || uses[&key].len() > 1 { header.clone() } else { key }
     };
     Ok(headers.iter().enumerate().map(name).collect())
 }

@@ -40,18 +40,25 @@ pub fn parse(cell: &str, mark: Mark) -> Option<f64> {
     if (mark == Mark::Point || !cell.contains('.'))
         && let Ok(number) = cell.parse::<f64>()
     {
-        return Some(number).filter(|number| !number.is_nan());
+        return if number.is_nan() { None } else { Some(number) };
     }
     // Both are ways to make a spreadsheet keep a number as text.
     let cell = cell.strip_prefix("=\"").and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell);
     let cell = cell.strip_prefix('\'').unwrap_or(cell);
-    let (cell, scale) = cell.strip_suffix('%').map_or((cell, ""), |share| (share.trim_end(), "e-2"));
+    let (cell, scale) = match cell.strip_suffix('%') {
+        Some(percentage) => (percentage.trim_end(), "e-2"),
+        None => (cell, ""),
+    };
     let (sign, cell) = match cell.strip_prefix(['-', '\u{2212}']) {
         Some(magnitude) => ("-", magnitude),
         None => ("", cell.strip_prefix('+').unwrap_or(cell)),
     };
-    let (decimal, grouping) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
-    let (whole, point, fraction) = cell.split_once(decimal).map_or((cell, "", ""), |(whole, rest)| (whole, ".", rest));
+    let decimal = if mark == Mark::Point { '.' } else { ',' };
+    let grouping = if mark == Mark::Point { ',' } else { '.' };
+    let (whole, point, fraction) = match cell.split_once(decimal) {
+        Some((whole, fraction)) => (whole, ".", fraction),
+        None => (cell, "", ""),
+    };
     if !cell.starts_with(|first: char| first.is_ascii_digit() || first == decimal) {
         return None;
     }
@@ -75,7 +82,7 @@ fn ungrouped(whole: &str, grouping: char) -> Option<Cow<'_, str>> {
     let is_grouped = (1..=3).contains(&first.len())
         && !first.starts_with('0')
         && groups.all(|group| group.len() == 3 && is_digits(group));
-    is_grouped.then(|| whole.replace(is_separator, "").into())
+    if is_grouped { Some(whole.replace(is_separator, "").into()) } else { None }
 }
 
 #[cfg(test)]

@@ -18,13 +18,7 @@ pub fn is_json(text: &str) -> bool {
 pub fn parse(text: &str) -> Result<Sheet> {
     let mut sheet = Sheet::default();
     let mut places: HashMap<String, usize> = HashMap::new();
-    // The objects of a list are numbered as if each had a line.
-    let list = match text.trim_start().starts_with('[').then(|| json::parse(text)).transpose()? {
-        Some(Value::Array(list)) => Some(list),
-        _ => None,
-    };
-    let lines = list.is_none().then(|| json::lines(text));
-    for record in (1..).zip(list.into_iter().flatten()).map(Ok).chain(lines.into_iter().flatten()) {
+    for record in numbered_records(text)? {
         let (line, record) = record?;
         let Value::Object(fields) = record else {
             bail!(r#"line {line} is not an object, such as {{"id": "a", "density": 0.4}}"#);
@@ -44,8 +38,23 @@ pub fn parse(text: &str) -> Result<Sheet> {
         sheet.lines.push(line);
     }
     limits::check_table(sheet.lines.len(), sheet.columns.len())?;
-    sheet.columns.iter_mut().for_each(|column| column.resize(sheet.lines.len()));
+    for column in &mut sheet.columns {
+        column.resize(sheet.lines.len());
+    }
     Ok(sheet)
+}
+
+/// A JSON value and its line.
+type Record = (usize, Value);
+
+/// The items of a list are numbered as if each had a line.
+fn numbered_records(text: &str) -> Result<Box<dyn Iterator<Item = Result<Record>> + '_>> {
+    if text.trim_start().starts_with('[')
+        && let Value::Array(list) = json::parse(text)?
+    {
+        return Ok(Box::new((1..).zip(list).map(Ok)));
+    }
+    Ok(Box::new(json::lines(text)))
 }
 
 /// Inner objects give `outer.inner`, except that a worker's `metrics` and `params` get the names of `measure`.

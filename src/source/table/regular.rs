@@ -1,20 +1,21 @@
 //! Long tables as programs write them, read piece by piece on all threads and without holding their text.
 //!
-//! The ordinary reader takes the first lines. Below them every line must be a whole row with nothing odd
-//! about it. At the first that is not, this reader gives up and leaves the file to the ordinary one, which
-//! therefore has the only rules and the only messages.
+//! The ordinary reader, [`delimited::parse`], takes the first lines. Below them every line must be a whole row
+//! with nothing odd about it. At the first that is not, the file is left to the ordinary reader, which therefore
+//! has the only rules and the only messages.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
+use csv::ByteRecord;
 use rayon::prelude::*;
 
 use super::columns::{self, Cells};
 use super::number::{self, Mark};
 use super::{Sheet, TableOptions, delimited};
-use crate::io::delimited::{Delimited, HEAD_ROWS};
-use crate::io::{Remarks, decode, limits};
+use crate::io::delimited::{DELIMITERS, Delimited, HEAD_ROWS, reader, unguarded};
+use crate::io::{Remarks, decode, is_plain_text, limits};
 
 const FIRST_LINES: usize = 2 * HEAD_ROWS;
 /// The bytes that a thread takes at a time. They stay in its cache.
@@ -30,19 +31,29 @@ pub struct LongFile {
 impl LongFile {
     /// `None` if the file is short, cannot be read or starts in an unusual way.
     pub fn open(path: &Path) -> Option<Self> {
-        path.metadata().ok().filter(|file| file.is_file() && file.len() <= limits::COLLECTION_BYTES)?;
+        let metadata = path.metadata().ok()?;
+        if !metadata.is_file() || metadata.len() > limits::COLLECTION_BYTES {
+            return None;
+        }
         Self::new(Box::new(BufReader::new(File::open(path).ok()?.take(limits::COLLECTION_BYTES))), PIECE_BYTES)
     }
 
     fn new(mut rest: Box<dyn BufRead>, piece_bytes: u64) -> Option<Self> {
         let mut bytes = Vec::new();
         for _ in 0..FIRST_LINES {
-            rest.read_until(b'\n', &mut bytes).ok().filter(|&read| read > 0)?;
+            if rest.read_until(b'\n', &mut bytes).ok()? == 0 {
+                return None;
+            }
         }
         // UTF-16 has zero bytes.
-        str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'))?;
+        if str::from_utf8(&bytes).is_err() || bytes.contains(&0) {
+            return None;
+        }
         let start = decode(bytes, &mut Remarks::default()).ok()?;
-        (Delimited::new(&start).head().len() == HEAD_ROWS).then_some(Self { start, rest, piece_bytes })
+        if Delimited::new(&start).head().len() < HEAD_ROWS {
+            return None;
+        }
+        Some(Self { start, rest, piece_bytes })
     }
 
     /// What [`delimited::parse`] gives for the whole text, except that columns of fractions are numbers already.
@@ -50,10 +61,12 @@ impl LongFile {
         let mut remarks = Remarks::default();
         let mut sheet = delimited::parse(&self.start, options.is_table, &mut remarks).ok()?;
         let layout = Layout { delimiter: sheet.delimiter?, first_header: sheet.headers[0].clone() };
-        let ends_in_quotes = self.start.lines().any(|line| !layout.closes_its_quotes(line.as_bytes()));
-        // `sep=` can name a delimiter that would pass for part of a number.
-        let is_usual = b",;|\t".contains(&layout.delimiter);
-        if ends_in_quotes || !is_usual || !remarks.warnings.is_empty() {
+        // Each piece must start with a row, which is certain only while no cell goes on over a line end.
+        let has_cell_of_many_lines =
+            Delimited::new(&self.start).rows().flatten().any(|row| row.raw_cells().any(|cell| cell.contains('\n')));
+        // `sep=` can name any byte, such as a quote or part of a character.
+        let has_usual_delimiter = DELIMITERS.contains(&layout.delimiter);
+        if has_cell_of_many_lines || !has_usual_delimiter || !remarks.warnings.is_empty() {
             return None;
         }
         if options.decimal != Some(Mark::Comma) {
@@ -64,124 +77,113 @@ impl LongFile {
         let mut pieces = vec![empty; 4 * rayon::current_num_threads()];
         let mut lines = self.start.matches('\n').count();
         loop {
-            pieces.iter_mut().try_for_each(|piece| self.refill(&mut piece.bytes))?;
+            for piece in &mut pieces {
+                self.refill(&mut piece.bytes)?;
+            }
             if pieces[0].bytes.is_empty() {
                 break;
             }
             pieces.par_iter_mut().try_for_each(|piece| piece.parse(&layout))?;
             for piece in &pieces {
-                sheet.lines.extend(piece.rows.iter().map(|line| lines + line));
-                lines += piece.lines;
+                sheet.lines.extend(piece.row_lines.iter().map(|line| lines + line));
+                lines += piece.line_count;
             }
             limits::check_table(sheet.lines.len(), sheet.columns.len()).ok()?;
-            let columns = sheet.columns.par_iter_mut().enumerate();
-            columns.for_each(|(index, column)| pieces.iter().for_each(|piece| column.append(&piece.columns[index])));
+            sheet.columns.par_iter_mut().enumerate().for_each(|(index, column)| {
+                for piece in &pieces {
+                    column.append(&piece.columns[index]);
+                }
+            });
         }
         delimited::drop_summaries(&mut sheet, &mut remarks);
         Some((sheet, remarks))
     }
 
-    /// The next whole lines, each with its end.
+    /// Replaces `bytes` by the next whole lines, each with its end.
     fn refill(&mut self, bytes: &mut Vec<u8>) -> Option<()> {
         bytes.clear();
         self.rest.by_ref().take(self.piece_bytes).read_to_end(bytes).ok()?;
         self.rest.read_until(b'\n', bytes).ok()?;
-        bytes.extend(bytes.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
+        if bytes.last().is_some_and(|&last| last != b'\n') {
+            bytes.push(b'\n');
+        }
         Some(())
     }
 }
 
+/// What the start of a file tells of its other rows.
 struct Layout {
     delimiter: u8,
     first_header: String,
 }
 
-impl Layout {
-    /// The cell with which `bytes` start, and what follows it. Quotes may only go around a whole cell on one line.
-    #[inline]
-    fn cut<'a>(&self, bytes: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
-        if let [b'"', inside @ ..] = bytes {
-            let (cell, rest) = inside.split_at(memchr::memchr2(b'"', b'\n', inside)?);
-            return Some((cell, rest.strip_prefix(b"\"")?));
-        }
-        let end = bytes.iter().position(|&byte| byte == self.delimiter || matches!(byte, b'\n' | b'\r' | b'"'));
-        Some(bytes.split_at(end.unwrap_or(bytes.len())))
-    }
-
-    fn closes_its_quotes(&self, mut line: &[u8]) -> bool {
-        loop {
-            match self.cut(line) {
-                Some((_, [])) => return true,
-                Some((_, [next, rest @ ..])) if *next == self.delimiter => line = rest,
-                _ => return false,
-            }
-        }
-    }
-
-    /// Adds the cell with which `bytes` start to its column, and returns what follows it.
-    #[inline]
-    fn push<'a>(&self, bytes: &'a [u8], column: &mut Cells, is_first: bool) -> Option<&'a [u8]> {
-        if let Some(numbers) = &mut column.numbers
-            && let Ok((number, length)) = fast_float2::parse_partial::<f64, _>(bytes)
-            && !number.is_nan()
-        {
-            numbers.push(number);
-            return Some(&bytes[length..]);
-        }
-        let (cell, rest) = self.cut(bytes)?;
-        let cell = str::from_utf8(cell).ok()?;
-        // Decoding would change or refuse these.
-        if !cell.bytes().all(|byte| byte.is_ascii_graphic()) && cell.contains(['\0', '\r', '\u{1a}', '\u{feff}']) {
-            return None;
-        }
-        let cell = delimited::unguarded(cell.trim());
-        // An empty row, a comment and a repeated header each start like this.
-        if is_first && (cell.is_empty() || cell.starts_with('#') || cell == self.first_header) {
-            return None;
-        }
-        match &mut column.numbers {
-            Some(numbers) => numbers.push(number::parse_or_missing(cell)?),
-            None => column.push(cell),
-        }
-        Some(rest)
-    }
-}
-
+/// Whole lines of a file, and their cells.
 #[derive(Clone, Default)]
 struct Piece {
     bytes: Vec<u8>,
     columns: Vec<Cells>,
-    /// The line of each row, from 1.
-    rows: Vec<usize>,
-    lines: usize,
+    /// The line of each row within the piece, from 1.
+    row_lines: Vec<usize>,
+    line_count: usize,
 }
 
 impl Piece {
+    /// Reads the rows in `bytes`, or gives `None` if one of them is odd.
     fn parse(&mut self, layout: &Layout) -> Option<()> {
-        self.columns.iter_mut().for_each(|column| column.resize(0));
-        self.rows.clear();
-        self.lines = 0;
-        let mut rest = &self.bytes[..];
-        while !rest.is_empty() {
-            self.lines += 1;
-            if after_line_end(rest).is_none() {
-                self.rows.push(self.lines);
-                for (index, column) in self.columns.iter_mut().enumerate() {
-                    rest = if index == 0 { rest } else { rest.strip_prefix(&[layout.delimiter])? };
-                    rest = layout.push(rest, column, index == 0)?;
-                }
-            }
-            rest = after_line_end(rest)?;
+        if !is_plain_text(&self.bytes) {
+            return None;
         }
+        for column in &mut self.columns {
+            column.resize(0);
+        }
+        self.row_lines.clear();
+
+        let mut reader = reader(&self.bytes, layout.delimiter);
+        let mut record = ByteRecord::new();
+        while reader.read_byte_record(&mut record).ok()? {
+            if record.len() != self.columns.len() {
+                return None;
+            }
+            let mut cells = record.iter();
+            let first = cell_text(cells.next()?)?;
+            // An empty row, a comment and a repeated header each start like this.
+            if first.is_empty() || first.starts_with('#') || first == layout.first_header {
+                return None;
+            }
+            self.columns[0].push(first);
+            for (column, cell) in self.columns[1..].iter_mut().zip(cells) {
+                push_cell(column, cell)?;
+            }
+            // The reader stops after a row's `\n`, which is on the next line, but between its `\r` and `\n`.
+            let end = reader.position();
+            let is_on_next_line = self.bytes[end.byte() as usize - 1] == b'\n';
+            self.row_lines.push(end.line() as usize - usize::from(is_on_next_line));
+        }
+        self.line_count = reader.position().line() as usize - 1;
         Some(())
     }
 }
 
-fn after_line_end(bytes: &[u8]) -> Option<&[u8]> {
-    match bytes {
-        [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => Some(rest),
-        _ => None,
+/// Adds a cell to its column, or gives `None` if it does not fit there.
+#[inline]
+fn push_cell(column: &mut Cells, cell: &[u8]) -> Option<()> {
+    match &mut column.numbers {
+        Some(numbers) => match fast_float2::parse::<f64, _>(cell) {
+            Ok(number) if !number.is_nan() => numbers.push(number),
+            _ => numbers.push(number::parse_or_missing(cell_text(cell)?)?),
+        },
+        None => column.push(cell_text(cell)?),
     }
+    Some(())
+}
+
+/// A cell as the ordinary reader keeps it, or `None` if it goes on over a line end.
+#[inline]
+fn cell_text(cell: &[u8]) -> Option<&str> {
+    if cell.contains(&b'\n') {
+        return None;
+    }
+    Some(unguarded(str::from_utf8(cell).ok()?.trim()))
 }
 
 #[cfg(test)]
@@ -200,8 +202,10 @@ mod tests {
     fn is_taken(end: &[u8], piece_bytes: u64) -> bool {
         let rows: String = (0..FIRST_LINES).map(|row| format!("r{row},0.{row},{row},ok,{row}.5\n")).collect();
         let bytes = [b"id,x,count,kind,y\n", rows.as_bytes(), end].concat();
-        let (path, options) = (Path::new("t.csv"), TableOptions::default());
-        let (mut fast, mut plain) = (Table::default(), Table::default());
+        let path = Path::new("t.csv");
+        let options = TableOptions::default();
+        let mut fast = Table::default();
+        let mut plain = Table::default();
         let file = LongFile::new(Box::new(Cursor::new(bytes.clone())), piece_bytes).unwrap();
         let Some(outcome) = fast.read_long(path, file, options) else { return false };
         let expected = decode(bytes, &mut plain.remarks).and_then(|text| plain.read(path, &text, options));
@@ -213,8 +217,21 @@ mod tests {
     fn ordinary_rows_are_taken_and_odd_ones_are_not() {
         assert!([1, 20, PIECE_BYTES].into_iter().all(|piece_bytes| is_taken(END.as_bytes(), piece_bytes)));
         assert!(is_taken(b"a,1,2,ok,3\nTotal,1,2,,3\n", 20));
-        for odd in ["a,1,2,ok", "a,1,2,ok,3,4", "a,low,2,ok,3", ",,,,", "a,1,2,\"x\ny\",3", "id,1,2,a,3"] {
-            assert!(!is_taken(odd.as_bytes(), 20), "{odd}");
+        assert!(is_taken(b"\"a \"\"b\"\"\",1,2,5\" wide,3\r\n\r\n\nb,inf,2,\"ok\",3\r\n", PIECE_BYTES));
+        let odd_rows = [
+            "a,1,2,ok",
+            "a,1,2,ok,3,4",
+            "a,low,2,ok,3",
+            ",,,,",
+            "id,1,2,a,3",
+            "a,1,2,\"x\ny\",3",
+            "a,1,2,ok,\"3\nb,1,2,ok,3\"",
+            "a,1,2,ok,3\rb,inf,2,ok,3",
+            "a,1,2,o\0k,3",
+            "a,1,2,o\u{feff}k,3",
+        ];
+        for odd in odd_rows {
+            assert!(!is_taken(odd.as_bytes(), 1) && !is_taken(odd.as_bytes(), PIECE_BYTES), "{odd}");
         }
     }
 

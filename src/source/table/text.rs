@@ -23,22 +23,26 @@ impl TextTable {
         };
         let mut rows: Vec<(usize, Vec<String>)> = sheet.lines.iter().map(|&line| (line, Vec::new())).collect();
         for column in &sheet.columns {
-            rows.iter_mut().zip(column.iter()).for_each(|((_, cells), cell)| cells.push(cell.into()));
+            for ((_, cells), cell) in rows.iter_mut().zip(column.iter()) {
+                cells.push(cell.into());
+            }
         }
         let cells = || rows.iter().flat_map(|(_, cells)| cells);
         let has_commas =
             || sheet.delimiter == Some(b';') && cells().any(|cell| cell.contains(',') && number::is_number(cell));
-        let mark = cells().find_map(|cell| number::evidence(cell)).unwrap_or(if has_commas() {
-            Mark::Comma
-        } else {
-            Mark::Point
-        });
+        let mark = match cells().find_map(|cell| number::evidence(cell)) {
+            Some(mark) => mark,
+            None if has_commas() => Mark::Comma,
+            None => Mark::Point,
+        };
         Ok(Self { headers: sheet.headers, rows, mark })
     }
 
-    /// A cell that is a number in the table's spelling as Rust spells it, and any other as it is.
+    /// The cell, with a number rewritten from the table's spelling to the one that Rust parses.
     pub fn plain(&self, cell: &str) -> String {
-        number::parse(cell, number::evidence(cell).unwrap_or(self.mark))
-            .map_or_else(|| cell.into(), |number| number.to_string())
+        match number::parse(cell, number::evidence(cell).unwrap_or(self.mark)) {
+            Some(number) => number.to_string(),
+            None => cell.into(),
+        }
     }
 }

@@ -17,7 +17,8 @@ impl Texts {
     }
 
     pub fn at(&self, index: usize) -> &str {
-        &self.text[if index == 0 { 0 } else { self.ends[index - 1] }..self.ends[index]]
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.text[start..self.ends[index]]
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
@@ -44,7 +45,9 @@ impl Texts {
 impl From<Vec<String>> for Texts {
     fn from(strings: Vec<String>) -> Self {
         let mut texts = Self::default();
-        strings.iter().for_each(|text| texts.push(text));
+        for text in &strings {
+            texts.push(text);
+        }
         texts
     }
 }
