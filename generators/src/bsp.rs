@@ -36,8 +36,11 @@ pub struct Bsp {
     pub height: usize,
 }
 
-/// Columns and rows.
+/// A rectangle as its extent along each axis, so that one piece of code can cut or join along either.
 type Area = [Range<usize>; 2];
+
+const COLUMNS: usize = 0;
+const ROWS: usize = 1;
 
 impl Generator for Bsp {
     type Output = TileGrid;
@@ -72,14 +75,15 @@ impl Dungeon<'_> {
         let middle = self.rooms.len();
         self.fill(second.clone());
         // Two rooms that face each other across the cut.
-        let (near, far) = (&self.rooms[start..middle], &self.rooms[middle..]);
+        let near = &self.rooms[start..middle];
+        let far = &self.rooms[middle..];
         let to = nearest(far, nearest(near, &second));
         self.join(nearest(near, to).clone(), to.clone());
     }
 
     fn split(&mut self, cell: &Area) -> Option<[Area; 2]> {
         let Bsp { max_room, corridor, balance, coverage, .. } = *self.settings;
-        let [width, height] = [cell[0].len(), cell[1].len()];
+        let (width, height) = (cell[COLUMNS].len(), cell[ROWS].len());
         let average_side = (self.settings.least_side() + max_room) as f64 / 2.0;
         // Allowing for a corridor four rooms long keeps the open area level across room sizes.
         if average_side * (average_side + 4.0 * corridor as f64) >= coverage * (width * height) as f64 {
@@ -88,15 +92,18 @@ impl Dungeon<'_> {
         // A room needs a wall on each side.
         let least = self.settings.least_side() + 2;
         let is_squarish = 4 * width.max(height) <= 5 * width.min(height) && width.min(height) >= 2 * least;
-        let axis = usize::from(if is_squarish { self.rng.chance(0.5) } else { height > width });
+        let splits_rows = if is_squarish { self.rng.chance(0.5) } else { height > width };
+        let axis = if splits_rows { ROWS } else { COLUMNS };
         let length = cell[axis].len();
         if length < 2 * least {
             return None;
         }
         let share = 0.5 + (1.0 - balance) * self.rng.uniform(-0.5, 0.5);
         let cut = cell[axis].start + ((share * length as f64).round() as usize).clamp(least, length - least);
-        let [mut first, mut second] = [cell.clone(), cell.clone()];
-        (first[axis].end, second[axis].start) = (cut, cut);
+        let mut first = cell.clone();
+        first[axis].end = cut;
+        let mut second = cell.clone();
+        second[axis].start = cut;
         Some([first, second])
     }
 
@@ -114,14 +121,17 @@ impl Dungeon<'_> {
     /// A straight corridor if the rooms face each other widely enough, and else one with a bend.
     fn join(&mut self, from: Area, to: Area) {
         let shared = |axis: usize| from[axis].start.max(to[axis].start)..from[axis].end.min(to[axis].end);
-        if let Some(across) = (0..2).find(|&axis| shared(axis).len() >= self.settings.corridor) {
+        if let Some(across) = [COLUMNS, ROWS].into_iter().find(|&axis| shared(axis).len() >= self.settings.corridor) {
             let mut corridor = hull(&from, &to);
             corridor[across] = self.place(shared(across), self.settings.corridor);
             return self.carve(&corridor);
         }
         let [start, end] = [from, to].map(|room| room.map(|extent| self.place(extent, self.settings.corridor)));
-        let (column, row) = if self.rng.chance(0.5) { (&start, &end) } else { (&end, &start) };
-        let bend = [column[0].clone(), row[1].clone()];
+        let bend = if self.rng.chance(0.5) {
+            [start[COLUMNS].clone(), end[ROWS].clone()]
+        } else {
+            [end[COLUMNS].clone(), start[ROWS].clone()]
+        };
         self.carve(&hull(&start, &bend));
         self.carve(&hull(&bend, &end));
     }
@@ -135,21 +145,23 @@ impl Dungeon<'_> {
 
     fn carve(&mut self, [columns, rows]: &Area) {
         for y in rows.clone() {
-            columns.clone().for_each(|x| self.open.set(x, y, true));
+            for x in columns.clone() {
+                self.open.set(x, y, true);
+            }
         }
     }
 }
 
 /// The least area that covers both.
 fn hull(first: &Area, second: &Area) -> Area {
-    [0, 1].map(|axis| first[axis].start.min(second[axis].start)..first[axis].end.max(second[axis].end))
+    [COLUMNS, ROWS].map(|axis| first[axis].start.min(second[axis].start)..first[axis].end.max(second[axis].end))
 }
 
 /// The room whose centre is the shortest walk from that of `target`.
 fn nearest<'a>(rooms: &'a [Area], target: &Area) -> &'a Area {
     let apart =
         |room: &Area, axis: usize| (room[axis].start + room[axis].end).abs_diff(target[axis].start + target[axis].end);
-    rooms.iter().min_by_key(|room| apart(room, 0) + apart(room, 1)).expect("every cell has a room")
+    rooms.iter().min_by_key(|room| apart(room, COLUMNS) + apart(room, ROWS)).expect("every cell has a room")
 }
 
 #[cfg(test)]

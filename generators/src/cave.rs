@@ -59,7 +59,8 @@ fn evolve(grid: BitGrid, passes: u32, survival: u32, birth: u32) -> BitGrid {
         passes,
         #[inline(always)]
         |window: &Window| {
-            let (set, neighbours) = (window.at(0, 0), window.neighbours());
+            let set = window.at(0, 0);
+            let neighbours = window.neighbours();
             (set & neighbours.at_least(survival)) | (!set & neighbours.at_least(birth))
         },
     )

@@ -45,9 +45,19 @@ pub struct Cave2 {
     pub solid_edges: bool,
 }
 
+/// The settings of one phase, named as the parameters are.
+struct Phase {
+    passes: u32,
+    min: u32,
+    max: i32,
+}
+
 impl Cave2 {
-    fn phases(&self) -> [(u32, u32, i32); 2] {
-        [(self.passes1, self.min1, self.max1), (self.passes2, self.min2, self.max2)]
+    fn phases(&self) -> [Phase; 2] {
+        [
+            Phase { passes: self.passes1, min: self.min1, max: self.max1 },
+            Phase { passes: self.passes2, min: self.min2, max: self.max2 },
+        ]
     }
 }
 
@@ -58,7 +68,7 @@ impl Generator for Cave2 {
         // A `BitGrid` has zeros outside, so with solid edges the automaton runs on the open tiles.
         let flip = |grid: BitGrid| if self.solid_edges { grid.inverted() } else { grid };
         let mut grid = flip(BitGrid::random(self.width, self.height, self.isc, rng));
-        for (passes, min, max) in self.phases() {
+        for Phase { passes, min, max } in self.phases() {
             grid = evolve(grid, passes, min, (max + 1) as u32, self.solid_edges);
         }
         Ok(TileGrid::from_bits(flip(grid)))
@@ -74,27 +84,42 @@ fn evolve(grid: BitGrid, passes: u32, crowded: u32, empty: u32, bits_are_open: b
         passes,
         #[inline(always)]
         |window: &Window| {
-            let (left, middle, right) = (column(window, -1, flip), column(window, 0, flip), column(window, 1, flip));
-            let near: Count<4> = left.0.plus::<2, 3>(middle.0).plus(right.0);
+            let left = Column::at(window, -1, flip);
+            let middle = Column::at(window, 0, flip);
+            let right = Column::at(window, 1, flip);
+            let near: Count<4> = left.inner.plus::<2, 3>(middle.inner).plus(right.inner);
             if empty == 0 {
                 return near.at_least(crowded) ^ flip;
             }
-            let ends: Count<3> = left.1.plus::<2, 3>(middle.1).plus(right.1);
-            let (far_left, far_right) = (column(window, -2, flip), column(window, 2, flip));
-            let sides: Count<4> = far_left.0.plus::<2, 3>(far_left.1).plus(far_right.0.plus::<2, 3>(far_right.1));
+            let ends: Count<3> = left.outer.plus::<2, 3>(middle.outer).plus(right.outer);
+            let sides: Count<4> = Column::at(window, -2, flip).total().plus(Column::at(window, 2, flip).total());
             let around: Count<5> = near.plus::<3, 4>(ends).plus(sides);
             (near.at_least(crowded) | !around.at_least(empty)) ^ flip
         },
     )
 }
 
-/// The solids among the middle three, and among the outer two, of five tiles in a column.
-#[inline(always)]
-fn column(window: &Window, dx: isize, flip: u64) -> (Count<2>, Count<2>) {
-    (
-        Count::of(window.at(dx, -1) ^ flip, window.at(dx, 0) ^ flip, window.at(dx, 1) ^ flip),
-        Count::of(window.at(dx, -2) ^ flip, window.at(dx, 2) ^ flip, 0),
-    )
+/// The solids among five tiles in a column.
+struct Column {
+    /// Among the middle three.
+    inner: Count<2>,
+    /// Among the top one and the bottom one.
+    outer: Count<2>,
+}
+
+impl Column {
+    #[inline(always)]
+    fn at(window: &Window, dx: isize, flip: u64) -> Self {
+        Self {
+            inner: Count::of(window.at(dx, -1) ^ flip, window.at(dx, 0) ^ flip, window.at(dx, 1) ^ flip),
+            outer: Count::of(window.at(dx, -2) ^ flip, window.at(dx, 2) ^ flip, 0),
+        }
+    }
+
+    #[inline(always)]
+    fn total(self) -> Count<3> {
+        self.inner.plus(self.outer)
+    }
 }
 
 #[cfg(test)]
@@ -107,7 +132,9 @@ mod tests {
     fn plain(cave: &Cave2, rng: &mut Rng) -> TileGrid {
         let Cave2 { width, height, .. } = *cave;
         let mut grid = TileGrid::from_bits(BitGrid::random(width, height, cave.isc, rng));
-        for (_, min, max) in cave.phases().into_iter().flat_map(|phase| std::iter::repeat_n(phase, phase.0 as usize)) {
+        let phases = cave.phases();
+        for &Phase { min, max, .. } in phases.iter().flat_map(|phase| std::iter::repeat_n(phase, phase.passes as usize))
+        {
             let solid = |x, y| if x < width && y < height { grid.is_solid(x, y) } else { cave.solid_edges };
             let block = |x: usize, y: usize, reach: isize| {
                 let offsets = (-reach..=reach).flat_map(|dx| (-reach..=reach).map(move |dy| (dx, dy)));

@@ -70,17 +70,25 @@ impl Generator for Platformer {
 
     fn generate(&self, rng: &mut Rng) -> Result<TileGrid> {
         let mut canvas = Canvas { width: self.width, tiles: vec!['-'.into(); self.width * self.height] };
-        let (end, mut x, mut ground) = (self.width - MARGIN, MARGIN, 1);
+        let end = self.width - MARGIN;
+        let mut x = MARGIN;
+        let mut ground = 1;
         canvas.fill(0..MARGIN, 0..ground, 'X');
         while x < end {
             // A stream per beat: a parameter that changes one beat leaves the chances of the others alone.
             let rng = &mut Rng::new(rng.next_u64());
-            let (has_gap, gap) = (rng.chance(self.gaps), 1 + rng.index(self.gap_width));
-            let (has_step, stepped) = (rng.chance(self.heights), self.step_from(ground, rng));
+            let has_gap = rng.chance(self.gaps);
+            let gap = 1 + rng.index(self.gap_width);
+            let has_step = rng.chance(self.heights);
+            let ground_after_step = self.step_from(ground, rng);
             let spread = (1.0 - self.rhythm) * (self.beat - 1) as f64;
             let length = (self.beat as f64 + rng.uniform(-spread, spread)).round() as usize;
-            x = end.min(x + if has_gap { gap } else { 0 });
-            ground = if has_step { stepped } else { ground };
+            if has_gap {
+                x = end.min(x + gap);
+            }
+            if has_step {
+                ground = ground_after_step;
+            }
             let stretch = x..end.min(x + length);
             canvas.fill(stretch.clone(), 0..ground, 'X');
             self.furnish(&mut canvas, stretch.clone(), ground, rng);
@@ -97,17 +105,20 @@ impl Platformer {
         let lowest = ground.saturating_sub(self.climb).max(1);
         let highest = (ground + self.climb).min(self.height - HEADROOM);
         let drawn = lowest + rng.index(highest - lowest);
-        drawn + usize::from(drawn >= ground)
+        if drawn >= ground { drawn + 1 } else { drawn }
     }
 
     /// The first and last columns of a stretch stay bare, for landing and for taking off.
     fn furnish(&self, canvas: &mut Canvas, stretch: Range<usize>, ground: usize, rng: &mut Rng) {
-        let (has_pipe, has_reward, as_coins) = (rng.chance(self.pipes), rng.chance(self.rewards), rng.chance(0.5));
+        let has_pipe = rng.chance(self.pipes);
+        let has_reward = rng.chance(self.rewards);
+        let as_coins = rng.chance(0.5);
         if stretch.len() < 3 {
             return;
         }
         let mut inner = stretch.start + 1..stretch.end - 1;
-        let (pipe_top, reward_width) = (ground + 1 + rng.index(2), 1 + rng.index(4));
+        let pipe_top = ground + 1 + rng.index(2);
+        let reward_width = 1 + rng.index(4);
         if has_pipe && stretch.len() >= 6 {
             for (x, body, lip) in [(inner.start, '[', '<'), (inner.start + 1, ']', '>')] {
                 canvas.fill(x..x + 1, ground..pipe_top, body);
@@ -144,7 +155,11 @@ impl Canvas {
     }
 
     fn fill(&mut self, columns: Range<usize>, heights: Range<usize>, tile: char) {
-        heights.for_each(|height| columns.clone().for_each(|x| self.put(x, height, tile)));
+        for height in heights {
+            for x in columns.clone() {
+                self.put(x, height, tile);
+            }
+        }
     }
 }
 

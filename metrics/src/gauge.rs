@@ -29,9 +29,13 @@ impl<T: Artifact + Clone> Metric for Gauge<T> {
 
 /// The mean of `(value, weight)` pairs, unless they have no weight.
 pub(crate) fn weighted_mean(pairs: impl Iterator<Item = (f32, f32)>) -> Option<f64> {
-    let add = |(sum, total), (value, weight)| (sum + f64::from(value) * f64::from(weight), total + f64::from(weight));
-    let (sum, total): (f64, f64) = pairs.fold((0.0, 0.0), add);
-    (total > 0.0).then(|| sum / total)
+    let mut sum = 0.0;
+    let mut total_weight = 0.0;
+    for (value, weight) in pairs {
+        sum += f64::from(value) * f64::from(weight);
+        total_weight += f64::from(weight);
+    }
+    if total_weight > 0.0 { Some(sum / total_weight) } else { None }
 }
 
 /// Asserts what the named gauges read.

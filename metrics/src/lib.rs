@@ -14,3 +14,8 @@ pub mod terrain;
 pub mod tree;
 
 pub use gauge::Gauge;
+
+/// `part` over `whole`, which is undefined if there is no whole.
+fn share(part: usize, whole: usize) -> Option<f64> {
+    if whole > 0 { Some(part as f64 / whole as f64) } else { None }
+}

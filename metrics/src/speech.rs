@@ -28,7 +28,7 @@ pub fn metrics() -> Vec<Gauge<Speech>> {
 }
 
 fn seconds(speech: &Speech) -> Option<f64> {
-    Some(speech.seconds()).filter(|&seconds| seconds > 0.0)
+    if speech.samples.is_empty() { None } else { Some(speech.seconds()) }
 }
 
 fn mean(values: impl Iterator<Item = f32>) -> Option<f64> {
@@ -71,7 +71,7 @@ fn unevenness(speech: &Speech, _: &mut Shared) -> Option<f64> {
 
 fn loudness(speech: &Speech, _: &mut Shared) -> Option<f64> {
     let power = mean(speech.samples.iter().map(|&sample| (f32::from(sample) / 32_768.0).powi(2)))?;
-    (power > 0.0).then(|| 10.0 * power.log10())
+    if power > 0.0 { Some(10.0 * power.log10()) } else { None }
 }
 
 #[cfg(test)]

@@ -71,9 +71,13 @@ impl Land {
 
 /// The cells west, east, north and south. Beyond the map's edge, a cell is its own neighbour.
 fn neighbours(terrain: &Terrain, cell: usize) -> [usize; 4] {
-    let (columns, x) = (terrain.columns(), cell % terrain.columns());
+    let columns = terrain.columns();
+    let x = cell % columns;
+    let west = if x > 0 { cell - 1 } else { cell };
+    let east = if x + 1 < columns { cell + 1 } else { cell };
+    let north = if cell >= columns { cell - columns } else { cell };
     let south = if cell + columns < terrain.heights().len() { cell + columns } else { cell };
-    [cell - usize::from(x > 0), cell + usize::from(x + 1 < columns), cell.checked_sub(columns).unwrap_or(cell), south]
+    [west, east, north, south]
 }
 
 fn land_share(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
@@ -87,7 +91,8 @@ fn cover(terrain: &Terrain, shared: &mut Shared, names: &[&str]) -> Option<f64> 
 
 fn height_range(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
     let mut heights: Vec<f32> = Land::of(terrain, shared).cells.iter().map(|&cell| terrain.heights()[cell]).collect();
-    let (last, tail) = (heights.len().checked_sub(1)?, heights.len() / 50);
+    let last = heights.len().checked_sub(1)?;
+    let tail = heights.len() / 50;
     let [low, high] = [tail, last - tail].map(|rank| *heights.select_nth_unstable_by(rank, f32::total_cmp).1);
     Some(f64::from(high - low))
 }
@@ -113,14 +118,22 @@ fn coastline(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
 
 fn islands(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
     let land = Land::of(terrain, shared);
-    let (mut unseen, mut count, mut front) = (land.mask.clone(), 0.0, Vec::new());
+    let mut unseen = land.mask.clone();
+    let mut count = 0.0;
+    let mut front = Vec::new();
     for &start in &land.cells {
-        if std::mem::take(&mut unseen[start]) {
+        if unseen[start] {
+            unseen[start] = false;
             count += 1.0;
             front.push(start);
         }
         while let Some(cell) = front.pop() {
-            front.extend(neighbours(terrain, cell).into_iter().filter(|&next| std::mem::take(&mut unseen[next])));
+            for next in neighbours(terrain, cell) {
+                if unseen[next] {
+                    unseen[next] = false;
+                    front.push(next);
+                }
+            }
         }
     }
     Some(count)

@@ -47,7 +47,7 @@ struct Height(f32);
 
 fn height(tree: &Tree, shared: &mut Shared) -> Option<f64> {
     let height = shared.get_or_compute(|_| Height(tree.points().map(|point| point.y).fold(0.0, f32::max))).0;
-    (height > 0.0).then_some(f64::from(height))
+    if height > 0.0 { Some(f64::from(height)) } else { None }
 }
 
 fn trunks(tree: &Tree) -> impl Iterator<Item = &Stem> {
@@ -63,10 +63,13 @@ fn length(stem: &Stem) -> f32 {
 }
 
 fn spread(tree: &Tree, shared: &mut Shared) -> Option<f64> {
-    let widen = |[west, east, north, south]: [f32; 4], Vector { x, z, .. }| {
-        [west.min(x), east.max(x), north.min(z), south.max(z)]
-    };
-    let [west, east, north, south] = tree.points().fold([0.0; 4], widen);
+    let [mut west, mut east, mut north, mut south] = [0.0_f32; 4];
+    for point in tree.points() {
+        west = west.min(point.x);
+        east = east.max(point.x);
+        north = north.min(point.z);
+        south = south.max(point.z);
+    }
     Some(f64::from(east - west + south - north) / 2.0 / height(tree, shared)?)
 }
 

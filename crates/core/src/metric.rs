@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use crate::{Artifact, Result, bail};
+use crate::{Artifact, Result, Subject, bail_about};
 
 /// Maps an artifact to a number, or to undefined.
 pub trait Metric: Clone + Send + Sync + 'static {
@@ -25,7 +25,10 @@ pub trait Metric: Clone + Send + Sync + 'static {
 
     /// Takes one of the options that [`Metric::spec`] declares, before any sampling.
     fn set_option(&mut self, name: &str, _value: &str) -> Result<()> {
-        bail!("this metric declares the option `{name}` but does not implement `set_option`")
+        bail_about!(
+            Subject::MetricOption(name.into()),
+            "this metric declares the option `{name}` but does not implement `set_option`"
+        )
     }
 }
 
@@ -112,9 +115,18 @@ impl MetricSpec {
 
     /// The nearest value that the metric can take.
     #[doc(hidden)]
-    pub fn clamp(&self, value: f64) -> f64 {
-        let raised = self.min.filter(|&min| value < min).unwrap_or(value);
-        self.max.filter(|&max| raised > max).unwrap_or(raised)
+    pub fn clamp(&self, mut value: f64) -> f64 {
+        if let Some(min) = self.min
+            && value < min
+        {
+            value = min;
+        }
+        if let Some(max) = self.max
+            && value > max
+        {
+            value = max;
+        }
+        value
     }
 }
 

@@ -57,7 +57,9 @@ impl Picture {
             let count = columns.len() * rows.len();
             let mut sums = [0; 3];
             for pixel in rows.flat_map(|row| &self.pixels[row * self.width..][columns.clone()]) {
-                sums.iter_mut().zip(pixel).for_each(|(sum, &part)| *sum += usize::from(part));
+                for (sum, &part) in sums.iter_mut().zip(pixel) {
+                    *sum += usize::from(part);
+                }
             }
             sums.map(|sum| (sum / count) as u8)
         })

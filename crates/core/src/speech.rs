@@ -7,7 +7,8 @@ const HEIGHT: usize = 240;
 /// The rows that the pitch curve may use. The waveform lies below them.
 const PITCH_ROWS: f32 = 180.0;
 /// The pitches at the foot and the top of the picture, in hertz.
-const PITCH_RANGE: (f32, f32) = (45.0, 1000.0);
+const LOWEST_PITCH: f32 = 45.0;
+const HIGHEST_PITCH: f32 = 1000.0;
 const PAPER: Rgb = [248, 248, 246];
 const RULE: Rgb = [222, 222, 220];
 const CURVE: Rgb = [0, 114, 178];
@@ -42,7 +43,8 @@ impl Speech {
         let length = 2 * self.samples.len() as u32;
         let number = u32::to_le_bytes;
         let riff = [*b"RIFF", number(36 + length), *b"WAVE"];
-        let (rate, byte_rate) = (number(Self::SAMPLE_RATE), number(2 * Self::SAMPLE_RATE));
+        let rate = number(Self::SAMPLE_RATE);
+        let byte_rate = number(2 * Self::SAMPLE_RATE);
         let format = [*b"fmt ", number(16), PCM_MONO, rate, byte_rate, TWO_BYTES_SIXTEEN_BITS];
         let header = riff.into_iter().chain(format).chain([*b"data", number(length)]).flatten();
         header.chain(self.samples.iter().flat_map(|sample| sample.to_le_bytes())).collect()
@@ -50,28 +52,28 @@ impl Speech {
 
     /// Pitch on a fixed scale above the waveform, ruled at each second and at the octaves of 100 Hz.
     fn draw(&self) -> Picture {
-        let (low, high) = PITCH_RANGE;
-        let row = |hertz: f32| (PITCH_ROWS * (high / hertz.clamp(low, high)).ln() / (high / low).ln()) as usize;
+        let row = |hertz: f32| {
+            let below_top = (HIGHEST_PITCH / hertz.clamp(LOWEST_PITCH, HIGHEST_PITCH)).ln();
+            (PITCH_ROWS * below_top / (HIGHEST_PITCH / LOWEST_PITCH).ln()) as usize
+        };
         let column = |sample: usize| sample * WIDTH / self.samples.len().max(1);
         let octaves = [50.0, 100.0, 200.0, 400.0, 800.0].map(row);
         let seconds: Vec<usize> = (0..self.samples.len()).step_by(Self::SAMPLE_RATE as usize).map(column).collect();
-        let mut picture =
-            Picture::from_fn(
-                WIDTH,
-                HEIGHT,
-                |x, y| {
-                    if octaves.contains(&y) || seconds.contains(&x) { RULE } else { PAPER }
-                },
-            );
+        let is_ruled = |x, y| octaves.contains(&y) || seconds.contains(&x);
+        let mut picture = Picture::from_fn(WIDTH, HEIGHT, |x, y| if is_ruled(x, y) { RULE } else { PAPER });
         let reach = (HEIGHT - PITCH_ROWS as usize) / 2;
         for (index, sample) in self.samples.iter().enumerate() {
             let height = usize::from(sample.unsigned_abs()) * reach / (1 << 15);
-            (HEIGHT - reach - height..=HEIGHT - reach + height).for_each(|y| picture.set(column(index), y, WAVE));
+            for y in HEIGHT - reach - height..=HEIGHT - reach + height {
+                picture.set(column(index), y, WAVE);
+            }
         }
         for (frame, pair) in self.pitches.windows(2).enumerate() {
             let [Some(from), Some(to)] = *pair else { continue };
             for x in column(frame * Self::FRAME)..=column((frame + 1) * Self::FRAME) + 1 {
-                (row(from.max(to))..=row(from.min(to)) + 2).for_each(|y| picture.set(x, y.saturating_sub(1), CURVE));
+                for y in row(from.max(to))..=row(from.min(to)) + 2 {
+                    picture.set(x, y.saturating_sub(1), CURVE);
+                }
             }
         }
         picture

@@ -5,7 +5,10 @@ const LONGEST: usize = 256;
 
 /// The known name that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = Some(typed).filter(|typed| typed.len() <= LONGEST)?.to_lowercase();
+    if typed.len() > LONGEST {
+        return None;
+    }
+    let typed = typed.to_lowercase();
     let slips = |name: &str| {
         let name = name.to_lowercase();
         let is_start = typed.len() >= 3 && name.starts_with(&typed);
@@ -37,7 +40,7 @@ mod tests {
     }
 
     #[test]
-    fn slips_get_a_suggestion_and_strangers_the_list() {
+    fn slips_get_a_suggestion_and_other_names_get_the_list() {
         let known = ["density", "connectedness", "isc"];
         assert_eq!(
             ["densty", "conn", "ISC", "ics"].map(|typed| nearest(typed, known).unwrap()),

@@ -28,7 +28,8 @@ pub fn rounded(number: f64, digits: usize) -> String {
 /// As [`short`], with as many more digits as it takes to tell apart numbers a hundredth of `span` apart.
 pub fn within(number: f64, span: f64) -> String {
     let extra = (number.abs().log10().floor() - span.abs().log10().floor()).clamp(0.0, 14.0);
-    rounded(number, 3 + if extra.is_nan() || span == 0.0 { 0 } else { extra as usize })
+    let extra_digits = if extra.is_nan() || span == 0.0 { 0 } else { extra as usize };
+    rounded(number, 3 + extra_digits)
 }
 
 /// A share from 0 to 1 as a percentage, which is 0% or 100% only if the share is.

@@ -27,8 +27,12 @@ pub struct Param<'a> {
 impl<'a> Param<'a> {
     /// The field as a parameter, or `None` if it is marked `skip`.
     pub fn parse(field: &'a Field) -> Result<Option<Self>> {
-        let (mut min, mut max, mut default) = (None, None, None);
-        let (mut log, mut fixed, mut skip) = (false, false, false);
+        let mut min = None;
+        let mut max = None;
+        let mut default = None;
+        let mut log = false;
+        let mut fixed = false;
+        let mut skip = false;
         for attribute in field.attrs.iter().filter(|attribute| attribute.path().is_ident("param")) {
             attribute.parse_nested_meta(|meta| {
                 match meta.path.to_token_stream().to_string().as_str() {
@@ -51,11 +55,15 @@ impl<'a> Param<'a> {
         let type_name = field.ty.to_token_stream().to_string();
         let is_float = type_name == "f64" || type_name == "f32";
         let is_number = is_float || INTEGERS.contains(&type_name.as_str());
+        if log && !is_float {
+            return Err(mistake("`log` is for `f32` and `f64`"));
+        }
+        if is_number && (min.is_none() || max.is_none()) {
+            return Err(mistake("a number needs both `min` and `max`"));
+        }
         let kind = match (min, max) {
-            _ if log && !is_float => return Err(mistake("`log` is for `f32` and `f64`")),
             (Some(min), Some(max)) if is_float => Kind::Float { min, max, log },
             (Some(min), Some(max)) if is_number => Kind::Int { min, max },
-            _ if is_number => return Err(mistake("a number needs both `min` and `max`")),
             (None, None) if type_name == "bool" => Kind::Bool,
             (None, None) => Kind::Choice,
             _ => return Err(mistake("this type takes no `min` or `max`; write a number's type as `f64`, `u32`, ...")),
@@ -81,7 +89,7 @@ impl<'a> Param<'a> {
                 quote!(choice(#name, <#ty as ::pcgkit::Choice>::NAMES, { let choice: #ty = #default; choice as usize }))
             }
         };
-        let fixed = self.fixed.then(|| quote!(.fixed()));
+        let fixed = if self.fixed { quote!(.fixed()) } else { quote!() };
         quote!(::pcgkit::ParamSpec::#constructor.with_doc(#doc)#fixed)
     }
 

@@ -12,7 +12,9 @@ pub fn expand(input: &DeriveInput) -> Result<TokenStream> {
         Data::Struct(data) if !matches!(data.fields, Fields::Unnamed(_)) => &data.fields,
         _ => return Err(Error::new_spanned(name, "`Params` needs a struct with named fields")),
     };
-    let (mut specs, mut checks, mut initialisers) = (Vec::new(), Vec::new(), Vec::new());
+    let mut specs = Vec::new();
+    let mut checks = Vec::new();
+    let mut initialisers = Vec::new();
     for field in fields {
         let ident = &field.ident;
         let value = match Param::parse(field)? {

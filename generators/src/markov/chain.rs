@@ -18,8 +18,14 @@ pub const HIGHEST_ORDER: usize = 10;
 pub type Symbol = u32;
 const OUTSIDE: Symbol = Symbol::MAX;
 
-/// How often each symbol followed a context.
-type Outcomes = Vec<(Symbol, u32)>;
+/// A symbol that followed a context, and how often it did.
+#[derive(Debug, Clone, Copy)]
+struct Outcome {
+    symbol: Symbol,
+    count: u32,
+}
+
+type Outcomes = Vec<Outcome>;
 
 #[derive(Debug)]
 pub struct Chain {
@@ -41,7 +47,8 @@ impl Chain {
         };
         let top_rows = filled().flat_map(|level| (0..level.width()).map(|x| level.tile(x, 0)));
         let sky = commonest(top_rows).unwrap_or(first.tile(0, 0));
-        let (contexts, legend) = (vec![Outcomes::new(); height], first.legend().clone());
+        let contexts = vec![Outcomes::new(); height];
+        let legend = first.legend().clone();
         let mut chain = Self { height, alphabet: Vec::new(), legend, contexts, children: FxHashMap::default() };
         let mut symbols = FxHashMap::default();
         let texts: Vec<_> = filled().map(|level| chain.encode(level, sky, &mut symbols)).collect();
@@ -54,8 +61,10 @@ impl Chain {
         for at in text.len()..columns * self.height {
             let mut context = (at % self.height) as u32;
             for radius in 1..=order {
-                let is_open = self.contexts[context as usize].len() > 1;
-                match is_open.then(|| self.children.get(&(context, self.ring(text, at, radius)))).flatten() {
+                if self.contexts[context as usize].len() <= 1 {
+                    break;
+                }
+                match self.children.get(&(context, self.ring(text, at, radius))) {
                     Some(&wider) => context = wider,
                     None => break,
                 }
@@ -97,15 +106,11 @@ impl Chain {
             for (text, places) in texts.iter().zip(&mut places) {
                 for (at, place) in places.iter_mut().enumerate() {
                     if radius > 0 {
-                        let open = place.filter(|&context| self.contexts[context as usize].len() > 1);
-                        *place = open.map(|context| self.child(context, self.ring(text, at, radius)));
+                        let undecided = place.filter(|&context| self.contexts[context as usize].len() > 1);
+                        *place = undecided.map(|context| self.child(context, self.ring(text, at, radius)));
                     }
                     let Some(context) = *place else { continue };
-                    let outcomes = &mut self.contexts[context as usize];
-                    match outcomes.iter_mut().find(|(symbol, _)| *symbol == text[at]) {
-                        Some((_, count)) => *count += 1,
-                        None => outcomes.push((text[at], 1)),
-                    }
+                    record(&mut self.contexts[context as usize], text[at]);
                 }
             }
         }
@@ -126,35 +131,56 @@ impl Chain {
             let symbol = x.checked_sub(back).map_or(OUTSIDE, |x| text[x * self.height + row]);
             hash = (hash.rotate_left(23) ^ (u64::from(symbol) + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         };
-        (row.saturating_sub(radius)..self.height.min(row + radius + 1)).for_each(|row| add(radius, row));
+        for other_row in row.saturating_sub(radius)..self.height.min(row + radius + 1) {
+            add(radius, other_row);
+        }
         if row >= radius {
-            (0..radius).for_each(|back| add(back, row - radius));
+            for back in 0..radius {
+                add(back, row - radius);
+            }
         }
         if row + radius < self.height {
-            (1..radius).for_each(|back| add(back, row + radius));
+            for back in 1..radius {
+                add(back, row + radius);
+            }
         }
         hash
     }
 }
 
-/// Draws an outcome with weight `count ^ (1 / temperature)`.
-fn draw(outcomes: &Outcomes, temperature: f64, rng: &mut Rng) -> Symbol {
-    if let [(only, _)] = outcomes[..] {
-        return only;
+/// Counts one more occurrence of `symbol`.
+fn record(outcomes: &mut Outcomes, symbol: Symbol) {
+    match outcomes.iter_mut().find(|outcome| outcome.symbol == symbol) {
+        Some(outcome) => outcome.count += 1,
+        None => outcomes.push(Outcome { symbol, count: 1 }),
     }
-    let weight =
-        |count: u32| if temperature == 1.0 { f64::from(count) } else { f64::from(count).powf(1.0 / temperature) };
-    let mut left = rng.unit() * outcomes.iter().map(|&(_, count)| weight(count)).sum::<f64>();
-    let drawn = outcomes.iter().find(|&&(_, count)| {
-        left -= weight(count);
-        left < 0.0
-    });
-    drawn.unwrap_or(&outcomes[0]).0
+}
+
+/// Draws an outcome with weight `count ^ (1 / temperature)`.
+fn draw(outcomes: &[Outcome], temperature: f64, rng: &mut Rng) -> Symbol {
+    if let [only] = outcomes {
+        return only.symbol;
+    }
+    let weight = |outcome: &Outcome| {
+        let count = f64::from(outcome.count);
+        if temperature == 1.0 { count } else { count.powf(1.0 / temperature) }
+    };
+    let mut remaining = rng.unit() * outcomes.iter().map(weight).sum::<f64>();
+    for outcome in outcomes {
+        remaining -= weight(outcome);
+        if remaining < 0.0 {
+            return outcome.symbol;
+        }
+    }
+    // Only rounding leaves anything over.
+    outcomes[0].symbol
 }
 
 fn commonest<T: Ord>(items: impl Iterator<Item = T>) -> Option<T> {
     let mut counts = BTreeMap::new();
-    items.for_each(|item| *counts.entry(item).or_insert(0_usize) += 1);
+    for item in items {
+        *counts.entry(item).or_insert(0_usize) += 1;
+    }
     counts.into_iter().max_by_key(|&(_, count)| count).map(|(item, _)| item)
 }
 
@@ -178,19 +204,18 @@ mod tests {
         let symbol = |at: usize| chain.alphabet.iter().position(|&tile| tile == level.tile(at / 5, 4 - at % 5));
         let corpus: Vec<Symbol> = (0..200).map(|at| symbol(at).unwrap() as Symbol).collect();
         for order in 0..=4 {
-            let (mut fast, mut plain, mut plain_rng) = (Vec::new(), Vec::new(), rng.clone());
+            let mut fast = Vec::new();
+            let mut plain = Vec::new();
+            let mut plain_rng = rng.clone();
             chain.extend(&mut fast, 60, order, 1.5, &mut rng);
             for at in 0..300 {
                 let seen = |order| {
                     let wanted = context(&plain, 5, at, order);
                     let mut outcomes = Outcomes::new();
                     for other in (0..200).filter(|&other| context(&corpus, 5, other, order) == wanted) {
-                        match outcomes.iter_mut().find(|outcome| outcome.0 == corpus[other]) {
-                            Some(outcome) => outcome.1 += 1,
-                            None => outcomes.push((corpus[other], 1)),
-                        }
+                        record(&mut outcomes, corpus[other]);
                     }
-                    Some(outcomes).filter(|outcomes| !outcomes.is_empty())
+                    if outcomes.is_empty() { None } else { Some(outcomes) }
                 };
                 let outcomes = (0..=order).rev().find_map(seen).unwrap();
                 plain.push(draw(&outcomes, 1.5, &mut plain_rng));
@@ -203,7 +228,8 @@ mod tests {
     fn temperature_is_a_power_of_the_counts() {
         let mut rng = Rng::new(2);
         for (temperature, expected) in [(1.0, 0.2), (0.5, 1.0 / 17.0), (2.0, 1.0 / 3.0)] {
-            let rare: u32 = (0..20_000).map(|_| draw(&vec![(0, 4), (1, 1)], temperature, &mut rng)).sum();
+            let outcomes = [Outcome { symbol: 0, count: 4 }, Outcome { symbol: 1, count: 1 }];
+            let rare: u32 = (0..20_000).map(|_| draw(&outcomes, temperature, &mut rng)).sum();
             assert!((f64::from(rare) / 20_000.0 - expected).abs() < 0.01, "{temperature}: {rare}");
         }
     }
@@ -211,7 +237,8 @@ mod tests {
     #[test]
     fn levels_of_other_heights_stand_on_their_bottom_row() {
         let levels = [3, 3, 2, 5].map(|height| TileGrid::from_fn(4, height, |_, y| y == height - 1));
-        let (chain, mut text) = (Chain::train(&levels).unwrap(), Vec::new());
+        let chain = Chain::train(&levels).unwrap();
+        let mut text = Vec::new();
         chain.extend(&mut text, 6, 0, 1.0, &mut Rng::new(3));
         assert_eq!(chain.decode(&text).unwrap().to_string(), "......\n......\n######\n");
     }

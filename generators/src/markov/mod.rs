@@ -47,7 +47,10 @@ impl Generator for Markov {
     type Output = TileGrid;
 
     fn generate(&self, rng: &mut Rng) -> Result<TileGrid> {
-        let chain = self.chain.clone().map_or_else(|| BUILT_IN.clone(), Ok)?;
+        let chain = match &self.chain {
+            Some(chain) => chain.clone(),
+            None => BUILT_IN.clone()?,
+        };
         let mut text = Vec::with_capacity(self.width * chain.height);
         if self.playable {
             return self.grow_playable(&chain, &mut text, rng);
@@ -75,22 +78,28 @@ impl Generator for Markov {
 impl Markov {
     /// Where the player is stuck, takes back the last columns, and more with each failure at that place.
     fn grow_playable(&self, chain: &Chain, text: &mut Vec<Symbol>, rng: &mut Rng) -> Result<TileGrid> {
-        let (mut record, mut failures) = (0, 0);
+        let mut furthest = 0;
+        let mut failures = 0;
         while failures < ATTEMPTS {
-            let columns = self.width.min(record + SECTION);
+            let columns = self.width.min(furthest + SECTION);
             chain.extend(text, columns, self.order, self.temperature, rng);
             let level = chain.decode(text)?;
             let reached = columns_reached(&level);
             if reached == self.width {
                 return Ok(level);
             }
-            (record, failures) = if reached > record { (reached, 0) } else { (record, failures + 1) };
+            if reached > furthest {
+                furthest = reached;
+                failures = 0;
+            } else {
+                failures += 1;
+            }
             if reached < columns {
                 text.truncate(reached.saturating_sub(4 + 2 * failures) * chain.height);
             }
         }
         bail!(
-            "no playable way past column {record} in {ATTEMPTS} attempts; check that the corpus has a legend with \
+            "no playable way past column {furthest} in {ATTEMPTS} attempts; check that the corpus has a legend with \
              solid tiles, lower `order` or `temperature`, or set `playable=false`"
         )
     }

@@ -14,7 +14,7 @@ const FRESH_WATER: Rgb = [84, 150, 204];
 
 /// The terrain types, in the order of [`TYPES`].
 #[derive(Clone, Copy, PartialEq)]
-enum Ground {
+enum GroundType {
     Sea,
     Beach,
     Desert,
@@ -52,31 +52,32 @@ struct Site {
 }
 
 impl Site {
-    fn ground(&self, land: &Landscape) -> Ground {
+    fn ground(&self, land: &Landscape) -> GroundType {
         let [snow, rock, sand, marsh] = [land.snow, land.rock, land.sand, land.marsh].map(|value| value as f32);
         let bogginess = marsh * (self.moisture - 0.35) * 2.0 - 3.0 * self.slope + 0.25 * self.fray;
         if self.height < 0.0 {
-            Ground::Sea
+            GroundType::Sea
         } else if self.temperature + self.fray < 12.0 * snow - 4.0 - 3.0 * self.slope + 2.0 * self.moisture {
-            Ground::Snow
+            GroundType::Snow
         } else if self.slope + 0.25 * rock * self.fray + self.height / 8000.0 > 0.85 * (1.0 - rock) {
-            Ground::Rock
+            GroundType::Rock
         } else if self.height < land.relief as f32 * 0.02 * sand * sand * (1.0 + self.fray) && land.sea_level > 0.0 {
-            Ground::Beach
+            GroundType::Beach
         } else if self.moisture + 0.05 * self.fray < 0.42 * sand {
-            Ground::Desert
+            GroundType::Desert
         } else if self.moisture + 0.05 * self.fray < 0.42 {
-            Ground::Steppe
+            GroundType::Steppe
         } else if bogginess > 0.25 {
-            Ground::Marsh
+            GroundType::Marsh
         } else {
-            Ground::Grassland
+            GroundType::Grassland
         }
     }
 
-    fn is_forest(&self, ground: Ground, land: &Landscape) -> bool {
+    fn is_forest(&self, ground: GroundType, land: &Landscape) -> bool {
         let suitability = (self.moisture * 4.0 - 1.0).clamp(0.0, 1.0) * (self.temperature / 4.0).clamp(0.0, 1.0);
-        matches!(ground, Ground::Grassland | Ground::Steppe) && self.clearing < land.vegetation as f32 * suitability
+        matches!(ground, GroundType::Grassland | GroundType::Steppe)
+            && self.clearing < land.vegetation as f32 * suitability
     }
 }
 
@@ -89,7 +90,9 @@ pub(super) fn cover(
     rng: &mut Rng,
 ) -> Result<Terrain> {
     let types = || TYPES.map(|(name, colour)| TerrainType::new(name, colour)).to_vec();
-    let (size, cell_size, count) = (land.size, land.extent * 1000.0 / land.size as f64, heights.len());
+    let size = land.size;
+    let cell_size = land.extent * 1000.0 / land.size as f64;
+    let count = heights.len();
     let bare = Terrain::new(size, cell_size, heights.clone(), types(), vec![0; count])?;
     let [rain, woods, fray] = [7.0, 3.0, 0.8].map(|wavelength| Noise::new(wavelength, rng));
     let shadows = rain_shadows(&heights, size, cell_size as f32);
@@ -98,15 +101,21 @@ pub(super) fn cover(
     let river_catchment = (0.18 / flow_share) as f32;
 
     let mut grounds = Vec::with_capacity(count);
-    let [mut forest, mut fertile, mut mountain, mut lake, mut river, mut water] = [(); 6].map(|()| vec![false; count]);
+    let mut forest = vec![false; count];
+    let mut fertile = vec![false; count];
+    let mut mountain = vec![false; count];
+    let mut lake = vec![false; count];
+    let mut river = vec![false; count];
+    let mut water = vec![false; count];
     for (cell, (x, y)) in positions(size, land.extent).enumerate() {
         if heights[cell] < 0.0 {
-            grounds.push(Ground::Sea as u8);
+            grounds.push(GroundType::Sea as u8);
             water[cell] = true;
             continue;
         }
         let [east, south] = bare.gradient(cell % size, cell / size);
-        let (fray, catchment) = (fray.at(x, y), drainage.catchments[cell]);
+        let fray = fray.at(x, y);
+        let catchment = drainage.catchments[cell];
         let is_lake = land.lakes > 0.0 && hollows[cell] * land.moisture as f32 > lake_depth;
         let site = Site {
             height: heights[cell],
@@ -121,9 +130,11 @@ pub(super) fn cover(
         };
         let ground = site.ground(land);
         grounds.push(ground as u8);
-        (lake[cell], river[cell], water[cell]) = (site.is_lake, site.is_river, site.is_lake || site.is_river);
+        lake[cell] = site.is_lake;
+        river[cell] = site.is_river;
+        water[cell] = site.is_lake || site.is_river;
         forest[cell] = !water[cell] && site.is_forest(ground, land);
-        fertile[cell] = ground == Ground::Grassland && !water[cell] && !forest[cell] && site.slope < 0.12;
+        fertile[cell] = ground == GroundType::Grassland && !water[cell] && !forest[cell] && site.slope < 0.12;
         mountain[cell] = site.height > MOUNTAIN_HEIGHT;
     }
 

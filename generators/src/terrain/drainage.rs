@@ -38,7 +38,8 @@ impl Drainage {
             let cell = lowest as u32;
             for next in around(cell as usize) {
                 if reached.get(next) == Some(&false) {
-                    (reached[next], receivers[next]) = (true, cell);
+                    reached[next] = true;
+                    receivers[next] = cell;
                     upstream.push(next as u32);
                     front.push(key(next));
                 }
@@ -87,7 +88,9 @@ mod tests {
     #[test]
     fn a_basin_fills_to_its_lowest_pass() {
         let mut heights = vec![9.0; 25];
-        (heights[12], heights[13], heights[14]) = (1.0, 4.0, 2.0);
+        heights[12] = 1.0;
+        heights[13] = 4.0;
+        heights[14] = 2.0;
         let depths = Drainage::new(&heights, 5, 1000.0).fill_hollows(&mut heights);
         assert_eq!((heights[12], depths[12], depths.iter().sum()), (4.0, 3.0, 3.0));
     }

@@ -12,13 +12,15 @@ const SEA_DEPTH: f32 = 0.4;
 
 /// Heights in metres, row by row, with the share `sea_level` of them below 0.
 pub(super) fn raise(land: &Landscape, rng: &mut Rng) -> Vec<f32> {
-    let mut field = forms(land, rng);
+    let mut field = base_heights(land, rng);
     weather(&mut field, land);
     let mut sorted = field.clone();
     let flooded = (land.sea_level * field.len() as f64) as usize;
-    let shore = *sorted.select_nth_unstable_by(flooded, f32::total_cmp).1;
-    let (low, high) = field.iter().fold((shore, shore), |(low, high), &value| (low.min(value), high.max(value)));
-    let (relief, exponent) = (land.relief as f32, 0.7 + 1.6 * land.lowlands as f32);
+    let (_, &mut shore, _) = sorted.select_nth_unstable_by(flooded, f32::total_cmp);
+    let low = field.iter().copied().fold(shore, f32::min);
+    let high = field.iter().copied().fold(shore, f32::max);
+    let relief = land.relief as f32;
+    let exponent = 0.7 + 1.6 * land.lowlands as f32;
     let metres = |value: f32| {
         if value < shore {
             return relief * SEA_DEPTH * (value - shore) / (high - low);
@@ -30,20 +32,24 @@ pub(super) fn raise(land: &Landscape, rng: &mut Rng) -> Vec<f32> {
 }
 
 /// Fractal hills and ridges on the broad shapes of island, coast and volcano, in no particular unit.
-fn forms(land: &Landscape, rng: &mut Rng) -> Vec<f32> {
+fn base_heights(land: &Landscape, rng: &mut Rng) -> Vec<f32> {
     let wavelength = land.wavelength as f32;
     // All octaves are drawn whatever the size, so that a seed gives the same land at any resolution.
     let mut octaves: Vec<Noise> = (0..OCTAVES).map(|octave| Noise::new(wavelength / 2_f32.powi(octave), rng)).collect();
     let resolved = (wavelength * 1000.0 / (2.0 * land.cell_size())).log2().max(0.0) as usize + 1;
     octaves.truncate(resolved);
-    let [warp_x, warp_y] = [(); 2].map(|()| Noise::new(0.8 * wavelength, rng));
+    let warp_x = Noise::new(0.8 * wavelength, rng);
+    let warp_y = Noise::new(0.8 * wavelength, rng);
     let islets = Noise::new(3.0, rng);
-    let uphill = direction(rng);
-    let (gain, ridges) = (0.35 + 0.3 * land.roughness as f32, land.ridges as f32);
-    let (reach, half) = (0.2 * wavelength * land.warp as f32, land.extent as f32 / 2.0);
+    let (uphill_x, uphill_y) = direction(rng);
+    let gain = 0.35 + 0.3 * land.roughness as f32;
+    let ridges = land.ridges as f32;
+    let reach = 0.2 * wavelength * land.warp as f32;
+    let half = land.extent as f32 / 2.0;
     let form = |(x, y): (f32, f32)| {
         let (u, v) = (x + reach * warp_x.at(x, y), y + reach * warp_y.at(x, y));
-        let (mut hills, mut amplitude) = (0.0, 1.0);
+        let mut hills = 0.0;
+        let mut amplitude = 1.0;
         for octave in &octaves {
             let rounded = octave.at(u, v);
             hills += amplitude * (rounded + ridges * (0.6 - 2.0 * rounded.abs() - rounded));
@@ -53,7 +59,7 @@ fn forms(land: &Landscape, rng: &mut Rng) -> Vec<f32> {
         let cone = (1.0 - radius / 0.6).max(0.0).powi(2) - 4.0 * (0.09 - radius).max(0.0);
         hills + 1.6 * (land.archipelago as f32).powi(2) * islets.at(u, v)
             - 2.2 * (land.island as f32).powi(2) * radius * radius
-            + 1.5 * (land.tilt as f32).powi(2) * (x * uphill.0 + y * uphill.1) / half
+            + 1.5 * (land.tilt as f32).powi(2) * (x * uphill_x + y * uphill_y) / half
             + 5.0 * (land.volcano as f32).powi(3) * cone
     };
     positions(land.size, land.extent).map(form).collect()

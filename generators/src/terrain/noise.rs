@@ -23,8 +23,10 @@ impl Noise {
 
     #[inline]
     pub fn at(&self, x: f32, y: f32) -> f32 {
-        let (cos, sin) = (self.turn.0 * self.frequency, self.turn.1 * self.frequency);
-        1.4 * self.source.get_noise_2d(x * cos - y * sin + self.shift[0], x * sin + y * cos + self.shift[1])
+        let (cos, sin) = self.turn;
+        let (cos, sin) = (cos * self.frequency, sin * self.frequency);
+        let [shift_x, shift_y] = self.shift;
+        1.4 * self.source.get_noise_2d(x * cos - y * sin + shift_x, x * sin + y * cos + shift_y)
     }
 }
 

@@ -37,11 +37,22 @@ impl Frame {
 
     /// Turned upwards by `share` of its declination, less so the nearer it is to vertical.
     fn attracted(self, share: f64) -> Self {
-        let Some(axis) = self.ahead.cross(Vector::UP).unit().filter(|_| share != 0.0) else { return self };
+        if share == 0.0 {
+            return self;
+        }
+        let Some(axis) = self.ahead.cross(Vector::UP).unit() else { return self };
         let declination = self.declination();
         let degrees = share * declination * f64::from(self.ahead.reach());
         self.turned(axis, degrees.clamp(declination - 180.0, declination))
     }
+}
+
+/// A point of a stem, and how the stem points there.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Pose {
+    /// Relative to the stem's foot.
+    pub offset: Vector,
+    pub frame: Frame,
 }
 
 /// An unforked run of segments that ends at the stem's tip.
@@ -49,8 +60,8 @@ impl Frame {
 pub(super) struct Limb {
     /// How many of the stem's segments lie before it.
     pub skipped: usize,
-    /// Where each segment starts, relative to the stem's foot, and how it points.
-    pub segments: Vec<(Vector, Frame)>,
+    /// The start of each segment.
+    pub segments: Vec<Pose>,
     tip: Vector,
     frame: Frame,
     /// Degrees per segment by which it bends back after a fork.
@@ -58,18 +69,18 @@ pub(super) struct Limb {
 }
 
 impl Limb {
-    /// The point and the frame at the share `along` of the whole stem.
-    pub fn at(&self, along: f64) -> (Vector, Frame) {
+    /// The pose at the share `along` of the whole stem.
+    pub fn at(&self, along: f64) -> Pose {
         let count = (self.skipped + self.segments.len()) as f64;
         let place = (along * count - self.skipped as f64).max(0.0);
         let index = (place as usize).min(self.segments.len() - 1);
-        let (start, frame) = self.segments[index];
-        (start + frame.ahead * ((place - index as f64) / count) as f32, frame)
+        let Pose { offset, frame } = self.segments[index];
+        Pose { offset: offset + frame.ahead * ((place - index as f64) / count) as f32, frame }
     }
 
     /// The far end of each segment.
     pub fn joints(&self) -> impl Iterator<Item = Vector> {
-        self.segments[1..].iter().map(|(start, _)| *start).chain([self.tip])
+        self.segments[1..].iter().map(|start| start.offset).chain([self.tip])
     }
 
     /// Leans away from its sister limbs and swings about the vertical.
@@ -97,11 +108,13 @@ impl Grower {
         let mut limbs = vec![Limb { skipped: 0, segments: Vec::new(), tip: Vector::default(), frame, recovery: 0.0 }];
         for segment in 0..count {
             if segment > 0 {
-                (0..limbs.len()).for_each(|index| self.turn(&mut limbs, index, segment, rng));
+                for index in 0..limbs.len() {
+                    self.turn(&mut limbs, index, segment, rng);
+                }
             }
             for limb in &mut limbs {
                 limb.frame = limb.frame.attracted(self.attraction_up / count as f64);
-                limb.segments.push((limb.tip, limb.frame));
+                limb.segments.push(Pose { offset: limb.tip, frame: limb.frame });
                 limb.tip = limb.tip + limb.frame.ahead * (1.0 / count as f32);
             }
         }
@@ -111,17 +124,21 @@ impl Grower {
     /// Bends one limb at the start of `segment`, and forks it if a fork is due.
     fn turn(&mut self, limbs: &mut Vec<Limb>, index: usize, segment: usize, rng: &mut Rng) {
         let habit = &self.habit;
-        let curve = match habit.curve_back {
-            0.0 => habit.curve,
-            back if 2 * segment > habit.segments => 2.0 * back,
-            _ => 2.0 * habit.curve,
+        let curve = if habit.curve_back == 0.0 {
+            habit.curve
+        } else if 2 * segment > habit.segments {
+            2.0 * habit.curve_back
+        } else {
+            2.0 * habit.curve
         };
         let bend = (curve + vary(habit.curve_var, rng)) / habit.segments as f64;
         limbs[index].frame = limbs[index].frame.bent(bend + limbs[index].recovery);
 
         let is_base = segment == 1 && self.base_splits > 0;
         let due = if is_base { self.base_splits as f64 } else { (habit.splits + self.split_error).round().max(0.0) };
-        self.split_error += if is_base { 0.0 } else { habit.splits - due };
+        if !is_base {
+            self.split_error += habit.splits - due;
+        }
         let forks = (due as usize).min(self.most_limbs.saturating_sub(limbs.len()));
         let segments_left = habit.segments - segment;
         for fork in 1..=forks {
@@ -160,7 +177,7 @@ mod tests {
     #[test]
     fn each_joint_takes_an_equal_part_of_the_curve() {
         let limbs = grower(80.0, 0.0).grow(Frame::UPRIGHT, &mut Rng::new(0));
-        let angles: Vec<f64> = limbs[0].segments.iter().map(|(_, frame)| frame.declination().round()).collect();
+        let angles: Vec<f64> = limbs[0].segments.iter().map(|start| start.frame.declination().round()).collect();
         assert_eq!(angles, [0.0, 20.0, 40.0, 60.0]);
     }
 

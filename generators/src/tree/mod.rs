@@ -10,7 +10,7 @@ mod shape;
 use pcgkit::tree::{Leaf, Ring, Stem, Tree, Vector};
 use pcgkit::{Generator, Result, Rng};
 
-use limb::{Frame, Grower, Limb, vary};
+use limb::{Frame, Grower, Limb, Pose, vary};
 pub use params::WeberPenn;
 use shape::{Shape, flared, tapered};
 
@@ -56,7 +56,8 @@ impl Generator for WeberPenn {
     fn generate(&self, rng: &mut Rng) -> Result<Tree> {
         let scale = self.scale * (1.0 + vary(self.scale_var, rng));
         let limbs = self.grower(0, 1).grow(Frame::UPRIGHT.rolled(vary(180.0, rng)), rng);
-        let (foot, radius) = (Vector::default(), scale * self.ratio);
+        let foot = Vector::default();
+        let radius = scale * self.ratio;
         let mut shoots = vec![Shoot { foot, limbs, length: scale, radius, bare: self.base_size, vigour: 1.0 }];
         let mut tree = Tree::default();
         self.add_stems(&mut tree, &shoots, 0);
@@ -93,7 +94,8 @@ impl WeberPenn {
         let placing = self.placing(level);
         let wanted = |parent: &Shoot| placing.count as f64 * parent.vigour;
         let kept = (budget as f64 / parents.iter().map(wanted).sum::<f64>().max(1.0)).min(1.0);
-        let (mut buds, mut owed) = (Vec::new(), 0.0);
+        let mut buds = Vec::new();
+        let mut owed = 0.0;
         for parent in parents {
             owed += wanted(parent) * kept;
             let count = (owed.round() as usize).min(budget) - buds.len();
@@ -104,14 +106,17 @@ impl WeberPenn {
                 // Forks share the children of their stem. They are listed in the order in which they start.
                 let segments = parent.limbs[0].segments.len() as f64;
                 let started = parent.limbs.partition_point(|limb| limb.skipped as f64 <= along * segments);
-                let (offset, frame) = parent.limbs[rng.index(started)].at(along);
-                roll += if placing.rotate < 0.0 { 180.0 } else { 0.0 } + placing.rotate + vary(self.rotate_var, rng);
-                let down = placing.down
-                    + if placing.down_var >= 0.0 {
-                        vary(placing.down_var, rng)
-                    } else {
-                        placing.down_var * (1.0 - 2.0 * self.shape_ratio(Shape::Conical, 1.0 - rank))
-                    };
+                let Pose { offset, frame } = parent.limbs[rng.index(started)].at(along);
+                // A negative `rotate` puts the children on alternate sides.
+                let half_turn = if placing.rotate < 0.0 { 180.0 } else { 0.0 };
+                roll += half_turn + placing.rotate + vary(self.rotate_var, rng);
+                // A negative `down_var` varies the angle along the parent, and not by chance.
+                let down_change = if placing.down_var >= 0.0 {
+                    vary(placing.down_var, rng)
+                } else {
+                    placing.down_var * (1.0 - 2.0 * self.shape_ratio(Shape::Conical, 1.0 - rank))
+                };
+                let down = placing.down + down_change;
                 let foot = parent.foot + offset * parent.length as f32;
                 buds.push(Bud { parent, along, foot, frame: frame.rolled(roll).bent(down) });
             }
@@ -129,12 +134,18 @@ impl WeberPenn {
         let length = self.pruned(greatest * share, bud.foot, &limbs, scale);
         let room = tapered(parent.radius, parent.length, self.habit(level - 1).taper, bud.along);
         let radius = (parent.radius * (length / parent.length).powf(self.ratio_power)).min(room);
-        let vigour = match level {
-            _ if level + 1 == self.levels => self.shape_ratio(Shape::TaperedCylindrical, bud.along),
-            1 => 0.2 + 0.8 * length / greatest,
-            _ => 1.0 - 0.5 * bud.along,
+        let vigour = if level + 1 == self.levels {
+            self.shape_ratio(Shape::TaperedCylindrical, bud.along)
+        } else if level == 1 {
+            0.2 + 0.8 * length / greatest
+        } else {
+            1.0 - 0.5 * bud.along
         };
-        (length > scale * 1e-3).then_some(Shoot { foot: bud.foot, limbs, length, radius, bare: 0.0, vigour })
+        if length > scale * 1e-3 {
+            Some(Shoot { foot: bud.foot, limbs, length, radius, bare: 0.0, vigour })
+        } else {
+            None
+        }
     }
 
     /// The length of a stem after it is cut back towards the longest that stays in the envelope.
@@ -152,14 +163,16 @@ impl WeberPenn {
 
     fn add_stems(&self, tree: &mut Tree, shoots: &[Shoot], level: usize) {
         let habit = self.habit(level);
-        let (rings, flare) = if level == 0 { (TRUNK_RINGS, self.flare) } else { (1, 0.0) };
+        let is_trunk = level == 0;
+        let rings = if is_trunk { TRUNK_RINGS } else { 1 };
+        let flare = if is_trunk { self.flare } else { 0.0 };
         let last = habit.segments * rings;
         for shoot in shoots {
             for limb in &shoot.limbs {
                 let ring = |index: usize| {
                     let along = index as f64 / last as f64;
                     let radius = tapered(shoot.radius, shoot.length, habit.taper, along) * flared(flare, along);
-                    Ring { centre: shoot.foot + limb.at(along).0 * shoot.length as f32, radius: radius as f32 }
+                    Ring { centre: shoot.foot + limb.at(along).offset * shoot.length as f32, radius: radius as f32 }
                 };
                 tree.stems.push(Stem { level, rings: (limb.skipped * rings..=last).map(ring).collect() });
             }

@@ -217,13 +217,29 @@ pub(super) struct Habit {
 impl WeberPenn {
     /// How the stems of `level`, from 1, stand on their parents. The level after the last is the leaves.
     pub(super) fn placing(&self, level: usize) -> Placing {
-        let (count, down, down_var, rotate) = match level {
-            _ if level == self.levels => (self.leaves, self.leaf_down, 10.0, 137.5),
-            1 => (self.branches, self.branch_down, self.branch_down_var, self.branch_rotate),
-            2 => (self.twigs, self.twig_down, self.twig_down_var, self.twig_rotate),
-            _ => (self.sprigs, self.sprig_down, self.sprig_down_var, self.sprig_rotate),
-        };
-        Placing { count, down, down_var, rotate }
+        if level == self.levels {
+            return Placing { count: self.leaves, down: self.leaf_down, down_var: 10.0, rotate: 137.5 };
+        }
+        match level {
+            1 => Placing {
+                count: self.branches,
+                down: self.branch_down,
+                down_var: self.branch_down_var,
+                rotate: self.branch_rotate,
+            },
+            2 => Placing {
+                count: self.twigs,
+                down: self.twig_down,
+                down_var: self.twig_down_var,
+                rotate: self.twig_rotate,
+            },
+            _ => Placing {
+                count: self.sprigs,
+                down: self.sprig_down,
+                down_var: self.sprig_down_var,
+                rotate: self.sprig_rotate,
+            },
+        }
     }
 
     /// The greatest length of a stem of `level`, from 1, as a share of its parent's, and how far that varies.

@@ -11,7 +11,8 @@ use pcgkit_derive::{Choice, Params};
 use phonemes::{CONSONANTS, LIQUIDS, Phoneme, VOWELS};
 
 /// No voice goes beyond these pitches, in hertz.
-const PITCH_LIMITS: (f64, f64) = (50.0, 950.0);
+const LOWEST_PITCH: f64 = 50.0;
+const HIGHEST_PITCH: f64 = 950.0;
 
 /// Which way the pitch moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Choice)]
@@ -24,7 +25,11 @@ pub enum Contour {
 
 impl Contour {
     fn sign(self) -> f64 {
-        f64::from(self as u8) - 1.0
+        match self {
+            Self::Falling => -1.0,
+            Self::Flat => 0.0,
+            Self::Rising => 1.0,
+        }
     }
 }
 
@@ -89,16 +94,17 @@ impl Voice {
         let mut words: Vec<Word> = Vec::new();
         for number in 1..=count {
             let mut word: Word = (0..rng.int(2..=3)).map(|_| self.syllable(rng)).collect();
-            let (is_accented, stressed) = (rng.chance(self.accent_chance), rng.index(word.len()));
+            let is_accented = rng.chance(self.accent_chance);
+            let stressed = rng.index(word.len());
             if number == count {
-                self.finish(&mut word);
+                self.shape_last_word(&mut word);
             } else if is_accented {
                 self.accent(&mut word[stressed], self.default_contour);
             }
             words.push(word);
         }
         for phone in words.iter_mut().flatten().flatten() {
-            phone.pitch = phone.pitch.clamp(PITCH_LIMITS.0, PITCH_LIMITS.1);
+            phone.pitch = phone.pitch.clamp(LOWEST_PITCH, HIGHEST_PITCH);
         }
         words
     }
@@ -120,23 +126,28 @@ impl Voice {
     fn tune(&self, syllable: &mut Syllable, pitch: f64, contour: Contour) {
         let vowel = syllable.len() - 1;
         for (index, phone) in syllable.iter_mut().enumerate() {
-            phone.pitch = pitch + contour.sign() * self.pitch_var * if index == vowel { 0.5 } else { -0.5 };
+            let side = if index == vowel { 0.5 } else { -0.5 };
+            phone.pitch = pitch + contour.sign() * self.pitch_var * side;
         }
     }
 
     fn accent(&self, syllable: &mut Syllable, contour: Contour) {
-        syllable.iter_mut().for_each(|phone| phone.milliseconds += self.duration_var);
+        for phone in syllable.iter_mut() {
+            phone.milliseconds += self.duration_var;
+        }
         self.tune(syllable, self.max_pitch, contour);
     }
 
     /// Accents the last word if asked, and moves each of its syllables further along its contour than the one before.
-    fn finish(&self, word: &mut Word) {
+    fn shape_last_word(&self, word: &mut Word) {
         for (index, syllable) in word.iter_mut().enumerate() {
             if self.last_word_accented {
                 self.accent(syllable, self.last_word_contour);
             }
             let step = self.last_word_contour.sign() * self.pitch_var / 2.0 * f64::from(1 << index);
-            syllable.iter_mut().for_each(|phone| phone.pitch += step);
+            for phone in syllable.iter_mut() {
+                phone.pitch += step;
+            }
         }
     }
 }

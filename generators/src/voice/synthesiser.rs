@@ -52,9 +52,11 @@ impl Resonator {
 
     #[inline]
     fn pass(&mut self, input: f32) -> f32 {
-        let ([b, c], [last, before]) = (self.feedback, self.outputs);
-        self.outputs = [(1.0 - b - c) * input + b * last + c * before, last];
-        self.outputs[0]
+        let [b, c] = self.feedback;
+        let [last, before_last] = self.outputs;
+        let output = (1.0 - b - c) * input + b * last + c * before_last;
+        self.outputs = [output, last];
+        output
     }
 }
 
@@ -69,7 +71,8 @@ impl Leveller {
     /// Adds `sound` to `mix` with the root mean square `level`.
     fn add(&mut self, sound: &[f32; Speech::FRAME], level: f32, mix: &mut [f32; Speech::FRAME]) {
         let power = sound.iter().map(|sample| sample * sample).sum::<f32>() / Speech::FRAME as f32;
-        self.power += if power > self.power { 0.5 } else { 0.2 } * (power - self.power);
+        let rate = if power > self.power { 0.5 } else { 0.2 };
+        self.power += rate * (power - self.power);
         let step = (level / self.power.sqrt().max(1e-3) - self.gain) / Speech::FRAME as f32;
         for (mixed, sample) in mix.iter_mut().zip(sound) {
             self.gain += step;
@@ -87,20 +90,30 @@ struct Throat {
     phase: f32,
     mouth: [Resonator; 3],
     teeth: Resonator,
-    levellers: [Leveller; 2],
+    buzz_leveller: Leveller,
+    hiss_leveller: Leveller,
 }
 
 impl Throat {
     fn new(first: Phone, level: f32) -> Self {
-        let (pitch, formants) = (first.pitch as f32, first.phoneme.formants);
-        let (mouth, teeth, levellers) = Default::default();
-        Self { level, pitch, formants, voice: 0.0, phase: 0.0, mouth, teeth, levellers }
+        Self {
+            level,
+            pitch: first.pitch as f32,
+            formants: first.phoneme.formants,
+            voice: 0.0,
+            phase: 0.0,
+            mouth: [Resonator::default(); 3],
+            teeth: Resonator::default(),
+            buzz_leveller: Leveller::default(),
+            hiss_leveller: Leveller::default(),
+        }
     }
 
     fn say(&mut self, Phone { phoneme, milliseconds, pitch }: Phone, speech: &mut Speech, rng: &mut Rng) {
         let frames = (milliseconds as f32 / 1000.0 / FRAME_SECONDS).round() as usize;
         // Each hiss starts afresh, since the gain that suited the last one would click.
-        (self.teeth, self.levellers[1]) = Default::default();
+        self.hiss_leveller = Leveller::default();
+        self.teeth = Resonator::default();
         self.teeth.tune(phoneme.hiss_band, 1200.0);
         for frame in 0..frames {
             self.pitch += GLIDE * (pitch as f32 - self.pitch);
@@ -114,14 +127,14 @@ impl Throat {
                 let pulse = self.pulse();
                 self.mouth.iter_mut().fold(pulse, |sound, resonator| resonator.pass(sound))
             });
-            self.levellers[0].add(&buzz, self.level * self.voice, &mut mix);
+            self.buzz_leveller.add(&buzz, self.level * self.voice, &mut mix);
             if phoneme.hiss > 0.0 && (!phoneme.is_stop || frame + BURST_FRAMES >= frames) {
                 let hiss = std::array::from_fn(|_| self.teeth.pass(rng.next_u32() as i32 as f32 / i32::MAX as f32));
-                self.levellers[1].add(&hiss, self.level * phoneme.hiss, &mut mix);
+                self.hiss_leveller.add(&hiss, self.level * phoneme.hiss, &mut mix);
             }
             // The rare peak is rounded off rather than clipped.
             speech.samples.extend(mix.map(|sample| (32_000.0 * sample / (1.0 + sample * sample).sqrt()) as i16));
-            speech.pitches.push((phoneme.voice > 0.0).then_some(self.pitch));
+            speech.pitches.push(if phoneme.voice > 0.0 { Some(self.pitch) } else { None });
         }
     }
 
@@ -130,8 +143,11 @@ impl Throat {
     fn pulse(&mut self) -> f32 {
         let step = self.pitch / RATE;
         self.phase += step;
-        self.phase -= if self.phase >= 1.0 { 1.0 } else { 0.0 };
-        let (after, before) = ((1.0 - self.phase / step).max(0.0), (1.0 - (1.0 - self.phase) / step).max(0.0));
+        if self.phase >= 1.0 {
+            self.phase -= 1.0;
+        }
+        let after = (1.0 - self.phase / step).max(0.0);
+        let before = (1.0 - (1.0 - self.phase) / step).max(0.0);
         2.0 * self.phase - 1.0 + after * after - before * before
     }
 }

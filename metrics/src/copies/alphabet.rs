@@ -3,8 +3,8 @@
 use pcgkit::{Tile, TileGrid};
 use rustc_hash::FxHashSet;
 
-use super::Rules;
 use super::view::View;
+use super::{Rules, Shape};
 
 /// What a set of levels has that another lacks.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,19 +20,27 @@ pub fn foreign_tiles(levels: &[&TileGrid], first: usize, rules: &Rules) -> Forei
     let views = View::all(levels, &Rules { mirror: false, ..*rules });
     let mut known = FxHashSet::default();
     for view in &views[..first] {
-        (0..view.width()).for_each(|x| known.extend((0..view.height()).map(|y| view.tile(x, y))));
+        for x in 0..view.width() {
+            known.extend((0..view.height()).map(|y| view.tile(x, y)));
+        }
     }
     let mut tiles = FxHashSet::default();
     let share = |view: &View| {
-        let (mut count, mut lines) = (0, 0);
+        let mut foreign_tiles = 0;
+        let mut foreign_columns = 0;
         for x in 0..view.width() {
-            let foreign = (0..view.height()).map(|y| view.tile(x, y)).filter(|tile| !known.contains(tile));
-            let found = foreign.map(|tile| tiles.insert(tile)).count();
-            (count, lines) = (count + found, lines + usize::from(found > 0));
+            let before = foreign_tiles;
+            for tile in (0..view.height()).map(|y| view.tile(x, y)).filter(|tile| !known.contains(tile)) {
+                tiles.insert(tile);
+                foreign_tiles += 1;
+            }
+            if foreign_tiles > before {
+                foreign_columns += 1;
+            }
         }
         match rules.shape {
-            super::Shape::Rect => count as f64 / (view.width() * view.height()).max(1) as f64,
-            _ => lines as f64 / view.width().max(1) as f64,
+            Shape::Rect => foreign_tiles as f64 / (view.width() * view.height()).max(1) as f64,
+            Shape::Columns | Shape::Rows => foreign_columns as f64 / view.width().max(1) as f64,
         }
     };
     let shares = views[first..].iter().map(share).collect();

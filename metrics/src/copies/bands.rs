@@ -32,44 +32,48 @@ pub struct Bands {
 impl Bands {
     /// One band per view, of all its rows.
     pub fn whole(views: &[View]) -> Self {
-        let (mut bands, mut names, mut column) = (Self::default(), FxHashMap::default(), Vec::new());
+        let mut bands = Self::default();
+        let mut known = FxHashMap::default();
+        let mut column = Vec::new();
         for (index, view) in views.iter().enumerate().filter(|(_, view)| view.height() > 0) {
             let symbols = (0..view.width()).map(|x| {
                 column.clear();
                 column.extend((0..view.height()).map(|y| view.tile(x, y)));
-                names.get(&column).copied().unwrap_or_else(|| name(&mut names, column.clone()))
+                known.get(&column).copied().unwrap_or_else(|| symbol_of(&mut known, column.clone()))
             });
             bands.push(views, index, (0, 0), symbols);
         }
-        Self { alphabet: names.len() + 1, ..bands }
+        Self { alphabet: known.len() + 1, ..bands }
     }
 
     /// One band for each row of each view.
     pub fn single_rows(views: &[View]) -> Self {
-        let (mut bands, mut names) = (Self::default(), FxHashMap::default());
+        let mut bands = Self::default();
+        let mut known = FxHashMap::default();
         for (index, view) in views.iter().enumerate() {
             for y in 0..view.height() {
-                bands.push(views, index, (0, y), (0..view.width()).map(|x| name(&mut names, view.tile(x, y))));
+                bands.push(views, index, (0, y), (0..view.width()).map(|x| symbol_of(&mut known, view.tile(x, y))));
             }
         }
-        Self { alphabet: names.len() + 1, ..bands }
+        Self { alphabet: known.len() + 1, ..bands }
     }
 
     /// These bands of `height` rows with the next row added, keeping the places that `is_wanted`.
     pub fn taller(&self, views: &[View], height: usize, is_wanted: &[bool]) -> Self {
-        let (mut bands, mut names) = (Self::default(), FxHashMap::default());
+        let mut bands = Self::default();
+        let mut known = FxHashMap::default();
         for strip in self.strips.iter().filter(|strip| strip.y + height < views[strip.view].height()) {
             let mut offset = 0;
             for piece in is_wanted[strip.start..][..strip.length].split(|wanted| !wanted) {
                 let symbols = (offset..offset + piece.len()).map(|step| {
                     let below = views[strip.view].tile(strip.x + step, strip.y + height);
-                    name(&mut names, (self.text.symbols[strip.start + step], below))
+                    symbol_of(&mut known, (self.text.symbols[strip.start + step], below))
                 });
                 bands.push(views, strip.view, (strip.x + offset, strip.y), symbols);
                 offset += piece.len() + 1;
             }
         }
-        Self { alphabet: names.len() + 1, ..bands }
+        Self { alphabet: known.len() + 1, ..bands }
     }
 
     /// The strip that holds a place of the text.
@@ -89,9 +93,9 @@ impl Bands {
     }
 }
 
-/// Numbers things from 1 as they first come.
+/// The symbol of a tile or a column. They are numbered from 1 as they first come.
 #[inline]
-fn name<T: Hash + Eq>(names: &mut FxHashMap<T, u32>, thing: T) -> u32 {
-    let next = names.len() as u32 + 1;
-    *names.entry(thing).or_insert(next)
+fn symbol_of<T: Hash + Eq>(known: &mut FxHashMap<T, u32>, content: T) -> u32 {
+    let next = known.len() as u32 + 1;
+    *known.entry(content).or_insert(next)
 }

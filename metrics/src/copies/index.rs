@@ -37,9 +37,12 @@ impl<'a> Index<'a> {
         let symbols = &text.symbols;
         let order = suffix_array(symbols, alphabet);
         let mut ranks = vec![0; order.len()];
-        order.iter().zip(0..).for_each(|(&at, rank)| ranks[at as usize] = rank);
+        for (&at, rank) in order.iter().zip(0..) {
+            ranks[at as usize] = rank;
+        }
         // Kasai's method: from one place to the next, the shared length falls by one at most.
-        let (mut common, mut length) = (vec![0; order.len()], 0_usize);
+        let mut common = vec![0; order.len()];
+        let mut length = 0_usize;
         for (at, &rank) in ranks.iter().enumerate().filter(|&(_, &rank)| rank > 0) {
             let other = order[rank as usize - 1] as usize;
             while symbols[at + length] != BREAK && symbols[at + length] == symbols[other + length] {
@@ -80,7 +83,8 @@ impl<'a> Index<'a> {
 
     /// The first place of the run among those levels, and its first place in another of them.
     fn first_two(&self, run: &Range<usize>, among: &Range<u32>) -> [Option<usize>; 2] {
-        let (rank, is_shared) = (self.ranks[run.start] as usize, |common: &&u32| **common as usize >= run.len());
+        let rank = self.ranks[run.start] as usize;
+        let is_shared = |common: &&u32| **common as usize >= run.len();
         let low = rank - self.common[..=rank].iter().rev().take_while(is_shared).count();
         let high = rank + self.common[rank + 1..].iter().take_while(is_shared).count();
         let first_outside = |level: Option<u32>| {
@@ -92,24 +96,29 @@ impl<'a> Index<'a> {
     }
 }
 
-/// What a sweep's suffix shares with the last eligible one, and with the last of another level than that.
+/// What the suffix at which a sweep stands shares with the eligible suffixes that the sweep has passed.
 #[derive(Default)]
 struct LastTwo {
+    /// The level of the last eligible suffix.
     level: u32,
-    shared: [u32; 2],
+    with_last: u32,
+    /// With the last eligible suffix that is not of `level`.
+    with_last_of_other_level: u32,
 }
 
 impl LastTwo {
     #[inline]
     fn shorten(&mut self, common: u32) {
-        self.shared = [self.shared[0].min(common), self.shared[1].min(common)];
+        self.with_last = self.with_last.min(common);
+        self.with_last_of_other_level = self.with_last_of_other_level.min(common);
     }
 
+    /// The most that a suffix of `level` shares with one of another level.
     #[inline]
     fn visit(&mut self, level: u32, among: &Range<u32>) -> u32 {
-        let longest = self.shared[usize::from(level == self.level)];
+        let longest = if level == self.level { self.with_last_of_other_level } else { self.with_last };
         if among.contains(&level) {
-            *self = Self { level, shared: [u32::MAX, longest] };
+            *self = Self { level, with_last: u32::MAX, with_last_of_other_level: longest };
         }
         longest
     }

@@ -6,6 +6,7 @@
 mod alphabet;
 mod bands;
 mod index;
+mod search;
 mod suffix_array;
 #[cfg(test)]
 mod tests;
@@ -18,8 +19,9 @@ use pcgkit::{Result, TileGrid, bail};
 use rustc_hash::{FxHashMap, FxHasher};
 
 pub use self::alphabet::{Foreign, foreign_tiles};
-use self::bands::{Bands, Strip};
+use self::bands::Bands;
 use self::index::Index;
+use self::search::Search;
 use self::view::View;
 
 /// The most symbols in one suffix array, which with its tables takes about 40 bytes for each.
@@ -143,7 +145,7 @@ pub fn find(
 ) -> Result<Vec<Vec<Finding>>> {
     let views = View::all(levels, rules);
     let is_rect = rules.shape == Shape::Rect;
-    let size: usize = views.iter().map(|view| (view.width() + 1) * if is_rect { view.height() } else { 1 }).sum();
+    let size: usize = views.iter().map(|view| (view.width() + 1) * view.bands(rules.shape)).sum();
     if size > MOST_SYMBOLS {
         let unit = if is_rect { "tiles" } else { "columns or rows" };
         bail!("{size} {unit} are too many to compare at once (the limit is {MOST_SYMBOLS}); use fewer levels");
@@ -153,7 +155,9 @@ pub fn find(
     let mut read = 0;
     for height in 1.. {
         let index = Index::new(&bands.text, bands.alphabet);
-        searches.iter_mut().for_each(|search| search.read(&bands, &index, is_rect.then_some(height)));
+        for search in &mut searches {
+            search.read(&bands, &index, if is_rect { Some(height) } else { None });
+        }
         if !is_rect || bands.strips.is_empty() {
             break;
         }
@@ -175,124 +179,20 @@ pub fn first_duplicates(levels: &[&TileGrid]) -> Vec<usize> {
         (0..level.height()).flat_map(move |y| (0..level.width()).map(move |x| level.tile(x, y)))
     }
     let mut seen: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    let first = |(index, &level): (usize, &&TileGrid)| {
+    let mut firsts = Vec::with_capacity(levels.len());
+    for (index, level) in levels.iter().enumerate() {
         let mut hasher = FxHasher::default();
-        tiles(level).for_each(|tile| tile.hash(&mut hasher));
+        for tile in tiles(level) {
+            tile.hash(&mut hasher);
+        }
         let alike = seen.entry((level.width(), level.height(), hasher.finish())).or_default();
-        alike.iter().copied().find(|&other| tiles(level).eq(tiles(levels[other]))).unwrap_or_else(|| {
-            alike.push(index);
-            index
-        })
-    };
-    levels.iter().enumerate().map(first).collect()
-}
-
-/// The answer to one question, as it grows.
-struct Search<'a> {
-    question: &'a Question,
-    views: &'a [View<'a>],
-    rules: &'a Rules,
-    largest: Vec<Option<Part>>,
-    /// For each level, its width in the view, and for each place how many bands' rows down are covered.
-    covered: Vec<(usize, Vec<u32>)>,
-}
-
-impl<'a> Search<'a> {
-    fn new(question: &'a Question, views: &'a [View], rules: &'a Rules) -> Self {
-        let asked = views.iter().filter(|view| !view.mirrored && question.of.contains(&(view.level as usize)));
-        let rows = |view: &View| if rules.shape == Shape::Rect { view.height() } else { 1 };
-        let covered = asked.map(|view| (view.width(), vec![0; view.width() * rows(view)])).collect();
-        Self { question, views, rules, largest: vec![None; question.of.len()], covered }
-    }
-
-    /// Takes in the runs of bands of `height` rows, or of whole columns.
-    fn read(&mut self, bands: &Bands, index: &Index, height: Option<usize>) {
-        if self.question.of.is_empty() {
-            return;
-        }
-        let among = self.question.among.start as u32..self.question.among.end as u32;
-        let (lengths, mut locate) = (index.lengths(&among), index.locator(&among));
-        let mut counts = vec![0; bands.alphabet];
-        for strip in &bands.strips {
-            let view = &self.views[strip.view];
-            if view.mirrored || !self.question.of.contains(&(view.level as usize)) {
-                continue;
+        match alike.iter().find(|&&other| tiles(level).eq(tiles(levels[other]))) {
+            Some(&first) => firsts.push(first),
+            None => {
+                alike.push(index);
+                firsts.push(index);
             }
-            let slot = view.level as usize - self.question.of.start;
-            let Some((run, distinct)) = self.scan(slot, strip, height, (&bands.text.symbols, &lengths), &mut counts)
-            else {
-                continue;
-            };
-            let length = run.len() * height.unwrap_or(1);
-            if self.largest[slot].is_some_and(|known| known.length >= length) {
-                continue;
-            }
-            let place = |at: usize| {
-                let Strip { view, start, x, y, .. } = *bands.strip_at(at);
-                let view = &self.views[view];
-                let area = Area { x: x + at - start, y, width: run.len(), height: height.unwrap_or(view.height()) };
-                (view, view.in_level(area))
-            };
-            self.largest[slot] = locate(run.clone()).map(place).map(|(other, there)| {
-                let here = place(run.start).1;
-                Part { other: other.level as usize, here, there, length, distinct, mirrored: other.mirrored }
-            });
         }
     }
-
-    /// Marks what a strip's runs cover, and returns its longest with the number of different symbols in it.
-    ///
-    /// The longest run from a place also has the most different symbols, and ends no sooner than the one
-    /// from the place before. So one window slides over them all.
-    fn scan(
-        &mut self,
-        slot: usize,
-        strip: &Strip,
-        height: Option<usize>,
-        (symbols, lengths): (&[u32], &[u32]),
-        counts: &mut [u32],
-    ) -> Option<(Range<usize>, usize)> {
-        let (width, covered) = &mut self.covered[slot];
-        let covered = &mut covered[strip.y * *width + strip.x..][..strip.length];
-        let is_tall = height.is_none_or(|height| height >= self.rules.min_length);
-        let (mut end, mut distinct, mut covered_to) = (strip.start, 0, 0);
-        let mut longest: Option<(Range<usize>, usize)> = None;
-        for (at, covered) in (strip.start..).zip(covered) {
-            let length = lengths[at] as usize;
-            if length == 0 {
-                end = at + 1;
-                continue;
-            }
-            for &symbol in &symbols[end..at + length] {
-                distinct += usize::from(counts[symbol as usize] == 0);
-                counts[symbol as usize] += 1;
-            }
-            end = at + length;
-            if distinct >= self.rules.min_distinct {
-                if longest.as_ref().is_none_or(|(run, _)| length > run.len()) {
-                    longest = Some((at..end, distinct));
-                }
-                if is_tall && length >= self.rules.min_length {
-                    covered_to = end;
-                }
-            }
-            if at < covered_to {
-                *covered = height.unwrap_or(1) as u32;
-            }
-            counts[symbols[at] as usize] -= 1;
-            distinct -= usize::from(counts[symbols[at] as usize] == 0);
-        }
-        longest
-    }
-
-    fn finish(self) -> Vec<Finding> {
-        let finding = |(largest, (width, mut down)): (_, (usize, Vec<u32>))| {
-            for at in width..down.len() {
-                down[at] = down[at].max(down[at - width].saturating_sub(1));
-            }
-            let covered = down.iter().filter(|&&rows| rows > 0).count() as f64 / down.len().max(1) as f64;
-            Finding { largest, covered }
-        };
-        self.largest.into_iter().zip(self.covered).map(finding).collect()
-    }
+    firsts
 }

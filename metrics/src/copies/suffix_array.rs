@@ -12,10 +12,15 @@ pub fn suffix_array(text: &[u32], alphabet: usize) -> Vec<u32> {
 
     // One pass sorts the pieces from each valley to the next. Their ranks spell a text half as long at most.
     let rough = sorter.induce(&valleys);
-    let (mut names, mut count, mut previous) = (vec![0; text.len() / 2 + 1], 0, None);
+    let mut names = vec![0; text.len() / 2 + 1];
+    let mut count = 0_u32;
+    let mut previous = None;
     for at in rough.into_iter().map(|at| at as usize).filter(|&at| sorter.is_valley(at)) {
-        count += u32::from(!previous.is_some_and(|previous| sorter.pieces_are_equal(previous, at)));
-        (names[at / 2], previous) = (count - 1, Some(at));
+        if previous.is_none_or(|previous| !sorter.pieces_are_equal(previous, at)) {
+            count += 1;
+        }
+        names[at / 2] = count - 1;
+        previous = Some(at);
     }
     let reduced: Vec<u32> = valleys.iter().map(|&at| names[at as usize / 2]).collect();
     drop(names);
@@ -38,8 +43,12 @@ impl<'a> Sorter<'a> {
             rises[at] = text[at] < text[at + 1] || (text[at] == text[at + 1] && rises[at + 1]);
         }
         let mut buckets = vec![0; alphabet + 1];
-        text.iter().for_each(|&symbol| buckets[symbol as usize + 1] += 1);
-        (0..alphabet).for_each(|symbol| buckets[symbol + 1] += buckets[symbol]);
+        for &symbol in text {
+            buckets[symbol as usize + 1] += 1;
+        }
+        for symbol in 0..alphabet {
+            buckets[symbol + 1] += buckets[symbol];
+        }
         Self { text, rises, buckets }
     }
 
@@ -64,7 +73,7 @@ impl<'a> Sorter<'a> {
     /// The order of all suffixes that follows from this order of the valleys.
     fn induce(&self, valleys: &[u32]) -> Vec<u32> {
         let mut order = vec![VACANT; self.text.len()];
-        let before = |start: u32| (start != VACANT && start > 0).then(|| start - 1);
+        let before = |start: u32| if start != VACANT && start > 0 { Some(start - 1) } else { None };
         let from_end = |order: &mut [u32], ends: &mut [u32], at: u32| {
             let end = &mut ends[self.text[at as usize] as usize + 1];
             *end -= 1;
@@ -76,7 +85,9 @@ impl<'a> Sorter<'a> {
             *front += 1;
         };
         let mut free = self.buckets.clone();
-        valleys.iter().rev().for_each(|&at| from_end(&mut order, &mut free, at));
+        for &at in valleys.iter().rev() {
+            from_end(&mut order, &mut free, at);
+        }
 
         free.copy_from_slice(&self.buckets);
         from_front(&mut order, &mut free, self.text.len() as u32 - 1);
@@ -105,7 +116,8 @@ mod tests {
     fn equals_sorting_the_suffixes() {
         let mut rng = Rng::new(1);
         for _ in 0..2000 {
-            let (alphabet, period) = (1 + rng.index(4), 1 + rng.index(40));
+            let alphabet = 1 + rng.index(4);
+            let period = 1 + rng.index(40);
             let motif: Vec<u32> = (0..period).map(|_| rng.index(alphabet) as u32).collect();
             let text: Vec<u32> = motif.into_iter().cycle().take(rng.index(120)).collect();
             let mut plain: Vec<u32> = (0..text.len() as u32).collect();

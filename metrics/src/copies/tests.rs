@@ -45,16 +45,16 @@ fn plain(level: &TileGrid, others: &[&TileGrid], rules: &Rules) -> (usize, f64) 
     {
         theirs.extend([false, rules.mirror].map(|mirrored| lines(other, area, rules.shape, mirrored)));
     }
-    let (mut greatest, mut covered) = (0, BTreeSet::new());
+    let mut greatest = 0;
+    let mut covered = BTreeSet::new();
     for area in areas(level, rules.shape) {
         let part = lines(level, area, rules.shape, false);
         if !theirs.contains(&part) || BTreeSet::from_iter(&part).len() < rules.min_distinct {
             continue;
         }
-        let (length, side) = match rules.shape {
-            Shape::Rect => (area.width * area.height, area.width.min(area.height)),
-            _ => (part.len(), part.len()),
-        };
+        let is_rect = rules.shape == Shape::Rect;
+        let length = if is_rect { area.width * area.height } else { part.len() };
+        let side = if is_rect { area.width.min(area.height) } else { part.len() };
         greatest = greatest.max(length);
         if side >= rules.min_length {
             covered.extend((0..area.width).flat_map(|x| (0..area.height).map(move |y| (area.x + x, area.y + y))));
@@ -67,11 +67,13 @@ fn plain(level: &TileGrid, others: &[&TileGrid], rules: &Rules) -> (usize, f64) 
 fn equals_trying_every_part() {
     let mut rng = Rng::new(1);
     for shape in [Shape::Columns, Shape::Rows, Shape::Rect].into_iter().cycle().take(360) {
-        let (min_distinct, min_length) = (1 + rng.index(3), 1 + rng.index(3));
+        let min_distinct = 1 + rng.index(3);
+        let min_length = 1 + rng.index(3);
         let rules = Rules { shape, min_distinct, min_length, mirror: rng.chance(0.4), align: None };
         let rock = rng.uniform(0.05, 0.5);
         let random_level = |_| {
-            let (long, short) = (1 + rng.index(12), 2 + rng.index(2));
+            let long = 1 + rng.index(12);
+            let short = 2 + rng.index(2);
             let (width, height) = match shape {
                 Shape::Columns => (long, short),
                 Shape::Rows => (short, long),

@@ -37,7 +37,9 @@ impl<'a> View<'a> {
             if rules.mirror {
                 views.push(view(true, Vec::new()));
                 let swaps = left_right_pairs(grid.legend());
-                views.extend((!swaps.is_empty()).then(|| view(true, swaps)));
+                if !swaps.is_empty() {
+                    views.push(view(true, swaps));
+                }
             }
         }
         views
@@ -51,11 +53,16 @@ impl<'a> View<'a> {
         self.across.len()
     }
 
+    /// How many bands the search of this shape starts with: one for each row, or one of all rows.
+    pub fn bands(&self, shape: Shape) -> usize {
+        if shape == Shape::Rect { self.height() } else { 1 }
+    }
+
     #[inline]
     pub fn tile(&self, x: usize, y: usize) -> Tile {
         let Area { x, y, .. } = self.in_level(Area { x, y, width: 1, height: 1 });
         let tile = self.grid.tile(x, y);
-        self.swaps.iter().find(|swap| swap.0 == tile).map_or(tile, |swap| swap.1)
+        self.swaps.iter().find(|&&(from, _)| from == tile).map_or(tile, |&(_, to)| to)
     }
 
     /// Where an area of the view lies in the level.

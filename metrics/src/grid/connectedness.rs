@@ -18,6 +18,6 @@ impl Metric for Connectedness {
 
     fn measure(&self, grid: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
         let sizes = &Regions::of(grid, shared).sizes;
-        Ok(super::share(sizes.iter().copied().max().unwrap_or(0), sizes.iter().sum()))
+        Ok(crate::share(sizes.iter().copied().max().unwrap_or(0), sizes.iter().sum()))
     }
 }

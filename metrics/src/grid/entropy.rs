@@ -22,11 +22,14 @@ impl Metric for Entropy {
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
         let counts = pattern_counts(grid.bits());
         let total = counts.iter().sum::<usize>() as f64;
+        if total == 0.0 {
+            return Ok(None);
+        }
         let bits = counts
             .iter()
             .filter(|&&count| count > 0)
             .map(|&count| count as f64 / total * (total / count as f64).log2());
-        Ok((total > 0.0).then(|| (bits.sum::<f64>() / 4.0).min(1.0)))
+        Ok(Some((bits.sum::<f64>() / 4.0).min(1.0)))
     }
 }
 
@@ -37,13 +40,19 @@ fn pattern_counts(solid: &BitGrid) -> [usize; 16] {
         blocks,
         #[inline(always)]
         |window: &Window| {
-            let (a, b, c, d) = (window.at(0, 0), window.at(1, 0), window.at(0, 1), window.at(1, 1));
-            let (upper, lower) = ([!a & !b, a & !b, !a & b, a & b], [!c & !d, c & !d, !c & d, c & d]);
-            let mut patterns = [a; 16];
+            let upper = pair_patterns(window.at(0, 0), window.at(1, 0));
+            let lower = pair_patterns(window.at(0, 1), window.at(1, 1));
+            let mut patterns = [0; 16];
             for (index, pattern) in patterns.iter_mut().enumerate() {
                 *pattern = upper[index / 4] & lower[index % 4];
             }
             patterns
         },
     )
+}
+
+/// Where two tiles side by side show each of their four patterns.
+#[inline(always)]
+fn pair_patterns(left: u64, right: u64) -> [u64; 4] {
+    [!left & !right, left & !right, !left & right, left & right]
 }

@@ -20,7 +20,7 @@ impl Metric for Jaggedness {
 
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
         let [turns, walls] = turns_and_walls(grid.bits());
-        Ok(super::share(turns, walls))
+        Ok(crate::share(turns, walls))
     }
 }
 
@@ -31,9 +31,13 @@ fn turns_and_walls(solid: &BitGrid) -> [usize; 2] {
         points,
         #[inline(always)]
         |window: &Window| {
-            let (a, b, c, d) = (window.at(0, 0), window.at(1, 0), window.at(0, 1), window.at(1, 1));
-            let (upright, level) = ((a ^ b) | (c ^ d), (a ^ c) | (b ^ d));
-            [upright & level, upright | level]
+            let top_left = window.at(0, 0);
+            let top_right = window.at(1, 0);
+            let bottom_left = window.at(0, 1);
+            let bottom_right = window.at(1, 1);
+            let vertical = (top_left ^ top_right) | (bottom_left ^ bottom_right);
+            let horizontal = (top_left ^ bottom_left) | (top_right ^ bottom_right);
+            [vertical & horizontal, vertical | horizontal]
         },
     )
 }

@@ -26,8 +26,3 @@ pub use openness::Openness;
 pub use regions::{RegionCount, for_each_open_tile};
 pub use symmetry::Symmetry;
 pub use tag::TagShare;
-
-/// `part` over `whole`, which is undefined if there is no whole.
-fn share(part: usize, whole: usize) -> Option<f64> {
-    (whole > 0).then(|| part as f64 / whole as f64)
-}

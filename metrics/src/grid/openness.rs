@@ -18,7 +18,7 @@ impl Metric for Openness {
 
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
         let [clear, open] = clear_and_open(grid.bits());
-        Ok(super::share(clear, open))
+        Ok(crate::share(clear, open))
     }
 }
 

@@ -7,6 +7,7 @@ use proptest::prelude::{ProptestConfig, prop_assert, prop_oneof, proptest};
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::share;
 
 type Place = (usize, usize);
 
@@ -23,27 +24,41 @@ fn open_neighbours(grid: &TileGrid, place: Place) -> impl Iterator<Item = Place>
     around.filter(|&(x, y)| !grid.is_solid(x, y))
 }
 
-/// The size of a tile's region, and the distance of its farthest tile.
-fn explore(grid: &TileGrid, from: Place) -> (usize, usize) {
+/// What a search from one tile finds.
+struct Explored {
+    region_size: usize,
+    /// The distance of the farthest tile.
+    reach: usize,
+}
+
+fn explore(grid: &TileGrid, from: Place) -> Explored {
+    let index = |(x, y): Place| y * grid.width() + x;
     let mut seen = vec![false; grid.width() * grid.height()];
-    seen[from.1 * grid.width() + from.0] = true;
-    let (mut queue, mut size, mut reach) = (VecDeque::from([(from, 0)]), 0, 0);
+    seen[index(from)] = true;
+    let mut queue = VecDeque::from([(from, 0)]);
+    let mut explored = Explored { region_size: 0, reach: 0 };
     while let Some((place, distance)) = queue.pop_front() {
-        (size, reach) = (size + 1, distance);
-        for (x, y) in open_neighbours(grid, place) {
-            if !std::mem::replace(&mut seen[y * grid.width() + x], true) {
-                queue.push_back(((x, y), distance + 1));
+        explored.region_size += 1;
+        explored.reach = distance;
+        for next in open_neighbours(grid, place) {
+            if !seen[index(next)] {
+                seen[index(next)] = true;
+                queue.push_back((next, distance + 1));
             }
         }
     }
-    (size, reach)
+    explored
+}
+
+fn longest_path(grid: &TileGrid) -> Option<f64> {
+    LongestPath.measure(grid, &mut Shared::default()).unwrap()
 }
 
 fn plain(grid: &TileGrid) -> [Option<f64>; 9] {
     let (width, height) = (grid.width(), grid.height());
     let solid = |(x, y): Place| grid.is_solid(x, y);
     let open: Vec<Place> = places(width, height).filter(|&place| !solid(place)).collect();
-    let explored: Vec<(usize, usize)> = open.iter().map(|&place| explore(grid, place)).collect();
+    let explored: Vec<Explored> = open.iter().map(|&place| explore(grid, place)).collect();
     let is_clear = |&&place: &&Place| {
         !places(3, 3).any(|(x, y)| moved(grid, place, (x as isize - 1, y as isize - 1)).is_some_and(solid))
     };
@@ -65,16 +80,16 @@ fn plain(grid: &TileGrid) -> [Option<f64>; 9] {
     [
         share(width * height - open.len(), width * height),
         share(open.iter().filter(is_clear).count(), open.len()),
-        share(explored.iter().map(|found| found.0).max().unwrap_or(0), open.len()),
-        Some(explored.iter().map(|found| 1.0 / found.0 as f64).sum()),
+        share(explored.iter().map(|found| found.region_size).max().unwrap_or(0), open.len()),
+        Some(explored.iter().map(|found| 1.0 / found.region_size as f64).sum()),
         Some(open.iter().filter(|&&place| open_neighbours(grid, place).count() == 1).count() as f64),
         share(
             blocks(|tiles, solids| solids % 2 == 1 || solids == 2 && tiles[0] == tiles[3]),
             blocks(|_, solids| solids % 4 != 0),
         ),
-        explored.iter().map(|found| found.1).max().map(|steps| steps as f64),
+        explored.iter().map(|found| found.reach).max().map(|steps| steps as f64),
         share(matches(&|(x, y)| (width - 1 - x, y)).max(matches(&|(x, y)| (x, height - 1 - y))), width * height),
-        (!patterns.is_empty()).then(|| chances.map(|chance| -chance * chance.log2() / 4.0).sum()),
+        if patterns.is_empty() { None } else { Some(chances.map(|chance| -chance * chance.log2() / 4.0).sum()) },
     ]
 }
 
@@ -106,7 +121,7 @@ proptest! {
         let mut rng = Rng::new(seed);
         let grid = TileGrid::from_fn(width, height, |_, _| rng.chance(density));
         let walk = longest_walk(&grid);
-        prop_assert!(walk.len().checked_sub(1).map(|steps| steps as f64) == fast(&grid)[6]);
+        prop_assert!(walk.len().checked_sub(1).map(|steps| steps as f64) == longest_path(&grid));
         prop_assert!(walk.windows(2).all(|step| open_neighbours(&grid, step[0]).any(|next| next == step[1])));
         for (index, (fast, plain)) in fast(&grid).into_iter().zip(plain(&grid)).enumerate() {
             let agree = fast.zip(plain).map_or(fast == plain, |(fast, plain)| (fast - plain).abs() < 1e-9);
@@ -117,7 +132,8 @@ proptest! {
 
 #[test]
 fn solid_rock_leaves_undefined_what_divides_by_open_tiles() {
-    let (zero, one) = (Some(0.0), Some(1.0));
+    let zero = Some(0.0);
+    let one = Some(1.0);
     assert_eq!(fast(&TileGrid::from_fn(70, 5, |_, _| true)), [one, None, None, zero, zero, None, None, one, zero]);
     assert_eq!(fast(&TileGrid::new(0, 0)), [None, None, None, zero, zero, None, None, None, None]);
 }
@@ -125,5 +141,5 @@ fn solid_rock_leaves_undefined_what_divides_by_open_tiles() {
 #[test]
 fn the_longest_path_of_a_ring_is_half_of_it() {
     let ring = TileGrid::from_fn(70, 9, |x, y| (1..69).contains(&x) && (1..8).contains(&y));
-    assert_eq!(fast(&ring)[6], Some(69.0 + 8.0));
+    assert_eq!(longest_path(&ring), Some(69.0 + 8.0));
 }

@@ -26,7 +26,9 @@ impl Metric for RegionCount {
 pub fn for_each_open_tile(grid: &TileGrid, mut visit: impl FnMut(usize, usize, usize)) -> usize {
     let regions = Regions::of(grid, &mut Shared::default());
     for run in &regions.runs {
-        (run.start..run.end).for_each(|x| visit(x as usize, run.y as usize, run.region as usize));
+        for x in run.start..run.end {
+            visit(x as usize, run.y as usize, run.region as usize);
+        }
     }
     regions.sizes.len()
 }
@@ -51,7 +53,8 @@ pub(super) struct Regions {
 impl Regions {
     pub fn of(grid: &TileGrid, shared: &mut Shared) -> Rc<Self> {
         shared.get_or_compute(|_| {
-            let (mut runs, mut sizes) = (joined_runs(grid.bits()), Vec::with_capacity(16));
+            let mut runs = joined_runs(grid.bits());
+            let mut sizes = Vec::with_capacity(16);
             for index in 0..runs.len() {
                 let Run { start, end, region: earlier, .. } = runs[index];
                 let region = if earlier as usize == index { sizes.len() as u32 } else { runs[earlier as usize].region };
@@ -75,10 +78,13 @@ fn joined_runs(solid: &BitGrid) -> Vec<Run> {
         for strip in 0..solid.strips() {
             let left = 64 * strip as u32;
             let open = !solid.strip(strip)[y] & u64::MAX >> (64 - (solid.width() - 64 * strip).min(64));
-            let (mut starts, mut lasts) = (open & !(open << 1), open & !(open >> 1));
+            let mut starts = open & !(open << 1);
+            let mut lasts = open & !(open >> 1);
             while starts != 0 {
-                let (start, end) = (left + starts.trailing_zeros(), left + lasts.trailing_zeros() + 1);
-                (starts, lasts) = (starts & (starts - 1), lasts & (lasts - 1));
+                let start = left + starts.trailing_zeros();
+                let end = left + lasts.trailing_zeros() + 1;
+                starts &= starts - 1;
+                lasts &= lasts - 1;
                 match runs[first..].last_mut() {
                     Some(last) if last.end == start => last.end = end,
                     _ => runs.push(Run { y: y as u32, start, end, region: runs.len() as u32 }),
@@ -87,10 +93,12 @@ fn joined_runs(solid: &BitGrid) -> Vec<Run> {
         }
         let mut below = first;
         while above < first && below < runs.len() {
-            let (upper, lower) = (runs[above], runs[below]);
+            let upper = runs[above];
+            let lower = runs[below];
             if upper.start < lower.end && lower.start < upper.end {
-                let (a, b) = (root(&mut runs, upper.region), root(&mut runs, lower.region));
-                runs[a.max(b) as usize].region = a.min(b);
+                let upper_root = root(&mut runs, upper.region);
+                let lower_root = root(&mut runs, lower.region);
+                runs[upper_root.max(lower_root) as usize].region = upper_root.min(lower_root);
             }
             above += usize::from(upper.end <= lower.end);
             below += usize::from(lower.end <= upper.end);

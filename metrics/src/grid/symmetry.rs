@@ -21,13 +21,14 @@ impl Metric for Symmetry {
 
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
         let area = grid.bits().area();
-        Ok(super::share(area - fewest_mismatches(grid.bits()), area))
+        Ok(crate::share(area - fewest_mismatches(grid.bits()), area))
     }
 }
 
 #[multiversion(targets("x86_64+avx2+popcnt"))]
 fn fewest_mismatches(solid: &BitGrid) -> usize {
-    let (mut across, mut down) = (0, 0);
+    let mut across = 0;
+    let mut down = 0;
     for strip in 0..solid.strips() {
         let rows = solid.strip(strip);
         // The mirror image of this strip ends here, and is as wide as the strip.

@@ -1,15 +1,17 @@
 //! How much of a level has a tag.
 
-use pcgkit::{Legend, Metric, MetricSpec, Result, Shared, TileGrid, bail, suggest};
+use pcgkit::{Legend, Metric, MetricSpec, Result, Shared, Subject, TileGrid, bail_about, suggest};
 
 /// The metrics `tag:NAME`.
 #[derive(Debug, Clone)]
-pub struct TagShare(String);
+pub struct TagShare {
+    tag: String,
+}
 
 impl TagShare {
     /// The metric of this name, if that is `tag:` and a tag.
     pub fn named(name: &str) -> Option<Self> {
-        name.strip_prefix("tag:").filter(|tag| !tag.is_empty()).map(|tag| Self(tag.into()))
+        name.strip_prefix("tag:").filter(|tag| !tag.is_empty()).map(|tag| Self { tag: tag.into() })
     }
 }
 
@@ -17,18 +19,23 @@ impl Metric for TagShare {
     type Input = TileGrid;
 
     fn spec(&self) -> MetricSpec {
-        let definition = format!("Share of tiles that have the tag `{}`.", self.0);
-        MetricSpec::new(format!("tag:{}", self.0), definition).between(0.0, 1.0).on_request()
+        let definition = format!("Share of tiles that have the tag `{}`.", self.tag);
+        MetricSpec::new(format!("tag:{}", self.tag), definition).between(0.0, 1.0).on_request()
     }
 
     /// A tag that the legend lacks is an error, since a slip of the keys would otherwise measure 0.
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
         let tags = || grid.legend().iter().flat_map(|(_, tags)| tags).map(String::as_str).chain([Legend::SOLID]);
-        let Some(tag) = tags().find(|tag| tag.eq_ignore_ascii_case(&self.0)) else {
+        let Some(tag) = tags().find(|tag| tag.eq_ignore_ascii_case(&self.tag)) else {
             let known: std::collections::BTreeSet<&str> = tags().collect();
-            bail!("the legend has no tag `{}`{}", self.0, suggest::hint(&self.0, known));
+            bail_about!(
+                Subject::Metric(self.spec().name),
+                "the legend has no tag `{}`{}",
+                self.tag,
+                suggest::hint(&self.tag, known)
+            );
         };
-        Ok(super::share(grid.bits_tagged(tag).count_ones(), grid.bits().area()))
+        Ok(crate::share(grid.bits_tagged(tag).count_ones(), grid.bits().area()))
     }
 }
 
@@ -42,6 +49,8 @@ mod tests {
         let grid = TileGrid::from_tiles(4, "E--k----".chars().map(Into::into).collect(), legend.into()).unwrap();
         let share = |name| TagShare::named(name).unwrap().measure(&grid, &mut Shared::default());
         assert_eq!([share("tag:Enemy"), share("tag:coin")], [Ok(Some(0.25)), Ok(Some(0.0))]);
-        assert!(share("tag:enemi").unwrap_err().to_string().ends_with("did you mean `enemy`?"));
+        let error = share("tag:enemi").unwrap_err();
+        assert!(error.to_string().ends_with("did you mean `enemy`?"));
+        assert_eq!(error.subjects(), [Subject::Metric("tag:enemi".into())]);
     }
 }

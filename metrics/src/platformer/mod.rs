@@ -9,14 +9,15 @@ mod stage;
 #[cfg(test)]
 mod tests;
 
-use pcgkit::{Legend, Metric, MetricSpec, Result, Shared, Tile, TileGrid, bail, suggest};
+use pcgkit::{Legend, Metric, MetricSpec, Result, Shared, Subject, Tile, TileGrid, bail, bail_about, suggest};
 
 use self::physics::Physics;
 use self::search::{Search, Waypoint};
 use self::stage::{DECORATION, ENEMY, FILLED, FINISH, FOOTING, REWARD, START, Stage};
+use crate::share;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum MetricName {
     Empty,
     NegativeSpace,
     Decoration,
@@ -31,16 +32,16 @@ enum Kind {
 /// One of the platformer metrics. They share one reading of the tiles and one search.
 #[derive(Debug, Clone)]
 pub struct PlatformerMetric {
-    kind: Kind,
+    name: MetricName,
     physics: Physics,
 }
 
 impl PlatformerMetric {
     /// The paper's eight in its order, then `playable`.
     pub fn all() -> [Self; 9] {
-        use Kind::*;
+        use MetricName::*;
         [Empty, NegativeSpace, Decoration, Path, Leniency, Linearity, Jumps, MeaningfulJumps, Playable]
-            .map(|kind| Self { kind, physics: Physics::default() })
+            .map(|name| Self { name, physics: Physics::default() })
     }
 }
 
@@ -50,16 +51,18 @@ impl Metric for PlatformerMetric {
     fn spec(&self) -> MetricSpec {
         let share = |name, definition| MetricSpec::new(name, definition).between(0.0, 1.0);
         let count = |name, definition| MetricSpec::new(name, definition).at_least(0.0);
-        let spec = match self.kind {
-            Kind::Empty => share("empty", "Share of tiles that are empty space."),
-            Kind::NegativeSpace => share("negative_space", "Share of the empty space that the player can reach."),
-            Kind::Decoration => share("decoration", "Share of tiles that are neither plain ground nor empty."),
-            Kind::Path => share("path", "Share of tiles on the shortest path."),
-            Kind::Leniency => MetricSpec::new("leniency", "Enemies plus gaps minus rewards; higher is harder."),
-            Kind::Linearity => share("linearity", "R² of a line through the tiles that can be stood on."),
-            Kind::Jumps => count("jumps", "Jumps on the shortest path."),
-            Kind::MeaningfulJumps => count("meaningful_jumps", "Jumps on the shortest path over a gap or an enemy."),
-            Kind::Playable => share("playable", "1 if the player can reach the end, else 0."),
+        let spec = match self.name {
+            MetricName::Empty => share("empty", "Share of tiles that are empty space."),
+            MetricName::NegativeSpace => share("negative_space", "Share of the empty space that the player can reach."),
+            MetricName::Decoration => share("decoration", "Share of tiles that are neither plain ground nor empty."),
+            MetricName::Path => share("path", "Share of tiles on the shortest path."),
+            MetricName::Leniency => MetricSpec::new("leniency", "Enemies plus gaps minus rewards; higher is harder."),
+            MetricName::Linearity => share("linearity", "R² of a line through the tiles that can be stood on."),
+            MetricName::Jumps => count("jumps", "Jumps on the shortest path."),
+            MetricName::MeaningfulJumps => {
+                count("meaningful_jumps", "Jumps on the shortest path over a gap or an enemy.")
+            }
+            MetricName::Playable => share("playable", "1 if the player can reach the end, else 0."),
         };
         spec.on_request()
             .file_option("physics", "A physics file of the VGLC: `jumps` and `solid`.")
@@ -73,34 +76,36 @@ impl Metric for PlatformerMetric {
             bail!("platformer metrics need to know which tiles are solid; give `--legend` or `--solid`");
         }
         let mut play = || shared.get_or_compute(|_| Play::new(&stage, &self.physics));
-        let share = |part: usize, whole: usize| (whole > 0).then(|| part as f64 / whole as f64);
         let empty = || stage.area() - stage.count(FILLED);
-        Ok(match self.kind {
-            Kind::Empty => share(empty(), stage.area()),
-            Kind::NegativeSpace => share(play().empty_reached, empty()),
-            Kind::Decoration => share(stage.count(DECORATION), stage.area()),
-            Kind::Path => play().path.as_deref().and_then(|path| share(distinct_cells(path), stage.area())),
-            Kind::Leniency => Some((stage.count(ENEMY) + gaps(&stage)) as f64 - stage.count(REWARD) as f64),
-            Kind::Linearity => linearity(&stage),
-            Kind::Jumps => play().path.as_deref().map(|path| jumps(&stage, path).count() as f64),
-            Kind::MeaningfulJumps => {
+        Ok(match self.name {
+            MetricName::Empty => share(empty(), stage.area()),
+            MetricName::NegativeSpace => share(play().empty_reached, empty()),
+            MetricName::Decoration => share(stage.count(DECORATION), stage.area()),
+            MetricName::Path => play().path.as_deref().and_then(|path| share(distinct_cells(path), stage.area())),
+            MetricName::Leniency => Some((stage.count(ENEMY) + gaps(&stage)) as f64 - stage.count(REWARD) as f64),
+            MetricName::Linearity => linearity(&stage),
+            MetricName::Jumps => play().path.as_deref().map(|path| jumps(&stage, path).count() as f64),
+            MetricName::MeaningfulJumps => {
                 let meaningful = |path| jumps(&stage, path).filter(|jump| is_meaningful(&stage, jump)).count() as f64;
                 play().path.as_deref().map(meaningful)
             }
-            Kind::Playable => Some(f64::from(play().path.is_some())),
+            MetricName::Playable => Some(f64::from(play().path.is_some())),
         })
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        let is_second = |choices: [&str; 2]| match choices.iter().position(|choice| *choice == value) {
-            Some(place) => Ok(place == 1),
-            None => Err(format!("`{name}` cannot be `{value}`{}", suggest::hint(value, choices))),
+        let subject = || Subject::MetricOption(name.into());
+        let one_of = |choices: [&str; 2]| {
+            if !choices.contains(&value) {
+                bail_about!(subject(), "`{name}` cannot be `{value}`{}", suggest::hint(value, choices));
+            }
+            Ok(value)
         };
         match name {
-            "physics" => self.physics.read(value)?,
-            "diagonals" => self.physics.strict = is_second(["slip", "strict"])?,
-            "enemies" => self.physics.avoid_enemies = is_second(["ignore", "avoid"])?,
-            _ => bail!("the platformer metrics have no option `{name}`"),
+            "physics" => self.physics.read(value).map_err(|error| error.about(subject()))?,
+            "diagonals" => self.physics.strict = one_of(["slip", "strict"])? == "strict",
+            "enemies" => self.physics.avoid_enemies = one_of(["ignore", "avoid"])? == "avoid",
+            _ => bail_about!(subject(), "the platformer metrics have no option `{name}`"),
         }
         Ok(())
     }
@@ -132,12 +137,24 @@ fn gaps(stage: &Stage) -> usize {
 
 /// The sums are whole numbers, so a flat level gives exactly 0/0.
 fn linearity(stage: &Stage) -> Option<f64> {
-    let [mut n, mut sx, mut sy, mut sxx, mut syy, mut sxy] = [0_i128; 6];
-    for (x, y) in stage.surfaces().map(|(x, y)| (i128::from(x), i128::from(y))) {
-        [n, sx, sy, sxx, syy, sxy] = [n + 1, sx + x, sy + y, sxx + x * x, syy + y * y, sxy + x * y];
+    let [mut count, mut sum_x, mut sum_y, mut sum_xx, mut sum_yy, mut sum_xy] = [0_i128; 6];
+    for (x, y) in stage.surfaces() {
+        let (x, y) = (i128::from(x), i128::from(y));
+        count += 1;
+        sum_x += x;
+        sum_y += y;
+        sum_xx += x * x;
+        sum_yy += y * y;
+        sum_xy += x * y;
     }
-    let [xx, yy, xy] = [n * sxx - sx * sx, n * syy - sy * sy, n * sxy - sx * sy].map(|sum| sum as f64);
-    (xx > 0.0 && yy > 0.0).then(|| (xy * xy / (xx * yy)).min(1.0))
+    // Each of these is scaled by the square of the count, which cancels.
+    let variance_x = (count * sum_xx - sum_x * sum_x) as f64;
+    let variance_y = (count * sum_yy - sum_y * sum_y) as f64;
+    let covariance = (count * sum_xy - sum_x * sum_y) as f64;
+    if variance_x == 0.0 || variance_y == 0.0 {
+        return None;
+    }
+    Some((covariance * covariance / (variance_x * variance_y)).min(1.0))
 }
 
 /// Each jump of the path, from its take-off to the next cell with footing.

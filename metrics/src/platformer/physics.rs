@@ -57,7 +57,8 @@ impl Physics {
         if jumps.iter().map(Vec::len).sum::<usize>() > MOST_STEPS {
             bail!("the jumps of the physics file have more than {MOST_STEPS} offsets in all");
         }
-        (self.solid, self.jumps) = (read_solid(&file["solid"])?, jumps);
+        self.solid = read_solid(&file["solid"])?;
+        self.jumps = jumps;
         Ok(())
     }
 }
@@ -65,7 +66,7 @@ impl Physics {
 /// Turns offsets from the take-off cell into steps.
 fn steps(arc: &[Offset]) -> Vec<Offset> {
     let before = [(0, 0)].iter().chain(arc);
-    arc.iter().zip(before).map(|(to, from)| (to.0 - from.0, to.1 - from.1)).collect()
+    arc.iter().zip(before).map(|((x, y), (from_x, from_y))| (x - from_x, y - from_y)).collect()
 }
 
 fn read_jump(arc: &Value) -> Result<Vec<Offset>> {
@@ -79,11 +80,11 @@ fn read_jump(arc: &Value) -> Result<Vec<Offset>> {
         bail!("{arc} is not a jump; write a list of offsets, as in [[0, -1], [1, -2]]");
     };
     let offsets: Vec<Offset> = offsets.iter().map(offset).collect::<Result<_>>()?;
-    if offsets.iter().all(|offset| offset.1 >= 0) && offsets.iter().any(|offset| offset.1 > 0) {
+    if offsets.iter().all(|&(_, down)| down >= 0) && offsets.iter().any(|&(_, down)| down > 0) {
         bail!("this jump only goes down; rows count downwards, so up is negative, as in [0, -1]");
     }
     let steps = steps(&offsets);
-    if steps.iter().any(|step| step.0.abs().max(step.1.abs()) > LONGEST_STEP) {
+    if steps.iter().any(|(dx, dy)| dx.abs().max(dy.abs()) > LONGEST_STEP) {
         bail!("two successive offsets are more than {LONGEST_STEP} tiles apart; list the cells between them");
     }
     Ok(steps)

@@ -53,7 +53,8 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn run(stage: &'a Stage, physics: &'a Physics) -> Self {
-        let (costs, came_from) = (vec![UNREACHED; stage.area()], vec![Default::default(); stage.area()]);
+        let costs = vec![UNREACHED; stage.area()];
+        let came_from = vec![Default::default(); stage.area()];
         let mut search = Self { stage, physics, costs, came_from, queue: BinaryHeap::new() };
         if let Some(start) = stage.start() {
             search.offer(start, 0, start, Leap::default());
@@ -97,12 +98,14 @@ impl<'a> Search<'a> {
     }
 
     fn leave(&mut self, from: Cell, cost: Cost) {
-        if from.1 == self.stage.height - 1 {
+        let (x, y) = from;
+        if y == self.stage.height - 1 {
             return;
         }
-        let is_standing = self.stage.is((from.0, from.1 + 1), FOOTING);
-        for &((dx, dy), price) in if is_standing { &WALKS[..] } else { &FALLS[..] } {
-            let to = (from.0 + dx, from.1 + dy);
+        let is_standing = self.stage.is((x, y + 1), FOOTING);
+        let moves = if is_standing { &WALKS[..] } else { &FALLS[..] };
+        for &((dx, dy), price) in moves {
+            let to = (x + dx, y + dy);
             if can_move(self.stage, self.physics.strict, from, to) {
                 self.offer(to, self.add(cost, price, to), from, Leap::default());
             }
@@ -124,12 +127,13 @@ impl<'a> Search<'a> {
     /// The cells of a jump, until something stops it. At the top edge it slides along the first row.
     #[inline]
     fn flight(&self, take_off: Cell, jump: u16, direction: i8) -> impl Iterator<Item = Cell> + use<'a> {
-        let (stage, physics) = (self.stage, self.physics);
+        let Self { stage, physics, .. } = *self;
         physics.jumps[usize::from(jump)].iter().scan(take_off, move |at, &(dx, dy)| {
-            let to = (at.0 + dx * i32::from(direction), (at.1 + dy).max(0));
-            let is_free = at.1 < stage.height - 1 && can_move(stage, physics.strict, *at, to);
+            let (x, y) = *at;
+            let to = (x + dx * i32::from(direction), (y + dy).max(0));
+            let is_free = y < stage.height - 1 && can_move(stage, physics.strict, *at, to);
             *at = to;
-            is_free.then_some(to)
+            if is_free { Some(to) } else { None }
         })
     }
 
@@ -153,19 +157,21 @@ impl<'a> Search<'a> {
 
 #[inline]
 fn can_move(stage: &Stage, strict: bool, from: Cell, to: Cell) -> bool {
-    let may_be_barred = strict || (to.1 > from.1 && stage.has(ONE_WAY));
+    let (_, from_y) = from;
+    let (_, to_y) = to;
+    let may_be_barred = strict || (to_y > from_y && stage.has(ONE_WAY));
     stage.is_open(to) && (!may_be_barred || has_way(stage, strict, from, to))
 }
 
-/// Whether steps along rows and columns, each towards `to`, lead there without sinking into a one-way
-/// platform or, if `strict`, crossing a solid tile.
-fn has_way(stage: &Stage, strict: bool, from: Cell, to: Cell) -> bool {
-    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+/// Whether steps along rows and columns, each towards the second cell, lead there from the first without sinking
+/// into a one-way platform or, if `strict`, crossing a solid tile.
+fn has_way(stage: &Stage, strict: bool, (x, y): Cell, (to_x, to_y): Cell) -> bool {
+    let (dx, dy) = (to_x - x, to_y - y);
     let mut reached = [false; LONGEST_STEP as usize + 1];
     for row in 0..=dy.abs() {
         let mut beside = row == 0;
         for (column, reached) in (0..=dx.abs()).zip(&mut reached) {
-            let cell = (from.0 + column * dx.signum(), from.1 + row * dy.signum());
+            let cell = (x + column * dx.signum(), y + row * dy.signum());
             let vertically = *reached && !(dy > 0 && stage.is(cell, ONE_WAY));
             *reached = (beside || vertically) && !(strict && stage.is(cell, SOLID));
             beside = *reached;
@@ -191,6 +197,7 @@ mod tests {
         let mut open: std::collections::VecDeque<_> =
             stage.start().map(|at| ((at, None), (0, 0))).into_iter().collect();
         while let Some((state @ ((x, y), flight), cost)) = open.pop_front() {
+            let (fifths, jumps_before) = cost;
             if !stage.is_open((x, y)) || best.get(&state).is_some_and(|&known| known <= cost) {
                 continue;
             }
@@ -204,11 +211,11 @@ mod tests {
                 moves = vec![(1, 0, 5), (-1, 0, 5)];
                 flights.extend((0..physics.jumps.len()).flat_map(|jump| [((jump, 1, 0), 1), ((jump, -1, 0), 1)]));
             }
-            open.extend(moves.iter().map(|(dx, dy, price)| (((x + dx, y + dy), None), (cost.0 + price, cost.1))));
+            open.extend(moves.iter().map(|(dx, dy, price)| (((x + dx, y + dy), None), (fifths + price, jumps_before))));
             for ((jump, direction, step), jumps) in flights {
                 if let Some((dx, dy)) = physics.jumps[jump].get(step) {
                     let state = ((x + dx * direction, (y + dy).max(0)), Some((jump, direction, step + 1)));
-                    open.push_back((state, (cost.0 + 5, cost.1 + jumps)));
+                    open.push_back((state, (fifths + 5, jumps_before + jumps)));
                 }
             }
         }
@@ -220,14 +227,17 @@ mod tests {
     }
 
     fn random_stage(rng: &mut Rng) -> Stage {
-        let (width, height, rock) = (1 + rng.index(30), 1 + rng.index(11), rng.uniform(0.0, 0.45));
+        let width = 1 + rng.index(30);
+        let height = 1 + rng.index(11);
+        let rock = rng.uniform(0.0, 0.45);
         let level = TileGrid::from_fn(width, height, |_, y| rng.chance(if y == height - 1 { 0.7 } else { rock }));
         Stage::new(&level, &[])
     }
 
     #[test]
     fn costs_equal_those_of_a_search_with_the_jump_in_its_state() {
-        let (mut rng, mut physics) = (Rng::new(1), Physics::default());
+        let mut rng = Rng::new(1);
+        let mut physics = Physics::default();
         physics.jumps.push(vec![(1, -1), (2, 0), (1, 1), (0, 2), (1, -1)]);
         for _ in 0..150 {
             let stage = random_stage(&mut rng);
@@ -240,15 +250,16 @@ mod tests {
 
     #[test]
     fn the_path_is_made_of_legal_moves_and_has_the_counted_jumps() {
-        let (mut rng, physics) = (Rng::new(2), Physics::default());
+        let mut rng = Rng::new(2);
+        let physics = Physics::default();
         let mut jumps_seen = 0;
         for _ in 0..300 {
             let stage = random_stage(&mut rng);
             let search = Search::run(&stage, &physics);
             let Some(path) = search.path() else { continue };
             assert_eq!((Some(path[0].cell), path[path.len() - 1].cell.0), (stage.start(), stage.width - 1));
-            for [from, to] in path.array_windows().map(|pair: &[_; 2]| pair.map(|point| point.cell)) {
-                assert!(stage.is_open(to) && (to.0 - from.0).abs() <= 1 && (-1..=2).contains(&(to.1 - from.1)));
+            for [(x, y), (to_x, to_y)] in path.array_windows().map(|pair: &[_; 2]| pair.map(|point| point.cell)) {
+                assert!(stage.is_open((to_x, to_y)) && (to_x - x).abs() <= 1 && (-1..=2).contains(&(to_y - y)));
             }
             let jumps = path.iter().filter(|point| point.takes_off).count() as u64;
             assert_eq!(jumps, search.costs[search.arrival().unwrap()] % FIFTH);
@@ -259,10 +270,12 @@ mod tests {
 
     #[test]
     fn a_strict_player_stays_within_the_region_that_a_flood_fills() {
-        let (mut rng, physics) = (Rng::new(3), Physics { strict: true, ..Physics::default() });
+        let mut rng = Rng::new(3);
+        let physics = Physics { strict: true, ..Physics::default() };
         for _ in 0..300 {
             let stage = random_stage(&mut rng);
-            let (mut region, mut open) = (vec![false; stage.area()], Vec::from_iter(stage.start()));
+            let mut region = vec![false; stage.area()];
+            let mut open = Vec::from_iter(stage.start());
             while let Some((x, y)) = open.pop() {
                 if stage.is_open((x, y)) && !std::mem::replace(&mut region[stage.index((x, y))], true) {
                     open.extend([(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]);

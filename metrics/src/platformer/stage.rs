@@ -24,7 +24,8 @@ pub const FOOTING: Roles = SOLID | ONE_WAY;
 pub const FILLED: Roles = FOOTING | DECORATION;
 
 /// Where the VGLC's pathfinder drops the player.
-const DROP_POINT: Cell = (2, 2);
+const DROP_COLUMN: i32 = 2;
+const DROP_ROW: i32 = 2;
 
 /// The roles that a tag gives. The tags are the VGLC's, and a few for what its games lack.
 fn roles_of_tag(tag: &str) -> Roles {
@@ -60,7 +61,10 @@ pub struct Stage {
 impl Stage {
     /// Reads `level` by its legend. The tiles in `also_solid` are solid too.
     pub fn new(level: &TileGrid, also_solid: &[Tile]) -> Self {
-        let look_up = |tile| roles_of(tile, level.legend()) | if also_solid.contains(&tile) { SOLID } else { 0 };
+        let look_up = |tile| {
+            let roles = roles_of(tile, level.legend());
+            if also_solid.contains(&tile) { roles | SOLID } else { roles }
+        };
         let mut ascii = [None; 128];
         let mut roles = Vec::with_capacity(level.width() * level.height());
         for x in 0..level.width() {
@@ -116,15 +120,19 @@ impl Stage {
     /// The leftmost start tile, or else the open cell in the drop point's column that is nearest to it.
     pub fn start(&self) -> Option<Cell> {
         let marked = self.roles.iter().position(|roles| roles & START != 0).map(|index| self.cell(index));
+        let x = DROP_COLUMN.min(self.width - 1);
         // A level of three rows or fewer would start in its floor.
-        let (x, row) = (DROP_POINT.0.min(self.width - 1), DROP_POINT.1.min(self.height - 2).max(0));
+        let row = DROP_ROW.min(self.height - 2).max(0);
         let lowest_first = (0..self.height).rev().map(|y| (x, y)).filter(|&cell| self.is_open(cell));
         marked.or_else(|| lowest_first.min_by_key(|&(_, y)| y.abs_diff(row)))
     }
 
     /// The column of the rightmost finish tile, or else the last.
     pub fn goal(&self) -> i32 {
-        self.roles.iter().rposition(|roles| roles & FINISH != 0).map_or(self.width - 1, |index| self.cell(index).0)
+        match self.roles.iter().rposition(|roles| roles & FINISH != 0).map(|index| self.cell(index)) {
+            Some((x, _)) => x,
+            None => self.width - 1,
+        }
     }
 
     /// Whether the column is open at the bottom. A platform on scenery that reaches the bottom is a floor.

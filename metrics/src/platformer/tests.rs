@@ -20,7 +20,9 @@ fn level(rows: &[&str]) -> TileGrid {
 fn measure(level: &TileGrid, options: &[(&str, &str)]) -> BTreeMap<String, Option<f64>> {
     let mut shared = Shared::default();
     let value = |mut metric: PlatformerMetric| {
-        options.iter().for_each(|(name, value)| metric.set_option(name, value).unwrap());
+        for (name, value) in options {
+            metric.set_option(name, value).unwrap();
+        }
         (metric.spec().name, metric.measure(level, &mut shared).unwrap())
     };
     PlatformerMetric::all().map(value).into()
@@ -137,6 +139,9 @@ fn a_physics_file_sets_the_jumps_and_adds_solid_tiles() {
 fn mistakes_are_named() {
     let [mut metric, ..] = PlatformerMetric::all();
     assert!(metric.set_option("diagonals", "strct").unwrap_err().to_string().contains("did you mean `strict`"));
+    for (name, value) in [("diagonals", "strct"), ("enemies", ""), ("physics", "{}"), ("gravity", "1")] {
+        assert_eq!(metric.set_option(name, value).unwrap_err().subjects(), [Subject::MetricOption(name.into())]);
+    }
     let unexplained = TileGrid::from_tiles(1, vec!['X'.into()], Default::default()).unwrap();
     assert!(metric.measure(&unexplained, &mut Shared::default()).unwrap_err().to_string().contains("--legend"));
 }
@@ -149,7 +154,8 @@ fn caves_and_towers_are_not_platformer_levels() {
 
 #[test]
 fn no_damaged_physics_file_causes_a_panic() {
-    let (mut rng, mut accepted) = (pcgkit::Rng::new(1), 0);
+    let mut rng = pcgkit::Rng::new(1);
+    let mut accepted = 0;
     let stage = level(&["--%%--E-", "M----X--", "XX-XXXXX"]);
     for _ in 0..3000 {
         let mut text = br#"{"jumps": [[[ 1, -1], [ 2, -3], [ 9,  4]], [[ 0,  0], [-4, -2]]], "solid": ["E"]}"#.to_vec();

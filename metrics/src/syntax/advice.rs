@@ -103,7 +103,8 @@ fn least_integrated(mut nodes: Vec<usize>, depths: &Depths, share: f64) -> Vec<u
     let integration = |node: usize| depths.integration[node].unwrap_or(f64::INFINITY);
     let mut values: Vec<f64> = nodes.iter().map(|&node| integration(node)).collect();
     let Some(last) = ((share * values.len() as f64).ceil() as usize).checked_sub(1) else { return Vec::new() };
-    let limit = values.select_nth_unstable_by(last, f64::total_cmp).1.min(f64::MAX);
+    let (_, &mut highest, _) = values.select_nth_unstable_by(last, f64::total_cmp);
+    let limit = highest.min(f64::MAX);
     let is_uniform = values.iter().all(|&value| value == limit);
     nodes.retain(|&node| !is_uniform && integration(node) <= limit);
     nodes
@@ -115,7 +116,8 @@ fn long_route(visibility: &Visibility, depths: &Depths, nodes: &[usize]) -> Opti
     let furthest = |from: usize| {
         let steps = visibility.graph.steps_from(from);
         // In an open room all tiles are one step apart, and only the distance tells them apart.
-        let rank = |node: usize| (steps[node], depth(node), distance(visibility.tiles[from], visibility.tiles[node]));
+        let rank =
+            |node: usize| (steps[node], depth(node), squared_distance(visibility.tiles[from], visibility.tiles[node]));
         let node = nodes.iter().copied().max_by_key(|&node| rank(node))?;
         Some((node, steps[node].filter(|&steps| steps > 0)?))
     };
@@ -134,7 +136,8 @@ fn largest_piece(graph: &Graph, allowed: impl Fn(usize) -> bool) -> Vec<usize> {
 /// The nodes whose value is at least `threshold` of the way from the lowest to the highest.
 fn near_top(mut nodes: Vec<usize>, threshold: f64, value: impl Fn(usize) -> f64) -> Vec<usize> {
     let values = nodes.iter().map(|&node| value(node));
-    let (low, high) = values.fold((f64::INFINITY, 0.0), |(low, high), value| (value.min(low), value.max(high)));
+    let low = values.clone().fold(f64::INFINITY, f64::min);
+    let high = values.fold(0.0, f64::max);
     nodes.retain(|&node| threshold == 0.0 || value(node) == high || (value(node) - low) / (high - low) >= threshold);
     nodes
 }
@@ -145,30 +148,39 @@ fn clusters(visibility: &Visibility, nodes: &[usize]) -> Vec<Cluster> {
     let mut unclaimed: HashMap<[u32; 2], usize> = nodes.iter().map(|&node| (tiles[node], node)).collect();
     let mut clusters = Vec::new();
     for &first in nodes {
-        let (mut members, mut done) = (Vec::from_iter(unclaimed.remove(&tiles[first])), 0);
+        if unclaimed.remove(&tiles[first]).is_none() {
+            continue;
+        }
+        let mut members = vec![first];
+        let mut done = 0;
         while let Some(&node) = members.get(done) {
             let [x, y] = tiles[node];
             for tile in [[x.wrapping_sub(*step), y], [x + step, y], [x, y.wrapping_sub(*step)], [x, y + step]] {
                 // With a coarser step, a wall can stand between two nodes that are side by side.
                 let is_seen =
-                    |other: &usize| *step == 1 || graph.row(node).iter().any(|run| run.nodes().contains(other));
-                if unclaimed.get(&tile).is_some_and(is_seen) {
-                    members.extend(unclaimed.remove(&tile));
+                    |other: usize| *step == 1 || graph.row(node).iter().any(|run| run.nodes().contains(&other));
+                if let Some(&other) = unclaimed.get(&tile)
+                    && is_seen(other)
+                {
+                    unclaimed.remove(&tile);
+                    members.push(other);
                 }
             }
             done += 1;
         }
-        members.sort_by_key(|&node| (tiles[node][1], tiles[node][0]));
+        members.sort_by_key(|&node| {
+            let [x, y] = tiles[node];
+            (y, x)
+        });
         let sum = |axis: usize| members.iter().map(|&node| tiles[node][axis] as usize).sum::<usize>();
-        let middle = [0, 1].map(|axis| ((sum(axis) + done / 2) / done.max(1)) as u32);
-        let centre = members.iter().copied().min_by_key(|&node| distance(tiles[node], middle));
-        clusters.extend(centre.map(|centre| Cluster { nodes: members, centre }));
+        let middle = [0, 1].map(|axis| ((sum(axis) + members.len() / 2) / members.len()) as u32);
+        let centre = members.iter().copied().min_by_key(|&node| squared_distance(tiles[node], middle)).unwrap_or(first);
+        clusters.push(Cluster { nodes: members, centre });
     }
     clusters.sort_by_key(|cluster| Reverse(cluster.nodes.len()));
     clusters
 }
 
-/// Squared.
-fn distance(from: [u32; 2], to: [u32; 2]) -> u32 {
-    from[0].abs_diff(to[0]).pow(2) + from[1].abs_diff(to[1]).pow(2)
+fn squared_distance([x, y]: [u32; 2], [other_x, other_y]: [u32; 2]) -> u32 {
+    x.abs_diff(other_x).pow(2) + y.abs_diff(other_y).pow(2)
 }

@@ -27,19 +27,34 @@ impl Depths {
 
     /// Pearson's correlation of connectivity with integration, unless either is constant.
     pub fn intelligibility(&self, graph: &Graph) -> Option<f64> {
-        let pairs = graph.connectivity().iter().zip(&self.integration);
-        let pairs: Vec<[f64; 2]> = pairs.filter_map(|(&count, value)| Some([count.into(), (*value)?])).collect();
-        if (0..2).any(|axis| pairs.iter().all(|pair| pair[axis] == pairs[0][axis])) {
-            return None;
+        let mut connectivities: Vec<f64> = Vec::new();
+        let mut integrations = Vec::new();
+        for (&connectivity, &integration) in graph.connectivity().iter().zip(&self.integration) {
+            if let Some(integration) = integration {
+                connectivities.push(connectivity.into());
+                integrations.push(integration);
+            }
         }
-        let means = [0, 1].map(|axis| pairs.iter().map(|pair| pair[axis]).sum::<f64>() / pairs.len() as f64);
-        let moment = |a: usize, b: usize| pairs.iter().map(|p| (p[a] - means[a]) * (p[b] - means[b])).sum::<f64>();
-        Some((moment(0, 1) / (moment(0, 0) * moment(1, 1)).sqrt()).clamp(-1.0, 1.0))
+        correlation(&connectivities, &integrations)
     }
 }
 
+fn correlation(xs: &[f64], ys: &[f64]) -> Option<f64> {
+    let is_constant = |values: &[f64]| values.iter().all(|&value| value == values[0]);
+    if is_constant(xs) || is_constant(ys) {
+        return None;
+    }
+    let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
+    let moment = |first: &[f64], second: &[f64]| {
+        let first_mean = mean(first);
+        let second_mean = mean(second);
+        first.iter().zip(second).map(|(a, b)| (a - first_mean) * (b - second_mean)).sum::<f64>()
+    };
+    Some((moment(xs, ys) / (moment(xs, xs) * moment(ys, ys)).sqrt()).clamp(-1.0, 1.0))
+}
+
 fn mean_depth(reach: &Reach) -> Option<f64> {
-    (reach.others > 0).then(|| reach.total_depth as f64 / f64::from(reach.others))
+    if reach.others > 0 { Some(reach.total_depth as f64 / f64::from(reach.others)) } else { None }
 }
 
 fn integration(reach: &Reach) -> Option<f64> {

@@ -21,6 +21,8 @@ pub(super) struct Span {
 
 pub(super) const UP: usize = 0;
 pub(super) const DOWN: usize = 1;
+/// The piece of a span that no tour has reached yet.
+const UNTOURED: u32 = u32::MAX;
 
 /// The open space of a map. Everything outside the map is solid.
 #[derive(Debug)]
@@ -43,7 +45,7 @@ impl Floor {
         let open = grid.bits().clone().inverted();
         let mut floor = Self { spans: find_spans(&open), open, tour: Vec::new(), piece_sizes: Vec::new() };
         for first in 0..floor.spans.len() {
-            if floor.spans[first].piece == u32::MAX {
+            if floor.spans[first].piece == UNTOURED {
                 floor.tour_piece(first as u32);
             }
         }
@@ -73,7 +75,8 @@ impl Floor {
     /// numbers, so a view of all of it is a single run.
     fn tour_piece(&mut self, first: u32) {
         let piece = self.piece_sizes.len() as u32;
-        let (mut size, mut pending) = (0, vec![first]);
+        let mut size = 0;
+        let mut pending = vec![first];
         while let Some(start) = pending.pop() {
             if self.spans[start as usize].piece == piece {
                 continue;
@@ -95,7 +98,7 @@ impl Floor {
 
     fn widest_untoured(&self, from: u32, direction: usize) -> Option<u32> {
         let span = &self.spans[from as usize];
-        let untoured = span.next[direction].clone().filter(|&other| self.spans[other as usize].piece == u32::MAX);
+        let untoured = span.next[direction].clone().filter(|&other| self.spans[other as usize].piece == UNTOURED);
         untoured.max_by_key(|&other| {
             let other = &self.spans[other as usize];
             span.right.min(other.right) - span.left.max(other.left)
@@ -108,7 +111,8 @@ fn find_spans(open: &BitGrid) -> Vec<Span> {
     let mut previous_row = 0;
     for y in 0..open.height() {
         let row = spans.len();
-        let (mut carry, mut left) = (0, None);
+        let mut carry = 0;
+        let mut left = None;
         // One strip more than there are: it is empty, and closes a span that reaches the edge.
         for strip in 0..=open.strips() {
             let word = open.strip(strip)[y];
@@ -116,7 +120,7 @@ fn find_spans(open: &BitGrid) -> Vec<Span> {
                 let x = (strip * 64 + bit) as i32;
                 match left.take() {
                     None => left = Some(x),
-                    Some(left) => spans.push(Span { y: y as i32, left, right: x, piece: u32::MAX, next: [0..0, 0..0] }),
+                    Some(left) => spans.push(Span { y: y as i32, left, right: x, piece: UNTOURED, next: [0..0, 0..0] }),
                 }
             }
             carry = word >> 63;
@@ -141,8 +145,11 @@ fn link(row: &mut [Span], direction: usize, others: &[Span], first_other: usize)
 #[inline(always)]
 pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
+        if word == 0 {
+            return None;
+        }
+        let bit = word.trailing_zeros() as usize;
+        word &= word - 1;
+        Some(bit)
     })
 }

@@ -16,10 +16,15 @@ pub(super) const MAX_BYTES: usize = 1_500_000_000;
 pub(super) const BLOCK: usize = 16;
 pub(super) const LONGEST_RUN: u32 = 63;
 
+/// Consecutive nodes, packed as the first of them above a byte for their number.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Run(u32);
 
 impl Run {
+    #[inline(always)]
+    fn new(start: u32, len: u32) -> Self {
+        Self(start << 8 | len)
+    }
     #[inline(always)]
     pub fn start(self) -> usize {
         (self.0 >> 8) as usize
@@ -84,7 +89,7 @@ impl RowWriter {
     fn flush(&mut self) {
         while !self.open.is_empty() {
             let len = LONGEST_RUN.min(self.open.end - self.open.start);
-            self.runs.push(Run(self.open.start << 8 | len));
+            self.runs.push(Run::new(self.open.start, len));
             self.open.start += len;
         }
     }
@@ -128,9 +133,12 @@ impl Graph {
         write: impl Fn(&mut S, usize, &mut RowWriter) + Sync,
     ) -> Option<Self> {
         if nodes * nodes * size_of::<Run>() > MAX_BYTES {
-            let (mut scratch, mut writer) = <(S, RowWriter)>::default();
+            let mut scratch = S::default();
+            let mut writer = RowWriter::default();
             let (sampled, weight) = sample(nodes);
-            sampled.for_each(|node| write(&mut scratch, node, &mut writer));
+            for node in sampled {
+                write(&mut scratch, node, &mut writer);
+            }
             if writer.runs.len() * weight * size_of::<Run>() > MAX_BYTES {
                 return None;
             }
@@ -202,8 +210,10 @@ impl Graph {
     /// All nodes, in an order in which each `size` in a row are few steps apart. They are balls, cut from
     /// the far end of each piece inward so as to leave no scraps behind.
     pub(super) fn in_groups(&self, size: usize) -> Vec<usize> {
-        let (mut grouped, mut is_grouped) = (Vec::with_capacity(self.nodes()), vec![false; self.nodes()]);
-        let (mut seen, mut ball) = (self.empty_set(), self.empty_set());
+        let mut grouped = Vec::with_capacity(self.nodes());
+        let mut is_grouped = vec![false; self.nodes()];
+        let mut seen = self.empty_set();
+        let mut ball = self.empty_set();
         for root in 0..self.nodes() {
             if is_grouped[root] {
                 continue;
@@ -213,7 +223,10 @@ impl Graph {
                     ball.fill(0);
                     let end = (grouped.len() + 1).next_multiple_of(size);
                     self.spread(centre, &mut ball, |node| {
-                        grouped.extend((!std::mem::replace(&mut is_grouped[node], true)).then_some(node));
+                        if !is_grouped[node] {
+                            is_grouped[node] = true;
+                            grouped.push(node);
+                        }
                         grouped.len() < end
                     });
                 }
@@ -227,7 +240,9 @@ impl Graph {
         for source in 0..self.nodes() {
             if seen[source / 64] >> (source % 64) & 1 == 0 {
                 let members = self.spread(source, &mut seen, |_| true);
-                members.iter().for_each(|&(node, _)| self.pieces[node] = self.piece_sizes.len() as u32);
+                for &(node, _) in &members {
+                    self.pieces[node] = self.piece_sizes.len() as u32;
+                }
                 self.piece_sizes.push(members.len());
             }
         }
@@ -237,10 +252,16 @@ impl Graph {
     /// if `visit`, which is told of each, returns false.
     fn spread(&self, source: usize, seen: &mut [u64], mut visit: impl FnMut(usize) -> bool) -> Vec<(usize, u32)> {
         seen[source / 64] |= 1 << (source % 64);
-        let (mut found, mut done, mut visited) = (vec![(source, 0)], 0, 0);
-        while let Some(&(node, depth)) = found.get(done)
-            && found[std::mem::replace(&mut visited, found.len())..].iter().all(|&(node, _)| visit(node))
-        {
+        let mut found = vec![(source, 0)];
+        let mut done = 0;
+        let mut visited = 0;
+        while let Some(&(node, depth)) = found.get(done) {
+            for &(new_node, _) in &found[visited..] {
+                if !visit(new_node) {
+                    return found;
+                }
+            }
+            visited = found.len();
             for run in self.row(node) {
                 let (index, masks) = run.masks();
                 if masks[0] & !seen[index] | masks[1] & !seen[index + 1] != 0 {
@@ -256,11 +277,12 @@ impl Graph {
     }
 }
 
-/// `marks` is a bit set of blocks, empty before and after.
+/// The blocks that hold a node of `runs`. `marks` is a bit set of blocks, empty before and after.
 fn blocks_reached(runs: &[Run], marks: &mut [u64]) -> Box<[u16]> {
     for run in runs {
-        let (first, last) = (run.start() / BLOCK, (run.nodes().end - 1) / BLOCK);
-        Run((first << 8 | (last - first + 1)) as u32).mark(marks);
+        let first = run.start() / BLOCK;
+        let last = (run.nodes().end - 1) / BLOCK;
+        Run::new(first as u32, (last - first + 1) as u32).mark(marks);
     }
     let words = marks.iter_mut().map(std::mem::take).enumerate();
     words.flat_map(|(index, word)| ones(word).map(move |bit| (index * 64 + bit) as u16)).collect()

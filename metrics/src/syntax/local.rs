@@ -31,11 +31,18 @@ impl Local {
     }
 
     fn of(graph: &Graph, node: usize, own: &mut [u64], beyond: &mut [u64]) -> Option<Self> {
-        let degree = Some(u64::from(graph.connectivity()[node])).filter(|&degree| degree > 1)?;
+        let degree = u64::from(graph.connectivity()[node]);
+        if degree < 2 {
+            return None;
+        }
         own.fill(0);
         beyond.fill(0);
-        graph.neighbours(node).for_each(|other| own[other / 64] |= 1 << (other % 64));
-        let (mut links, mut control, mut loners) = (0, 0.0, 0);
+        for other in graph.neighbours(node) {
+            own[other / 64] |= 1 << (other % 64);
+        }
+        let mut links = 0;
+        let mut control = 0.0;
+        let mut unlinked_neighbours = 0;
         for other in graph.neighbours(node) {
             let mut shared = 0;
             for run in graph.row(other) {
@@ -47,10 +54,10 @@ impl Local {
             }
             // A row includes its own node, which is no neighbour of itself.
             links += u64::from(shared - 1);
-            loners += u32::from(shared == 1);
+            unlinked_neighbours += u32::from(shared == 1);
             control += 1.0 / f64::from(graph.connectivity()[other]);
         }
-        let union = beyond.iter().map(|word| word.count_ones()).sum::<u32>() - loners;
+        let union = beyond.iter().map(|word| word.count_ones()).sum::<u32>() - unlinked_neighbours;
         let clustering = links as f64 / (degree * (degree - 1)) as f64;
         Some(Self { clustering, control, controllability: degree as f64 / f64::from(union) })
     }

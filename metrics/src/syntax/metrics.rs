@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use pcgkit::{Metric, MetricSpec, Result, Shared, TileGrid};
+use pcgkit::{Metric, MetricSpec, Result, Shared, Subject, TileGrid};
 
 use super::{Axial, Depths, Floor, Settings, Visibility, advice};
 
@@ -50,7 +50,7 @@ const DEFINITIONS: [Definition; 10] = [
         min: 1.0,
         max: None,
         options: &["step", "radius"],
-        measure: |level| Ok(mean(level.tile_depths()?.0.mean_depth.iter().flatten().copied())),
+        measure: |level| Ok(mean(level.tile_depths()?.mean_depth.iter().flatten().copied())),
     },
     Definition {
         name: "visual_integration",
@@ -58,7 +58,7 @@ const DEFINITIONS: [Definition; 10] = [
         min: 0.0,
         max: None,
         options: &["step", "radius"],
-        measure: |level| Ok(mean(level.tile_depths()?.0.integration.iter().flatten().copied())),
+        measure: |level| Ok(mean(level.tile_depths()?.integration.iter().flatten().copied())),
     },
     Definition {
         name: "axial_lines",
@@ -74,7 +74,7 @@ const DEFINITIONS: [Definition; 10] = [
         min: 1.0,
         max: None,
         options: &["lines", "radius"],
-        measure: |level| Ok(mean(level.line_depths()?.0.mean_depth.iter().flatten().copied())),
+        measure: |level| Ok(mean(level.line_depths()?.mean_depth.iter().flatten().copied())),
     },
     Definition {
         name: "axial_integration",
@@ -82,7 +82,7 @@ const DEFINITIONS: [Definition; 10] = [
         min: 0.0,
         max: None,
         options: &["lines", "radius"],
-        measure: |level| Ok(mean(level.line_depths()?.0.integration.iter().flatten().copied())),
+        measure: |level| Ok(mean(level.line_depths()?.integration.iter().flatten().copied())),
     },
     Definition {
         name: "intelligibility",
@@ -90,7 +90,7 @@ const DEFINITIONS: [Definition; 10] = [
         min: -1.0,
         max: Some(1.0),
         options: &["lines", "radius"],
-        measure: |level| Ok(level.line_depths()?.0.intelligibility(&level.axial()?.graph)),
+        measure: |level| Ok(level.line_depths()?.intelligibility(&level.axial()?.graph)),
     },
     Definition {
         name: "spawn_points",
@@ -110,8 +110,10 @@ const DEFINITIONS: [Definition; 10] = [
         max: None,
         options: &["lines", "radius", "axis_threshold"],
         measure: |level| {
-            let (floor, axial, depths) = (level.floor()?, level.axial()?, level.line_depths()?);
-            Ok(Some(advice::critical_axes(&floor, &axial, &depths.0, &level.settings.thresholds).len() as f64))
+            let floor = level.floor()?;
+            let axial = level.axial()?;
+            let depths = level.line_depths()?;
+            Ok(Some(advice::critical_axes(&floor, &axial, &depths, &level.settings.thresholds).len() as f64))
         },
     },
 ];
@@ -130,8 +132,12 @@ impl Metric for SyntaxMetric {
         let Definition { name, meaning, min, max, options, .. } = *self.definition;
         let mut spec = MetricSpec::new(name, meaning).at_least(min).on_request();
         spec.max = max;
-        let own = Settings::OPTIONS.iter().filter(|(name, _)| options.contains(name));
-        own.fold(spec, |spec, (name, doc)| spec.option(name, doc))
+        for (name, doc) in Settings::OPTIONS {
+            if options.contains(&name) {
+                spec = spec.option(name, doc);
+            }
+        }
+        spec
     }
 
     fn measure(&self, grid: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
@@ -139,7 +145,7 @@ impl Metric for SyntaxMetric {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        self.settings.set(name, value)
+        self.settings.set(name, value).map_err(|error| error.about(Subject::MetricOption(name.into())))
     }
 }
 
@@ -151,12 +157,14 @@ struct Level<'a> {
     settings: &'a Settings,
 }
 
-struct TileDepths(Depths);
-struct LineDepths(Depths);
+// `Shared` keeps one value of each type, so the depths of each graph need a type of their own.
+struct TileDepths(Rc<Depths>);
+struct LineDepths(Rc<Depths>);
 
 impl Level<'_> {
     fn stage<T: 'static>(&mut self, make: impl FnOnce(&mut Level) -> Result<T>) -> Result<Rc<T>> {
-        let (grid, settings) = (self.grid, self.settings);
+        let grid = self.grid;
+        let settings = self.settings;
         let made = self.shared.get_or_compute(|shared| make(&mut Level { grid, shared, settings }).map(Rc::new));
         Result::clone(&made)
     }
@@ -173,16 +181,25 @@ impl Level<'_> {
         self.stage(|level| Axial::new(&*level.floor()?, level.settings.lines, 1))
     }
 
-    fn tile_depths(&mut self) -> Result<Rc<TileDepths>> {
-        self.stage(|level| Ok(TileDepths(Depths::new(&level.visibility()?.graph, level.settings.radius, 1))))
+    fn tile_depths(&mut self) -> Result<Rc<Depths>> {
+        let depths = self
+            .stage(|level| Ok(TileDepths(Depths::new(&level.visibility()?.graph, level.settings.radius, 1).into())))?;
+        Ok(depths.0.clone())
     }
 
-    fn line_depths(&mut self) -> Result<Rc<LineDepths>> {
-        self.stage(|level| Ok(LineDepths(Depths::new(&level.axial()?.graph, level.settings.radius, 1))))
+    fn line_depths(&mut self) -> Result<Rc<Depths>> {
+        let depths =
+            self.stage(|level| Ok(LineDepths(Depths::new(&level.axial()?.graph, level.settings.radius, 1).into())))?;
+        Ok(depths.0.clone())
     }
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.fold((0.0, 0), |(sum, count), value| (sum + value, count + 1));
-    (count > 0).then(|| sum / f64::from(count))
+    let mut sum = 0.0;
+    let mut count = 0;
+    for value in values {
+        sum += value;
+        count += 1;
+    }
+    if count > 0 { Some(sum / f64::from(count)) } else { None }
 }

@@ -32,10 +32,11 @@ impl Cone {
     /// The part of the cone from column `x` that lies within `span` at the distance `along`.
     #[inline(always)]
     fn through(self, span: &Span, x: i32, along: i32) -> Option<Self> {
-        let (left, right) = (Slope { side: 2 * span.left - x, along }, Slope { side: 2 * span.right - x, along });
+        let left = Slope { side: 2 * span.left - x, along };
+        let right = Slope { side: 2 * span.right - x, along };
         let left = if self.left.is_left_of(left) { left } else { self.left };
         let right = if right.is_left_of(self.right) { right } else { self.right };
-        left.is_left_of(right).then_some(Self { left, right })
+        if left.is_left_of(right) { Some(Self { left, right }) } else { None }
     }
 }
 

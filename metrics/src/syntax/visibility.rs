@@ -23,20 +23,22 @@ pub struct Visibility {
     pub is_too_coarse: bool,
 }
 
-/// The tiles that get a node: the middle one of each square of this side.
+/// The tiles that get a node: the middle one of each square whose side is `step`.
 #[derive(Clone, Copy)]
-struct Lattice(i32);
+struct Lattice {
+    step: i32,
+}
 
 impl Lattice {
     /// How many lattice columns lie left of column `x`.
     #[inline(always)]
     fn before(self, x: i32) -> i32 {
-        if self.0 == 1 { x } else { (x + (self.0 - 1) / 2) / self.0 }
+        if self.step == 1 { x } else { (x + (self.step - 1) / 2) / self.step }
     }
 
     #[inline(always)]
     fn has_row(self, y: i32) -> bool {
-        self.0 == 1 || y % self.0 == self.0 / 2
+        self.step == 1 || y % self.step == self.step / 2
     }
 
     /// The lattice columns within a span.
@@ -53,9 +55,10 @@ impl Visibility {
     /// The number of nodes at this step, unless it is too large. The message offers a step that fits,
     /// written after `step_option`.
     pub fn size(floor: &Floor, step: u32, step_option: &str) -> Result<usize> {
-        let count = Lattice(step as i32).count(floor);
+        let count = Lattice { step: step as i32 }.count(floor);
         if count > MAX_NODES {
-            let fitting = (step..).find(|&step| Lattice(step as i32).count(floor) <= MAX_NODES).unwrap_or(step);
+            let fitting =
+                (step..).find(|&step| Lattice { step: step as i32 }.count(floor) <= MAX_NODES).unwrap_or(step);
             bail!(
                 "the visibility graph would have {} tiles, and the limit is {}; look from fewer with \
                  `{step_option}{fitting}`",
@@ -69,8 +72,10 @@ impl Visibility {
     /// Puts a node on every `step`th tile each way. The walls keep their full detail. A graph that is too
     /// large is refused before it is built, as in [`Visibility::size`].
     pub fn new(floor: &Floor, step: u32, step_option: &str, workers: usize) -> Result<Self> {
-        let (lattice, count) = (Lattice(step as i32), Self::size(floor, step, step_option)?);
-        let (mut tiles, mut homes) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        let lattice = Lattice { step: step as i32 };
+        let count = Self::size(floor, step, step_option)?;
+        let mut tiles = Vec::with_capacity(count);
+        let mut homes = Vec::with_capacity(count);
         // What to add to a lattice column of each span to get its node.
         let mut offsets = vec![0; floor.spans.len()];
         for &index in &floor.tour {
@@ -82,7 +87,8 @@ impl Visibility {
         }
         let viewer = Viewer { floor, lattice, offsets };
         let graph = Graph::build(count, workers, |pending, node, row| {
-            viewer.look(tiles[node][0] as i32, homes[node] as usize, pending, row);
+            let [x, _] = tiles[node];
+            viewer.look(x as i32, homes[node] as usize, pending, row);
         });
         let Some(graph) = graph else {
             bail!(
@@ -120,7 +126,8 @@ impl Viewer<'_> {
         for direction in [UP, DOWN] {
             let start = Beam { span: home, cone: Cone::HALF_PLANE, exit: 1 };
             cast(self.floor, 2 * x + 1, start, direction, pending, |Beam { span: index, cone, exit }| {
-                let (span, rows) = (&self.floor.spans[index], exit / 2);
+                let span = &self.floor.spans[index];
+                let rows = exit / 2;
                 if self.lattice.has_row(span.y) {
                     let left = x + (cone.left.side * rows).div_euclid(cone.left.along) + 1;
                     let right = x - (-cone.right.side * rows).div_euclid(cone.right.along);

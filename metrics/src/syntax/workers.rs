@@ -26,7 +26,9 @@ pub fn fold<S: Send>(
     std::thread::scope(|scope| {
         let others: Vec<_> = (1..workers.min(jobs)).map(|_| scope.spawn(run)).collect();
         let mut states = vec![run()];
-        states.extend(others.into_iter().map(|other| other.join().unwrap_or_else(|e| std::panic::resume_unwind(e))));
+        for other in others {
+            states.push(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
         states
     })
 }

@@ -37,7 +37,9 @@ fn spawn_points_are_the_crossings_of_the_largest_piece() {
 #[test]
 fn the_critical_axes_of_two_rooms_run_through_the_corridor_and_the_spawn_point() {
     let grid = map("two_rooms");
-    let (floor, seen, lines) = (Floor::new(&grid).unwrap(), visibility(&grid, 1), axial(&grid, LineMap::All));
+    let floor = Floor::new(&grid).unwrap();
+    let seen = visibility(&grid, 1);
+    let lines = axial(&grid, LineMap::All);
     let depths = Depths::new(&lines.graph, None, 1);
     let axes = advice::critical_axes(&floor, &lines, &depths, &Thresholds::default());
     let widths: Vec<_> =
@@ -63,7 +65,8 @@ fn the_player_starts_in_the_quiet_end_and_leaves_by_the_other() {
     let seen = visibility(&parse(winding), 1);
     let depths = Depths::new(&seen.graph, None, 1);
     let (tutorial, route) = advice::outset(&seen, &depths, &thresholds(|t| t.tutorial = 0.08));
-    let (tutorial, route) = (tutorial.unwrap(), route.unwrap());
+    let tutorial = tutorial.unwrap();
+    let route = route.unwrap();
     let tiles: Vec<_> = tutorial.nodes.iter().map(|&node| seen.tiles[node]).collect();
     assert_eq!(tiles, [[13, 0], [14, 0], [14, 1], [14, 2]]);
     assert!(tutorial.nodes.contains(&route.start) && seen.tiles[route.exit][0] < 6);

@@ -14,14 +14,15 @@ fn table(file: &str) -> Vec<Vec<f64>> {
 }
 
 fn defined(value: f64) -> Option<f64> {
-    (value != -1.0).then_some(value)
+    if value != -1.0 { Some(value) } else { None }
 }
 
 #[test]
 fn every_tile_of_the_ten_maps_agrees() {
     let mut compared = 0;
     for name in WITH_LINES.into_iter().chain(["empty_room"]) {
-        let (ours, theirs) = (visibility(&map(name), 1), table(&format!("{name}.vga.csv")));
+        let ours = visibility(&map(name), 1);
+        let theirs = table(&format!("{name}.vga.csv"));
         let depths = Depths::new(&ours.graph, None, 2);
         let nodes: HashMap<[u32; 2], usize> = ours.tiles.iter().copied().zip(0..).collect();
         assert_eq!(nodes.len(), theirs.len(), "{name}");
@@ -39,21 +40,25 @@ fn every_tile_of_the_ten_maps_agrees() {
 #[test]
 fn local_measures_a_radius_and_step_depth_agree() {
     let ours = visibility(&map("two_rooms"), 1);
-    let (local, depths) = (Local::of_all(&ours.graph, 2).unwrap(), Depths::new(&ours.graph, Some(2), 2));
+    let local = Local::of_all(&ours.graph, 2).unwrap();
+    let depths = Depths::new(&ours.graph, Some(2), 2);
     let steps = ours.graph.steps_from(ours.node_at([1, 1]).unwrap());
     for row in table("two_rooms.local.csv") {
         let node = ours.node_at([row[0] as u32, row[1] as u32]).unwrap();
         let Local { clustering, control, controllability } = local[node].unwrap();
         let local = [clustering, control, controllability].map(Some).into_iter();
         let all = local.chain([depths.mean_depth[node], depths.integration[node], steps[node].map(f64::from)]);
-        all.zip(&row[2..]).for_each(|(ours, &theirs)| assert_close(ours, defined(theirs), 1e-6));
+        for (ours, &theirs) in all.zip(&row[2..]) {
+            assert_close(ours, defined(theirs), 1e-6);
+        }
     }
 }
 
 #[test]
 fn all_line_maps_agree_line_by_line() {
     for name in WITH_LINES {
-        let (ours, theirs) = (axial(&map(name), LineMap::All), table(&format!("{name}.allline.csv")));
+        let ours = axial(&map(name), LineMap::All);
+        let theirs = table(&format!("{name}.allline.csv"));
         let depths = Depths::new(&ours.graph, None, 2);
         let ends: Vec<[f64; 4]> = ours.lines.iter().map(|line| line.coordinates()).collect();
         assert_eq!(ends.len(), theirs.len(), "{name}");
@@ -75,7 +80,9 @@ fn minimal_maps_have_the_same_integration_values() {
         ours.sort_by_key(|value| value.map(f64::to_bits));
         theirs.sort_by_key(|value| value.map(f64::to_bits));
         assert_eq!(ours.len(), theirs.len(), "{name}");
-        ours.into_iter().zip(theirs).for_each(|(ours, theirs)| assert_close(ours, theirs, 1e-5));
+        for (ours, theirs) in ours.into_iter().zip(theirs) {
+            assert_close(ours, theirs, 1e-5);
+        }
     }
 }
 

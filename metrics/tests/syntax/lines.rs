@@ -40,7 +40,10 @@ fn plain_end(grid: &TileGrid, corner: Point, direction: Point) -> Option<Point> 
         return Some(corner);
     }
     let is_glancing = solids_at(grid, corner) == 1 && !solid(corner, [dx, dy]);
-    is_glancing.then(|| march(corner, direction).map(|(at, _)| at).find(|&at| solid(at, [dx, dy]) || is_pinched(at)))?
+    if !is_glancing {
+        return None;
+    }
+    march(corner, direction).map(|(at, _)| at).find(|&at| solid(at, [dx, dy]) || is_pinched(at))
 }
 
 fn plain_lines(grid: &TileGrid) -> BTreeSet<[Point; 2]> {
@@ -50,7 +53,8 @@ fn plain_lines(grid: &TileGrid) -> BTreeSet<[Point; 2]> {
     for (a, b) in
         points.iter().flat_map(|a| points.iter().map(move |b| (a, b))).filter(|(a, b)| a[0] < b[0] && a[1] != b[1])
     {
-        let (direction, [a, b]) = ([b[0] - a[0], b[1] - a[1]], [a, b].map(|point| point.map(|part| part * SCALE)));
+        let direction = [b[0] - a[0], b[1] - a[1]];
+        let [a, b] = [a, b].map(|point| point.map(|part| part * SCALE));
         let stop = march(a, direction).find(|&(at, tile)| at == b || is_solid(grid, tile) || solids_at(grid, at) > 0);
         if stop.is_some_and(|(at, tile)| at == b && !is_solid(grid, tile))
             && let Some(ends) = plain_end(grid, a, direction.map(|part| -part)).zip(plain_end(grid, b, direction))
@@ -89,7 +93,9 @@ fn assert_symmetric(grid: &TileGrid) {
     ];
     for map in [LineMap::All, LineMap::Subsets, LineMap::Minimal] {
         let expected = signature(grid, map);
-        turned.iter().for_each(|turned| assert_eq!(signature(turned, map), expected, "{map:?} of\n{grid}"));
+        for turned in &turned {
+            assert_eq!(signature(turned, map), expected, "{map:?} of\n{grid}");
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pcgkit_core::{Metric, Shared, TileGrid};
+use pcgkit_core::{Metric, Shared, Subject, TileGrid};
 use pcgkit_metrics::syntax::SyntaxMetric;
 
 use crate::{assert_close, map, parse};
@@ -36,7 +36,9 @@ fn they_summarise_depthmapxs_tables() {
         ("intelligibility", 0.6048228),
         ("critical_axes", 3.0),
     ];
-    expected.into_iter().for_each(|(name, expected)| assert_close(values[name], Some(expected), 1e-6));
+    for (name, expected) in expected {
+        assert_close(values[name], Some(expected), 1e-6);
+    }
 }
 
 #[test]
@@ -54,7 +56,7 @@ fn options_reach_the_metrics_that_use_them() {
 fn solid_rock_has_counts_of_zero_and_no_means() {
     for (name, value) in measure(&parse("### ###"), &[]) {
         let is_count = ["axial_lines", "spawn_points", "critical_axes"].contains(&name.as_str());
-        assert_eq!(value, is_count.then_some(0.0), "{name}");
+        assert_eq!(value, if is_count { Some(0.0) } else { None }, "{name}");
     }
 }
 
@@ -67,7 +69,8 @@ fn a_bad_option_says_what_is_allowed() {
         ("lines", "minmal", "did you mean `minimal`?"),
         ("spawn_threshold", "NaN", "a number from 0 to 1"),
     ] {
-        let message = metric.set_option(name, value).unwrap_err().to_string();
-        assert!(message.contains(expected), "{message}");
+        let error = metric.set_option(name, value).unwrap_err();
+        assert!(error.to_string().contains(expected), "{error}");
+        assert_eq!(error.subjects(), [Subject::MetricOption(name.into())]);
     }
 }

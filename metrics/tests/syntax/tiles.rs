@@ -7,7 +7,8 @@ use proptest::prelude::*;
 use crate::{assert_close, cases, map, noise, parse, visibility};
 
 fn sees(grid: &TileGrid, from: [u32; 2], to: [u32; 2]) -> bool {
-    let ([ax, ay], [bx, by]) = (from.map(i64::from), to.map(i64::from));
+    let [ax, ay] = from.map(i64::from);
+    let [bx, by] = to.map(i64::from);
     let (dx, dy) = (bx - ax, by - ay);
     let blocks = |x: i64, y: i64| {
         2 * (dx * (y - ay) - dy * (x - ax)).abs() <= dx.abs() + dy.abs() && grid.is_solid(x as usize, y as usize)
@@ -27,7 +28,9 @@ fn halls() -> impl Strategy<Value = TileGrid> {
         for _ in 0..110 {
             let [width, height] = [[12, 10], [35, 2], [2, 25]][rng.index(3)];
             let (left, top) = (rng.index(240 - width), rng.index(90 - height));
-            (0..width * height).for_each(|at| grid.set_solid(left + at % width, top + at / width, false));
+            for at in 0..width * height {
+                grid.set_solid(left + at % width, top + at / width, false);
+            }
         }
         grid
     })
@@ -87,7 +90,7 @@ proptest! {
         for node in (0..graph.nodes()).step_by(graph.nodes() / 60 + 1) {
             let mut steps: Vec<u32> = graph.steps_from(node).into_iter().flatten().collect();
             steps.retain(|&depth| depth > 0 && radius.is_none_or(|radius| depth <= radius));
-            let mean = (!steps.is_empty()).then(|| f64::from(steps.iter().sum::<u32>()) / steps.len() as f64);
+            let mean = if steps.is_empty() { None } else { Some(f64::from(steps.iter().sum::<u32>()) / steps.len() as f64) };
             prop_assert_eq!(depths.mean_depth[node], mean);
         }
     }
@@ -95,15 +98,14 @@ proptest! {
 
 #[test]
 fn a_piece_is_measured_as_if_it_were_alone() {
-    let (alone, other) = (map("bsp_48"), map("cave_a"));
-    let both =
-        TileGrid::from_fn(
-            88,
-            48,
-            |x, y| if x < 48 { alone.is_solid(x, y) } else { other.is_solid(x - 48, y) && y < 40 },
-        );
-    let (alone, both) = (visibility(&alone, 1), visibility(&both, 1));
-    let (expected, found) = (Depths::new(&alone.graph, None, 1), Depths::new(&both.graph, None, 1));
+    let alone = map("bsp_48");
+    let other = map("cave_a");
+    let is_solid = |x, y| if x < 48 { alone.is_solid(x, y) } else { other.is_solid(x - 48, y) && y < 40 };
+    let both = TileGrid::from_fn(88, 48, is_solid);
+    let alone = visibility(&alone, 1);
+    let both = visibility(&both, 1);
+    let expected = Depths::new(&alone.graph, None, 1);
+    let found = Depths::new(&both.graph, None, 1);
     assert_eq!(both.graph.piece_sizes().len(), 3);
     for (&tile, &integration) in alone.tiles.iter().zip(&expected.integration) {
         assert_eq!(found.integration[both.node_at(tile).unwrap()], integration);

@@ -38,7 +38,8 @@ impl Window<'_> {
     /// For each tile, the bit `dx` columns to its right and `dy` rows below it.
     #[inline(always)]
     pub fn at(&self, dx: isize, dy: isize) -> u64 {
-        let ([left, centre, right], row) = (self.bands, self.row + (MARGIN as isize + dy) as usize);
+        let [left, centre, right] = self.bands;
+        let row = self.row + (MARGIN as isize + dy) as usize;
         match dx {
             0 => centre[row],
             1.. => centre[row] >> dx | right[row] << (64 - dx),
@@ -89,7 +90,8 @@ impl BitGrid {
     pub(super) fn from_packed(width: usize, height: usize, bits: &[u64]) -> Self {
         let mut grid = Self::new(width, height);
         for strip in 0..grid.strips() {
-            let (mask, mut start) = (column_mask(width, strip), strip * 64);
+            let mask = column_mask(width, strip);
+            let mut start = strip * 64;
             for row in &mut grid.words[strip * grid.stride + MARGIN..][..height] {
                 let pair = u128::from(bits[start / 64 + 1]) << 64 | u128::from(bits[start / 64]);
                 *row = (pair >> (start % 64)) as u64 & mask;
@@ -165,7 +167,9 @@ impl BitGrid {
         for strip in 0..self.strips() {
             let mask = column_mask(self.width, strip);
             let rows = &mut self.words[strip * self.stride + MARGIN..][..self.height];
-            rows.iter_mut().for_each(|word| *word ^= mask);
+            for word in rows {
+                *word ^= mask;
+            }
         }
         self
     }
@@ -180,9 +184,11 @@ impl BitGrid {
             let columns = column_mask(self.width, strip);
             let rows = &mut output.words[strip * self.stride + MARGIN..(strip + 1) * self.stride - MARGIN];
             for (index, written) in rows.as_chunks_mut().0.iter_mut().enumerate() {
-                let (bands, mut band) = (self.bands(strip, index * BAND), [0; BAND]);
+                let bands = self.bands(strip, index * BAND);
+                let mut band = [0; BAND];
                 for (row, word) in band.iter_mut().enumerate() {
-                    *word = rule(&Window { bands, row }) & if index * BAND + row < self.height { columns } else { 0 };
+                    let inside = if index * BAND + row < self.height { columns } else { 0 };
+                    *word = rule(&Window { bands, row }) & inside;
                 }
                 *written = band;
             }

@@ -21,7 +21,7 @@ impl Tile {
             return Some(Self(u32::from(b'0') + number as u32));
         }
         let code = u32::try_from(number.checked_add(NUMBER_ORIGIN)?).ok()?;
-        (code >= FIRST_NUMBER).then_some(Self(code))
+        if code >= FIRST_NUMBER { Some(Self(code)) } else { None }
     }
 
     /// Its character, if it is written as one.

@@ -21,7 +21,10 @@ enum Codes {
 
 impl From<Vec<Tile>> for TileList {
     fn from(tiles: Vec<Tile>) -> Self {
-        Self(narrowed(&tiles).map_or(Codes::Any(tiles), Codes::Ascii))
+        match as_ascii(&tiles) {
+            Some(bytes) => Self(Codes::Ascii(bytes)),
+            None => Self(Codes::Any(tiles)),
+        }
     }
 }
 
@@ -74,7 +77,9 @@ impl TileList {
             Codes::Ascii(bytes) => byte_counts(bytes).into_iter().map(|(byte, n)| (Tile(byte.into()), n)).collect(),
             Codes::Any(tiles) => {
                 let mut counts = BTreeMap::new();
-                tiles.chunk_by(|a, b| a == b).for_each(|run| *counts.entry(run[0]).or_insert(0) += run.len());
+                for run in tiles.chunk_by(|a, b| a == b) {
+                    *counts.entry(run[0]).or_insert(0) += run.len();
+                }
                 counts
             }
         }
@@ -99,7 +104,9 @@ impl TileList {
             return BitGrid::from_fn(width, height, |x, y| wanted.binary_search(&self.at(y * width + x)).is_ok());
         };
         let mut is_wanted = [0_u8; 256];
-        wanted.iter().filter(|tile| tile.0 < 128).for_each(|tile| is_wanted[tile.0 as usize] = 1);
+        for tile in wanted.iter().filter(|tile| tile.0 < 128) {
+            is_wanted[tile.0 as usize] = 1;
+        }
         let bits = |bytes: &[u8]| bytes.iter().rfold(0, |bits, &byte| 2 * bits + u64::from(is_wanted[byte as usize]));
         let (words, rest) = bytes.as_chunks::<64>();
         let packed: Vec<u64> = words.iter().map(|word| bits(word)).chain([bits(rest), 0]).collect();
@@ -108,22 +115,27 @@ impl TileList {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn narrowed(tiles: &[Tile]) -> Option<Vec<u8>> {
+fn as_ascii(tiles: &[Tile]) -> Option<Vec<u8>> {
     if tiles.iter().fold(0, |all, tile| all | tile.0) >= 128 {
         return None;
     }
     let mut bytes = vec![0; tiles.len()];
-    bytes.iter_mut().zip(tiles).for_each(|(byte, tile)| *byte = tile.0 as u8);
+    for (byte, tile) in bytes.iter_mut().zip(tiles) {
+        *byte = tile.0 as u8;
+    }
     Some(bytes)
 }
 
 /// A level has few kinds, so a vector pass for each is faster than a histogram.
 #[multiversion(targets("x86_64+avx2"))]
 fn byte_counts(bytes: &[u8]) -> Vec<(u8, usize)> {
-    let (mut counts, mut is_known) = (Vec::new(), [false; 256]);
+    let mut counts = Vec::new();
+    let mut is_known = [false; 256];
     for stretch in bytes.chunks(STRETCH) {
-        let (mut left, mut unseen, mut index) = (stretch.len(), stretch.iter(), 0);
-        while left > 0 {
+        let mut uncounted = stretch.len();
+        let mut unseen = stretch.iter();
+        let mut index = 0;
+        while uncounted > 0 {
             if index == counts.len() {
                 let kind = *unseen.find(|&&byte| !is_known[byte as usize]).expect("some bytes are not counted yet");
                 is_known[kind as usize] = true;
@@ -132,7 +144,8 @@ fn byte_counts(bytes: &[u8]) -> Vec<(u8, usize)> {
             let (kind, total) = &mut counts[index];
             let count = stretch.iter().fold(0_u16, |count, byte| count + u16::from(byte == kind)) as usize;
             *total += count;
-            (left, index) = (left - count, index + 1);
+            uncounted -= count;
+            index += 1;
         }
     }
     counts
@@ -157,7 +170,9 @@ mod tests {
                 let plain = BitGrid::from_fn(width, height, |x, y| wanted.contains(&tiles[y * width + x]));
                 assert_eq!(list.among(width, &wanted), plain);
                 let mut counts = BTreeMap::new();
-                tiles.iter().for_each(|&tile| *counts.entry(tile).or_insert(0) += 1);
+                for &tile in &tiles {
+                    *counts.entry(tile).or_insert(0) += 1;
+                }
                 assert_eq!(list.counts(), counts);
             }
         }

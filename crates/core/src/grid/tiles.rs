@@ -7,7 +7,7 @@ use super::{BitGrid, Legend, Tile, TileList};
 use crate::{Artifact, Export, Picture, Result, Rgb, bail};
 
 const SOLID_COLOUR: Rgb = [0x2b, 0x2d, 0x38];
-/// Of an open tile with none of the tags below.
+/// The colour of an open tile with none of the tags below.
 pub const OPEN_COLOUR: Rgb = [0xf2, 0xee, 0xe4];
 
 /// A tile takes the colour of the first of these tags that it has. They are Okabe and Ito's colours.
@@ -33,7 +33,14 @@ static SOLID_OR_OPEN: LazyLock<Arc<Legend>> =
 pub struct TileGrid {
     solid: BitGrid,
     /// Absent where `#` and `.` say it all, which keeps such a grid at one bit per tile.
-    kinds: Option<(TileList, Arc<Legend>)>,
+    kinds: Option<TileKinds>,
+}
+
+/// The kind of each tile, row by row, and what each kind means.
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct TileKinds {
+    tiles: TileList,
+    legend: Arc<Legend>,
 }
 
 impl TileGrid {
@@ -58,7 +65,7 @@ impl TileGrid {
             bail!("{} tiles do not make whole rows of {width}", tiles.len());
         }
         let solid = tagged(width, &tiles, &legend, Legend::SOLID);
-        Ok(Self { solid, kinds: Some((tiles, legend)) })
+        Ok(Self { solid, kinds: Some(TileKinds { tiles, legend }) })
     }
 
     #[doc(hidden)]
@@ -76,9 +83,11 @@ impl TileGrid {
     /// The tiles that have a tag, for the built-in metrics.
     #[doc(hidden)]
     pub fn bits_tagged(&self, tag: &str) -> BitGrid {
+        if tag == Legend::SOLID {
+            return self.solid.clone();
+        }
         match &self.kinds {
-            _ if tag == Legend::SOLID => self.solid.clone(),
-            Some((tiles, legend)) => tagged(self.width(), tiles, legend, tag),
+            Some(TileKinds { tiles, legend }) => tagged(self.width(), tiles, legend, tag),
             None => BitGrid::new(self.width(), self.height()),
         }
     }
@@ -109,9 +118,10 @@ impl TileGrid {
     pub fn set_solid(&mut self, x: usize, y: usize, solid: bool) {
         let changes = self.is_solid(x, y) != solid;
         self.solid.set(x, y, solid);
-        if changes && let Some((tiles, legend)) = &mut self.kinds {
-            let fitting = legend.iter().find(|&(tile, _)| legend.has_tag(tile, Legend::SOLID) == solid);
-            tiles.set(y * self.solid.width() + x, fitting.expect("the legend has no tile of that sort").0);
+        if changes && let Some(TileKinds { tiles, legend }) = &mut self.kinds {
+            let fitting =
+                legend.iter().map(|(tile, _)| tile).find(|&tile| legend.has_tag(tile, Legend::SOLID) == solid);
+            tiles.set(y * self.solid.width() + x, fitting.expect("the legend has no tile of that sort"));
         }
     }
 
@@ -123,19 +133,19 @@ impl TileGrid {
     pub fn tile(&self, x: usize, y: usize) -> Tile {
         assert!(x < self.width() && y < self.height(), "tile ({x}, {y}) is outside the grid");
         match &self.kinds {
-            Some((tiles, _)) => tiles.at(y * self.width() + x),
+            Some(kinds) => kinds.tiles.at(y * self.width() + x),
             None => Tile::from(if self.is_solid(x, y) { '#' } else { '.' }),
         }
     }
 
     /// What the tiles mean.
     pub fn legend(&self) -> &Arc<Legend> {
-        self.kinds.as_ref().map_or(&SOLID_OR_OPEN, |(_, legend)| legend)
+        self.kinds.as_ref().map_or(&SOLID_OR_OPEN, |kinds| &kinds.legend)
     }
 
     /// Whether every tile can be written as one character.
     fn is_text(&self) -> bool {
-        self.kinds.as_ref().is_none_or(|(tiles, _)| tiles.iter().all(|tile| tile.as_char().is_some()))
+        self.kinds.as_ref().is_none_or(|kinds| kinds.tiles.iter().all(|tile| tile.as_char().is_some()))
     }
 }
 
@@ -161,10 +171,12 @@ impl fmt::Display for TileGrid {
 impl Artifact for TileGrid {
     fn picture(&self) -> Option<Picture> {
         let legend = self.legend();
-        let colours: Vec<(Tile, Rgb)> = legend
-            .iter()
-            .filter_map(|(tile, _)| Some((tile, TAG_COLOURS.iter().find(|(tag, _)| legend.has_tag(tile, tag))?.1)))
-            .collect();
+        let mut colours: Vec<(Tile, Rgb)> = Vec::new();
+        for (tile, _) in legend.iter() {
+            if let Some(&(_, colour)) = TAG_COLOURS.iter().find(|(tag, _)| legend.has_tag(tile, tag)) {
+                colours.push((tile, colour));
+            }
+        }
         Some(Picture::from_fn(self.width(), self.height(), |x, y| {
             let plain = if self.is_solid(x, y) { SOLID_COLOUR } else { OPEN_COLOUR };
             colours.iter().find(|(tile, _)| *tile == self.tile(x, y)).map_or(plain, |&(_, colour)| colour)

@@ -4,7 +4,7 @@
 //! number into a [`Value`] and text into that number.
 
 use super::Value;
-use crate::{Result, bail};
+use crate::{Result, Subject, bail_about};
 
 /// Integers up to this size are exact in an `f64`, and so in JSON.
 const LARGEST_INT: f64 = (1_u64 << 53) as f64;
@@ -94,9 +94,10 @@ impl ParamSpec {
             ParamKind::Float | ParamKind::LogFloat => Value::Float(number),
             ParamKind::Int => Value::Int(number as i64),
             ParamKind::Bool => Value::Bool(number != 0.0),
-            ParamKind::Choice(names) => {
-                names.get(number as usize).map_or(Value::Int(number as i64), |name| Value::Choice(name.clone()))
-            }
+            ParamKind::Choice(names) => match names.get(number as usize) {
+                Some(name) => Value::Choice(name.clone()),
+                None => Value::Int(number as i64),
+            },
         }
     }
 }
@@ -108,18 +109,25 @@ impl ParamSpec {
     pub fn validate(&self) -> Result<()> {
         let Self { name, min, max, .. } = self;
         if !(max - min).is_finite() || min > max {
-            bail!("parameter `{name}` has the empty or endless range {min}..{max}");
+            bail_about!(self.subject(), "parameter `{name}` has the empty or endless range {min}..{max}");
         }
         if self.kind == ParamKind::LogFloat && *min <= 0.0 {
-            bail!("parameter `{name}` is on a log scale, so its minimum must be above 0, not {min}");
+            bail_about!(
+                self.subject(),
+                "parameter `{name}` is on a log scale, so its minimum must be above 0, not {min}"
+            );
         }
         if self.is_discrete() && (*min < -LARGEST_INT || *max > LARGEST_INT) {
-            bail!("parameter `{name}` reaches past 2^53, where integers are no longer exact");
+            bail_about!(self.subject(), "parameter `{name}` reaches past 2^53, where integers are no longer exact");
         }
         if !(*min..=*max).contains(&self.default) {
-            bail!("the default {} of parameter `{name}` is outside {min}..{max}", self.default);
+            bail_about!(self.subject(), "the default {} of parameter `{name}` is outside {min}..{max}", self.default);
         }
         Ok(())
+    }
+
+    fn subject(&self) -> Subject {
+        Subject::Parameter(self.name.clone())
     }
 
     /// Whether it takes only whole steps: an integer, a boolean or a choice.
@@ -143,7 +151,8 @@ impl ParamSpec {
 
     /// The number for a value that a user typed.
     pub fn parse(&self, text: &str) -> Result<f64> {
-        let (name, text) = (&self.name, text.trim());
+        let name = &self.name;
+        let text = text.trim();
         let found = match &self.kind {
             ParamKind::Bool => match text.to_ascii_lowercase().as_str() {
                 "false" | "0" => Some(0),
@@ -155,20 +164,21 @@ impl ParamSpec {
         };
         match found {
             Some(index) => Ok(index as f64),
-            None => bail!("`{name}` cannot be `{text}`; its values are {}", self.range_text()),
+            None => bail_about!(self.subject(), "`{name}` cannot be `{text}`; its values are {}", self.range_text()),
         }
     }
 
     fn parse_amount(&self, text: &str) -> Result<f64> {
-        let (name, range) = (&self.name, self.range_text());
+        let name = &self.name;
+        let range = self.range_text();
         let Some(number) = text.parse::<f64>().ok().filter(|number| number.is_finite()) else {
-            bail!("`{name}` must be a number in {range}, not `{text}`");
+            bail_about!(self.subject(), "`{name}` must be a number in {range}, not `{text}`");
         };
         if self.is_discrete() && number.fract() != 0.0 {
-            bail!("`{name}` must be a whole number in {range}, not {text}");
+            bail_about!(self.subject(), "`{name}` must be a whole number in {range}, not {text}");
         }
         if !(self.min..=self.max).contains(&number) {
-            bail!("{name}={text} is outside its range {range}");
+            bail_about!(self.subject(), "{name}={text} is outside its range {range}");
         }
         // Adding zero turns -0 into 0.
         Ok(number + 0.0)
@@ -178,19 +188,25 @@ impl ParamSpec {
     pub fn narrowed(&self, low: f64, high: f64) -> Result<Self> {
         let name = &self.name;
         if self.is_categorical() {
-            bail!("`{name}` takes no range; its values are {}", self.range_text());
+            bail_about!(self.subject(), "`{name}` takes no range; its values are {}", self.range_text());
         }
-        let (min, max) = (self.parse_amount(&low.to_string())?, self.parse_amount(&high.to_string())?);
+        let min = self.parse_amount(&low.to_string())?;
+        let max = self.parse_amount(&high.to_string())?;
         if min >= max {
-            bail!("the range {name}={low}..{high} is empty; its first number must be the smaller");
+            bail_about!(
+                self.subject(),
+                "the range {name}={low}..{high} is empty; its first number must be the smaller"
+            );
         }
         Ok(Self { min, max, default: self.default.clamp(min, max), ..self.clone() })
     }
 
     /// Where `number` lies on a slider that runs from 0 at the minimum to 1 at the maximum.
     pub fn position(&self, number: f64) -> f64 {
+        if self.min == self.max {
+            return 0.0;
+        }
         match self.kind {
-            _ if self.min == self.max => 0.0,
             ParamKind::LogFloat => (number.ln() - self.min.ln()) / (self.max.ln() - self.min.ln()),
             _ => (number - self.min) / (self.max - self.min),
         }
@@ -199,12 +215,16 @@ impl ParamSpec {
     /// The allowed value nearest to a slider position from 0 to 1.
     pub fn at(&self, position: f64) -> f64 {
         let Self { min, max, .. } = *self;
-        let number = match self.kind {
-            _ if position <= 0.0 => min,
-            _ if position >= 1.0 => max,
-            ParamKind::LogFloat => (min.ln() + position * (max.ln() - min.ln())).exp(),
-            ParamKind::Float => min + position * (max - min),
-            _ => (min + position * (max - min)).round(),
+        let number = if position <= 0.0 {
+            min
+        } else if position >= 1.0 {
+            max
+        } else {
+            match self.kind {
+                ParamKind::LogFloat => (min.ln() + position * (max.ln() - min.ln())).exp(),
+                ParamKind::Float => min + position * (max - min),
+                _ => (min + position * (max - min)).round(),
+            }
         };
         number.clamp(min, max) + 0.0
     }
@@ -275,8 +295,22 @@ mod tests {
     #[test]
     fn bad_values_are_refused_with_the_range() {
         for text in ["NaN", "inf", "", "4.5", "9", "-1", "1,5"] {
-            let message = ParamSpec::int("p", 0, 8, 1).parse(text).unwrap_err().to_string();
-            assert!(message.contains("0..8"), "{message}");
+            let error = ParamSpec::int("p", 0, 8, 1).parse(text).unwrap_err();
+            assert!(error.to_string().contains("0..8"), "{error}");
+            assert_eq!(error.subjects(), [Subject::Parameter("p".into())]);
+        }
+    }
+
+    #[test]
+    fn bad_choices_and_ranges_are_about_their_parameter() {
+        let errors = [
+            ParamSpec::bool("p", true).parse("maybe").unwrap_err(),
+            ParamSpec::bool("p", true).narrowed(0.0, 1.0).unwrap_err(),
+            ParamSpec::int("p", 0, 8, 1).narrowed(3.0, 2.0).unwrap_err(),
+            ParamSpec::int("p", 0, 8, 1).narrowed(3.0, 9.0).unwrap_err(),
+        ];
+        for error in errors {
+            assert_eq!(error.subjects(), [Subject::Parameter("p".into())], "{error}");
         }
     }
 
@@ -290,6 +324,8 @@ mod tests {
             ParamSpec::int("p", 0, i64::MAX, 0),
             ParamSpec::choice("p", &[], 0),
         ];
-        assert!(specs.iter().all(|spec| spec.validate().is_err()));
+        for spec in specs {
+            assert_eq!(spec.validate().unwrap_err().subjects(), [Subject::Parameter("p".into())]);
+        }
     }
 }

@@ -85,7 +85,7 @@ impl Terrain {
             bail!("the feature `{name}` has {} cells, but the terrain has {}", cells.len(), self.heights.len());
         }
         match self.features.iter_mut().find(|feature| feature.name == name) {
-            Some(feature) => feature.cells.iter_mut().zip(cells).for_each(|(old, new)| *old |= new),
+            Some(feature) => cover(&mut feature.cells, &cells),
             None => self.features.push(Feature { name: name.into(), colour, cells }),
         }
         Ok(())
@@ -141,7 +141,7 @@ impl Terrain {
         }
         let mut mask: Vec<bool> = self.type_indices.iter().map(|&index| is_named[usize::from(index)]).collect();
         if let Some(feature) = feature {
-            mask.iter_mut().zip(&feature.cells).for_each(|(cell, &covered)| *cell |= covered);
+            cover(&mut mask, &feature.cells);
         }
         Some(mask)
     }
@@ -152,13 +152,22 @@ impl Terrain {
         let rise = |from: usize, to: usize, cells: usize| {
             (self.heights[to] - self.heights[from]) / (cells.max(1) as f32 * self.cell_size as f32)
         };
-        let (west, east) = (x.saturating_sub(1), (x + 1).min(self.columns - 1));
-        let (north, south) = (y.saturating_sub(1), (y + 1).min(self.rows() - 1));
+        let west = x.saturating_sub(1);
+        let east = (x + 1).min(self.columns - 1);
+        let north = y.saturating_sub(1);
+        let south = (y + 1).min(self.rows() - 1);
         let row = y * self.columns;
         [
             rise(row + west, row + east, east - west),
             rise(north * self.columns + x, south * self.columns + x, south - north),
         ]
+    }
+}
+
+/// Sets each cell of `mask` that is set in `cells`.
+fn cover(mask: &mut [bool], cells: &[bool]) {
+    for (is_covered, &is_added) in mask.iter_mut().zip(cells) {
+        *is_covered |= is_added;
     }
 }
 

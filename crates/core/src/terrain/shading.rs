@@ -21,8 +21,9 @@ pub(super) fn shade(terrain: &Terrain) -> Picture {
             1.0 - 0.45 * depth / (depth + HALF_DARK_DEPTH)
         } else {
             let [east, south] = terrain.gradient(x, y).map(|rise| rise * EXAGGERATION);
-            let facing = (SUN[2] - east * SUN[0] - south * SUN[1]) / (1.0 + east * east + south * south).sqrt();
-            0.5 + 0.5 * facing.max(-0.1) / SUN[2]
+            let [sun_east, sun_south, sun_up] = SUN;
+            let facing = (sun_up - east * sun_east - south * sun_south) / (1.0 + east * east + south * south).sqrt();
+            0.5 + 0.5 * facing.max(-0.1) / sun_up
         };
         colour.map(|part| (f32::from(part) * light).round() as u8)
     })

@@ -16,8 +16,9 @@ const FOLIAGE: Rgb = [104, 160, 72];
 const PERSON: Rgb = [96, 116, 150];
 
 pub(super) fn draw(tree: &Tree) -> Picture {
-    let bounds = |(left, right, top): (f32, f32, f32), at: Vector| (left.min(at.x), right.max(at.x), top.max(at.y));
-    let (left, right, top) = tree.points().fold((0.0, 0.0, PERSON_HEIGHT), bounds);
+    let left = tree.points().map(|point| point.x).fold(0.0, f32::min);
+    let right = tree.points().map(|point| point.x).fold(0.0, f32::max);
+    let top = tree.points().map(|point| point.y).fold(PERSON_HEIGHT, f32::max);
     let mut canvas = Canvas {
         picture: Picture::from_fn(CANVAS, CANVAS, |_, y| if (y as f32) < GROUND_ROW { SKY } else { GROUND }),
         depths: vec![f32::NEG_INFINITY; CANVAS * CANVAS],
@@ -76,7 +77,8 @@ impl Canvas {
     }
 
     fn limb(&mut self, from: Ring, to: Ring, colour: Rgb) {
-        let (start, end) = (self.project(from.centre), self.project(to.centre));
+        let start = self.project(from.centre);
+        let end = self.project(to.centre);
         let [thick, thin] = [from, to].map(|ring| (ring.radius * self.scale).max(0.5));
         let axis = Vector { z: 0.0, ..end - start };
         self.fill(&[start, end], thick.max(thin), |pixel| {
@@ -84,7 +86,10 @@ impl Canvas {
             let centre = start + (end - start) * along;
             let radius = thick + (thin - thick) * along;
             let offset = Vector { z: 0.0, ..pixel - centre } * (1.0 / radius);
-            let rise = (offset.dot(offset) <= 1.0).then(|| (1.0 - offset.dot(offset)).sqrt())?;
+            if offset.dot(offset) > 1.0 {
+                return None;
+            }
+            let rise = (1.0 - offset.dot(offset)).sqrt();
             Some((centre.z + rise * radius, shaded(colour, 0.7 - 0.3 * offset.x + 0.2 * rise)))
         });
     }
@@ -95,7 +100,7 @@ impl Canvas {
             let sides =
                 [0, 1, 2, 3].map(|edge| (corners[(edge + 1) % 4] - corners[edge]).cross(pixel - corners[edge]).z);
             let is_inside = sides.iter().all(|&side| side > 0.0) || sides.iter().all(|&side| side < 0.0);
-            is_inside.then_some((corners[1].z, colour))
+            if is_inside { Some((corners[1].z, colour)) } else { None }
         });
     }
 

@@ -14,6 +14,7 @@ pub(super) struct Obj<'a>(pub &'a Tree);
 
 impl fmt::Display for Obj<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // The number of the next vertex. OBJ counts them from 1.
         let mut first = 1;
         writeln!(f, "o tree\ng stems")?;
         for stem in &self.0.stems {
@@ -21,11 +22,13 @@ impl fmt::Display for Obj<'_> {
             write_rings(f, stem, sides)?;
             for (ring, above) in (first..).step_by(sides).zip(stem.rings.iter().skip(1)) {
                 for side in 0..sides {
-                    let (this, next) = (ring + side, ring + (side + 1) % sides);
+                    let this = ring + side;
+                    let next = ring + (side + 1) % sides;
                     // At a tip, a fourth corner would coincide with the third.
-                    match above.radius < PRECISION / 2.0 {
-                        true => writeln!(f, "f {this} {next} {}", ring + sides)?,
-                        false => writeln!(f, "f {this} {next} {} {}", next + sides, this + sides)?,
+                    if above.radius < PRECISION / 2.0 {
+                        writeln!(f, "f {this} {next} {}", ring + sides)?;
+                    } else {
+                        writeln!(f, "f {this} {next} {} {}", next + sides, this + sides)?;
                     }
                 }
             }
@@ -35,7 +38,9 @@ impl fmt::Display for Obj<'_> {
             writeln!(f, "g leaves")?;
         }
         for leaf in &self.0.leaves {
-            leaf.corners().into_iter().try_for_each(|corner| write_vertex(f, corner))?;
+            for corner in leaf.corners() {
+                write_vertex(f, corner)?;
+            }
             writeln!(f, "f {first} {} {} {}", first + 1, first + 2, first + 3)?;
             first += 4;
         }
@@ -46,7 +51,8 @@ impl fmt::Display for Obj<'_> {
 fn write_rings(f: &mut fmt::Formatter<'_>, stem: &Stem, sides: usize) -> fmt::Result {
     let mut right = Vector::new(1.0, 0.0, 0.0);
     for (index, ring) in stem.rings.iter().enumerate() {
-        let (before, after) = (stem.rings[index.saturating_sub(1)], stem.rings[(index + 1).min(stem.rings.len() - 1)]);
+        let before = stem.rings[index.saturating_sub(1)];
+        let after = stem.rings[(index + 1).min(stem.rings.len() - 1)];
         let axis = (after.centre - before.centre).unit().unwrap_or(Vector::UP);
         // Carrying the last ring's direction along keeps the tube from twisting.
         right = (right - axis * right.dot(axis)).unit().or(axis.cross(Vector::UP).unit()).unwrap_or(right);

@@ -50,7 +50,7 @@ impl Vector {
     #[inline]
     pub fn unit(self) -> Option<Self> {
         let length = self.length();
-        (length > 1e-6).then(|| self * (1.0 / length))
+        if length > 1e-6 { Some(self * (1.0 / length)) } else { None }
     }
 }
 

@@ -45,35 +45,36 @@ struct Longest {
 }
 
 fn longest(regions: &Regions) -> Option<Longest> {
-    let beating = |runs: &[Run], steps: usize| {
-        let region = Region::new(runs);
-        diameter(&region, steps).map(|(steps, end)| Longest { steps, region, end })
-    };
     let largest = (0..regions.sizes.len()).max_by_key(|&region| regions.sizes[region])?;
     let (first, mut others): (Vec<Run>, Vec<Run>) = regions.runs.iter().partition(|run| run.region as usize == largest);
-    let mut best = beating(&first, 0)?;
+    let mut best = diameter(Region::new(&first), 0)?;
     let can_beat = |run: &Run, steps: usize| regions.sizes[run.region as usize] > steps + 1;
     others.retain(|run| can_beat(run, best.steps));
     others.sort_by_key(|run| run.region);
     for runs in others.chunk_by(|a, b| a.region == b.region) {
-        if can_beat(&runs[0], best.steps) {
-            best = beating(runs, best.steps).unwrap_or(best);
+        if can_beat(&runs[0], best.steps)
+            && let Some(longer) = diameter(Region::new(runs), best.steps)
+        {
+            best = longer;
         }
     }
     Some(best)
 }
 
-/// The diameter of the region and one end of such a walk. It is found if it exceeds `longest`, or equals 0.
-fn diameter(region: &Region, mut longest: usize) -> Option<(usize, usize)> {
+/// The longest walk in the region. It is found if it has more steps than `longest`, or if `longest` is 0.
+fn diameter(region: Region, mut longest: usize) -> Option<Longest> {
     let mut end = None;
     // The tiles that could still be an end of a longer walk.
     let mut candidates = region.tiles.clone();
     let mut landmarks: Vec<Search> = Vec::new();
-    let (mut from, mut is_outlying) = (candidates.first(), true);
+    let mut from = candidates.first();
+    let mut is_outlying = true;
     for round in 0.. {
-        let Some(search) = from.map(|from| region.search(from)) else { break };
+        let Some(start) = from else { break };
+        let search = region.search(start);
         if search.reach >= longest {
-            (longest, end) = (search.reach, from);
+            longest = search.reach;
+            end = from;
         }
         candidates.remove(&search.within(longest - search.reach));
         // Tiles within half the length of one tile are no further than the length from each other.
@@ -89,16 +90,20 @@ fn diameter(region: &Region, mut longest: usize) -> Option<(usize, usize)> {
         }
         is_outlying = from.is_some();
         // The true centre may be ruled out already, but later rounds must make progress.
-        from = from.or_else(|| centre(&landmarks, if round < 10 { &region.tiles } else { &candidates }, longest));
+        if !is_outlying {
+            from = centre(&landmarks, if round < 10 { &region.tiles } else { &candidates }, longest);
+        }
     }
-    end.map(|end| (longest, end))
+    end.map(|end| Longest { steps: longest, region, end })
 }
 
 /// The tile among `tiles` whose farthest landmark is nearest.
 fn centre(landmarks: &[Search], tiles: &Tiles, longest: usize) -> Option<usize> {
     let near_all = |radius: usize| {
         let mut near = tiles.clone();
-        landmarks.iter().for_each(|landmark| near.keep(&landmark.within(radius)));
+        for landmark in landmarks {
+            near.keep(&landmark.within(radius));
+        }
         near
     };
     near_all(search::least(longest, |radius| near_all(radius).first().is_some())).middle()

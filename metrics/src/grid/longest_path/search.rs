@@ -23,8 +23,9 @@ pub(super) struct Region {
     pub tiles: Tiles,
     words_per_row: usize,
     is_small: bool,
-    /// The column and row in the grid of its top left corner.
-    corner: (usize, usize),
+    /// Its first column and row in the grid.
+    left: usize,
+    top: usize,
 }
 
 /// How far each tile of a region is from one of them.
@@ -35,16 +36,19 @@ pub(super) struct Search {
 }
 
 enum Found {
-    /// The tiles within 0 steps, then those within 1, and so on, each this many words.
-    Sets(Vec<u64>, usize),
+    /// The tiles within 0 steps, then those within 1, and so on, each set `words` long.
+    Sets {
+        sets: Vec<u64>,
+        words: usize,
+    },
     Distances(Vec<u32>),
 }
 
 impl Region {
     /// From at least one run, in reading order.
     pub fn new(runs: &[Run]) -> Self {
-        let (left, right) =
-            runs.iter().fold((u32::MAX, 0), |(left, right), run| (left.min(run.start), right.max(run.end)));
+        let left = runs.iter().map(|run| run.start).fold(u32::MAX, u32::min);
+        let right = runs.iter().map(|run| run.end).fold(0, u32::max);
         let (width, height) = ((right - left) as usize, (runs[runs.len() - 1].y - runs[0].y) as usize + 1);
         let is_small = width <= 64 && height <= SMALL_HEIGHT;
         // The queue needs an empty column too, or one row would run into the next.
@@ -52,44 +56,55 @@ impl Region {
         let mut words = vec![0; words_per_row * (height.next_multiple_of(4) + 2)];
         for run in runs {
             let row = &mut words[(run.y - runs[0].y + 1) as usize * words_per_row..];
-            let (start, end) = ((run.start - left) as usize, (run.end - left) as usize);
+            let start = (run.start - left) as usize;
+            let end = (run.end - left) as usize;
             for (index, word) in row.iter_mut().enumerate().take(end.div_ceil(64)).skip(start / 64) {
                 *word |=
                     u64::MAX << start.saturating_sub(64 * index) & u64::MAX >> (64 * index + 64).saturating_sub(end);
             }
         }
-        Self { tiles: Tiles(words), words_per_row, is_small, corner: (left as usize, runs[0].y as usize) }
+        Self { tiles: Tiles(words), words_per_row, is_small, left: left as usize, top: runs[0].y as usize }
     }
 
     /// The columns and rows in the grid along a shortest walk between a tile and the one farthest from it.
     pub fn walk_from(&self, from: usize) -> Vec<(usize, usize)> {
-        let (search, row) = (self.search(from), 64 * self.words_per_row);
-        let nearer = |&(tile, steps): &(usize, usize)| {
-            let (steps, around) = (steps.checked_sub(1)?, [tile - 1, tile + 1, tile - row, tile + row]);
+        let search = self.search(from);
+        let row = 64 * self.words_per_row;
+        let mut walk = Vec::new();
+        let mut next = search.farthest(&self.tiles);
+        let mut steps = search.reach;
+        while let Some(tile) = next {
+            walk.push((self.left + tile % row, self.top + tile / row - 1));
+            if steps == 0 {
+                break;
+            }
+            steps -= 1;
             // A small region may fill its words, so the next bit can be in another row.
-            let touches = |other: &usize| other / row == tile / row || other % row == tile % row;
-            around
-                .into_iter()
-                .filter(touches)
-                .find(|&other| search.has_within(steps, other))
-                .map(|other| (other, steps))
-        };
-        let walk = std::iter::successors(search.farthest(&self.tiles).map(|tile| (tile, search.reach)), nearer);
-        walk.map(|(tile, _)| (self.corner.0 + tile % row, self.corner.1 + tile / row - 1)).collect()
+            let touches = |other: usize| other / row == tile / row || other % row == tile % row;
+            let around = [tile - 1, tile + 1, tile - row, tile + row];
+            next = around.into_iter().find(|&other| touches(other) && search.has_within(steps, other));
+        }
+        walk
     }
 
     pub fn search(&self, from: usize) -> Search {
         let open = &self.tiles.0;
         if self.is_small {
             let sets = flood(open, from);
-            return Search { reach: sets.len() / open.len() - 1, found: Found::Sets(sets, open.len()) };
+            return Search { reach: sets.len() / open.len() - 1, found: Found::Sets { sets, words: open.len() } };
         }
         let mut distances = vec![WALL; 64 * open.len()];
         for (tiles, word) in distances.as_chunks_mut::<64>().0.iter_mut().zip(open).filter(|(_, word)| **word != 0) {
-            tiles.iter_mut().enumerate().for_each(|(bit, tile)| *tile -= (word >> bit & 1) as u32);
+            // Taking 1 turns `WALL` into `UNREACHED`.
+            for (bit, tile) in tiles.iter_mut().enumerate() {
+                *tile -= (word >> bit & 1) as u32;
+            }
         }
         distances[from] = 0;
-        let (mut front, mut next, mut reach, row) = (vec![from], Vec::new(), 0, 64 * self.words_per_row);
+        let mut front = vec![from];
+        let mut next = Vec::new();
+        let mut reach = 0;
+        let row = 64 * self.words_per_row;
         loop {
             for tile in front.drain(..).flat_map(|tile| [tile - 1, tile + 1, tile - row, tile + row]) {
                 if distances[tile] == UNREACHED {
@@ -110,7 +125,8 @@ impl Region {
 #[multiversion(targets("x86_64+avx2"))]
 fn flood(open: &[u64], from: usize) -> Vec<u64> {
     let mut sets = Vec::with_capacity(3 * open.len() * open.len());
-    let (mut reached, mut grown) = (&mut [0; SMALL_HEIGHT + 2][..open.len()], &mut [0; SMALL_HEIGHT + 2][..open.len()]);
+    let mut reached = &mut [0; SMALL_HEIGHT + 2][..open.len()];
+    let mut grown = &mut [0; SMALL_HEIGHT + 2][..open.len()];
     reached[from / 64] = 1 << (from % 64);
     loop {
         sets.extend_from_slice(reached);
@@ -143,14 +159,14 @@ impl Search {
     pub fn within(&self, radius: usize) -> Cow<'_, [u64]> {
         let radius = radius.min(self.reach);
         match &self.found {
-            Found::Sets(sets, words) => sets[radius * words..][..*words].into(),
+            Found::Sets { sets, words } => sets[radius * words..][..*words].into(),
             Found::Distances(distances) => at_most(distances, radius as u32).into(),
         }
     }
 
     fn has_within(&self, radius: usize, tile: usize) -> bool {
         match &self.found {
-            Found::Sets(sets, words) => sets[radius * words + tile / 64] >> (tile % 64) & 1 == 1,
+            Found::Sets { sets, words } => sets[radius * words + tile / 64] >> (tile % 64) & 1 == 1,
             Found::Distances(distances) => distances[tile] as usize <= radius,
         }
     }
@@ -167,10 +183,15 @@ impl Search {
 
 /// The least number up to `most` from which on `holds` is true, or else `most`.
 pub(super) fn least(most: usize, holds: impl Fn(usize) -> bool) -> usize {
-    let (mut low, mut high) = (0, most);
+    let mut low = 0;
+    let mut high = most;
     while low < high {
         let middle = low.midpoint(high);
-        (low, high) = if holds(middle) { (low, middle) } else { (middle + 1, high) };
+        if holds(middle) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
     }
     low
 }
@@ -189,11 +210,15 @@ impl Tiles {
     }
 
     pub fn remove(&mut self, others: &[u64]) {
-        self.0.iter_mut().zip(others).for_each(|(word, other)| *word &= !other);
+        for (word, other) in self.0.iter_mut().zip(others) {
+            *word &= !other;
+        }
     }
 
     pub fn keep(&mut self, others: &[u64]) {
-        self.0.iter_mut().zip(others).for_each(|(word, other)| *word &= other);
+        for (word, other) in self.0.iter_mut().zip(others) {
+            *word &= other;
+        }
     }
 
     pub fn is_within(&self, others: &[u64]) -> bool {

@@ -18,6 +18,13 @@ pub(super) struct Corner {
 }
 
 impl Corner {
+    /// The way from this corner to another.
+    pub fn offset_to(&self, other: &Self) -> Vector {
+        let [x, y] = self.at;
+        let [other_x, other_y] = other.at;
+        [other_x - x, other_y - y]
+    }
+
     /// Whether a line that arrives in this direction would go on into the solid tile.
     pub fn is_head_on(&self, arrival: Vector) -> bool {
         self.is_outer && arrival.map(i32::signum) == self.toward
@@ -52,7 +59,8 @@ fn corner_at(floor: &Floor, at: Vector, [dx, dy]: Vector, piece: u32) -> Option<
 /// The corners on the upper or lower edge of a span, from the left.
 fn corners_on(floor: &Floor, index: usize, direction: usize) -> impl Iterator<Item = Corner> {
     let span = &floor.spans[index];
-    let (y, dy) = if direction == DOWN { (span.y + 1, -1) } else { (span.y, 1) };
+    let y = if direction == DOWN { span.y + 1 } else { span.y };
+    let dy = if direction == DOWN { -1 } else { 1 };
     let others = span.next[direction].clone().map(|other| &floor.spans[other as usize]);
     let between = others.flat_map(|other| [other.left, other.right]).filter(|&x| span.left < x && x < span.right);
     let columns = [span.left].into_iter().chain(between).chain([span.right]);
@@ -64,25 +72,31 @@ fn corners_on(floor: &Floor, index: usize, direction: usize) -> impl Iterator<It
 /// Two corners are in sight when they differ in both coordinates, and the segment between them touches
 /// no solid except at its ends.
 pub(super) fn each_sight(floor: &Floor, mut report: impl FnMut(&Corner, &Corner) -> bool) {
-    let (mut lower, mut bounds) = (Vec::new(), vec![0]);
+    let mut lower = Vec::new();
+    let mut bounds = vec![0];
     for index in 0..floor.spans.len() {
         lower.extend(corners_on(floor, index, DOWN));
         bounds.push(lower.len());
     }
-    let (mut pending, mut wanted) = (Vec::new(), true);
+    let mut pending = Vec::new();
+    let mut wanted = true;
     for index in 0..floor.spans.len() {
         for from in corners_on(floor, index, UP) {
+            let [from_x, _] = from.at;
+            let columns_to = |&Corner { at: [x, _], .. }: &Corner| x - from_x;
             let mut enter = |Beam { span, cone, exit }| {
-                let slope = |to: &Corner| Slope { side: 2 * (to.at[0] - from.at[0]), along: exit };
+                let slope = |to: &Corner| Slope { side: 2 * columns_to(to), along: exit };
                 let edge = &lower[bounds[span]..bounds[span + 1]];
                 let lit = &edge[edge.partition_point(|to| !cone.left.is_left_of(slope(to)))..];
                 for to in lit.iter().take_while(|to| slope(to).is_left_of(cone.right)) {
-                    wanted = wanted && (to.at[0] == from.at[0] || report(&from, to));
+                    if wanted && columns_to(to) != 0 {
+                        wanted = report(&from, to);
+                    }
                 }
             };
             let start = Beam { span: index, cone: Cone::HALF_PLANE, exit: 2 };
             enter(start);
-            cast(floor, 2 * from.at[0], start, DOWN, &mut pending, enter);
+            cast(floor, 2 * from_x, start, DOWN, &mut pending, enter);
             if !wanted {
                 return;
             }

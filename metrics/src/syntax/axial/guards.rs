@@ -33,29 +33,35 @@ impl<'a> Guards<'a> {
     pub fn new(
         floor: &Floor,
         sights: &[[Corner; 2]],
-        (lines, index, links): (&'a [Line], &'a Index, &[LineSet]),
+        lines: &'a [Line],
+        index: &'a Index,
+        links: &[LineSet],
         order: &[usize],
         workers: usize,
     ) -> Self {
         let mut turns = vec![0; lines.len()];
-        order.iter().enumerate().for_each(|(turn, &line)| turns[line] = turn);
+        for (turn, &line) in order.iter().enumerate() {
+            turns[line] = turn;
+        }
         let corners = corner_sets(sights, lines, links).map(Guard::Corner);
         let guards = corners.chain(wedges(floor, sights).into_iter().map(Guard::Wedge)).collect();
         let mut this = Self { lines, index, turns, guards, watching: vec![Vec::new(); lines.len()] };
         let everything = all(lines.len());
         let watched = workers::map(workers, this.guards.len(), || (), |(), guard| this.latest(guard, &everything));
         for (guard, line) in watched.into_iter().enumerate() {
-            line.into_iter().for_each(|line| this.watching[line].push(guard as u32));
+            if let Some(line) = line {
+                this.watching[line].push(guard as u32);
+            }
         }
         this
     }
 
-    /// Whether `line` may go, leaving the bit set `others`. If so, it must.
+    /// Whether `line` may go, leaving the bit set `others`. If so, its guards move on, and the caller must remove it.
     pub fn release(&mut self, line: usize, others: &[u64]) -> bool {
         let mut bypassed = Vec::new();
         while let Some(guard) = self.watching[line].pop() {
             match (self.latest(guard as usize, others), &self.guards[guard as usize]) {
-                (Some(heir), _) => self.watching[heir].push(guard),
+                (Some(survivor), _) => self.watching[survivor].push(guard),
                 (None, Guard::Wedge(wedge)) if self.is_bridged(wedge, others) => bypassed.push(guard),
                 (None, _) => {
                     self.watching[line].extend(bypassed.into_iter().chain([guard]));
@@ -95,7 +101,8 @@ fn corner_sets(sights: &[[Corner; 2]], lines: &[Line], links: &[LineSet]) -> imp
         for end in line.ends {
             let Some(set) = sets.get_mut(&(end, line.piece)) else { continue };
             for &(index, word) in &links[number] {
-                *set.entry(index).or_default() |= word & !(u64::from(index == number / 64) << (number % 64));
+                let own_bit = if index == number / 64 { 1 << (number % 64) } else { 0 };
+                *set.entry(index).or_default() |= word & !own_bit;
             }
         }
     }

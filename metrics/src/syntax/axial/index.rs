@@ -15,10 +15,13 @@ pub(super) fn members(set: &[(usize, u64)]) -> impl Iterator<Item = usize> {
 /// The words of `set` beside the same words of `other`.
 pub(super) fn beside(set: &[(usize, u64)], mut other: &[(usize, u64)]) -> impl Iterator<Item = (usize, u64, u64)> {
     set.iter().map(move |&(index, word)| {
-        while other.first().is_some_and(|first| first.0 < index) {
+        while other.first().is_some_and(|&(other_index, _)| other_index < index) {
             other = &other[1..];
         }
-        (index, word, other.first().filter(|first| first.0 == index).map_or(0, |first| first.1))
+        match other.first() {
+            Some(&(other_index, other_word)) if other_index == index => (index, word, other_word),
+            _ => (index, word, 0),
+        }
     })
 }
 
@@ -34,7 +37,8 @@ pub(super) fn arrange(lines: &mut Vec<Line>) {
         if lines.len() <= 2 {
             return;
         }
-        let (mut low, mut high) = (lines[0].0, lines[0].0);
+        let mut low = [f32::INFINITY; 4];
+        let mut high = [f32::NEG_INFINITY; 4];
         for (place, _) in lines.iter() {
             low = std::array::from_fn(|axis| low[axis].min(place[axis]));
             high = std::array::from_fn(|axis| high[axis].max(place[axis]));
@@ -61,7 +65,9 @@ impl Group {
         for (lane, line) in lines.iter().enumerate() {
             let Form { equation, ends, left, right, piece } = line.form();
             let fields = [equation, ends[0], ends[1], [left, right, piece]];
-            group.0.iter_mut().zip(fields.as_flattened()).for_each(|(column, &field)| column[lane] = field);
+            for (column, &field) in group.0.iter_mut().zip(fields.as_flattened()) {
+                column[lane] = field;
+            }
         }
         group
     }
@@ -79,22 +85,40 @@ impl Group {
     }
 }
 
-/// Left, top, right and bottom.
-fn bounds(lines: &[Line]) -> [f64; 4] {
-    let grow = |[left, top, right, bottom]: [f64; 4], [x1, y1, x2, y2]: [f64; 4]| {
-        [left.min(x1), top.min(y1).min(y2), right.max(x2), bottom.max(y1).max(y2)]
-    };
-    lines.iter().map(Line::coordinates).fold([f64::MAX, f64::MAX, 0.0, 0.0], grow)
+/// The box around some lines.
+struct Bounds {
+    left: f64,
+    top: f64,
+    right: f64,
+    bottom: f64,
+}
+
+impl Bounds {
+    fn of(lines: &[Line]) -> Self {
+        let mut bounds = Self { left: f64::MAX, top: f64::MAX, right: 0.0, bottom: 0.0 };
+        for [x1, y1, x2, y2] in lines.iter().map(Line::coordinates) {
+            bounds.left = bounds.left.min(x1);
+            bounds.top = bounds.top.min(y1).min(y2);
+            bounds.right = bounds.right.max(x2);
+            bounds.bottom = bounds.bottom.max(y1).max(y2);
+        }
+        bounds
+    }
+
+    #[inline(always)]
+    fn is_apart_from(&self, other: &Self) -> bool {
+        self.left > other.right || self.right < other.left || self.top > other.bottom || self.bottom < other.top
+    }
 }
 
 pub(super) struct Index {
     groups: Vec<Group>,
-    bounds: Vec<[f64; 4]>,
+    bounds: Vec<Bounds>,
 }
 
 impl Index {
     pub fn new(lines: &[Line]) -> Self {
-        Self { groups: lines.chunks(64).map(Group::new).collect(), bounds: lines.chunks(64).map(bounds).collect() }
+        Self { groups: lines.chunks(64).map(Group::new).collect(), bounds: lines.chunks(64).map(Bounds::of).collect() }
     }
 
     /// Those of the bit set `among` that meet `probe`.
@@ -120,13 +144,14 @@ fn select<A: Iterator<Item = (usize, u64)>, T: Fn(&Form) -> bool>(
     among: A,
     test: T,
 ) -> LineSet {
-    let (form, [left, top, right, bottom]) = (probe.form(), bounds(&[*probe]));
+    let form = probe.form();
+    let bounds = Bounds::of(&[*probe]);
     let mut found = Vec::with_capacity(32);
     for (at, wanted) in among {
-        let (group, near) = (&index.groups[at], &index.bounds[at]);
-        if near[0] > right || near[2] < left || near[1] > bottom || near[3] < top {
+        if index.bounds[at].is_apart_from(&bounds) {
             continue;
         }
+        let group = &index.groups[at];
         let mut word = 0;
         if wanted.count_ones() < 8 {
             for lane in ones(wanted) {

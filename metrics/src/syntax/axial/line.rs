@@ -40,8 +40,9 @@ pub struct Line {
 impl Line {
     /// The segment from one corner to another.
     pub(super) fn between(from: &Corner, to: &Corner) -> Self {
-        let offset = [to.at[0] - from.at[0], to.at[1] - from.at[1]];
-        let (mut divisor, mut rest) = (offset[0].abs(), offset[1].abs());
+        let offset = from.offset_to(to);
+        // Euclid's algorithm.
+        let [mut divisor, mut rest] = offset.map(i32::abs);
         while rest != 0 {
             (divisor, rest) = (rest, divisor % rest);
         }
@@ -57,15 +58,18 @@ impl Line {
 
     /// Its length, the same to the last digit however the map is turned.
     pub fn length(&self) -> f64 {
-        let [from, to] = self.ends.map(|end| [end.x, end.y, end.w].map(i64::from));
-        let side = |axis: usize| (to[axis] * from[2] - from[axis] * to[2]) as f64 / (from[2] * to[2]) as f64;
-        (side(0) * side(0) + side(1) * side(1)).sqrt()
+        let [[x1, y1, w1], [x2, y2, w2]] = self.ends.map(|end| [end.x, end.y, end.w].map(i64::from));
+        let dx = (x2 * w1 - x1 * w2) as f64 / (w1 * w2) as f64;
+        let dy = (y2 * w1 - y1 * w2) as f64 / (w1 * w2) as f64;
+        (dx * dx + dy * dy).sqrt()
     }
 
     /// Whether it runs through the inside of the square of this side whose top left is `corner`.
     pub(crate) fn enters_square(&self, corner: [u32; 2], side: u32) -> bool {
-        let ([left, top], side) = (corner.map(f64::from), f64::from(side));
-        let ([x1, y1, x2, y2], form) = (self.coordinates(), self.form());
+        let [left, top] = corner.map(f64::from);
+        let side = f64::from(side);
+        let [x1, y1, x2, y2] = self.coordinates();
+        let form = self.form();
         let sides =
             [[0.0, 0.0], [side, 0.0], [0.0, side], [side, side]].map(|[x, y]| form.side([left + x, top + y, 1.0]));
         (x1 < left + side && x2 > left && y1.min(y2) < top + side && y1.max(y2) > top)
@@ -74,7 +78,8 @@ impl Line {
     }
 
     pub(super) fn form(&self) -> Form {
-        let ([x, y], [dx, dy]) = (self.anchor.map(f64::from), self.direction.map(f64::from));
+        let [x, y] = self.anchor.map(f64::from);
+        let [dx, dy] = self.direction.map(f64::from);
         let [left, _, right, _] = self.coordinates();
         let ends = self.ends.map(|end| [end.x, end.y, end.w].map(f64::from));
         Form { equation: [-dy, dx, dy * x - dx * y], ends, left, right, piece: self.piece.into() }
@@ -83,18 +88,22 @@ impl Line {
 
 /// Where a line that goes on from the lattice point `from` would enter a solid or pass through a pinch.
 pub(super) fn extend(floor: &Floor, from: Vector, direction: Vector) -> Point {
-    let ([step_x, step_y], [run, rise]) = (direction.map(i32::signum), direction.map(i32::abs));
+    let [step_x, step_y] = direction.map(i32::signum);
+    let [run, rise] = direction.map(i32::abs);
+    let [from_x, from_y] = from;
     let [mut x, mut y] = tile_toward(from, direction);
     // The next edges to cross are this many columns and rows away.
-    let (mut columns, mut rows) = (1, 1);
+    let mut columns = 1;
+    let mut rows = 1;
     loop {
-        let (across, down) = (from[0] + step_x * columns, from[1] + step_y * rows);
+        let across = from_x + step_x * columns;
+        let down = from_y + step_y * rows;
         let order = (columns * rise).cmp(&(rows * run));
         if order.is_lt() && floor.is_solid(x + step_x, y) {
-            return Point { x: across * run, y: from[1] * run + step_y * columns * rise, w: run };
+            return Point { x: across * run, y: from_y * run + step_y * columns * rise, w: run };
         }
         if order.is_gt() && floor.is_solid(x, y + step_y) {
-            return Point { x: from[0] * rise + step_x * rows * run, y: down * rise, w: rise };
+            return Point { x: from_x * rise + step_x * rows * run, y: down * rise, w: rise };
         }
         if order.is_eq()
             && (floor.is_solid(x + step_x, y + step_y)
@@ -103,10 +112,12 @@ pub(super) fn extend(floor: &Floor, from: Vector, direction: Vector) -> Point {
             return Point::lattice([across, down]);
         }
         if order.is_le() {
-            (x, columns) = (x + step_x, columns + 1);
+            x += step_x;
+            columns += 1;
         }
         if order.is_ge() {
-            (y, rows) = (y + step_y, rows + 1);
+            y += step_y;
+            rows += 1;
         }
     }
 }
@@ -127,7 +138,8 @@ impl Form {
     /// Positive on one side, negative on the other and exactly 0 on the line. With `w` 0, a direction.
     #[inline(always)]
     pub fn side(&self, [x, y, w]: [f64; 3]) -> f64 {
-        self.equation[0] * x + self.equation[1] * y + self.equation[2] * w
+        let [a, b, c] = self.equation;
+        a * x + b * y + c * w
     }
 
     /// Whether the two share a point. Lines of different pieces do not, even at a pinch.

@@ -56,10 +56,15 @@ pub struct Axial {
 impl Axial {
     /// Draws the lines, unless there are too many.
     pub fn new(floor: &Floor, map: LineMap, workers: usize) -> Result<Self> {
-        let (mut lines, mut sights) = (Vec::new(), Vec::new());
+        let mut lines = Vec::new();
+        let mut sights = Vec::new();
         corners::each_sight(floor, |upper, lower| {
-            lines.extend(line_through(floor, upper, lower));
-            sights.extend((map != LineMap::All).then_some([*upper, *lower]));
+            if let Some(line) = line_through(floor, upper, lower) {
+                lines.push(line);
+            }
+            if map != LineMap::All {
+                sights.push([*upper, *lower]);
+            }
             lines.len() <= MAX_NODES
         });
         if lines.len() > MAX_NODES {
@@ -71,9 +76,12 @@ impl Axial {
         if map != LineMap::All {
             lines = reduce::reduce(floor, &sights, &lines, map, workers)?;
         }
-        let (index, all) = (Index::new(&lines), index::all(lines.len()));
+        let index = Index::new(&lines);
+        let all = index::all(lines.len());
         let graph = Graph::build(lines.len(), workers, |(): &mut (), node, row| {
-            index.meeting(&lines[node], &all).into_iter().for_each(|(index, word)| row.add_word(index, word));
+            for (index, word) in index.meeting(&lines[node], &all) {
+                row.add_word(index, word);
+            }
         });
         Ok(Self { graph: graph.ok_or_else(|| too_dense(lines.len()))?, lines })
     }
@@ -82,15 +90,17 @@ impl Axial {
 /// The line through two corners in sight, unless it meets either head-on. It stops at an inner corner,
 /// and goes on past an outer one.
 fn line_through(floor: &Floor, upper: &Corner, lower: &Corner) -> Option<Line> {
-    let down = [lower.at[0] - upper.at[0], lower.at[1] - upper.at[1]];
+    let down = upper.offset_to(lower);
     if upper.is_head_on(down.map(|part| -part)) || lower.is_head_on(down) {
         return None;
     }
     let mut line = Line::between(upper, lower);
-    for (end, corner, sign) in [(0, upper, -1), (1, lower, 1)] {
-        if corner.is_outer {
-            line.ends[end] = line::extend(floor, corner.at, line.direction.map(|part| sign * part));
-        }
+    let [upper_end, lower_end] = &mut line.ends;
+    if upper.is_outer {
+        *upper_end = line::extend(floor, upper.at, line.direction.map(|part| -part));
+    }
+    if lower.is_outer {
+        *lower_end = line::extend(floor, lower.at, line.direction);
     }
     Some(line)
 }

@@ -17,10 +17,14 @@ impl Orientation {
     pub fn standard(floor: &Floor) -> Self {
         let size = floor.size().into();
         let way = |bits: u8| Self { size, flips: [bits & 1 != 0, bits & 2 != 0], transposed: bits & 4 != 0 };
-        (1..8).map(way).fold(way(0), |best, other| {
+        let mut best = way(0);
+        for other in (1..8).map(way) {
             let by_shape = other.swap(size).cmp(&best.swap(size));
-            if by_shape.then_with(|| other.read(floor).cmp(best.read(floor))).is_lt() { other } else { best }
-        })
+            if by_shape.then_with(|| other.read(floor).cmp(best.read(floor))).is_lt() {
+                best = other;
+            }
+        }
+        best
     }
 
     /// A key that sorts lines by where their ends are.

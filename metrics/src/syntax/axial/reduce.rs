@@ -18,7 +18,8 @@ pub(super) fn reduce(
     map: LineMap,
     workers: usize,
 ) -> pcgkit::Result<Vec<Line>> {
-    let (index, alive) = (Index::new(lines), all(lines.len()));
+    let index = Index::new(lines);
+    let alive = all(lines.len());
     let links_of = |line: usize| index.meeting(&lines[line], &alive);
     let (sampled, weight) = sample(lines.len());
     if sampled.map(|line| size_of_val(links_of(line).as_slice())).sum::<usize>() * weight > MAX_BYTES / 2 {
@@ -27,14 +28,16 @@ pub(super) fn reduce(
     let links = workers::map(workers, lines.len(), || (), |(), line| links_of(line).as_slice().to_vec());
     let mut survivors = Survivors { lines, links: &links, alive, orientation: Orientation::standard(floor) };
     let mut order = survivors.weakest_first();
-    let mut guards = Guards::new(floor, sights, (lines, &index, &links), &order, workers);
+    let mut guards = Guards::new(floor, sights, lines, &index, &links, &order, workers);
 
     loop {
         let mut removed = false;
         // A line that a guard saves is not asked again.
         order.retain(|&line| {
             let is_subset = survivors.is_subset(line);
-            removed |= is_subset && survivors.remove(line, &mut guards);
+            if is_subset && survivors.remove(line, &mut guards) {
+                removed = true;
+            }
             !is_subset
         });
         if !removed {
@@ -101,7 +104,9 @@ impl Survivors<'_> {
     fn remove(&mut self, line: usize, guards: &mut Guards) -> bool {
         self.alive[line / 64] &= !(1 << (line % 64));
         let released = guards.release(line, &self.alive);
-        self.alive[line / 64] |= u64::from(!released) << (line % 64);
+        if !released {
+            self.alive[line / 64] |= 1 << (line % 64);
+        }
         released
     }
 }

@@ -23,13 +23,15 @@ impl Wedge {
     pub fn cutting(&self, ray: usize, index: &Index, among: impl Iterator<Item = (usize, u64)>) -> LineSet {
         let ray = &self.rays[ray];
         let own = ray.form();
-        let solid = [self.corner.toward[0].into(), self.corner.toward[1].into(), 0.0];
+        let [toward_x, toward_y] = self.corner.toward.map(f64::from);
+        let solid = [toward_x, toward_y, 0.0];
         index.select(
             ray,
             among,
             #[inline(always)]
             |line: &Form| {
-                let (near, far) = (line.side(own.ends[0]), line.side(own.ends[1]));
+                let near = line.side(own.ends[0]);
+                let far = line.side(own.ends[1]);
                 let passes = own.side(line.ends[0]) * own.side(line.ends[1]) < 0.0;
                 // A line that grazes the corner does not cut the rays between itself and the solid.
                 !((near == 0.0) & passes & (far * line.side(solid) > 0.0))
@@ -45,8 +47,11 @@ impl Wedge {
 
     /// Whether the two lines cross within its angle, at under 90 degrees from both rays.
     pub fn holds_crossing(&self, first: &Form, second: &Form) -> bool {
-        let ([a1, b1, c1], [a2, b2, c2]) = (first.equation.map(|n| n as i128), second.equation.map(|n| n as i128));
-        let (x, y, w) = (b1 * c2 - b2 * c1, c1 * a2 - c2 * a1, a1 * b2 - a2 * b1);
+        let [a1, b1, c1] = first.equation.map(|n| n as i128);
+        let [a2, b2, c2] = second.equation.map(|n| n as i128);
+        let x = b1 * c2 - b2 * c1;
+        let y = c1 * a2 - c2 * a1;
+        let w = a1 * b2 - a2 * b1;
         let [from_x, from_y] = self.corner.at.map(i128::from);
         let (x, y) = ((x - from_x * w) * w.signum(), (y - from_y * w) * w.signum());
         let [[x1, y1], [x2, y2]] = self.rays.map(|ray| ray.direction.map(i128::from));
@@ -54,28 +59,35 @@ impl Wedge {
     }
 }
 
+/// A corner as it is seen from another.
+struct View<'a> {
+    from: &'a Corner,
+    to: &'a Corner,
+}
+
 /// The wedges of a map whose pairs of corners in sight are `sights`.
 pub(super) fn wedges(floor: &Floor, sights: &[[Corner; 2]]) -> Vec<Wedge> {
     let islands = Islands::new(floor);
     let apart = sights.iter().filter(|[from, to]| islands.of(from) != islands.of(to));
-    let mut views: Vec<[&Corner; 2]> = apart.flat_map(|[from, to]| [[from, to], [to, from]]).collect();
-    let offset = |[from, to]: &[&Corner; 2]| [to.at[0] - from.at[0], to.at[1] - from.at[1]];
-    views.sort_by_cached_key(|view| {
-        let (from, [dx, dy]) = (view[0], offset(view));
+    let mut views: Vec<View> = apart.flat_map(|[from, to]| [View { from, to }, View { from: to, to: from }]).collect();
+    views.sort_by_cached_key(|View { from, to }| {
+        let [dx, dy] = from.offset_to(to);
         let first_open = quadrant(from.toward) + u32::from(from.is_outer);
         // Within a quadrant the slope rises with the angle, and its bits are in order or in reverse.
         let slope = (f64::from(dy) / f64::from(dx)).to_bits();
         (from.at, from.toward, (quadrant([dx, dy]) + 4 - first_open) % 4, if dx * dy > 0 { slope } else { !slope })
     });
     let mut wedges = Vec::new();
-    for fan in views.chunk_by(|first, second| first[0] == second[0]) {
-        let rays: Vec<[Line; 2]> = fan.iter().map(|[from, to]| rays(floor, from, to)).collect();
-        wedges.extend(rays.windows(2).map(|pair| Wedge { corner: *fan[0][0], rays: [pair[0][1], pair[1][0]] }));
+    for fan in views.chunk_by(|first, second| first.from == second.from) {
+        let rays: Vec<[Line; 2]> = fan.iter().map(|view| rays(floor, view.from, view.to)).collect();
+        for &[[_, first_ray], [second_ray, _]] in rays.array_windows() {
+            wedges.push(Wedge { corner: *fan[0].from, rays: [first_ray, second_ray] });
+        }
     }
     wedges
 }
 
-/// Counted from the one between x and y, turning the same way.
+/// The quadrant of a direction: 0 between the positive x and y axes, and counting on as x turns to y.
 fn quadrant([dx, dy]: Vector) -> u32 {
     2 * u32::from(dy < 0) + u32::from((dx < 0) != (dy < 0))
 }
@@ -88,7 +100,9 @@ fn rays(floor: &Floor, from: &Corner, to: &Corner) -> [Line; 2] {
         return [short; 2];
     }
     let long = Line { ends: [short.ends[0], extend(floor, to.at, short.direction)], ..short };
-    let solid_is_after = short.direction[0] * to.toward[1] > short.direction[1] * to.toward[0];
+    let [dx, dy] = short.direction;
+    let [toward_x, toward_y] = to.toward;
+    let solid_is_after = dx * toward_y > dy * toward_x;
     if solid_is_after { [long, short] } else { [short, long] }
 }
 
@@ -114,7 +128,9 @@ impl Islands {
             };
             claim(start, &mut pending);
             while let Some([x, y]) = pending.pop() {
-                (0..9).for_each(|around| claim([x + around % 3 - 1, y + around / 3 - 1], &mut pending));
+                for around in 0..9 {
+                    claim([x + around % 3 - 1, y + around / 3 - 1], &mut pending);
+                }
             }
         }
         islands

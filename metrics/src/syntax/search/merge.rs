@@ -11,7 +11,7 @@ use super::wave::Wave;
 use crate::syntax::floor::ones;
 use crate::syntax::graph::Graph;
 
-/// A batch that exceeds either would gain little, and they bound the memory of those that wait.
+/// A batch past either limit would gain little from a pause. The limits also bound the memory of paused batches.
 const MOST_PATTERNS: usize = 1_024;
 const MOST_NODES: usize = 16_384;
 
@@ -26,12 +26,16 @@ pub(super) struct Snapshot {
 impl Snapshot {
     /// The state of `wave`, unless it is too varied.
     pub fn take(wave: &Wave) -> Option<Self> {
-        let (mut patterns, mut nodes, mut indices) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut patterns = Vec::new();
+        let mut nodes = Vec::new();
+        let mut indices = HashMap::new();
         let mut index = 0;
         for (node, sources) in wave.reached() {
             if patterns.get(index) != Some(sources) {
                 index = *indices.entry(sources).or_insert(patterns.len());
-                patterns.extend((index == patterns.len()).then_some(*sources));
+                if index == patterns.len() {
+                    patterns.push(*sources);
+                }
             }
             nodes.push((node as u32, index as u32));
             if patterns.len() > MOST_PATTERNS || nodes.len() > MOST_NODES {
@@ -57,10 +61,12 @@ impl Merged {
     /// Merges the nodes that no snapshot tells apart and that are not marked `distinct`.
     pub fn new<'a>(graph: &Graph, snapshots: impl Iterator<Item = &'a Snapshot>, distinct: &[bool]) -> Self {
         let (classes, members) = partition(snapshots, distinct);
-        match (members.len() <= graph.nodes() / 4).then(|| link(graph, &classes, &members)).flatten() {
-            Some(small) => Self { classes, graph: Some(small) },
-            None => Self { classes: (0..graph.nodes()).collect(), graph: None },
+        if members.len() <= graph.nodes() / 4
+            && let Some(small) = link(graph, &classes, &members)
+        {
+            return Self { classes, graph: Some(small) };
         }
+        Self { classes: (0..graph.nodes()).collect(), graph: None }
     }
 }
 
@@ -72,17 +78,25 @@ fn partition<'a>(snapshots: impl Iterator<Item = &'a Snapshot>, distinct: &[bool
         let mut split = HashMap::new();
         let mut last = None;
         for &(node, pattern) in &snapshot.nodes {
-            let (key, fresh) = ((labels[node as usize], pattern), unused + split.len());
-            let known = last.filter(|&(last_key, _)| last_key == key);
-            let (_, label) = *last.insert(known.unwrap_or_else(|| (key, *split.entry(key).or_insert(fresh))));
+            let key = (labels[node as usize], pattern);
+            let fresh = unused + split.len();
+            // Successive nodes mostly have the same key, which saves the look-up.
+            let label = match last {
+                Some((last_key, label)) if last_key == key => label,
+                _ => *split.entry(key).or_insert(fresh),
+            };
+            last = Some((key, label));
             labels[node as usize] = label;
         }
         unused += split.len();
     }
-    let (mut numbers, mut members) = (vec![None; unused], Vec::<Vec<usize>>::new());
+    let mut numbers = vec![None; unused];
+    let mut members: Vec<Vec<usize>> = Vec::new();
     for (node, label) in labels.iter_mut().enumerate() {
         *label = *numbers[*label].get_or_insert(members.len());
-        members.extend((*label == members.len()).then(Vec::new));
+        if *label == members.len() {
+            members.push(Vec::new());
+        }
         members[*label].push(node);
     }
     (labels, members)
@@ -91,11 +105,18 @@ fn partition<'a>(snapshots: impl Iterator<Item = &'a Snapshot>, distinct: &[bool
 /// Links two classes where any of their nodes are linked.
 fn link(graph: &Graph, classes: &[usize], members: &[Vec<usize>]) -> Option<Graph> {
     Graph::build(members.len(), 1, |(): &mut (), class, row| {
-        let (mut nodes, mut linked) = (graph.empty_set(), vec![0_u64; members.len().div_ceil(64)]);
-        members[class].iter().flat_map(|&node| graph.row(node)).for_each(|run| run.mark(&mut nodes));
-        for (index, word) in nodes.into_iter().enumerate() {
-            ones(word).map(|bit| classes[index * 64 + bit]).for_each(|other| linked[other / 64] |= 1 << (other % 64));
+        let mut nodes = graph.empty_set();
+        let mut linked = vec![0_u64; members.len().div_ceil(64)];
+        for run in members[class].iter().flat_map(|&node| graph.row(node)) {
+            run.mark(&mut nodes);
         }
-        linked.into_iter().enumerate().for_each(|(index, word)| row.add_word(index, word));
+        for (index, word) in nodes.into_iter().enumerate() {
+            for other in ones(word).map(|bit| classes[index * 64 + bit]) {
+                linked[other / 64] |= 1 << (other % 64);
+            }
+        }
+        for (index, word) in linked.into_iter().enumerate() {
+            row.add_word(index, word);
+        }
     })
 }

@@ -35,41 +35,68 @@ impl Reach {
     }
 }
 
+/// One worker's part in the search before nodes are merged.
+struct FirstLeg<'a> {
+    wave: Wave<'a>,
+    paused: Vec<PausedBatch<'a>>,
+    /// The nodes that must not be merged, because a batch without a snapshot had reached them at the pause.
+    distinct: Vec<bool>,
+}
+
+struct PausedBatch<'a> {
+    sources: &'a [usize],
+    snapshot: Snapshot,
+}
+
+impl<'a> FirstLeg<'a> {
+    /// Searches from `sources` up to the pause, or to the end if they cannot wait there.
+    fn search(&mut self, sources: &'a [usize], radius: u32, may_pause: bool) {
+        let wave = &mut self.wave;
+        wave.start(sources);
+        wave.run(2..=radius.min(PAUSE));
+        if radius > PAUSE {
+            if may_pause && let Some(snapshot) = Snapshot::take(wave) {
+                self.paused.push(PausedBatch { sources, snapshot });
+            } else {
+                for (node, _) in wave.reached() {
+                    self.distinct[node] = true;
+                }
+                wave.run(PAUSE + 1..=radius);
+            }
+        }
+        wave.clear();
+    }
+}
+
 /// The reach of every node, up to `radius` steps.
 pub(super) fn reach(graph: &Graph, radius: u32, workers: usize) -> Vec<Reach> {
     let workers = workers.min(Wave::affordable(graph));
     let order = graph.in_groups(Sources::COUNT);
     let batches: Vec<&[usize]> = order.chunks(Sources::COUNT).collect();
-    let start = || (Wave::new(graph), Vec::new(), vec![false; graph.nodes()]);
-    let first_legs = workers::fold(workers, batches.len(), start, |(wave, paused, distinct), batch| {
-        wave.start(batches[batch]);
-        wave.run(2..=radius.min(PAUSE));
-        if radius > PAUSE {
-            if let Some(snapshot) = (batches.len() > 1).then(|| Snapshot::take(wave)).flatten() {
-                paused.push((batches[batch], snapshot));
-            } else {
-                wave.reached().for_each(|(node, _)| distinct[node] = true);
-                wave.run(PAUSE + 1..=radius);
-            }
-        }
-        wave.clear();
-    });
+    let start = || FirstLeg { wave: Wave::new(graph), paused: Vec::new(), distinct: vec![false; graph.nodes()] };
+    let search = |leg: &mut _, batch: usize| FirstLeg::search(leg, batches[batch], radius, batches.len() > 1);
+    let first_legs = workers::fold(workers, batches.len(), start, search);
 
     let neighbours = graph.connectivity().iter().map(|&others| Reach { others, total_depth: others.into() });
     let mut totals: Vec<Reach> = neighbours.collect();
-    let (mut paused, mut distinct) = (Vec::new(), vec![false; graph.nodes()]);
-    for (wave, own_paused, own_distinct) in first_legs {
-        totals.iter_mut().zip(wave.totals).for_each(|(total, part)| total.add(part.others, part.total_depth));
-        distinct.iter_mut().zip(own_distinct).for_each(|(distinct, own)| *distinct |= own);
-        paused.extend(own_paused);
+    let mut paused = Vec::new();
+    let mut distinct = vec![false; graph.nodes()];
+    for leg in first_legs {
+        for (total, part) in totals.iter_mut().zip(leg.wave.totals) {
+            total.add(part.others, part.total_depth);
+        }
+        for (is_distinct, is_distinct_in_leg) in distinct.iter_mut().zip(leg.distinct) {
+            *is_distinct |= is_distinct_in_leg;
+        }
+        paused.extend(leg.paused);
     }
     if paused.is_empty() {
         return totals;
     }
 
-    let Merged { classes, graph: small } = Merged::new(graph, paused.iter().map(|(_, snapshot)| snapshot), &distinct);
+    let Merged { classes, graph: small } = Merged::new(graph, paused.iter().map(|batch| &batch.snapshot), &distinct);
     let resume = |wave: &mut Wave, batch: usize| {
-        let (sources, snapshot) = &paused[batch];
+        let PausedBatch { sources, snapshot } = &paused[batch];
         let reached = snapshot.reached().map(|(node, sources)| (classes[node], sources));
         wave.resume(sources.iter().map(|&source| classes[source]), reached);
         wave.run(PAUSE + 1..=radius);
@@ -77,7 +104,9 @@ pub(super) fn reach(graph: &Graph, radius: u32, workers: usize) -> Vec<Reach> {
     };
     for wave in workers::fold(workers, paused.len(), || Wave::new(small.as_ref().unwrap_or(graph)), resume) {
         let parts = classes.iter().map(|&class| wave.totals[class]);
-        totals.iter_mut().zip(parts).for_each(|(total, part)| total.add(part.others, part.total_depth));
+        for (total, part) in totals.iter_mut().zip(parts) {
+            total.add(part.others, part.total_depth);
+        }
     }
     totals
 }

@@ -17,6 +17,15 @@ const LAYERS: usize = LONGEST_RUN.ilog2() as usize + 1;
 /// The most memory for the waves of all workers.
 const MAX_BYTES: usize = 250_000_000;
 
+/// Numbers of sources, for one node.
+#[derive(Clone, Copy, Default)]
+struct SourceCounts {
+    /// Those that have reached it.
+    arrived: u32,
+    /// Those in its piece.
+    possible: u32,
+}
+
 pub(super) struct Wave<'a> {
     graph: &'a Graph,
     /// The sources that have reached each node, including in the step under way.
@@ -24,10 +33,10 @@ pub(super) struct Wave<'a> {
     /// Layer after layer, each as long as `reached`. Entry `i` of layer `k` is the OR of `2^k` nodes from
     /// `i` on, as they were before this step.
     windows: Vec<Sources>,
-    /// How many sources have reached each node, and how many are in its piece.
-    counts: Vec<(u32, u32)>,
-    /// The blocks that a source has reached in the last step, and in any step.
+    counts: Vec<SourceCounts>,
+    /// The blocks that a source has reached in the last step.
     changed: Vec<bool>,
+    /// The blocks that a source has reached in any step.
     touched: Vec<bool>,
     /// What each node has been reached by in [`Wave::run`], over all batches.
     pub totals: Vec<Reach>,
@@ -41,7 +50,7 @@ impl<'a> Wave<'a> {
             graph,
             reached: vec![Sources::NONE; padded],
             windows: vec![Sources::NONE; padded * LAYERS],
-            counts: vec![(0, 0); padded],
+            counts: vec![SourceCounts::default(); padded],
             changed: vec![false; graph.blocks.len()],
             touched: vec![false; graph.blocks.len()],
             totals: vec![Reach::default(); padded],
@@ -61,7 +70,9 @@ impl<'a> Wave<'a> {
                 self.reached[run.start()].flip(lane);
                 self.reached[run.nodes().end].flip(lane);
             }
-            self.graph.blocks[source / BLOCK].near.iter().for_each(|&block| self.changed[usize::from(block)] = true);
+            for &block in self.graph.blocks[source / BLOCK].near.iter() {
+                self.changed[usize::from(block)] = true;
+            }
         }
         for nodes in marked_nodes(&self.changed) {
             let mut seeing = Sources::NONE;
@@ -93,7 +104,7 @@ impl<'a> Wave<'a> {
 
     /// The nodes that a source has reached, and by which.
     pub fn reached(&self) -> impl Iterator<Item = (usize, &Sources)> {
-        let nodes = marked_nodes(&self.touched).flatten().filter(|&node| self.counts[node].0 > 0);
+        let nodes = marked_nodes(&self.touched).flatten().filter(|&node| self.counts[node].arrived > 0);
         nodes.map(|node| (node, &self.reached[node]))
     }
 
@@ -130,14 +141,16 @@ impl<'a> Wave<'a> {
     /// Takes the nodes of one block a step further, and says whether a new source reached any.
     #[inline(always)]
     fn advance(&mut self, block: usize, depth: u32) -> bool {
-        let (stride, windows) = (self.reached.len(), self.windows.as_slice());
+        let stride = self.reached.len();
+        let windows = self.windows.as_slice();
         let mut changed = false;
         for (index, node) in (block * BLOCK..(block + 1) * BLOCK).enumerate() {
-            let (before, possible) = self.counts[node];
+            let SourceCounts { arrived: before, possible } = self.counts[node];
             if before == possible {
                 continue;
             }
-            let (mut sources, mut count) = (Sources::NONE, before);
+            let mut sources = Sources::NONE;
+            let mut count = before;
             for runs in self.graph.blocks[block].row(index).chunks(64) {
                 for run in runs {
                     let layer = (run.len() | 1).ilog2() as usize;
@@ -151,7 +164,7 @@ impl<'a> Wave<'a> {
                     break;
                 }
             }
-            self.counts[node].0 = count;
+            self.counts[node].arrived = count;
             self.totals[node].add(count - before, u64::from(count - before) * u64::from(depth));
             changed |= count > before;
         }
@@ -163,10 +176,14 @@ impl<'a> Wave<'a> {
 fn count_sources<S: Iterator<Item = usize>>(wave: &mut Wave<'_>, sources: S) {
     let pieces = wave.graph.pieces();
     let mut in_piece = vec![0; wave.graph.piece_sizes().len()];
-    sources.for_each(|source| in_piece[pieces[source] as usize] += 1);
-    wave.counts.iter_mut().zip(pieces).for_each(|(count, &piece)| *count = (0, in_piece[piece as usize]));
+    for source in sources {
+        in_piece[pieces[source] as usize] += 1;
+    }
+    for (count, &piece) in wave.counts.iter_mut().zip(pieces) {
+        *count = SourceCounts { arrived: 0, possible: in_piece[piece as usize] };
+    }
     for node in marked_nodes(&wave.changed).flatten() {
-        wave.counts[node].0 = wave.reached[node].count();
+        wave.counts[node].arrived = wave.reached[node].count();
     }
     wave.touched.copy_from_slice(&wave.changed);
 }
@@ -183,7 +200,9 @@ fn run(wave: &mut Wave<'_>, depths: RangeInclusive<u32>) {
         }
         wave.refresh();
         for (block, _) in wave.graph.blocks.iter().zip(&wave.changed).filter(|(_, changed)| **changed) {
-            block.near.iter().for_each(|&other| near[usize::from(other)] = true);
+            for &other in &block.near {
+                near[usize::from(other)] = true;
+            }
         }
         for (block, near) in near.iter_mut().enumerate() {
             wave.changed[block] = std::mem::take(near) && wave.advance(block, depth);
@@ -199,6 +218,6 @@ fn marked_nodes(marks: &[bool]) -> impl Iterator<Item = Range<usize>> {
     marks.chunk_by(|a, b| a == b).filter_map(move |stretch| {
         let start = end;
         end += stretch.len() * BLOCK;
-        stretch[0].then_some(start..end)
+        if stretch[0] { Some(start..end) } else { None }
     })
 }
