@@ -60,9 +60,9 @@ pub fn decode(bytes: Vec<u8>, remarks: &mut Remarks) -> Result<String> {
 
 /// Whether [`decode`] would do no more to this part of a UTF-8 file than turn `\r\n` into `\n`.
 pub fn is_plain_text(bytes: &[u8]) -> bool {
-    str::from_utf8(bytes).is_ok()
+    let is_utf8_without_marks = bytes.is_ascii() || str::from_utf8(bytes).is_ok_and(|text| !text.contains('\u{feff}'));
+    is_utf8_without_marks
         && memchr::memchr2(0, 0x1a, bytes).is_none()
-        && memchr::memmem::find(bytes, "\u{feff}".as_bytes()).is_none()
         && memchr::memchr_iter(b'\r', bytes).all(|place| bytes.get(place + 1) == Some(&b'\n'))
 }
 
