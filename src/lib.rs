@@ -54,6 +54,8 @@ mod explore;
 #[doc(hidden)]
 pub mod fuzzing;
 mod io;
+mod kinds;
+mod lock;
 mod report;
 mod runner;
 mod sample;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::{Scratch, stays_inside, text_of};
 use crate::commands::measure::method::overview;
 use crate::io::{Remarks, decode, json};
-use crate::source::legend;
+use crate::kinds::legend;
 use crate::{Artifact, Registry, Result, Source, SourceOptions, Status, Survey, bail};
 
 /// Larger levels only take longer to measure.

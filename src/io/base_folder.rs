@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pcgkit_core::{Result, Subject};
+use pcgkit_core::{Error, Result, Subject};
 
 use super::{Remarks, decode, limits};
 
@@ -74,4 +74,11 @@ impl BaseFolder {
 /// A file or a folder as the subject of an error.
 pub fn file_subject(typed: impl AsRef<Path>) -> Subject {
     Subject::File(typed.as_ref().display().to_string())
+}
+
+/// Puts a file's name in front of an error that was found in it, and makes the file a subject if it is none yet.
+pub fn in_file(error: Error, typed: impl AsRef<Path>) -> Error {
+    let subject = file_subject(&typed);
+    let error = error.context(typed.as_ref().display());
+    if error.subjects().contains(&subject) { error } else { error.about(subject) }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use pcgkit_core::{Error, Result};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::limits;
 
@@ -38,11 +38,13 @@ fn without_python_words(text: &str) -> Cow<'_, str> {
     if !text.contains("NaN") && !text.contains("Infinity") {
         return text.into();
     }
-    let (mut mended, mut rest) = (String::with_capacity(text.len()), text);
-    let (mut in_string, mut escaped) = (false, false);
+    let mut mended = String::with_capacity(text.len());
+    let mut rest = text;
+    let mut in_string = false;
+    let mut escaped = false;
     while let Some(character) = rest.chars().next() {
         let after_word = ["NaN", "Infinity", "-Infinity"].iter().find_map(|word| rest.strip_prefix(word));
-        if let Some(after) = after_word.filter(|_| !in_string) {
+        if !in_string && let Some(after) = after_word {
             mended.push_str("null");
             rest = after;
             continue;
@@ -57,8 +59,33 @@ fn without_python_words(text: &str) -> Cow<'_, str> {
 
 /// The value of a key, in whatever case the key is written.
 pub fn field<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
-    let in_any_case = || object.as_object()?.iter().find(|(own, _)| own.trim().eq_ignore_ascii_case(key));
-    object.get(key).or_else(|| Some(in_any_case()?.1))
+    object.get(key).or_else(|| {
+        let (_, value) = object.as_object()?.iter().find(|(own, _)| own.trim().eq_ignore_ascii_case(key))?;
+        Some(value)
+    })
+}
+
+/// The value of a key, unless it is null, which serialisers write for a field that is not set.
+pub fn given<'a>(object: &'a Map<String, Value>, key: &str) -> Option<&'a Value> {
+    object.get(key).filter(|value| !value.is_null())
+}
+
+/// A string without its quotes, and any other value as JSON.
+pub fn plain_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+/// The [`plain_text`] of a key, or nothing.
+pub fn text_at(object: &Map<String, Value>, key: &str) -> String {
+    given(object, key).map(plain_text).unwrap_or_default()
+}
+
+/// Whether the text starts as an object or a list of them does.
+pub fn starts_with_object(text: &str) -> bool {
+    text.trim_start().trim_start_matches('[').trim_start().starts_with('{')
 }
 
 #[cfg(test)]

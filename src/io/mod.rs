@@ -1,16 +1,21 @@
-//! What every reader of users' files shares: limits, encodings, delimited text, JSON and paths.
+//! What every reader of users' files shares: limits, encodings, delimited text, JSON, paths, settings and
+//! commands. It knows nothing of sources or of kinds of content.
 
 mod base_folder;
+pub mod command;
 pub mod config;
+pub mod declared;
 mod decode;
 pub mod delimited;
+pub mod digest;
 pub mod json;
 pub mod limits;
 pub mod paths;
 mod remarks;
+pub mod settings;
 pub mod write;
 
-pub use self::base_folder::{BaseFolder, file_subject};
+pub use self::base_folder::{BaseFolder, file_subject, in_file};
 pub use self::decode::{decode, is_plain_text};
 pub use self::remarks::{Remarks, excerpt, some_of};
 

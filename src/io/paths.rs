@@ -8,6 +8,10 @@ use pcgkit_core::{Error, Result, bail_about, suggest};
 
 use super::{BaseFolder, file_subject};
 
+/// Names of text files that are for people.
+const DOCUMENTS: [&str; 9] =
+    ["readme", "read me", "license", "licence", "copying", "changelog", "credits", "notes", "legend"];
+
 /// What a folder holds, in natural order.
 #[derive(Debug, Default)]
 pub struct Listing {
@@ -118,6 +122,12 @@ pub fn is_hidden(path: &Path) -> bool {
     name.starts_with(['.', '~']) || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name.as_str())
 }
 
+/// Whether it is named as a file for people is, such as a README.
+pub fn is_documentation(path: &Path) -> bool {
+    let stem = stem(path).to_lowercase();
+    DOCUMENTS.contains(&stem.as_str()) || stem.starts_with("readme") || extension(path) == "md"
+}
+
 /// Whether it is named as the files are that `pcgkit generate` writes beside its levels.
 pub fn is_report_of_generate(path: &Path) -> bool {
     ["generate", "generate-legend"].contains(&&*stem(path))
@@ -136,8 +146,10 @@ fn natural_key(text: &str) -> Vec<u8> {
             let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
             key.extend([b'0', digits.len().min(255) as u8]);
             key.extend(digits);
+        } else if std::path::is_separator(run[0].into()) {
+            key.push(0);
         } else {
-            key.push(if std::path::is_separator(run[0].into()) { 0 } else { run[0].to_ascii_lowercase() });
+            key.push(run[0].to_ascii_lowercase());
         }
     }
     key
@@ -148,27 +160,37 @@ fn natural_key(text: &str) -> Vec<u8> {
 /// Where names clash, all get as few of the last parts of their places in front as tell them apart
 /// best. What clashes even then is numbered from `~2`.
 pub fn distinct_ids(names: Vec<String>, places: &[&Path]) -> Vec<String> {
-    let variety = |ids: &[String]| ids.iter().collect::<HashSet<_>>().len();
-    if variety(&names) == names.len() {
+    if count_distinct(&names) == names.len() {
         return names;
     }
-    let parts = |place: &Path| -> Vec<String> {
-        let normal = place.components().filter(|part| matches!(part, Component::Normal(_)));
-        normal.map(|part| part.as_os_str().to_string_lossy().into_owned()).collect()
+    let ids_at_depth = |depth| -> Vec<String> {
+        names.iter().zip(places).map(|(name, place)| with_folders(name, place, depth)).collect()
     };
-    let qualified = |depth: usize| -> Vec<String> {
-        let id = |(name, place): (&String, &&Path)| {
-            let parts = parts(place);
-            [&parts[parts.len().saturating_sub(depth)..], std::slice::from_ref(name)].concat().join("/")
-        };
-        names.iter().zip(places).map(id).collect()
-    };
-    let best = variety(&qualified(usize::MAX));
-    let mut ids = (0..).map(qualified).find(|ids| variety(ids) >= best).unwrap_or_default();
+    let best = count_distinct(&ids_at_depth(usize::MAX));
+    let mut ids = (0..).map(ids_at_depth).find(|ids| count_distinct(ids) >= best).unwrap_or_default();
+    number_repeats(&mut ids);
+    ids
+}
+
+fn count_distinct(ids: &[String]) -> usize {
+    ids.iter().collect::<HashSet<_>>().len()
+}
+
+/// `name` after the last `depth` parts of `place`.
+fn with_folders(name: &str, place: &Path, depth: usize) -> String {
+    let folders = place.components().filter(|part| matches!(part, Component::Normal(_)));
+    let mut parts: Vec<_> = folders.map(|part| part.as_os_str().to_string_lossy()).collect();
+    parts.drain(..parts.len().saturating_sub(depth));
+    parts.push(name.into());
+    parts.join("/")
+}
+
+fn number_repeats(ids: &mut [String]) {
     let mut taken: HashSet<String> = ids.iter().cloned().collect();
-    let mut uses = HashMap::new();
-    for id in &mut ids {
-        let count = uses.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1_usize);
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for id in ids {
+        let count = uses.entry(id.clone()).or_default();
+        *count += 1;
         if *count > 1 {
             while !taken.insert(format!("{id}~{count}")) {
                 *count += 1;
@@ -176,7 +198,6 @@ pub fn distinct_ids(names: Vec<String>, places: &[&Path]) -> Vec<String> {
             *id = format!("{id}~{count}");
         }
     }
-    ids
 }
 
 #[cfg(test)]
@@ -216,8 +237,8 @@ mod tests {
     #[test]
     fn ids_take_as_much_of_their_folders_as_they_need() {
         let ids = |pairs: &[(&str, &str)]| {
-            let places: Vec<&Path> = pairs.iter().map(|pair| Path::new(pair.0)).collect();
-            distinct_ids(pairs.iter().map(|pair| pair.1.to_owned()).collect(), &places)
+            let places: Vec<&Path> = pairs.iter().map(|(place, _)| Path::new(place)).collect();
+            distinct_ids(pairs.iter().map(|&(_, name)| name.to_owned()).collect(), &places)
         };
         assert_eq!(ids(&[("x/a", "1"), ("x/b", "2")]), ["1", "2"]);
         assert_eq!(ids(&[("x/a", "1"), ("x/b", "1"), ("x/b", "2")]), ["a/1", "b/1", "b/2"]);

@@ -29,7 +29,9 @@ impl Remarks {
     /// Takes over `other`.
     pub fn append(&mut self, other: Self) {
         self.warnings.extend(other.warnings);
-        other.notices.into_iter().for_each(|notice| self.note(notice));
+        for notice in other.notices {
+            self.note(notice);
+        }
     }
 
     /// Takes over `other`, with `place` in front of each remark.

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::{Figure, Report, csv};
-use crate::commands::populate::state_placed_at;
 use crate::io::write;
-use crate::{Result, bail};
+use crate::{Result, bail, kinds};
 
 /// A kind of file that a report can be saved as, as in `--format`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -143,8 +142,8 @@ impl Report {
         for (name, bytes) in &self.files {
             let path = folder.join(name);
             // The output folder starts in the current folder, and not in the report's base.
-            let placed = state_placed_at(&std::path::absolute(&path)?, bytes, &self.base);
-            write::save(&path, placed.as_ref().map_or(bytes, String::as_bytes))?;
+            let placed = kinds::placed_at(&std::path::absolute(&path)?, bytes, &self.base);
+            write::save(&path, placed.as_ref().unwrap_or(bytes))?;
             written.push(path);
         }
         Ok(written)

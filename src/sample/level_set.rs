@@ -1,11 +1,11 @@
 //! The grids of a source, for the analyses that compare tiles and not metrics.
 
-use std::any::Any;
 use std::sync::Arc;
 
-use pcgkit_core::{suggest, words};
+use pcgkit_core::{Subject, bail_about, bail_option, suggest, words};
 
 use super::{Sampler, Sampling, Tally};
+use crate::kinds::downcast_shared;
 use crate::{Artifact, Result, Source, TileGrid, bail};
 
 /// The most tiles of one generator that are held at once: 4 GB of them.
@@ -30,7 +30,8 @@ impl LevelSet {
     /// Refuses a source that can have no levels.
     pub fn check(source: &Source) -> Result<()> {
         if let Source::Table(_) = source {
-            bail!(
+            bail_about!(
+                Subject::Source(source.name()),
                 "`{}` is a table of measurements, which has no tiles; this needs levels or a generator",
                 source.name()
             );
@@ -47,9 +48,11 @@ impl LevelSet {
                 set.sample(&Sampler::without_metrics(generator, sampling.clone()), count)?
             }
             Source::Corpus(corpus) => {
-                let level =
-                    |(id, grid): (&String, &Arc<TileGrid>)| Level { id: id.clone(), seed: None, grid: grid.clone() };
-                set.levels = corpus.ids.iter().zip(corpus.grids.iter()).map(level).collect();
+                for (id, content) in corpus.ids.iter().zip(corpus.contents.iter()) {
+                    if let Some(grid) = downcast_shared(content.clone()) {
+                        set.levels.push(Level { id: id.clone(), seed: None, grid });
+                    }
+                }
             }
             Source::Table(_) => {}
         }
@@ -61,21 +64,27 @@ impl LevelSet {
 
     fn sample(&mut self, sampler: &Sampler, count: usize) -> Result<()> {
         sampler.check_size(1, count)?;
-        let as_grid =
-            |_, artifact: &Arc<dyn Artifact>| (artifact.clone() as Arc<dyn Any + Send + Sync>).downcast().ok();
+        let as_grid = |_, artifact: &Arc<dyn Artifact>| downcast_shared(artifact.clone());
         let mut tally = Tally::default();
         // The first sample shows whether all would fit.
         for replicates in [0..1, 1..count as u64] {
             let plan = sampler.plan(vec![sampler.source().values().into()], replicates);
             let (samples, grids) = sampler.run_keeping(plan, as_grid)?;
             tally.add(&samples);
-            self.levels.extend(grids.into_iter().enumerate().filter_map(|(row, grid)| {
-                Some(Level { id: samples.id(row), seed: samples.seed(row), grid: grid.flatten()? })
-            }));
+            for (row, grid) in grids.into_iter().enumerate() {
+                if let Some(grid) = grid.flatten() {
+                    self.levels.push(Level { id: samples.id(row), seed: samples.seed(row), grid });
+                }
+            }
             let tiles = self.levels.first().map_or(0, |level| level.grid.width() * level.grid.height());
             if tiles.saturating_mul(count) > MOST_TILES {
-                let (levels, most) = (words::count(count, "level"), words::thousands(MOST_TILES / tiles));
-                bail!("{levels} of {} are too many to hold; lower --samples to {most} or fewer", self.name);
+                let levels = words::count(count, "level");
+                let most = words::thousands(MOST_TILES / tiles);
+                bail_option!(
+                    "samples",
+                    "{levels} of {} are too many to hold; lower --samples to {most} or fewer",
+                    self.name
+                );
             }
         }
         self.warnings = tally.warnings()?;
@@ -94,9 +103,9 @@ pub(crate) fn find_exemplar<'a>(id: &str, ids: impl Iterator<Item = &'a str>, so
         return Ok(place);
     }
     let stem = std::path::Path::new(id).file_stem().and_then(|stem| stem.to_str()).unwrap_or(id);
-    let hint = match suggest::hint(stem, ids.iter().copied()) {
-        hint if hint.is_empty() => format!("; its ids begin with {}", ids[..ids.len().min(3)].join(", ")),
-        hint => hint,
-    };
-    bail!("--exemplar: {source} has nothing with the id `{id}`{hint}")
+    let mut hint = suggest::hint(stem, ids.iter().copied());
+    if hint.is_empty() {
+        hint = format!("; its ids begin with {}", ids[..ids.len().min(3)].join(", "));
+    }
+    bail_option!("exemplar", "--exemplar: {source} has nothing with the id `{id}`{hint}")
 }

@@ -13,7 +13,9 @@ pub(crate) use level_set::{Level, LevelSet, find_exemplar};
 pub(crate) use parallel::{Progress, Sampling};
 pub(crate) use plan::Plan;
 pub use sampler::Sampler;
-pub use samples::{Samples, Status};
+pub use samples::Samples;
 pub(crate) use store::{Shard, Store};
 pub use survey::Survey;
 pub(crate) use tally::Tally;
+
+pub use crate::kinds::product::Status;

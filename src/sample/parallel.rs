@@ -7,10 +7,11 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::{Status, Store};
+use crate::lock::lock;
 use crate::source::{Measure, Outcome, catch_panic};
 use crate::{Error, Result, Shared};
 
@@ -175,10 +176,6 @@ pub(super) fn measure_and_record(
     drop(unfilled);
     let messages = std::mem::take(&mut *lock(&messages));
     lock(&stop).take().map_or(Ok(Measured { status, columns, messages }), Err)
-}
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Consecutive rows of the output.

@@ -7,7 +7,7 @@ use pcgkit_core::{Seeds, words};
 
 use super::parallel::{Announced, measure_rows};
 use super::samples::Origin;
-use super::store::Subject;
+use super::store::StoredSource;
 use super::{Plan, Samples, Sampling};
 use crate::source::{Measure, Product, Requests, Swept, catch_panic};
 use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result, bail};
@@ -126,7 +126,9 @@ impl Sampler {
     pub(crate) fn run(&self, plan: Plan) -> Result<Samples> {
         let produce = |rows, deliver: &mut dyn FnMut(_)| self.source.producer.produce(&plan.requests(rows), deliver);
         let measured = match self.sampling.store.as_ref().filter(|_| !self.metrics.is_empty()) {
-            Some(store) => store.measure(Subject::Generator(&self.source), &plan, &self.metrics, &self.sampling)?,
+            Some(store) => {
+                store.measure(StoredSource::Generator(&self.source), &plan, &self.metrics, &self.sampling)?
+            }
             None => measure_rows(plan.len(), &self.metrics, &self.sampling, produce)?,
         };
         Ok(Samples::new(self.source.label(), Origin::Generated(self.source.clone(), plan), self.metrics(), measured))

@@ -7,51 +7,7 @@ use super::Plan;
 use super::parallel::Measured;
 use crate::source::Product;
 use crate::source::table::{Column, Values};
-use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, MetricTable, Picture, Value};
-
-/// How a sample ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Status {
-    /// It was made and measured, though a metric may be undefined.
-    Ok,
-    /// The generator or a metric returned an error.
-    Error,
-    /// It panicked, or its process died.
-    Crash,
-    /// It took too long.
-    Timeout,
-}
-
-impl Status {
-    /// Each at the place of the number that stored formats give it.
-    const BY_CODE: [Self; 4] = [Self::Ok, Self::Error, Self::Crash, Self::Timeout];
-
-    pub(crate) fn code(self) -> u8 {
-        Self::BY_CODE.iter().position(|&status| status == self).unwrap_or_default() as u8
-    }
-
-    /// Only the lowest two bits count.
-    pub(crate) fn from_code(code: u8) -> Self {
-        Self::BY_CODE[usize::from(code & 3)]
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Ok => "ok",
-            Self::Error => "error",
-            Self::Crash => "crash",
-            Self::Timeout => "timeout",
-        }
-    }
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
+use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, MetricTable, Picture, Status, Value};
 
 /// One row per sample: its id, seed, status, parameters and metrics. Methods panic on a row past the end.
 #[derive(Clone)]
@@ -144,7 +100,7 @@ impl Samples {
     pub fn artifact(&self, row: usize) -> Option<Arc<dyn Artifact>> {
         match &self.origin {
             Origin::Generated(source, plan) => source.produce(&plan.values(row), plan.seed(row)).ok()?.artifact,
-            Origin::Corpus(corpus) => Some(corpus.grids[row].clone()),
+            Origin::Corpus(corpus) => Some(corpus.contents[row].clone()),
             Origin::Table(_) => None,
         }
     }

@@ -2,26 +2,28 @@
 
 use std::sync::Arc;
 
+use pcgkit_core::bail_option;
+
 use super::parallel::{Measured, measure_rows};
 use super::samples::Origin;
 use super::{Sampler, Samples, Sampling, Status};
 use crate::source::{Measure, Product};
-use crate::{Corpus, MetricSpec, MetricTable, Result, Source, bail};
+use crate::{Corpus, MetricSpec, MetricTable, Result, Source};
 
 /// Gives [`Samples`] of a generator, a corpus or a table alike.
 #[derive(Clone)]
-pub struct Survey(Kind);
+pub struct Survey(Surveyed);
 
 #[derive(Clone)]
-enum Kind {
+enum Surveyed {
     Generator(Sampler),
-    Corpus(Corpus, Vec<Arc<dyn Measure>>, Sampling),
-    Table(MetricTable, Vec<String>, Sampling),
+    Corpus { corpus: Corpus, metrics: Vec<Arc<dyn Measure>>, sampling: Sampling },
+    Table { table: MetricTable, metrics: Vec<MetricSpec>, sampling: Sampling },
 }
 
 impl From<Sampler> for Survey {
     fn from(sampler: Sampler) -> Self {
-        Self(Kind::Generator(sampler))
+        Self(Surveyed::Generator(sampler))
     }
 }
 
@@ -46,18 +48,19 @@ impl Survey {
             Source::Generator(generator) => {
                 let mut sampler = Sampler::new(generator, metrics)?;
                 sampler.sampling = sampling;
-                Kind::Generator(sampler)
+                Surveyed::Generator(sampler)
             }
             Source::Corpus(corpus) => {
-                Kind::Corpus(corpus.clone(), corpus.metrics.select(&names(), corpus.name())?, sampling)
+                let metrics = corpus.metrics.select(&names(), corpus.name())?;
+                Surveyed::Corpus { corpus: corpus.clone(), metrics, sampling }
             }
             Source::Table(table) => {
-                let names = table.select(&names())?.into_iter().map(|(spec, _)| spec.name.clone()).collect();
-                Kind::Table(table.clone(), names, sampling)
+                let metrics = table.select(&names())?.into_iter().map(|column| column.spec.clone()).collect();
+                Surveyed::Table { table: table.clone(), metrics, sampling }
             }
         });
         if survey.metrics().is_empty() {
-            bail!("{} has no default metrics; name one with --metric", source.name());
+            bail_option!("metric", "{} has no default metrics; name one with --metric", source.name());
         }
         Ok(survey)
     }
@@ -78,67 +81,77 @@ impl Survey {
 
     fn sampling_mut(&mut self) -> &mut Sampling {
         match &mut self.0 {
-            Kind::Generator(sampler) => &mut sampler.sampling,
-            Kind::Corpus(_, _, sampling) | Kind::Table(_, _, sampling) => sampling,
+            Surveyed::Generator(sampler) => &mut sampler.sampling,
+            Surveyed::Corpus { sampling, .. } | Surveyed::Table { sampling, .. } => sampling,
         }
     }
 
     /// The metrics, in the order of the columns.
     pub fn metrics(&self) -> Vec<MetricSpec> {
         match &self.0 {
-            Kind::Generator(sampler) => sampler.metrics(),
-            Kind::Corpus(_, metrics, _) => metrics.iter().map(|metric| metric.spec().clone()).collect(),
-            Kind::Table(table, names, _) => {
-                table.select(names).into_iter().flatten().map(|(spec, _)| spec.clone()).collect()
-            }
+            Surveyed::Generator(sampler) => sampler.metrics(),
+            Surveyed::Corpus { metrics, .. } => metrics.iter().map(|metric| metric.spec().clone()).collect(),
+            Surveyed::Table { metrics, .. } => metrics.clone(),
         }
     }
 
     /// The sampler, if the source is a generator.
     pub(crate) fn sampler(&self) -> Option<&Sampler> {
         match &self.0 {
-            Kind::Generator(sampler) => Some(sampler),
+            Surveyed::Generator(sampler) => Some(sampler),
             _ => None,
         }
     }
 
     /// Refuses a count that [`Survey::sample`] would.
     pub(crate) fn check_size(&self, count: usize) -> Result<()> {
-        self.sampler().map_or(Ok(()), |sampler| sampler.check_size(1, count))
+        match self.sampler() {
+            Some(sampler) => sampler.check_size(1, count),
+            None => Ok(()),
+        }
     }
 
     /// `count` samples of a generator, or the whole of a corpus or a table.
     pub fn sample(&self, count: usize) -> Result<Samples> {
-        let (name, origin, measured) = match &self.0 {
-            Kind::Generator(sampler) => return sampler.sample(count),
-            Kind::Corpus(corpus, metrics, sampling @ Sampling { store: Some(store), .. }) => {
-                (corpus.name(), Origin::Corpus(corpus.clone()), store.measure_corpus(corpus, metrics, sampling)?)
+        match &self.0 {
+            Surveyed::Generator(sampler) => sampler.sample(count),
+            Surveyed::Corpus { corpus, metrics, sampling } => {
+                let measured = measure_corpus(corpus, metrics, sampling)?;
+                Ok(Samples::new(corpus.name().into(), Origin::Corpus(corpus.clone()), self.metrics(), measured))
             }
-            Kind::Corpus(corpus, metrics, sampling) => {
-                let measured = measure_rows(corpus.grids.len(), metrics, sampling, |rows, deliver| {
-                    corpus.grids[rows].iter().for_each(|grid| deliver(Ok(Product::of(grid.clone()))));
-                    Ok(())
-                })?;
-                (corpus.name(), Origin::Corpus(corpus.clone()), measured)
+            Surveyed::Table { table, metrics, sampling } => {
+                let measured = rows_of_table(table, metrics, sampling)?;
+                Ok(Samples::new(table.name().into(), Origin::Table(table.clone()), self.metrics(), measured))
             }
-            Kind::Table(table, names, sampling) => {
-                let value = |(&value, &status): (&f64, &Status)| match status {
-                    Status::Ok if value.is_finite() => value,
-                    Status::Ok => sampling.undefined.unwrap_or(f64::NAN),
-                    _ => f64::NAN,
-                };
-                let column = |(_, values): &(_, Vec<f64>)| values.iter().zip(&*table.status).map(value).collect();
-                let columns = table.select(names)?.into_iter().map(column).collect();
-                let failed = table.status.iter().position(|&status| status != Status::Ok);
-                let messages =
-                    failed.map(|row| (row, format!("its status is {}", table.status[row]))).into_iter().collect();
-                (
-                    table.name(),
-                    Origin::Table(table.clone()),
-                    Measured { status: table.status.to_vec(), columns, messages },
-                )
-            }
-        };
-        Ok(Samples::new(name.into(), origin, self.metrics(), measured))
+        }
     }
+}
+
+fn measure_corpus(corpus: &Corpus, metrics: &[Arc<dyn Measure>], sampling: &Sampling) -> Result<Measured> {
+    if let Some(store) = &sampling.store {
+        return store.measure_corpus(corpus, metrics, sampling);
+    }
+    measure_rows(corpus.contents.len(), metrics, sampling, |rows, deliver| {
+        for content in &corpus.contents[rows] {
+            deliver(Ok(Product::of(content.clone())));
+        }
+        Ok(())
+    })
+}
+
+fn rows_of_table(table: &MetricTable, metrics: &[MetricSpec], sampling: &Sampling) -> Result<Measured> {
+    let value = |(&value, &status): (&f64, &Status)| match status {
+        Status::Ok if value.is_finite() => value,
+        Status::Ok => sampling.undefined.unwrap_or(f64::NAN),
+        _ => f64::NAN,
+    };
+    let names: Vec<&str> = metrics.iter().map(|spec| spec.name.as_str()).collect();
+    let mut measured = Measured { status: table.status.to_vec(), ..Measured::default() };
+    for column in table.select(&names)? {
+        measured.columns.push(column.values.iter().zip(&*table.status).map(value).collect());
+    }
+    if let Some(row) = table.status.iter().position(|&status| status != Status::Ok) {
+        measured.messages.insert(row, format!("its status is {}", table.status[row]));
+    }
+    Ok(measured)
 }

@@ -6,7 +6,7 @@ use pcgkit_core::{Seeds, suggest};
 
 use super::producer::Producer;
 use super::settings::{self, Setting};
-use super::{Failure, MetricSet, Outcome, Requests};
+use super::{Failure, MetricSet, Outcome, Requests, about_parameter};
 use crate::io::Remarks;
 use crate::{Error, InputSpec, ParamSpec, Result, Value, bail};
 
@@ -57,22 +57,21 @@ impl GeneratorSource {
             }
         }
         let values = params.iter().map(|spec| spec.default).collect();
-        let (about, input_specs, inputs, remarks, options, without_default) = Default::default();
         Ok(Self {
             name: name.into(),
             is_set: vec![false; params.len()],
             params,
             values,
-            about,
-            input_specs,
-            inputs,
-            remarks,
+            about: String::new(),
+            input_specs: Vec::new(),
+            inputs: Vec::new(),
+            remarks: Remarks::default(),
             producer,
             metrics,
             stream: 0,
-            options,
+            options: Vec::new(),
             takes_inline: true,
-            without_default,
+            without_default: Vec::new(),
         })
     }
 
@@ -94,7 +93,8 @@ impl GeneratorSource {
     /// Sets a parameter to a value as a user would type it.
     pub fn set(&mut self, name: &str, value: impl std::fmt::Display) -> Result<()> {
         let index = self.index_of(name)?;
-        self.values[index] = self.params[index].parse(&value.to_string()).map_err(|error| error.context(&self.name))?;
+        let parsed = self.params[index].parse(&value.to_string());
+        self.values[index] = parsed.map_err(|error| about_parameter(error.context(&self.name), name))?;
         self.is_set[index] = true;
         Ok(())
     }
@@ -107,18 +107,20 @@ impl GeneratorSource {
     /// The values as set, but for these, each given with the index of its parameter.
     pub(crate) fn values_with(&self, changes: impl IntoIterator<Item = (usize, f64)>) -> Vec<f64> {
         let mut values = self.values.clone();
-        changes.into_iter().for_each(|(index, value)| values[index] = value);
+        for (index, value) in changes {
+            values[index] = value;
+        }
         values
     }
 
     pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
-        self.params.iter().position(|spec| spec.name == name).ok_or_else(|| {
-            let (source, hint) = (&self.name, suggest::hint(name, self.setting_names().filter(|&known| known != name)));
-            Error::new(format_args!(
-                "unknown parameter `{name}` for {source}{hint} (`pcgkit list {}` shows all)",
-                settings::shell_word(source)
-            ))
-        })
+        if let Some(index) = self.params.iter().position(|spec| spec.name == name) {
+            return Ok(index);
+        }
+        let hint = suggest::hint(name, self.setting_names().filter(|&known| known != name));
+        let word = settings::shell_word(&self.name);
+        let message = format!("unknown parameter `{name}` for {}{hint} (`pcgkit list {word}` shows all)", self.name);
+        Err(about_parameter(message.into(), name))
     }
 
     /// The names of its parameters and text settings.
@@ -133,19 +135,27 @@ impl GeneratorSource {
 
     /// The text settings, and those of `values` that are not defaults.
     pub(crate) fn changed_settings(&self, values: &[f64]) -> Vec<Setting> {
-        let changed = self.params.iter().zip(values);
-        let changed =
-            changed.filter(|(spec, value)| spec.default != **value || self.without_default.contains(&spec.name));
-        let changed = changed.map(|(spec, &value)| (spec.name.clone(), spec.value(value).to_string()));
-        self.inputs.iter().cloned().chain(changed).collect()
+        [self.inputs.clone(), self.changed_params(values)].concat()
+    }
+
+    /// Those of `values` that a command must set, since they are not defaults.
+    pub(super) fn changed_params(&self, values: &[f64]) -> Vec<Setting> {
+        let mut changed = Vec::new();
+        for (spec, &value) in self.params.iter().zip(values) {
+            if spec.default != value || self.without_default.contains(&spec.name) {
+                changed.push((spec.name.clone(), spec.value(value).to_string()));
+            }
+        }
+        changed
     }
 
     /// The source with these values, as in `cave:isc=0.4`.
     pub(crate) fn label_at(&self, values: &[f64]) -> String {
-        match self.changed_settings(values).as_slice() {
-            [] => self.name.clone(),
-            changed if !self.takes_inline => format!("{} ({})", self.name, settings::join(changed)),
-            changed => format!("{}:{}", self.name, settings::join(changed)),
+        let changed = self.changed_settings(values);
+        if self.takes_inline || changed.is_empty() {
+            settings::after(&self.name, &changed)
+        } else {
+            format!("{} ({})", self.name, settings::join(&changed))
         }
     }
 
@@ -177,7 +187,9 @@ impl GeneratorSource {
 
     /// Makes it an `exec:` or `run:` source with these values.
     pub(super) fn make_program(&mut self, values: Vec<f64>, without_default: Vec<String>) {
-        (self.values, self.without_default, self.takes_inline) = (values, without_default, false);
+        self.values = values;
+        self.without_default = without_default;
+        self.takes_inline = false;
     }
 
     /// Adds an option to the commands that name the source.
@@ -187,7 +199,8 @@ impl GeneratorSource {
 
     /// Takes a name that stands for the settings in `preset`, which labels then leave out.
     pub(super) fn rename(&mut self, name: &str, preset: &[Setting]) {
-        (self.name, self.takes_inline) = (name.into(), true);
+        self.name = name.into();
+        self.takes_inline = true;
         self.inputs.retain(|input| !preset.contains(input));
         for (name, value) in preset {
             if let Some(spec) = self.params.iter_mut().find(|spec| spec.name == *name)
@@ -216,7 +229,8 @@ impl GeneratorSource {
     }
 
     pub(crate) fn default_metrics(&self) -> Vec<String> {
-        self.metrics.defaults(|| self.produce_one(&Requests::one(Seeds::new(0, 0).get(0), &self.values)).ok()?.artifact)
+        let request = Requests::one(Seeds::new(0, 0).get(0), &self.values);
+        self.metrics.defaults(&|| self.produce_one(&request).ok()?.artifact)
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {

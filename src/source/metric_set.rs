@@ -1,22 +1,24 @@
 //! The metrics that a source offers, and the choice among them.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::sync::Arc;
 
-use pcgkit_core::suggest;
-use pcgkit_metrics::grid::TagShare;
+use pcgkit_core::{Subject, suggest};
 
+use super::Measure;
 use super::external::ExternalMetrics;
-use super::{Measure, measure};
+use super::settings::shell_word;
 use crate::io::BaseFolder;
-use crate::{Artifact, Error, MetricSpec, Result, TileGrid, bail};
+use crate::kinds::{self, Kind};
+use crate::{Artifact, Error, MetricSpec, Result, bail};
 
 #[derive(Clone, Default)]
 pub(crate) struct MetricSet {
     metrics: Vec<Arc<dyn Measure>>,
-    special_defaults: Vec<SpecialDefaults>,
-    /// Whether the content is tile grids, which have `tag:NAME` for any name.
-    has_tags: bool,
+    /// The kind of the source's content. A registry's set is for every kind, and has none.
+    kind: Option<&'static dyn Kind>,
+    /// Whether it has the kinds' own metrics, without which their special defaults would name nothing.
+    has_builtin: bool,
     /// Why the tiles have no tags, if they have none. A metric would see only open tiles, so it is refused.
     pub missing_legend: Option<Error>,
     /// The metrics of `pcgkit.toml`, which hide any others of their names.
@@ -29,20 +31,16 @@ pub(crate) struct MetricSet {
 
 type Search = dyn Fn(&str) -> Option<Arc<dyn Measure>> + Send + Sync;
 
-type Recognise = dyn Fn(&dyn Artifact) -> bool + Send + Sync;
-
-/// The default metrics for a sort of content that has no type of its own, such as platformer levels.
-#[derive(Clone)]
-struct SpecialDefaults {
-    content: TypeId,
-    applies: Arc<Recognise>,
-    names: Vec<String>,
-}
-
 impl MetricSet {
     /// Adds a metric, which hides any earlier one of its name from the sources that it applies to.
     pub fn add(&mut self, metric: Arc<dyn Measure>) {
         self.metrics.push(metric);
+    }
+
+    /// Adds the metrics of every kind.
+    pub fn add_builtin(&mut self) {
+        self.metrics.extend(kinds::ALL.iter().flat_map(|kind| kind.metrics()));
+        self.has_builtin = true;
     }
 
     /// Adds a program's own metrics, which become the default ones.
@@ -54,14 +52,6 @@ impl MetricSet {
         }
     }
 
-    pub fn add_defaults<A: Artifact>(&mut self, applies: fn(&A) -> bool, names: &[&str]) {
-        self.special_defaults.push(SpecialDefaults {
-            content: TypeId::of::<A>(),
-            applies: Arc::new(move |artifact| (artifact as &dyn Any).downcast_ref().is_some_and(applies)),
-            names: names.iter().map(ToString::to_string).collect(),
-        });
-    }
-
     /// Those that can measure this type of content.
     pub fn for_content(&self, content: TypeId) -> Self {
         let mut metrics: Vec<Arc<dyn Measure>> = Vec::new();
@@ -69,10 +59,13 @@ impl MetricSet {
             metrics.retain(|earlier| earlier.spec().name != metric.spec().name);
             metrics.push(metric.clone());
         }
-        let special_defaults = self.special_defaults.iter().filter(|special| special.content == content);
-        let has_tags = content == TypeId::of::<TileGrid>();
-        let (special_defaults, external) = (special_defaults.cloned().collect(), self.external.clone());
-        Self { metrics, special_defaults, has_tags, external, ..Self::default() }
+        Self {
+            metrics,
+            kind: Some(kinds::of_type(content)),
+            has_builtin: self.has_builtin,
+            external: self.external.clone(),
+            ..Self::default()
+        }
     }
 
     pub fn is_built_in(&self, name: &str) -> bool {
@@ -84,14 +77,23 @@ impl MetricSet {
         specs.filter(|spec| !self.external.has(&spec.name)).chain(self.external.specs()).collect()
     }
 
+    pub fn require_legend(&self) -> Result<()> {
+        match &self.missing_legend {
+            Some(error) => Err(error.clone()),
+            None => Ok(()),
+        }
+    }
+
     /// The default metrics. An example of the content is asked for only if it could change them.
-    pub fn defaults(&self, example: impl FnOnce() -> Option<Arc<dyn Artifact>>) -> Vec<String> {
-        let example = if self.special_defaults.is_empty() || !self.own.is_empty() { None } else { example() };
-        let special = example.and_then(|example| self.special_defaults.iter().rfind(|set| (set.applies)(&*example)));
-        let mut names = match special {
-            _ if !self.own.is_empty() => self.own.clone(),
-            Some(special) => special.names.clone(),
-            None => self.specs().into_iter().filter(|spec| spec.by_default).map(|spec| spec.name).collect(),
+    pub fn defaults(&self, example: &dyn Fn() -> Option<Arc<dyn Artifact>>) -> Vec<String> {
+        let mut names = if !self.own.is_empty() {
+            self.own.clone()
+        } else if self.has_builtin
+            && let Some(special) = self.kind.and_then(|kind| kind.special_defaults(example))
+        {
+            special
+        } else {
+            self.specs().into_iter().filter(|spec| spec.by_default).map(|spec| spec.name).collect()
         };
         // A program is started only by name.
         names.retain(|name| !self.external.has(name));
@@ -101,17 +103,17 @@ impl MetricSet {
     /// The named metrics, each once. `source` is named in errors.
     pub fn select(&self, names: &[impl AsRef<str>], source: &str) -> Result<Vec<Arc<dyn Measure>>> {
         let mut chosen: Vec<Arc<dyn Measure>> = Vec::new();
-        for name in names {
-            for metric in self.find(name.as_ref(), source)? {
+        for name in names.iter().map(AsRef::as_ref) {
+            for metric in self.find(name, source).map_err(|error| about_metric(error, name))? {
                 if chosen.iter().all(|earlier| earlier.spec().name != metric.spec().name) {
                     chosen.push(metric);
                 }
             }
         }
-        match &self.missing_legend {
-            Some(error) if chosen.iter().any(|metric| metric.needs_legend()) => Err(error.clone()),
-            _ => Ok(chosen),
+        if chosen.iter().any(|metric| metric.needs_legend()) {
+            self.require_legend()?;
         }
+        Ok(chosen)
     }
 
     /// Only the name of an external metric can stand for several.
@@ -120,17 +122,23 @@ impl MetricSet {
             return Ok(scores);
         }
         let listed = self.metrics.iter().rfind(|metric| metric.spec().name == name).cloned();
-        if let Some(metric) = listed.or_else(|| TagShare::named(name).filter(|_| self.has_tags).map(measure::erase)) {
+        if let Some(metric) = listed.or_else(|| self.kind?.unlisted_metric(name)) {
             return Ok(vec![metric]);
         }
         let specs = self.specs();
         let offered: Vec<&str> = specs.iter().map(|spec| spec.name.as_str()).collect();
-        // A search takes samples, which a slip of the pen is not worth.
-        let search = self.search.as_ref().filter(|_| suggest::nearest(name, offered.iter().copied()).is_none());
-        search.and_then(|search| search(name)).map(|metric| vec![metric]).ok_or_else(|| unknown(name, &offered, source))
+        // A search takes samples, which a misspelt name is not worth.
+        let is_misspelt = suggest::nearest(name, offered.iter().copied()).is_some();
+        if !is_misspelt
+            && let Some(search) = &self.search
+            && let Some(metric) = search(name)
+        {
+            return Ok(vec![metric]);
+        }
+        Err(unknown_metric(name, &offered, source))
     }
 
-    /// Sets an option of every metric that has it.
+    /// Sets an option of every metric that has it. If it names a file, its path starts in `base`.
     pub fn set_option(&mut self, name: &str, value: &str, base: &BaseFolder) -> Result<()> {
         let options: Vec<_> = self.metrics.iter().flat_map(|metric| metric.spec().options.clone()).collect();
         let Some(option) = options.iter().find(|option| option.name == name) else {
@@ -150,19 +158,14 @@ impl MetricSet {
     }
 }
 
-/// Where each of `names` is among the metrics that `source` offers, leaving out repeats.
-pub(super) fn places(names: &[impl AsRef<str>], offered: &[&str], source: &str) -> Result<Vec<usize>> {
-    let mut places = Vec::new();
-    for name in names.iter().map(AsRef::as_ref) {
-        let place = offered.iter().rposition(|&offer| offer == name).ok_or_else(|| unknown(name, offered, source))?;
-        if !places.contains(&place) {
-            places.push(place);
-        }
-    }
-    Ok(places)
+pub(super) fn about_metric(error: Error, name: &str) -> Error {
+    error.about(Subject::Metric(name.into()))
 }
 
-fn unknown(name: &str, offered: &[&str], source: &str) -> Error {
-    let (hint, word) = (suggest::hint(name, offered.iter().copied()), super::settings::shell_word(source));
-    Error::new(format_args!("unknown metric `{name}` for {source}{hint} (`pcgkit list {word}` shows all)"))
+pub(super) fn unknown_metric(name: &str, offered: &[&str], source: &str) -> Error {
+    let hint = suggest::hint(name, offered.iter().copied());
+    Error::new(format_args!(
+        "unknown metric `{name}` for {source}{hint} (`pcgkit list {}` shows all)",
+        shell_word(source)
+    ))
 }

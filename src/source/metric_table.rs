@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
+use super::metric_set::{about_metric, unknown_metric};
 use super::table::{self, Column, Table, Texts, Values};
 use crate::io::{Remarks, some_of};
-use crate::{MetricSpec, Result, Status, bail};
+use crate::{Error, MetricSpec, Result, Status, bail, kinds};
 
 /// Named columns of numbers, with an id for each row.
 #[derive(Debug, Clone)]
 pub struct MetricTable {
     pub(crate) name: String,
     pub(crate) ids: Arc<Texts>,
-    columns: Arc<[(MetricSpec, Vec<f64>)]>,
+    columns: Arc<[MetricColumn]>,
     /// How each row's sample ended.
     pub(crate) status: Arc<[Status]>,
     /// The columns that are no default metrics: labels, the seed and the parameters.
@@ -19,32 +20,49 @@ pub struct MetricTable {
     pub(crate) remarks: Remarks,
 }
 
+/// One value for each row, with NaN for undefined.
+#[derive(Debug, Clone)]
+pub(crate) struct MetricColumn {
+    pub spec: MetricSpec,
+    pub values: Vec<f64>,
+}
+
 impl MetricTable {
     /// A table with one value per id in each column; NaN stands for undefined.
     pub fn new(name: &str, ids: Vec<String>, columns: Vec<(MetricSpec, Vec<f64>)>) -> Result<Self> {
-        Self::with_ids(name, ids.into(), columns)
+        let columns = columns.into_iter().map(|(spec, values)| MetricColumn { spec, values });
+        Self::with_ids(name, ids.into(), columns.collect())
     }
 
-    fn with_ids(name: &str, ids: Texts, columns: Vec<(MetricSpec, Vec<f64>)>) -> Result<Self> {
-        if let Some((spec, values)) = columns.iter().find(|(_, values)| values.len() != ids.len()) {
+    fn with_ids(name: &str, ids: Texts, columns: Vec<MetricColumn>) -> Result<Self> {
+        if let Some(MetricColumn { spec, values }) = columns.iter().find(|column| column.values.len() != ids.len()) {
             bail!("column `{}` of {name} has {} values for {} ids", spec.name, values.len(), ids.len());
         }
-        let (status, (others, remarks)) = (vec![Status::Ok; ids.len()].into(), Default::default());
-        Ok(Self { name: name.into(), ids: ids.into(), columns: columns.into(), status, others, remarks })
+        Ok(Self {
+            name: name.into(),
+            status: vec![Status::Ok; ids.len()].into(),
+            ids: ids.into(),
+            columns: columns.into(),
+            others: Arc::default(),
+            remarks: Remarks::default(),
+        })
     }
 
     /// A column takes the bounds of the metric of its name in `known`, if it keeps within them.
     pub(super) fn from_files(name: &str, read: Table, known: &[MetricSpec]) -> Result<Self> {
         let ids = read.ids();
-        let (mut columns, mut others, mut status) = (Vec::new(), Vec::new(), vec![Status::Ok; ids.len()]);
+        let mut columns = Vec::new();
+        let mut others = Vec::new();
+        let mut status = vec![Status::Ok; ids.len()];
         for column in read.columns {
             match column.values {
                 Values::Numbers(values) if table::is_default_metric(&column.name) => {
-                    columns.push((column_spec(&column.name, &values, known), values));
+                    columns.push(MetricColumn { spec: column_spec(&column.name, &values, known), values });
                     continue;
                 }
                 Values::Numbers(ref values) => {
-                    columns.push((column_spec(&column.name, values, known).on_request(), values.clone()));
+                    let spec = column_spec(&column.name, values, known).on_request();
+                    columns.push(MetricColumn { spec, values: values.clone() });
                 }
                 Values::Labels { ref texts, .. } if column.name == "status" => {
                     status = texts.iter().map(|text| parse_status(text)).collect()
@@ -53,17 +71,15 @@ impl MetricTable {
             }
             others.push(column);
         }
-        let mut remarks = read.remarks;
         let is_label =
             |column: &&Column| matches!(column.values, Values::Labels { .. }) && table::is_default_metric(&column.name);
-        let labels = some_of(others.iter().filter(is_label).map(|column| &column.name), 8);
-        if !columns.iter().any(|(spec, _)| spec.by_default) {
+        if !columns.iter().any(|column| column.spec.by_default) {
             let causes = others.iter().filter(is_label).filter_map(label_cause);
-            bail!(
-                "{name} has no column of numbers to take as a metric{}",
-                causes.take(3).map(|cause| format!("; {cause}")).collect::<String>()
-            );
+            let causes: String = causes.take(3).map(|cause| format!("; {cause}")).collect();
+            bail!("{name} has no column of numbers to take as a metric{causes}");
         }
+        let mut remarks = read.remarks;
+        let labels = some_of(others.iter().filter(is_label).map(|column| &column.name), 8);
         if !labels.is_empty() {
             remarks.note(format!("{name}: columns of text are labels, not metrics: {labels}"));
         }
@@ -77,37 +93,46 @@ impl MetricTable {
     }
 
     pub(crate) fn specs(&self) -> Vec<MetricSpec> {
-        self.columns.iter().map(|(spec, _)| spec.clone()).collect()
+        self.columns.iter().map(|column| column.spec.clone()).collect()
     }
 
-    /// The named columns, each once. Case, spaces and hyphens in a name do not matter.
-    pub(crate) fn select(&self, names: &[impl AsRef<str>]) -> Result<Vec<&(MetricSpec, Vec<f64>)>> {
-        let offered: Vec<&str> = self.columns.iter().map(|(spec, _)| spec.name.as_str()).collect();
-        let mut spelt = Vec::new();
+    /// The named columns, each once.
+    pub(crate) fn select(&self, names: &[impl AsRef<str>]) -> Result<Vec<&MetricColumn>> {
+        let mut chosen: Vec<&MetricColumn> = Vec::new();
         for name in names.iter().map(AsRef::as_ref) {
-            let is_like = |other: &str| table::key(other) == table::key(name);
-            let found =
-                offered.iter().find(|&&offer| offer == name).or_else(|| offered.iter().find(|offer| is_like(offer)));
-            if found.is_none()
-                && let Some(cause) = self.others.iter().filter(|column| is_like(&column.name)).find_map(label_cause)
-            {
-                bail!("{}: {cause}", self.name);
+            let column = self.find(name).map_err(|error| about_metric(error, name))?;
+            if chosen.iter().all(|earlier| earlier.spec.name != column.spec.name) {
+                chosen.push(column);
             }
-            spelt.push(found.copied().unwrap_or(name));
         }
-        let places = super::metric_set::places(&spelt, &offered, &self.name)?;
-        Ok(places.into_iter().map(|place| &self.columns[place]).collect())
+        Ok(chosen)
+    }
+
+    /// Case, spaces and hyphens in a name do not matter.
+    fn find(&self, name: &str) -> Result<&MetricColumn> {
+        let is_like = |other: &str| table::key(other) == table::key(name);
+        let exact = self.columns.iter().rfind(|column| column.spec.name == name);
+        if let Some(column) = exact.or_else(|| self.columns.iter().find(|column| is_like(&column.spec.name))) {
+            return Ok(column);
+        }
+        if let Some(cause) = self.others.iter().filter(|column| is_like(&column.name)).find_map(label_cause) {
+            return Err(Error::new(cause).context(&self.name));
+        }
+        let offered: Vec<&str> = self.columns.iter().map(|column| column.spec.name.as_str()).collect();
+        Err(unknown_metric(name, &offered, &self.name))
     }
 }
 
 fn column_spec(name: &str, values: &[f64], known: &[MetricSpec]) -> MetricSpec {
-    let mut spec = MetricSpec::new(name, "A column of the table.");
-    let holds = |known: &&MetricSpec| {
+    let unlisted = kinds::ALL.iter().find_map(|kind| kind.unlisted_metric(name));
+    let mut candidates = known.iter().chain(unlisted.as_ref().map(|metric| metric.spec()));
+    let fits = |known: &&MetricSpec| {
         known.name == name && values.iter().all(|&value| value.is_nan() || known.clamp(value) == value)
     };
-    let share = MetricSpec::new(name, "").between(0.0, 1.0);
-    if let Some(known) = known.iter().chain(name.starts_with("tag:").then_some(&share)).find(holds) {
-        (spec.min, spec.max) = (known.min, known.max);
+    let mut spec = MetricSpec::new(name, "A column of the table.");
+    if let Some(known) = candidates.find(fits) {
+        spec.min = known.min;
+        spec.max = known.max;
     }
     spec
 }

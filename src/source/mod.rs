@@ -9,9 +9,6 @@ pub(crate) mod digest;
 pub(crate) mod external;
 mod generator;
 mod input;
-pub(crate) mod legend;
-mod levels;
-mod measure;
 mod metric_set;
 mod metric_table;
 pub(crate) mod named;
@@ -20,24 +17,27 @@ mod param_range;
 pub(crate) mod population;
 mod producer;
 mod registry;
-pub(crate) mod settings;
 mod stored;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 
+use pcgkit_core::{Subject, bail_about};
+
 pub use corpus::Corpus;
 pub use generator::GeneratorSource;
-pub(crate) use measure::Measure;
 pub(crate) use metric_set::MetricSet;
 pub use metric_table::MetricTable;
 pub use open::SourceOptions;
 pub use param_range::ParamRange;
 pub(crate) use param_range::Swept;
-pub(crate) use producer::{Failure, Outcome, Product, Requests, catch_panic};
+pub(crate) use producer::Requests;
 pub use registry::Registry;
 
-use crate::{MetricSpec, Result, bail};
+pub(crate) use crate::io::settings;
+pub(crate) use crate::kinds::measure::Measure;
+pub(crate) use crate::kinds::product::{Failure, Outcome, Product, catch_panic};
+use crate::{Error, MetricSpec, Result};
 
 /// Anything that can stand as SOURCE on the command line.
 #[derive(Debug, Clone)]
@@ -113,7 +113,7 @@ impl Source {
     /// An error if its levels, or those that it was trained on, have no legend and so no solid tiles.
     pub(crate) fn require_legend(&self) -> Result<()> {
         match self {
-            Self::Generator(generator) => generator.metrics.missing_legend.clone().map_or(Ok(()), Err),
+            Self::Generator(generator) => generator.metrics.require_legend(),
             Self::Corpus(corpus) => corpus.require_legend(),
             Self::Table(_) => Ok(()),
         }
@@ -126,6 +126,27 @@ impl Source {
             Self::Corpus(_) => "a corpus of finished levels",
             Self::Table(_) => "a table of measurements",
         };
-        bail!("`{}` is {what}, which has no parameters or seeds; this needs a generator", self.name())
+        let name = self.name();
+        bail_about!(
+            Subject::Source(name.clone()),
+            "`{name}` is {what}, which has no parameters or seeds; this needs a generator"
+        )
     }
+}
+
+fn about_source(error: Error, text: &str) -> Error {
+    error.about(Subject::Source(text.into()))
+}
+
+/// Makes a parameter, a text setting or an option of a corpus the subject of an error.
+fn about_parameter(error: Error, name: &str) -> Error {
+    error.about(Subject::Parameter(name.into()))
+}
+
+/// The parameters that an error is about.
+fn parameters_of(error: &Error) -> impl Iterator<Item = &str> {
+    error.subjects().iter().filter_map(|subject| match subject {
+        Subject::Parameter(name) => Some(name.as_str()),
+        _ => None,
+    })
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::external::{ExternalMetrics, is_program};
-use super::legend::{LegendChoice, preset};
+use super::parameters_of;
 use super::settings::{self, Setting};
-use crate::io::config::{Config, FILE_NAME, NamedSource, Node};
-use crate::{Error, ParamSpec, Registry, Result, Source, SourceOptions, bail};
+use crate::io::config::{Config, FILE_NAME, NamedMetric, NamedSource, Node};
+use crate::kinds::legend;
+use crate::{Error, GeneratorSource, ParamSpec, Registry, Result, Source, SourceOptions, bail};
 
 /// What comes with the name of the source that is being opened. For a source without a name it is empty.
 #[derive(Debug, Clone, Default)]
@@ -49,16 +50,16 @@ impl Registry {
 
     /// The entry of `pcgkit.toml` that a SOURCE refers to, if any. A prefix wins over a name.
     pub(crate) fn named(&self, text: &str) -> Option<&NamedSource> {
-        match text.split_once(':') {
-            Some(("levels" | "table", _)) if settings::split(text).is_ok_and(|(head, _)| head.contains(':')) => None,
-            split => self.config.source(split.map_or(text, |(name, _)| name)),
-        }
+        let name = settings::head(text);
+        let is_prefix = ["levels", "table"].contains(&name)
+            && settings::split(text).is_ok_and(|(before_settings, _)| before_settings.contains(':'));
+        if is_prefix { None } else { self.config.source(name) }
     }
 
     /// Whether a SOURCE is a generator or a program, under any name. Nothing is opened.
     pub(in crate::source) fn names_generator(&self, text: &str) -> bool {
         let text = self.named(text).map_or(text, |named| &named.source);
-        is_program(text) || self.generator_names().contains(&text.split_once(':').map_or(text, |(head, _)| head))
+        is_program(text) || self.generator_names().contains(&settings::head(text))
     }
 
     pub(in crate::source) fn source_names(&self) -> Vec<&str> {
@@ -67,39 +68,53 @@ impl Registry {
 
     /// A note for each of these sources, and for each metric, whose name the file has taken from a built-in.
     pub(crate) fn hidden_builtins(&self, texts: &[impl AsRef<str>]) -> Vec<String> {
-        let (file, sources) = (self.config.path.display(), texts.iter().filter_map(|text| self.named(text.as_ref())));
-        let sources = sources.filter(|named| self.generator_names().contains(&named.name.as_str())).map(|named| {
-            format!("`{}` is `{}` in {file}, which hides the built-in generator", named.name, named.source)
-        });
-        let metrics = self.config.metrics.iter().filter(|named| self.metrics.is_built_in(&named.name)).map(|named| {
-            let (name, exec) = (&named.name, &named.exec);
-            format!("`{name}` is `{exec}` in {file}, which hides the built-in metric and is measured only if named")
-        });
-        sources.chain(metrics).collect()
+        let file = self.config.path.display();
+        let mut notes = Vec::new();
+        for NamedSource { name, source, .. } in texts.iter().filter_map(|text| self.named(text.as_ref())) {
+            if self.generator_names().contains(&name.as_str()) {
+                notes.push(format!("`{name}` is `{source}` in {file}, which hides the built-in generator"));
+            }
+        }
+        for NamedMetric { name, exec, .. } in &self.config.metrics {
+            if self.metrics.is_built_in(name) {
+                notes.push(format!(
+                    "`{name}` is `{exec}` in {file}, which hides the built-in metric and is measured only if named"
+                ));
+            }
+        }
+        notes
     }
 
     /// Opens the SOURCE at `place` among those of a run.
     pub(in crate::source) fn open_one(&self, text: &str, place: usize, options: &SourceOptions) -> Result<Source> {
-        let named = self.named(text);
-        let mut source = match named {
+        let mut source = match self.named(text) {
             Some(named) => self.open_named(named, text, place, options)?,
             None if is_program(text) => Source::Generator(self.open_program(text, text, place, options)?),
-            None => self.resolve(text, place, options)?,
+            None => self.open_unnamed(text, place, options)?,
         };
         if let Source::Generator(generator) = &mut source {
-            let is_program = is_program(named.map_or(text, |named| &named.source));
-            let reads_tiles = is_program || !generator.input_specs.is_empty();
-            let file = named.map(|_| &self.config.path).filter(|&path| path != Path::new(FILE_NAME));
-            for (option, value) in [
-                ("--config", file.map(|path| path.display().to_string())),
-                ("--legend", options.legend.clone().filter(|_| reads_tiles)),
-                ("--solid", options.solid.clone().filter(|_| reads_tiles)),
-                ("--timeout", options.timeout.filter(|_| is_program).map(|time| time.as_secs_f64().to_string())),
-            ] {
-                value.inspect(|value| generator.add_option(option, value));
-            }
+            self.add_replay_options(generator, text, options);
         }
         Ok(source)
+    }
+
+    /// Records the options without which a command would not open the generator as it is.
+    fn add_replay_options(&self, generator: &mut GeneratorSource, text: &str, options: &SourceOptions) {
+        let named = self.named(text);
+        if named.is_some() && self.config.path != Path::new(FILE_NAME) {
+            generator.add_option("--config", &self.config.path.display().to_string());
+        }
+        let is_program = is_program(named.map_or(text, |named| &named.source));
+        let reads_tiles = is_program || !generator.input_specs.is_empty();
+        if reads_tiles && let Some(legend) = &options.legend {
+            generator.add_option("--legend", legend);
+        }
+        if reads_tiles && let Some(solid) = &options.solid {
+            generator.add_option("--solid", solid);
+        }
+        if is_program && let Some(timeout) = options.timeout {
+            generator.add_option("--timeout", &timeout.as_secs_f64().to_string());
+        }
     }
 
     /// Settings after the name win over `--set`, and that over the file's.
@@ -108,36 +123,16 @@ impl Registry {
         if name != named.name {
             bail!("cannot read the settings of `{text}`; write them as `{}:NAME=VALUE,NAME=VALUE`", named.name);
         }
+        let overrides = [shared.settings_for(place), inline.clone()].concat();
         let mut options = self.options_for(named, inline, shared)?;
-        let at_source = |error| named.node.get("source").unwrap_or(&named.node).error(error);
-        let head = named.source.split_once(':').map_or(named.source.as_str(), |(head, _)| head);
         let opened = if is_program(&named.source) {
             self.open_program(&named.source, name, place, &options).map(Source::Generator)
-        } else if self.generator_names().contains(&head) {
-            let (head, own) = settings::split(&named.source).map_err(at_source)?;
-            let preset = &mut options.named.preset;
-            preset.extend(Vec::from_iter(own.into_iter().filter(|(name, _)| !has(preset, name))));
-            let given = [shared.settings_for(place), options.named.inline.clone()].concat();
-            let kept = options.named.preset.iter().filter(|(name, _)| !has(&given, name));
-            let all: Vec<Setting> = kept.chain(&options.named.inline).cloned().collect();
-            let text = if all.is_empty() { head.into() } else { format!("{head}:{}", settings::join(&all)) };
-            self.resolve(&text, place, &options)
+        } else if self.generator_names().contains(&settings::head(&named.source)) {
+            self.open_named_generator(named, &overrides, place, &mut options)
         } else {
-            // A corpus's paths start from the file, but this one was typed in the current folder.
-            for (_, legend) in
-                options.named.inline.iter_mut().filter(|(name, value)| name == "legend" && preset(value).is_none())
-            {
-                *legend = self.base.absolute(&legend)?.to_string_lossy().into();
-            }
-            self.resolve(&named.source, place, &options)
+            self.open_named_files(named, place, &mut options)
         };
-        let mut source = opened.map_err(|error| match named.culprit(&error) {
-            Some(entry) if !has(&[shared.settings_for(place), options.named.inline.clone()].concat(), &entry.key) => {
-                entry.key_place.error(error)
-            }
-            _ if is_program(&named.source) => error,
-            _ => at_source(error),
-        })?;
+        let mut source = opened.map_err(|error| named.locate(error, &overrides))?;
         match &mut source {
             Source::Generator(generator) => generator.rename(name, &options.named.preset),
             Source::Corpus(corpus) => corpus.name = text.into(),
@@ -146,14 +141,44 @@ impl Registry {
         Ok(source)
     }
 
+    /// The settings in the file's `source` join those of its `set` in `options`.
+    fn open_named_generator(
+        &self,
+        named: &NamedSource,
+        overrides: &[Setting],
+        place: usize,
+        options: &mut SourceOptions,
+    ) -> Result<Source> {
+        let (generator, in_source) = settings::split(&named.source)?;
+        for (name, value) in in_source {
+            if !settings::has(&options.named.preset, &name) {
+                options.named.preset.push((name, value));
+            }
+        }
+        let kept = options.named.preset.iter().filter(|(name, _)| !settings::has(overrides, name));
+        let all: Vec<Setting> = kept.chain(&options.named.inline).cloned().collect();
+        self.open_unnamed(&settings::after(generator, &all), place, options)
+    }
+
+    fn open_named_files(&self, named: &NamedSource, place: usize, options: &mut SourceOptions) -> Result<Source> {
+        // A corpus's paths start from the file, but a legend after the name was typed in the base folder.
+        for (name, value) in &mut options.named.inline {
+            if name == "legend" && legend::preset(value).is_none() {
+                *value = self.base.absolute(&value)?.to_string_lossy().into();
+            }
+        }
+        self.open_unnamed(&named.source, place, options)
+    }
+
     fn options_for(&self, named: &NamedSource, inline: Vec<Setting>, shared: &SourceOptions) -> Result<SourceOptions> {
-        let (mut options, folder) = (shared.clone(), self.config.folder());
-        if let Some(legend) = named.node.get("legend") {
-            let name = legend.text()?;
-            let name = if preset(name).is_some() { name.into() } else { folder.join(name).to_string_lossy().into() };
-            (options.legend, options.solid) = (Some(name), None);
-            let load = |choice: LegendChoice| choice.load(&Default::default(), &self.base, &mut Default::default());
-            options.legend_choice()?.map(load).transpose().map_err(|error| legend.error(error))?;
+        let mut options = shared.clone();
+        let folder = self.config.folder();
+        if let Some(node) = named.node.get("legend") {
+            let name = node.text()?;
+            let is_preset = legend::preset(name).is_some();
+            options.legend = Some(if is_preset { name.into() } else { folder.join(name).to_string_lossy().into() });
+            options.solid = None;
+            self.check_legend(&options).map_err(|error| with_subjects_of(node.error(&error), &error))?;
         }
         let preset = named.settings().iter().map(|entry| Ok((entry.key.clone(), entry.typed()?)));
         let preset = preset.collect::<Result<_>>()?;
@@ -164,19 +189,27 @@ impl Registry {
 }
 
 impl NamedSource {
-    /// The entry of `set` that an error is about, going by the name in it.
-    fn culprit(&self, error: &Error) -> Option<&Node> {
-        let message = error.to_string();
-        let message = message.lines().next()?.split("; ").next()?;
-        let is_named = |key: &str| {
-            [format!("`{key}`"), format!(" {key}="), format!("{key} of ")]
-                .iter()
-                .any(|form| format!(" {message}").contains(form))
+    /// Points an error from opening the source at its cause in the file. The file is not to blame for `overrides`.
+    fn locate(&self, error: Error, overrides: &[Setting]) -> Error {
+        let located = if let Some(entry) = self.culprit(&error)
+            && !settings::has(overrides, &entry.key)
+        {
+            entry.key_place.error(&error)
+        } else if is_program(&self.source) {
+            return error;
+        } else {
+            self.node.get("source").unwrap_or(&self.node).error(&error)
         };
-        self.settings().iter().find(|entry| is_named(&entry.key))
+        with_subjects_of(located, &error)
+    }
+
+    /// The entry of `set` that an error is about.
+    fn culprit(&self, error: &Error) -> Option<&Node> {
+        self.settings().iter().find(|entry| parameters_of(error).any(|name| name == entry.key))
     }
 }
 
-fn has(settings: &[Setting], name: &str) -> bool {
-    settings.iter().any(|(own, _)| own == name)
+/// An error that quotes `cause` is about all that `cause` is about.
+fn with_subjects_of(error: Error, cause: &Error) -> Error {
+    cause.subjects().iter().cloned().fold(error, Error::about)
 }

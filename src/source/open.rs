@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use pcgkit_core::suggest;
+use pcgkit_core::{Subject, bail_option, suggest};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::external::ExternalMetrics;
-use super::legend::{Census, LegendChoice};
+use super::external::{ExternalMetrics, is_program};
 use super::named::Named;
 use super::registry::{Entry, Start};
 use super::settings::{self, Setting};
-use super::{GeneratorSource, Registry, Source, input};
+use super::{GeneratorSource, Registry, Source, about_parameter, about_source, input, parameters_of};
 use crate::io::Remarks;
-use crate::{Inputs, Result, bail};
+use crate::kinds::legend::{Census, LegendChoice};
+use crate::{Error, Inputs, Result, bail};
 
 /// What applies to all the sources of a run.
 #[derive(Debug, Clone, Default)]
@@ -37,27 +37,42 @@ impl SourceOptions {
     /// The legend for the levels that name none themselves.
     pub(crate) fn legend_choice(&self) -> Result<Option<LegendChoice>> {
         match (self.legend.clone(), self.solid.clone()) {
-            (Some(_), Some(_)) => bail!("give --legend or --solid, not both"),
-            (Some(name), None) => Ok(Some(LegendChoice::Named(name, Default::default()))),
+            (Some(_), Some(_)) => bail_option!("solid", "give --legend or --solid, not both"),
+            (Some(name), None) => Ok(Some(LegendChoice::Named { name, folder: Default::default() })),
             (None, solid) => Ok(solid.map(LegendChoice::Solid)),
         }
     }
 
     /// The settings of `set` that are meant for the source at `place`, counted from 0, the general ones first.
     pub(crate) fn settings_for(&self, place: usize) -> Vec<Setting> {
-        let aimed_at = |wanted: Option<usize>| {
-            let aimed = self.set.iter().filter(move |(name, _)| target(name).0 == wanted);
-            aimed.map(|(name, value)| (target(name).1.to_owned(), value.clone()))
-        };
-        aimed_at(None).chain(aimed_at(Some(place + 1))).collect()
+        let mut settings = Vec::new();
+        for wanted in [None, Some(place + 1)] {
+            for (name, value) in &self.set {
+                let target = SetTarget::parse(name);
+                if target.source == wanted {
+                    settings.push((target.name.to_owned(), value.clone()));
+                }
+            }
+        }
+        settings
     }
 }
 
-/// The number of the source that a name of `--set` is aimed at, if any, and the name proper.
-fn target(name: &str) -> (Option<usize>, &str) {
-    match name.split_once('.').and_then(|(number, rest)| Some((number.parse().ok()?, rest))) {
-        Some((number, rest)) => (Some(number), rest),
-        None => (None, name),
+/// What a name of `--set` is aimed at.
+struct SetTarget<'a> {
+    /// The number of the only source that it is for, counted from 1.
+    source: Option<usize>,
+    name: &'a str,
+}
+
+impl<'a> SetTarget<'a> {
+    fn parse(text: &'a str) -> Self {
+        if let Some((number, name)) = text.split_once('.')
+            && let Ok(number) = number.parse()
+        {
+            return Self { source: Some(number), name };
+        }
+        Self { source: None, name: text }
     }
 }
 
@@ -73,30 +88,41 @@ impl Registry {
         let mut registry = self.clone();
         registry.metrics.external = ExternalMetrics::new(self, options.timeout);
         for (name, value) in &options.metric_options {
-            registry.metrics.set_option(name, value, &self.base)?;
+            let set = registry.metrics.set_option(name, value, &self.base);
+            set.map_err(|error| error.about(Subject::MetricOption(name.clone())).about_option("metric-option"))?;
         }
-        // A mistaken legend is refused even where no source turns out to need it.
-        if let Some(choice) = options.legend_choice()? {
-            choice.load(&Census::default(), &self.base, &mut Remarks::default())?;
+        self.check_legend(options)?;
+        let mut opened = Vec::new();
+        for (place, text) in sources.iter().map(AsRef::as_ref).enumerate() {
+            let source = registry.open_one(text, place, options);
+            opened.push(source.map_err(|error| with_subjects(error, text, &options.settings_for(place)))?);
         }
-        let opened = sources.iter().enumerate().map(|(place, text)| registry.open_one(text.as_ref(), place, options));
-        let mut opened = opened.collect::<Result<Vec<_>>>()?;
         assign_streams(&mut opened);
-        options.set.iter().try_for_each(|(name, _)| check_reached(name, &opened))?;
+        for (name, _) in &options.set {
+            check_reached(name, &opened).map_err(|error| error.about_option("set"))?;
+        }
         Ok(opened)
     }
 
-    pub(super) fn resolve(&self, text: &str, place: usize, options: &SourceOptions) -> Result<Source> {
-        let name = text.split_once(':').map_or(text, |(name, _)| name);
+    /// Refuses a mistaken legend, even where no source turns out to need it.
+    pub(super) fn check_legend(&self, options: &SourceOptions) -> Result<()> {
+        let Some(choice) = options.legend_choice()? else { return Ok(()) };
+        let option = if options.legend.is_some() { "legend" } else { "solid" };
+        let loaded = choice.load(&Census::default(), &self.base, &mut Remarks::default());
+        loaded.map(drop).map_err(|error| error.about_option(option))
+    }
+
+    /// Opens a SOURCE that is neither a program nor a name in `pcgkit.toml`.
+    pub(super) fn open_unnamed(&self, text: &str, place: usize, options: &SourceOptions) -> Result<Source> {
+        let name = settings::head(text);
         let Some(entry) = self.generators.iter().find(|entry| entry.name == name) else {
-            return self.open_stored(text, &options.named.folder, options);
+            return self.open_stored(text, options);
         };
-        match settings::split(text)? {
-            (head, inline) if head == name => {
-                Ok(Source::Generator(self.open_generator(entry, inline, place, options)?))
-            }
-            _ => bail!("cannot read the settings of `{text}`; write them as `{name}:NAME=VALUE,NAME=VALUE`"),
+        let (head, inline) = settings::split(text)?;
+        if head != name {
+            bail!("cannot read the settings of `{text}`; write them as `{name}:NAME=VALUE,NAME=VALUE`");
         }
+        self.open_generator(entry, inline, place, options).map(Source::Generator)
     }
 
     fn open_generator(
@@ -111,37 +137,51 @@ impl Registry {
             Start::Opens(open) => return open(inline, place, options, &self.base),
         };
         let is_param = |name: &str| entry.params.iter().any(|spec| spec.name == name);
-        let mut settings = options.settings_for(place);
-        settings.retain(|(name, _)| is_param(name) || entry.inputs.iter().any(|spec| spec.name == *name));
-        settings.retain(|(name, _)| inline.iter().all(|(winner, _)| winner != name));
-        settings.extend(inline);
+        let is_input = |name: &str| entry.inputs.iter().any(|spec| spec.name == name);
+        let mut given = options.settings_for(place);
+        given.retain(|(name, _)| (is_param(name) || is_input(name)) && !settings::has(&inline, name));
+        given.extend(inline);
 
-        let (mut inputs, mut named, mut corpora) = (Inputs::new(), Vec::new(), Vec::new());
+        let mut inputs = Inputs::new();
+        let mut input_settings = Vec::new();
+        let mut corpora = Vec::new();
         for spec in &entry.inputs {
-            if let Some((name, value)) = settings.iter().rfind(|(name, _)| *name == spec.name) {
-                let input = input::load(spec, value, self, options, &mut corpora);
-                inputs.insert(
-                    name.clone(),
-                    input.map_err(|error| error.context(format_args!("{name} of {}", entry.name)))?,
-                );
-                named.push((name.clone(), value.clone()));
-            }
+            let name = &spec.name;
+            let Some(value) = settings::last(&given, name) else { continue };
+            let input = input::load(spec, value, self, options, &mut corpora)
+                .map_err(|error| about_parameter(error.context(format_args!("{name} of {}", entry.name)), name))?;
+            inputs.insert(name.clone(), input);
+            input_settings.push((name.clone(), value.into()));
         }
         let producer = start(inputs).map_err(|error| error.context(&entry.name))?;
         let mut source =
             GeneratorSource::new(&entry.name, entry.params.clone(), producer, self.metrics.for_content(entry.output))?;
         source.about = entry.about.into();
-        (source.input_specs, source.inputs) = (entry.inputs.clone(), named);
+        source.input_specs = entry.inputs.clone();
+        source.inputs = input_settings;
         // What is in doubt about a training corpus is in doubt about the levels that are made from it.
         for corpus in corpora {
-            source.metrics.missing_legend = source.metrics.missing_legend.take().or(corpus.metrics.missing_legend);
+            if source.metrics.missing_legend.is_none() {
+                source.metrics.missing_legend = corpus.metrics.missing_legend;
+            }
             source.remarks.append(corpus.remarks);
         }
-        for (name, value) in settings.iter().filter(|(name, _)| entry.inputs.iter().all(|spec| spec.name != *name)) {
+        for (name, value) in given.iter().filter(|(name, _)| !is_input(name)) {
             source.set(name, value)?;
         }
         Ok(source)
     }
+}
+
+/// Adds the SOURCE to an error's subjects, after `--set` if the error is about a value that only `set` gave.
+fn with_subjects(error: Error, text: &str, set: &[Setting]) -> Error {
+    let inline = match settings::split(text) {
+        Ok((_, inline)) if !is_program(text) => inline,
+        _ => Vec::new(),
+    };
+    let is_from_set = parameters_of(&error).any(|name| settings::has(set, name) && !settings::has(&inline, name));
+    let error = if is_from_set { error.about_option("set") } else { error };
+    about_source(error, text)
 }
 
 /// Keys the seeds of each source but the first by its name and parameters. Text settings stay out of the key, so
@@ -150,7 +190,7 @@ fn assign_streams(sources: &mut [Source]) {
     let mut keys: Vec<String> = Vec::new();
     for source in sources.iter_mut().skip(1) {
         let Source::Generator(generator) = source else { continue };
-        let mut params = generator.changed_settings(generator.values()).split_off(generator.inputs.len());
+        let mut params = generator.changed_params(generator.values());
         params.sort();
         let key = format!("{}:{}", generator.name(), settings::join(&params));
         let repeats = keys.iter().filter(|&earlier| *earlier == key).count();
@@ -160,21 +200,25 @@ fn assign_streams(sources: &mut [Source]) {
 }
 
 /// Refuses a `--set` that changed nothing because no source has the name.
-fn check_reached(name: &str, sources: &[Source]) -> Result<()> {
-    let (number, bare) = target(name);
-    let aimed = sources.iter().enumerate().filter(|(place, _)| number.is_none_or(|number| number == place + 1));
-    let generators: Vec<&GeneratorSource> = aimed
-        .filter_map(|(_, source)| match source {
-            Source::Generator(generator) => Some(generator),
-            _ => None,
-        })
-        .collect();
-    let known: Vec<&str> = generators.iter().flat_map(|generator| generator.setting_names()).collect();
-    match (generators.as_slice(), number) {
-        _ if known.contains(&bare) => Ok(()),
-        ([], Some(number)) => bail!("--set {name} reaches nothing: source {number}, counted from 1, is no generator"),
-        ([], None) => bail!("--set {name} reaches nothing: no source is a generator"),
-        ([only], _) => only.index_of(bare).map(drop),
-        _ => bail!("--set {name} reaches nothing: no source has that parameter{}", suggest::hint(bare, known)),
+fn check_reached(text: &str, sources: &[Source]) -> Result<()> {
+    let target = SetTarget::parse(text);
+    let mut generators: Vec<&GeneratorSource> = Vec::new();
+    for (number, source) in (1..).zip(sources) {
+        if let Source::Generator(generator) = source
+            && target.source.is_none_or(|wanted| wanted == number)
+        {
+            generators.push(generator);
+        }
     }
+    let known: Vec<&str> = generators.iter().flat_map(|generator| generator.setting_names()).collect();
+    if known.contains(&target.name) {
+        return Ok(());
+    }
+    let cause = match (generators.as_slice(), target.source) {
+        ([only], _) => return only.index_of(target.name).map(drop),
+        ([], Some(number)) => format!("source {number}, counted from 1, is no generator"),
+        ([], None) => "no source is a generator".into(),
+        _ => format!("no source has that parameter{}", suggest::hint(target.name, known)),
+    };
+    Err(about_parameter(format!("--set {text} reaches nothing: {cause}").into(), target.name))
 }

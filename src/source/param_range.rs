@@ -2,10 +2,10 @@
 
 use std::str::FromStr;
 
-use pcgkit_core::words;
+use pcgkit_core::{bail_option, words};
 
-use super::GeneratorSource;
-use crate::{Error, Interval, ParamKind, ParamSpec, Result, bail};
+use super::{GeneratorSource, about_parameter, settings};
+use crate::{Error, Interval, ParamKind, ParamSpec, Result};
 
 /// A parameter to vary, parsed from `NAME` or `NAME=LOW..HIGH`.
 #[derive(Debug, Clone, PartialEq)]
@@ -31,25 +31,21 @@ impl FromStr for ParamRange {
 impl std::fmt::Display for ParamRange {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&self.name)?;
-        self.range.map_or(Ok(()), |Interval { low, high }| write!(f, "={low}..{high}"))
+        if let Some(Interval { low, high }) = self.range {
+            write!(f, "={low}..{high}")?;
+        }
+        Ok(())
     }
 }
 
 impl ParamRange {
     pub(crate) fn parse_interval(range: &str) -> Result<Interval> {
-        Self::parse_ends(range).map(|(low, high)| Interval { low, high })
+        settings::parse_range(range)
     }
 
     /// The two numbers of `LOW..HIGH`.
     pub(crate) fn parse_ends(range: &str) -> Result<(f64, f64)> {
-        let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
-        // In `0...5` the third dot could belong to either number.
-        let ends = range.split_once("..").filter(|_| !range.contains("..."));
-        match ends.and_then(|(low, high)| number(low).zip(number(high))) {
-            Some((low, high)) if low < high => Ok((low, high)),
-            Some(_) => bail!("the range {range} is empty; its first number must be the smaller"),
-            None => bail!("`{range}` is no range; write two numbers as LOW..HIGH"),
-        }
+        settings::parse_range(range).map(|Interval { low, high }| (low, high))
     }
 }
 
@@ -77,34 +73,49 @@ impl GeneratorSource {
     /// The parameters that are asked for, or else all that are not fixed.
     pub(crate) fn swept(&self, asked: &[ParamRange]) -> Result<Vec<Swept>> {
         let mut swept: Vec<Swept> = Vec::new();
-        for ParamRange { name, range } in asked {
-            let index = self.index_of(name)?;
-            let whole = &self.params()[index];
-            let spec = range.map_or_else(|| Ok(whole.clone()), |Interval { low, high }| whole.narrowed(low, high))?;
-            if spec.min == spec.max {
-                bail!("`{name}` has only one value, so it cannot be varied; give it a range");
+        for range in asked {
+            let one = self.swept_over(range).map_err(|error| error.about_option("param"))?;
+            if swept.iter().any(|earlier| earlier.index == one.index) {
+                let error = Error::new(format_args!("--param names `{}` twice", range.name));
+                return Err(about_parameter(error, &range.name).about_option("param"));
             }
-            if swept.iter().any(|earlier| earlier.index == index) {
-                bail!("--param names `{name}` twice");
-            }
-            swept.push(Swept { index, spec });
+            swept.push(one);
         }
         if asked.is_empty() {
             let free = self.params().iter().enumerate().filter(|(_, spec)| !spec.fixed && spec.min < spec.max);
             swept.extend(free.map(|(index, spec)| Swept { index, spec: spec.clone() }));
         }
         if swept.is_empty() {
-            bail!("{} has no parameter to vary, fixed ones apart; name one with --param", self.name());
+            bail_option!("param", "{} has no parameter to vary, fixed ones apart; name one with --param", self.name());
         }
         Ok(swept)
+    }
+
+    fn swept_over(&self, ParamRange { name, range }: &ParamRange) -> Result<Swept> {
+        let index = self.index_of(name)?;
+        let mut spec = self.params()[index].clone();
+        if let Some(Interval { low, high }) = *range {
+            spec = spec.narrowed(low, high).map_err(|error| about_parameter(error, name))?;
+        }
+        if spec.min == spec.max {
+            let message = format!("`{name}` has only one value, so it cannot be varied; give it a range");
+            return Err(about_parameter(message.into(), name));
+        }
+        Ok(Swept { index, spec })
     }
 
     /// The parameters that are asked for, or else all that are neither fixed nor set.
     pub(crate) fn randomized(&self, asked: &[ParamRange]) -> Result<Vec<Swept>> {
         let mut drawn = self.swept(asked)?;
-        drawn.retain(|swept| !asked.is_empty() || !self.is_set[swept.index]);
+        if asked.is_empty() {
+            drawn.retain(|swept| !self.is_set[swept.index]);
+        }
         if drawn.is_empty() {
-            bail!("every parameter of {} is fixed or set; name those to vary with --param", self.label());
+            bail_option!(
+                "param",
+                "every parameter of {} is fixed or set; name those to vary with --param",
+                self.label()
+            );
         }
         Ok(drawn)
     }

@@ -8,7 +8,8 @@ use super::settings::Setting;
 use super::{GeneratorSource, MetricSet, SourceOptions};
 use crate::io::BaseFolder;
 use crate::io::config::Config;
-use crate::{Artifact, Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpec, Result};
+use crate::kinds::measure::erase;
+use crate::{Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpec, Result};
 
 /// Generators and metrics by name. [`Registry::open`] turns a SOURCE into something to sample.
 #[derive(Clone, Default)]
@@ -66,14 +67,7 @@ impl Registry {
     /// Adds a metric, in place of any that has its name and measures the same content.
     #[must_use]
     pub fn metric(mut self, metric: impl Metric) -> Self {
-        self.metrics.add(super::measure::erase(metric));
-        self
-    }
-
-    /// Makes `names` the default metrics of a source whose first artifact `applies` accepts.
-    #[must_use]
-    pub(crate) fn default_metrics<A: Artifact>(mut self, applies: fn(&A) -> bool, names: &[&str]) -> Self {
-        self.metrics.add_defaults(applies, names);
+        self.metrics.add(erase(metric));
         self
     }
 

@@ -2,18 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use pcgkit_core::suggest;
+use pcgkit_core::{bail_about, suggest};
 
-use super::levels::{self, Format, LevelOptions, Levels};
+use super::corpus::gather;
 use super::settings::{self, Setting};
 use super::table::{LongFile, Table, TableOptions};
 use super::{Corpus, MetricTable, Registry, Source, SourceOptions};
 use crate::io::paths::{self, Listing};
-use crate::io::{BaseFolder, Remarks, limits};
+use crate::io::{BaseFolder, Remarks, file_subject, in_file, limits};
+use crate::kinds::files::{Collection, CorpusOptions, TableFormat, is_table};
+use crate::kinds::{self, Kind};
 use crate::{Result, bail};
 
+/// What the files of a path hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum Holding {
     Levels,
     Table,
 }
@@ -22,60 +25,89 @@ enum Kind {
 struct Part {
     path: PathBuf,
     /// What a `levels:` or `table:` prefix said.
-    declared: Option<Kind>,
+    declared: Option<Holding>,
     settings: Vec<Setting>,
     /// The first file, if it was read to see what it holds and is a table.
-    first_table: Option<(String, Remarks)>,
+    first_table: Option<TableText>,
+}
+
+/// The text of a table's file, with the remarks on its encoding.
+struct TableText {
+    text: String,
+    remarks: Remarks,
 }
 
 impl Registry {
-    /// Opens a corpus or a table. Relative paths in `text` start from `folder`.
-    pub(super) fn open_stored(&self, text: &str, folder: &Path, options: &SourceOptions) -> Result<Source> {
+    /// Opens a corpus or a table.
+    pub(super) fn open_stored(&self, text: &str, options: &SourceOptions) -> Result<Source> {
+        let folder = &options.named.folder;
         let texts = if self.base.exists(folder.join(text)) { vec![text] } else { pooled(text) };
         let mut parts = texts.into_iter().map(|text| self.part(text, folder)).collect::<Result<Vec<Part>>>()?;
-        parts.iter_mut().for_each(|part| part.settings.extend(options.named.settings()));
-        let kinds = parts.iter_mut().map(|part| part.kind(&self.base)).collect::<Result<Vec<Kind>>>()?;
-        if kinds.iter().any(|&kind| kind != kinds[0]) {
+        let mut holdings = Vec::new();
+        for part in &mut parts {
+            part.settings.extend(options.named.settings());
+            holdings.push(part.holding(&self.base)?);
+        }
+        if !holdings.contains(&Holding::Table) {
+            return self.open_corpus(text, parts, options).map(Source::Corpus);
+        }
+        if holdings.contains(&Holding::Levels) {
             bail!("`{text}` pools levels with a table; run `pcgkit measure` on the levels and pool its measure.csv");
         }
-        match kinds[0] {
-            Kind::Levels => {
-                let mut levels = Levels::default();
-                parts.iter().try_for_each(|part| part.read_levels(folder, &self.base, options, &mut levels))?;
-                Ok(Source::Corpus(Corpus::from_files(text, levels, self)))
-            }
-            Kind::Table => {
-                let mut table = Table::default();
-                parts.into_iter().try_for_each(|part| part.read_tables(&self.base, &mut table))?;
-                Ok(Source::Table(MetricTable::from_files(text, table, &self.metrics())?))
-            }
+        let mut table = Table::default();
+        for part in parts {
+            part.read_tables(&self.base, &mut table)?;
         }
+        Ok(Source::Table(MetricTable::from_files(text, table, &self.metrics())?))
     }
 
+    fn open_corpus(&self, text: &str, parts: Vec<Part>, shared: &SourceOptions) -> Result<Corpus> {
+        let mut collection = Collection::default();
+        let mut first_kind: Option<&'static dyn Kind> = None;
+        for part in parts {
+            let options = CorpusOptions {
+                base: self.base.clone(),
+                folder: shared.named.folder.clone(),
+                settings: part.settings,
+                legend: shared.legend_choice()?,
+                is_declared: part.declared.is_some(),
+            };
+            let kind = gather(&part.path, &options, &mut collection)?;
+            let first = *first_kind.get_or_insert(kind);
+            if !kinds::are_same(first, kind) {
+                bail!("`{text}` pools {} with {}; a corpus holds one kind of content", first.name(), kind.name());
+            }
+        }
+        Ok(Corpus::from_files(text, first_kind.unwrap_or(kinds::ASSUMED), collection, self))
+    }
+
+    /// One path of a pool, which starts from `folder` if it is relative.
     fn part(&self, text: &str, folder: &Path) -> Result<Part> {
+        let exists = |path: &str| self.base.exists(folder.join(path));
         let (declared, text) = match text.split_once(':') {
-            Some(("levels", rest)) if !starts_with_setting(text) => (Some(Kind::Levels), rest),
-            Some(("table", rest)) if !starts_with_setting(text) => (Some(Kind::Table), rest),
+            Some(("levels", rest)) if !starts_with_setting(text) => (Some(Holding::Levels), rest),
+            Some(("table", rest)) if !starts_with_setting(text) => (Some(Holding::Table), rest),
             _ => (None, text),
         };
-        let (head, settings) =
-            if self.base.exists(folder.join(text)) { (text, Vec::new()) } else { settings::split(text)? };
+        let (head, settings) = if exists(text) { (text, Vec::new()) } else { settings::split(text)? };
         let path = folder.join(head);
         if head.is_empty() {
             bail!("a source cannot be empty; name a generator, a folder of levels or a table");
         }
-        if !self.base.exists(&path) && !paths::is_pattern(head) {
+        if !exists(head) && !paths::is_pattern(head) {
             if self.generator_names().contains(&head) {
                 bail!("`{head}` is a generator, and only corpora or tables can stand there");
             }
-            if let Some((start, _)) = head.rsplit_once(':').filter(|(start, _)| self.base.exists(folder.join(start))) {
+            if let Some((start, _)) = head.rsplit_once(':')
+                && exists(start)
+            {
                 bail!("cannot read the options of `{text}`; write them as `{start}:NAME=VALUE,NAME=VALUE`");
             }
             if declared.is_none() && !head.contains(['.', '/', '\\']) {
-                let hint = match paths::similar_path(&path, &self.base) {
-                    similar if similar.is_empty() => suggest::hint(head, self.source_names()),
-                    similar => similar,
-                };
+                let mut hint = paths::similar_path(&path, &self.base);
+                if hint.is_empty() {
+                    hint = suggest::hint(head, self.source_names());
+                }
                 bail!("unknown source `{head}`{hint} (`pcgkit list` shows the generators; no file has that name)");
             }
         }
@@ -90,7 +122,9 @@ fn starts_with_setting(text: &str) -> bool {
 
 /// The parts between each ` + ` that is not inside a quoted value.
 fn pooled(text: &str) -> Vec<&str> {
-    let (mut parts, mut start, mut quote) = (Vec::new(), 0, None);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut quote = None;
     for (index, letter) in text.char_indices() {
         match quote {
             Some(open) if letter == open => quote = None,
@@ -108,30 +142,31 @@ fn pooled(text: &str) -> Vec<&str> {
 
 impl Part {
     /// A folder holds levels. Files are tables if all could be, and the first one looks like one.
-    fn kind(&mut self, base: &BaseFolder) -> Result<Kind> {
-        if let Some(kind) = self.declared {
-            return Ok(kind);
+    fn holding(&mut self, base: &BaseFolder) -> Result<Holding> {
+        if let Some(declared) = self.declared {
+            return Ok(declared);
         }
         let files = paths::expand(&self.path, base)?;
-        let could_be = |file: &PathBuf| Format::of(file).is_some_and(Format::may_be_table) && !base.is_dir(file);
-        if files.iter().all(could_be) {
-            if long_file(&files[0], base).is_some_and(|file| levels::is_table(&files[0], &file.start)) {
-                return Ok(Kind::Table);
-            }
-            self.first_table = Some(table_text(&files[0], base)?).filter(|(text, _)| levels::is_table(&files[0], text));
+        if files.iter().any(|file| TableFormat::of(file).is_none() || base.is_dir(file)) {
+            return Ok(Holding::Levels);
         }
-        Ok(if self.first_table.is_some() { Kind::Table } else { Kind::Levels })
-    }
-
-    fn read_levels(&self, folder: &Path, base: &BaseFolder, shared: &SourceOptions, levels: &mut Levels) -> Result<()> {
-        let mut options = LevelOptions::new(shared.legend_choice()?, self.declared.is_some(), base);
-        self.settings.iter().try_for_each(|(name, value)| options.set(name, value, folder))?;
-        levels.read(&self.path, &options)
+        let first = &files[0];
+        if long_file(first, base).is_some_and(|file| is_table(first, &file.start)) {
+            return Ok(Holding::Table);
+        }
+        let read = TableText::read(first, base)?;
+        if !is_table(first, &read.text) {
+            return Ok(Holding::Levels);
+        }
+        self.first_table = Some(read);
+        Ok(Holding::Table)
     }
 
     fn read_tables(mut self, base: &BaseFolder, table: &mut Table) -> Result<()> {
         let mut options = TableOptions::new(self.declared.is_some());
-        self.settings.iter().try_for_each(|(name, value)| options.set(name, value))?;
+        for (name, value) in &self.settings {
+            options.set(name, value)?;
+        }
         for path in paths::expand(&self.path, base)? {
             let files = if base.is_dir(&path) { tables_in(&path, base)? } else { vec![path] };
             for file in files {
@@ -139,7 +174,10 @@ impl Part {
                     read?;
                     continue;
                 }
-                let (text, remarks) = self.first_table.take().map_or_else(|| table_text(&file, base), Ok)?;
+                let TableText { text, remarks } = match self.first_table.take() {
+                    Some(read) => read,
+                    None => TableText::read(&file, base)?,
+                };
                 table.remarks.append_at(file.display(), remarks);
                 table.read(&file, &text, options)?;
             }
@@ -148,24 +186,27 @@ impl Part {
     }
 }
 
-fn long_file(file: &Path, base: &BaseFolder) -> Option<LongFile> {
-    if Format::of(file) == Some(Format::Delimited) { LongFile::open(&base.resolve(file)) } else { None }
+impl TableText {
+    fn read(file: &Path, base: &BaseFolder) -> Result<Self> {
+        let mut remarks = Remarks::default();
+        let text =
+            base.read_text(file, limits::COLLECTION_BYTES, &mut remarks).map_err(|error| in_file(error, file))?;
+        Ok(Self { text, remarks })
+    }
 }
 
-fn table_text(file: &Path, base: &BaseFolder) -> Result<(String, Remarks)> {
-    let mut remarks = Remarks::default();
-    let text =
-        base.read_text(file, limits::COLLECTION_BYTES, &mut remarks).map_err(|error| error.context(file.display()))?;
-    Ok((text, remarks))
+fn long_file(file: &Path, base: &BaseFolder) -> Option<LongFile> {
+    if TableFormat::of(file) == Some(TableFormat::Delimited) { LongFile::open(&base.resolve(file)) } else { None }
 }
 
 fn tables_in(folder: &Path, base: &BaseFolder) -> Result<Vec<PathBuf>> {
     let mut files = Listing::of(folder, base)?.files;
     files.retain(|file| {
-        matches!(Format::of(file), Some(Format::Delimited | Format::JsonLines)) && !paths::is_hidden(file)
+        matches!(TableFormat::of(file), Some(TableFormat::Delimited | TableFormat::JsonLines))
+            && !paths::is_hidden(file)
     });
     if files.is_empty() {
-        bail!("there is no CSV, TSV or JSON Lines file in {}", folder.display());
+        bail_about!(file_subject(folder), "there is no CSV, TSV or JSON Lines file in {}", folder.display());
     }
     Ok(files)
 }

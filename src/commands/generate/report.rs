@@ -5,32 +5,41 @@ use std::sync::Arc;
 use pcgkit_core::words;
 
 use crate::commands::shared::report::{Content, samples};
+use crate::kinds::legend;
 use crate::report::{Cell, Report};
 use crate::sample::Tally;
-use crate::source::legend;
 use crate::{Result, Samples};
 
 pub(crate) const MOST_PICTURES: usize = 64;
 
 /// With `by_seed`, a sample's id is its seed.
 pub(crate) fn report(samples: Samples, content: Vec<Content>, by_seed: bool) -> Result<Report> {
-    let id = |row| samples.seed(row).filter(|_| by_seed).map_or_else(|| samples.id(row), |seed| seed.to_string());
+    let id = |row| match samples.seed(row) {
+        Some(seed) if by_seed => seed.to_string(),
+        _ => samples.id(row),
+    };
     let legend = legend::to_save(content.iter().filter_map(|content| content.legend.as_deref()));
-    let content = content.into_iter().enumerate().map(|(row, mut one)| (one.take_file(&id(row)), one.picture));
-    let (files, mut pictures): (Vec<_>, Vec<_>) = content.unzip();
-    pictures.truncate(MOST_PICTURES);
+    let mut files = Vec::new();
+    let mut pictures = Vec::new();
+    for (row, mut one) in content.into_iter().enumerate() {
+        files.push(one.take_file(&id(row)));
+        if row < MOST_PICTURES {
+            pictures.push(one.picture);
+        }
+    }
 
     let listed = files.iter().enumerate().map(|(row, file)| {
-        let (file, status) = (file.as_ref().map(|(name, _)| name), samples.status(row));
-        serde_json::json!({ "id": id(row), "seed": samples.seed(row), "status": status, "file": file })
+        let name = file.as_ref().map(|(name, _)| name);
+        serde_json::json!({ "id": id(row), "seed": samples.seed(row), "status": samples.status(row), "file": name })
     });
     let listed: Vec<_> = listed.collect();
     let result = serde_json::json!({ "source": samples.name(), "samples": samples.len(), "outputs": listed });
     let tally = Tally::of(&samples);
+    let made = tally.total - tally.failed;
     let mut report = Report::new(&result, &tally.warnings()?)?;
     report.files = files.into_iter().flatten().collect();
-    if report.files.len() < tally.total - tally.failed {
-        let missing = words::count(tally.total - tally.failed - report.files.len(), "sample");
+    if report.files.len() < made {
+        let missing = words::count(made - report.files.len(), "sample");
         report.warnings.push(format!("{missing} of {} gave no content that can be saved as a file", samples.name()));
     }
     if let [(_, bytes)] = report.files.as_slice()
@@ -40,8 +49,10 @@ pub(crate) fn report(samples: Samples, content: Vec<Content>, by_seed: bool) -> 
     {
         report.say(text.lines().map(|line| format!("  {line}\n")).collect::<String>());
     }
-    report.files.extend(legend.map(|legend| ("generate-legend.json".into(), legend.into())));
-    report.say(format!("Generated {} of {}.", words::count(tally.total - tally.failed, "sample"), samples.name()));
+    if let Some(legend) = legend {
+        report.add_file("generate-legend.json", legend);
+    }
+    report.say(format!("Generated {} of {}.", words::count(made, "sample"), samples.name()));
 
     if pictures.iter().any(Option::is_some) {
         let caption = |row| match samples.seed(row) {
@@ -55,7 +66,8 @@ pub(crate) fn report(samples: Samples, content: Vec<Content>, by_seed: bool) -> 
         } else {
             String::new()
         };
-        let (title, pictures): (String, Vec<_>) = (samples.name().into(), pictures.into_iter().zip(captions).collect());
+        let title = samples.name().to_owned();
+        let pictures: Vec<_> = pictures.into_iter().zip(captions).collect();
         report.add_figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));
     }
     let mut table = samples::table(Arc::new(samples));
@@ -63,7 +75,9 @@ pub(crate) fn report(samples: Samples, content: Vec<Content>, by_seed: bool) -> 
         let fill = table.fill;
         table.fill = Box::new(move |row, cells: &mut Vec<Cell>| {
             fill(row, cells);
-            cells[0] = cells[1].clone();
+            if let [id, seed, ..] = &mut cells[..] {
+                *id = seed.clone();
+            }
         });
     }
     report.add_table("", table);

@@ -4,14 +4,10 @@ use pcgkit_core::words;
 use serde_json::{Value as Json, json};
 
 use crate::report::Report;
-use crate::source::legend::spelling;
 use crate::source::table::Values;
 use crate::{
-    Corpus, GeneratorSource, MetricSpec, MetricTable, ParamKind, ParamSpec, Registry, Result, Source, Tile, TileGrid,
-    Value,
+    Corpus, GeneratorSource, MetricSpec, MetricTable, ParamKind, ParamSpec, Registry, Result, Source, Value, kinds,
 };
-
-const MOST_TILES_SHOWN: usize = 50;
 
 pub(crate) fn everything(registry: &Registry) -> Result<Report> {
     let generators = registry.generators.iter().map(|entry| {
@@ -38,13 +34,16 @@ pub(crate) fn everything(registry: &Registry) -> Result<Report> {
         &["metric", "range", "definition"],
         metrics.iter().map(|spec| vec![spec.name.clone(), bounds(spec), spec.definition.clone()]),
     );
-    report.say("`tag:NAME` is a metric too: the share of a level's tiles that have the tag.");
+    for sentence in kinds::ALL.iter().filter_map(|kind| kind.about_unlisted_metrics()) {
+        report.say(sentence);
+    }
     report.say("`pcgkit list SOURCE` shows a source's parameters, and which metrics apply to it.");
     Ok(report)
 }
 
 pub(crate) fn one(source: &Source) -> Result<Report> {
-    let (metrics, defaults) = (source.metrics(), source.default_metrics());
+    let metrics = source.metrics();
+    let defaults = source.default_metrics();
     let described: Vec<Json> = metrics.iter().map(|spec| metric_json(spec, defaults.contains(&spec.name))).collect();
     let mut report = Report::new(&json!({ "source": source.name(), "params": [], "metrics": described }), &[])?;
     match source {
@@ -57,15 +56,12 @@ pub(crate) fn one(source: &Source) -> Result<Report> {
         vec![spec.name.clone(), bounds(spec), default.into(), spec.definition.clone()]
     });
     report.show(&["metric", "range", "default", "definition"], rows);
-    let mut options: Vec<Vec<String>> = metrics
-        .iter()
-        .flat_map(|spec| &spec.options)
-        .map(|option| vec![option.name.clone(), option.doc.clone()])
-        .collect();
-    options.sort();
-    options.dedup_by(|a, b| a[0] == b[0]);
+    let mut options: Vec<_> = metrics.iter().flat_map(|spec| &spec.options).collect();
+    options.sort_by_key(|option| (&option.name, &option.doc));
+    options.dedup_by_key(|option| &option.name);
     if !options.is_empty() {
-        report.show(&["--metric-option", "meaning"], options);
+        let rows = options.iter().map(|option| vec![option.name.clone(), option.doc.clone()]);
+        report.show(&["--metric-option", "meaning"], rows);
     }
     Ok(report)
 }
@@ -82,15 +78,14 @@ fn describe_generator(report: &mut Report, generator: &GeneratorSource) {
         format!("{}: {}", generator.name(), generator.about)
     });
     let params = set().map(|(spec, value)| {
-        let notes = [(spec.kind == ParamKind::LogFloat, ", log"), (spec.fixed, ", fixed")];
-        let notes: String = notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| *note).collect();
-        vec![
-            spec.name.clone(),
-            format!("{}{notes}", type_name(spec)),
-            spec.range_text(),
-            value.to_string(),
-            spec.doc.clone(),
-        ]
+        let mut type_and_notes = type_name(spec).to_owned();
+        if spec.kind == ParamKind::LogFloat {
+            type_and_notes += ", log";
+        }
+        if spec.fixed {
+            type_and_notes += ", fixed";
+        }
+        vec![spec.name.clone(), type_and_notes, spec.range_text(), value.to_string(), spec.doc.clone()]
     });
     let inputs = generator.input_specs.iter().map(|spec| {
         let given = generator.inputs.iter().find(|(name, _)| *name == spec.name).map(|(_, value)| value.clone());
@@ -100,32 +95,26 @@ fn describe_generator(report: &mut Report, generator: &GeneratorSource) {
 }
 
 fn describe_corpus(report: &mut Report, corpus: &Corpus) {
-    let extent = |side: fn(&TileGrid) -> usize| {
-        let sides = || corpus.levels().map(|(_, level)| side(level));
-        [sides().min(), sides().max()].map(Option::unwrap_or_default)
-    };
-    let (widths, heights) = (extent(TileGrid::width), extent(TileGrid::height));
-    let span = |[low, high]: [usize; 2]| if low == high { low.to_string() } else { format!("{low} to {high}") };
-    let levels = words::count(corpus.levels().len(), "level");
-    report.say(format!("{}: {levels}, {} tiles wide and {} high", corpus.name(), span(widths), span(heights)));
-
-    let tiles = corpus.tile_counts();
-    let rows = tiles
-        .iter()
-        .take(MOST_TILES_SHOWN)
-        .map(|((tile, tags), count)| vec![spelling::show(*tile), words::thousands(*count), tags.join(", ")]);
-    report.show(&["tile", "count", "tags"], rows);
-    if tiles.len() > MOST_TILES_SHOWN {
-        report.say(format!("--json shows all {} kinds of tile.", words::thousands(tiles.len())));
+    let legend = corpus.require_legend();
+    let description = corpus.kind.describe(&corpus.contents, legend.is_ok());
+    let mut heading = format!("{}: {}", corpus.name(), words::count(corpus.ids.len(), "level"));
+    if let Some(extent) = description.extent {
+        heading += &format!(", {extent}");
     }
-    match corpus.require_legend() {
-        Ok(()) => report.say("Besides the metrics below, `tag:NAME` is the share of tiles with a tag."),
-        Err(error) => report.warnings.push(error.to_string()),
+    report.say(heading);
+    if !description.columns.is_empty() {
+        report.show(description.columns, description.rows);
     }
-    report.result["n_levels"] = corpus.levels().len().into();
-    (report.result["width"], report.result["height"]) = (json!(widths), json!(heights));
-    let tile_json = |((tile, tags), count): &((Tile, _), usize)| json!({ "tile": spelling::spell(*tile), "count": count, "tags": tags });
-    report.result["tiles"] = tiles.iter().map(tile_json).collect();
+    for paragraph in description.paragraphs {
+        report.say(paragraph);
+    }
+    if let Err(error) = legend {
+        report.warnings.push(error.to_string());
+    }
+    report.result["n_levels"] = corpus.ids.len().into();
+    for (key, value) in description.json {
+        report.result[key] = value;
+    }
 }
 
 fn describe_table(report: &mut Report, table: &MetricTable) {
@@ -152,17 +141,26 @@ pub(crate) fn param_json(spec: &ParamSpec, value: Value) -> Json {
         ParamKind::Bool => {}
         ParamKind::Choice(names) => param["values"] = json!(names),
         kind => {
-            (param["min"], param["max"]) = (json!(spec.value(spec.min)), json!(spec.value(spec.max)));
+            param["min"] = json!(spec.value(spec.min));
+            param["max"] = json!(spec.value(spec.max));
             param["scale"] = if *kind == ParamKind::LogFloat { "log" } else { "linear" }.into();
         }
     }
-    (param["fixed"], param["doc"]) = (spec.fixed.into(), spec.doc.as_str().into());
+    param["fixed"] = spec.fixed.into();
+    param["doc"] = spec.doc.as_str().into();
     param
 }
 
 fn metric_json(spec: &MetricSpec, is_default: bool) -> Json {
     let options: Vec<&str> = spec.options.iter().map(|option| option.name.as_str()).collect();
-    json!({ "name": spec.name, "definition": spec.definition, "min": spec.min, "max": spec.max, "default": is_default, "options": options })
+    json!({
+        "name": spec.name,
+        "definition": spec.definition,
+        "min": spec.min,
+        "max": spec.max,
+        "default": is_default,
+        "options": options,
+    })
 }
 
 fn bounds(spec: &MetricSpec) -> String {

@@ -6,18 +6,13 @@ use pcgkit_world::{Attitude, Design, Settlement, SocialType, World};
 
 use super::report::Populated;
 use crate::Picture;
+pub(crate) use crate::kinds::population::district_colour;
 
 const SIDE: f64 = 640.0;
 const MOST_LABELLED: usize = 120;
 const TERRITORY: Colour = Colour::hex(0x5b2c83);
 const BORDER: Stroke = Stroke::new(TERRITORY.faded(0.8), 1.0);
 const PINNED_OR_LOCKED: Stroke = Stroke::new(theme::INK, 1.2);
-
-/// The theme's colours, then paler ones for a design with more districts than that.
-pub(crate) fn district_colour(district: usize) -> Colour {
-    let paleness = [0.0, 0.75, 0.4][district / 8 % 3];
-    theme::set(district).rgb.map(|part| part + (f64::from(255 - part) * paleness) as u8).into()
-}
 
 /// The hue shows the attitude. Shade and dashes tell apart the kinds of one attitude.
 fn relation_stroke(design: &Design, kind: usize) -> Stroke {

@@ -3,13 +3,11 @@
 pub(crate) mod edits;
 mod figure;
 pub(crate) mod report;
-pub(crate) mod state_file;
 pub(crate) mod world_options;
 
 use pcgkit_world::{Design, Society};
 
 use self::report::report;
-pub(crate) use self::state_file::state_placed_at;
 pub(crate) use self::world_options::{OpenWorld, WorldOptions};
 use crate::Result;
 use crate::report::Report;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use pcgkit_world::{Origin, World};
 
-use super::state_file;
 use crate::Result;
 use crate::commands::shared::options::parse_set;
 use crate::io::BaseFolder;
+use crate::kinds::population::state_file;
 use crate::runner::Arguments;
-use crate::source::population::{DEFAULT_WORLD, Stage, design_text};
+use crate::source::population::{DEFAULT_WORLD, LoadedDesign, design_text};
 
 /// The options of `populate` that say which world it starts from.
 #[derive(Debug, Clone, Default)]
@@ -55,7 +55,8 @@ impl WorldOptions {
                 .map_err(|error| format!("{error}; if the design has moved, name it before --resume"))?;
         }
         let terrain = self.terrain.as_deref().or(saved.and_then(|saved| saved.terrain.as_deref()));
-        let Stage { mut origin, design, maps, mut warnings, .. } = Stage::load(name, terrain, "".as_ref(), base)?;
+        let LoadedDesign { mut origin, design, maps, mut warnings, .. } =
+            LoadedDesign::load(name, terrain, "".as_ref(), base)?;
 
         let specs = design.specs();
         for (name, value) in saved.into_iter().flat_map(|saved| &saved.set) {

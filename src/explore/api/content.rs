@@ -39,11 +39,11 @@ pub(super) fn levels(
 ) -> Result<(Samples, Vec<Product>)> {
     let Source::Corpus(corpus) = source else { bail!("`{}` has no levels to show", source.name()) };
     let rows = rows.start..rows.end.min(corpus.ids.len());
-    let Some(grids) = corpus.grids.get(rows.clone()).filter(|grids| !grids.is_empty()) else {
+    let Some(grids) = corpus.contents.get(rows.clone()).filter(|grids| !grids.is_empty()) else {
         bail!("{} has only {} levels, counted from 0", corpus.name(), corpus.ids.len());
     };
     let mut part: Corpus = corpus.clone();
-    (part.ids, part.grids) = (corpus.ids[rows].into(), grids.into());
+    (part.ids, part.contents) = (corpus.ids[rows].into(), grids.into());
     let offered = source.metrics();
     let metrics: Vec<&str> =
         metrics.iter().copied().filter(|name| offered.iter().any(|spec| spec.name == *name)).collect();

@@ -1,17 +1,15 @@
 //! One output, large.
 
-use std::any::Any;
-
 use pcgkit_core::Seeds;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::content::{card, data_url, levels, picture_url};
-use super::overlay::{self, Overlay};
+use super::overlay::{self, Drawn, Overlay};
 use crate::commands::{generate, measure};
 use crate::explore::call::{Call, Settings, with_settings};
 use crate::sample::Plan;
-use crate::{Result, Sampler, Source, TileGrid, bail};
+use crate::{Artifact, Result, Sampler, Source, bail, kinds};
 
 const LARGE: usize = 1600;
 /// A larger export is left to `generate`.
@@ -63,20 +61,23 @@ pub(super) fn level(call: &Call, request: LevelRequest) -> Result<Json> {
     };
 
     let artifact = product.as_ref().and_then(|product| product.artifact.as_deref());
-    let grid = artifact.and_then(|artifact| (artifact as &dyn Any).downcast_ref::<TileGrid>());
-    let drawn = grid.filter(|_| !overlays.is_empty()).map(|grid| overlay::draw(grid, &overlays)).unwrap_or_default();
+    let drawn = match artifact {
+        Some(artifact) if !overlays.is_empty() => overlay::draw(artifact, &overlays),
+        _ => Drawn::default(),
+    };
     let picture = drawn.picture.or_else(|| product.as_ref()?.picture());
-    let export =
-        artifact.and_then(|artifact| artifact.export()).filter(|export| export.bytes.len() <= MOST_EXPORT_BYTES);
-    let export = export.map(|export| {
-        let kind = if export.extension == "wav" { "audio/wav" } else { "application/octet-stream" };
-        json!({ "extension": export.extension, "url": data_url(kind, &export.bytes) })
-    });
     Ok(json!({
         "sample": card(&samples, 0, picture.and_then(|picture| picture_url(picture, LARGE))),
-        "size": grid.map(|grid| [grid.width(), grid.height()]),
+        "size": artifact.and_then(|artifact| kinds::of(artifact).size(artifact)),
         "marks": drawn.marks,
-        "export": export,
+        "export": artifact.and_then(download),
         "command": arguments.command_line(),
     }))
+}
+
+/// The content's file as the page offers it, unless it has none or a large one.
+fn download(artifact: &dyn Artifact) -> Option<Json> {
+    let export = artifact.export().filter(|export| export.bytes.len() <= MOST_EXPORT_BYTES)?;
+    let media_type = if export.extension == "wav" { "audio/wav" } else { "application/octet-stream" };
+    Some(json!({ "extension": export.extension, "url": data_url(media_type, &export.bytes) }))
 }

@@ -36,7 +36,8 @@ pub(super) struct Marks {
     notes: Vec<String>,
 }
 
-pub(super) fn draw(grid: &TileGrid, overlays: &[Overlay]) -> Drawn {
+pub(super) fn draw(content: &dyn Artifact, overlays: &[Overlay]) -> Drawn {
+    let Some(grid) = crate::kinds::downcast::<TileGrid>(content) else { return Drawn::default() };
     let mut drawn = Drawn { picture: grid.picture(), marks: Marks::default() };
     if overlays.contains(&Overlay::Regions) {
         drawn.regions(grid);

@@ -1,6 +1,7 @@
 //! `pcgkit.toml`: names for sources and external metrics. Reading it starts no program.
 
 pub(crate) mod document;
+mod params;
 #[cfg(test)]
 mod tests;
 
@@ -9,8 +10,8 @@ use std::time::Duration;
 
 pub(crate) use self::document::{Node, Value};
 
-use super::BaseFolder;
-use crate::source::external;
+use super::command::{is_program, split_words};
+use super::{BaseFolder, declared};
 use crate::{ParamSpec, Result, bail};
 
 pub(crate) const FILE_NAME: &str = "pcgkit.toml";
@@ -79,15 +80,17 @@ impl Config {
             return Err(version.error("this pcgkit reads only `version = 1`"));
         }
         top.check_keys(&["version", "sources", "metrics", "check", "analysis", "item", "title", "about", "stand_in"])?;
-        let named = |key| top.get(key).map_or(Ok(&[][..]), Node::entries);
         let tables = |key| -> Result<Vec<Node>> {
-            let items = top.get(key).map_or(&[][..], Node::items);
-            items.iter().map(|item| item.entries().map(|_| item.clone())).collect()
+            let items = top.get(key).map(Node::items).unwrap_or_default();
+            for item in items {
+                item.entries()?;
+            }
+            Ok(items.to_vec())
         };
         Ok(Self {
             path: path.into(),
-            sources: named("sources")?.iter().map(NamedSource::parse).collect::<Result<_>>()?,
-            metrics: named("metrics")?.iter().map(NamedMetric::parse).collect::<Result<_>>()?,
+            sources: entries_at(&top, "sources")?.iter().map(NamedSource::parse).collect::<Result<_>>()?,
+            metrics: entries_at(&top, "metrics")?.iter().map(NamedMetric::parse).collect::<Result<_>>()?,
             checks: tables("check")?,
             analyses: tables("analysis")?,
             items: tables("item")?,
@@ -111,32 +114,33 @@ impl NamedSource {
     fn parse(node: &Node) -> Result<Self> {
         let name = name_of(node, "source")?;
         node.check_keys(&["source", "set", "params", "legend", "timeout"])?;
-        node.get("set").map_or(Ok(&[][..]), Node::entries)?.iter().try_for_each(|entry| entry.typed().map(drop))?;
-        node.get("legend").map(Node::text).transpose()?;
-        let source = node.require("source")?;
-        if external::is_program(&format!("{name}:")) {
+        for entry in entries_at(node, "set")? {
+            entry.typed()?;
+        }
+        node.text_at("legend")?;
+        let source_node = node.require("source")?;
+        if is_program(&format!("{name}:")) {
             return Err(node.key_place.error(format_args!("`{name}` is a prefix of sources, and cannot be a name")));
         }
-        if let Some((_, command)) =
-            source.text()?.split_once(':').filter(|_| source.text().is_ok_and(external::is_program))
+        let source = source_node.text()?;
+        if is_program(source)
+            && let Some((_, command)) = source.split_once(':')
         {
-            external::split_words(command).map_err(|error| source.error(error))?;
+            split_words(command).map_err(|error| source_node.error(error))?;
         }
-        let params = match node.get("params") {
-            Some(params) if !source.text()?.starts_with("run:") => {
-                return Err(params.key_place.error(
-                    "`params` is for `run:`, since other generators declare their own; `set` gives them values",
-                ));
-            }
-            Some(params) => params.entries()?.iter().map(external::declared_param).collect::<Result<_>>()?,
-            None => Vec::new(),
-        };
-        Ok(Self { name, source: source.text()?.into(), params, timeout: timeout_of(node)?, node: node.clone() })
+        if let Some(params) = node.get("params")
+            && !source.starts_with("run:")
+        {
+            let message = "`params` is for `run:`, since other generators declare their own; `set` gives them values";
+            return Err(params.key_place.error(message));
+        }
+        let params = entries_at(node, "params")?.iter().map(params::parse).collect::<Result<_>>()?;
+        Ok(Self { name, source: source.into(), params, timeout: timeout_of(node)?, node: node.clone() })
     }
 
     /// The entries of its `set`.
     pub(crate) fn settings(&self) -> &[Node] {
-        self.node.get("set").and_then(|set| set.entries().ok()).unwrap_or_default()
+        entries_at(&self.node, "set").unwrap_or_default()
     }
 }
 
@@ -146,14 +150,24 @@ impl NamedMetric {
         node.check_keys(&["exec", "timeout"])?;
         let command = node.require("exec")?;
         let exec = command.text()?.trim_start_matches("exec:");
-        external::split_words(exec).map_err(|error| command.error(error))?;
-        external::check_metric_name(&name).map_err(|error| node.key_place.error(error))?;
+        split_words(exec).map_err(|error| command.error(error))?;
+        declared::check_metric_name(&name).map_err(|error| node.key_place.error(error))?;
         Ok(Self { name, exec: exec.into(), timeout: timeout_of(node)? })
     }
 }
 
+/// The entries of a table that may be left out.
+fn entries_at<'a>(table: &'a Node, key: &str) -> Result<&'a [Node]> {
+    match table.get(key) {
+        Some(inner) => inner.entries(),
+        None => Ok(&[]),
+    }
+}
+
 fn timeout_of(table: &Node) -> Result<Option<Duration>> {
-    table.get("timeout").map(|node| parse_timeout(&node.typed()?).map_err(|error| node.error(error))).transpose()
+    let Some(node) = table.get("timeout") else { return Ok(None) };
+    let timeout = parse_timeout(&node.typed()?).map_err(|error| node.error(error))?;
+    Ok(Some(timeout))
 }
 
 /// A number of seconds, or a number with one of the units `ms`, `s`, `m` and `h`.

@@ -1,10 +1,10 @@
 use std::path::Path;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::Config;
-use crate::{Registry, Result, SourceOptions};
+use crate::Result;
+use crate::io::testing::seeded;
 
 const GOOD: &str = r#"version = 1
 [sources.tight]
@@ -47,18 +47,8 @@ fn every_kind_of_mistake_has_its_place() {
     }
 }
 
-#[test]
-fn a_name_stands_for_its_settings_which_the_command_line_overrides() {
-    let registry = Registry::builtin().with_config(parsed(GOOD).unwrap());
-    let options = SourceOptions { set: vec![("itr".into(), "3".into())], ..Default::default() };
-    let tight = registry.open_all(&["tight:isc=0.3"], &options).unwrap().remove(0).into_generator().unwrap();
-    assert_eq!(["isc", "itr", "width"].map(|name| tight.get(name).unwrap().to_string()), ["0.3", "3", "32"]);
-    let replay = tight.replay_command(tight.values(), 7);
-    assert_eq!(replay, "pcgkit generate tight:isc=0.3,itr=3 --config game/my.toml --replay 7");
-}
-
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded())]
     #[test]
     fn reading_never_panics_and_errors_name_the_file(at in 0..GOOD.len(), cut in 0..8_usize, put in r#"[]\[{}"'=.,\n\r\té界a1 ]{0,4}"#) {
         let text = format!("{}{put}{}", &GOOD[..at], &GOOD[GOOD.len().min(at + cut)..]);

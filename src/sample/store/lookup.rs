@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::segment::Segment;
-use super::subject::Points;
+use super::stored_source::Points;
 use crate::sample::Plan;
 use crate::sample::parallel::Measured;
 use crate::{Result, Status};

@@ -8,7 +8,7 @@ mod lookup;
 mod segment;
 mod shard;
 mod shelf;
-mod subject;
+mod stored_source;
 mod verify;
 
 use std::collections::BTreeMap;
@@ -23,11 +23,12 @@ use self::format::{Frame, Header};
 use self::lookup::Known;
 pub(crate) use self::shard::Shard;
 use self::shelf::Shelf;
-pub(super) use self::subject::Subject;
-use self::subject::{Points, metric_key};
-use super::parallel::{Finished, Measured, lock, measure_and_record};
+pub(super) use self::stored_source::StoredSource;
+use self::stored_source::{Points, metric_key};
+use super::parallel::{Finished, Measured, measure_and_record};
 use super::{Plan, Sampling, Status};
 use crate::io::write::safe_name;
+use crate::lock::lock;
 use crate::source::{Measure, Requests, digest};
 use crate::{Corpus, Error, Result, bail};
 
@@ -80,19 +81,19 @@ impl Store {
         metrics: &[Arc<dyn Measure>],
         sampling: &Sampling,
     ) -> Result<Measured> {
-        let plan = Plan::Rows((0..corpus.grids.len()).map(|level| (0, vec![level as f64])).collect());
-        self.measure(Subject::Corpus(corpus), &plan, metrics, sampling)
+        let plan = Plan::Rows((0..corpus.contents.len()).map(|level| (0, vec![level as f64])).collect());
+        self.measure(StoredSource::Corpus(corpus), &plan, metrics, sampling)
     }
 
     /// The plan's rows, of which only those that the store lacks are made.
     pub(super) fn measure(
         &self,
-        subject: Subject,
+        stored_source: StoredSource,
         plan: &Plan,
         metrics: &[Arc<dyn Measure>],
         sampling: &Sampling,
     ) -> Result<Measured> {
-        let completed = self.complete(subject, plan, metrics, sampling);
+        let completed = self.complete(stored_source, plan, metrics, sampling);
         let mut measured = completed.inspect_err(|error| _ = lock(&self.account).error.get_or_insert(error.clone()))?;
         for column in &mut measured.columns {
             for (value, &status) in column.iter_mut().zip(&measured.status) {
@@ -106,13 +107,13 @@ impl Store {
 
     fn complete(
         &self,
-        subject: Subject,
+        stored_source: StoredSource,
         plan: &Plan,
         metrics: &[Arc<dyn Measure>],
         sampling: &Sampling,
     ) -> Result<Measured> {
-        let (shelf, keys) = (self.shelf(subject)?, metrics.iter().map(metric_key).collect::<Vec<_>>());
-        let known = shelf.find(subject, plan, metrics, &keys)?;
+        let (shelf, keys) = (self.shelf(stored_source)?, metrics.iter().map(metric_key).collect::<Vec<_>>());
+        let known = shelf.find(stored_source, plan, metrics, &keys)?;
         let mut points = Points::of(plan);
         let is_ours = |row| self.shard.is_none_or(|shard| shard.owns(plan.id(row), xxh3_64(points.bytes(row))));
         let is_ours: Vec<bool> = (0..plan.len()).map(is_ours).collect();
@@ -127,7 +128,7 @@ impl Store {
         if !missing.is_empty() {
             let lacking: Vec<usize> = (0..keys.len()).filter(|&at| missing.iter().any(|&row| !has[at][row])).collect();
             let metrics: Vec<_> = lacking.iter().map(|&at| metrics[at].clone()).collect();
-            let made = make(&shelf, subject, plan, &missing, &metrics, sampling)?;
+            let made = make(&shelf, stored_source, plan, &missing, &metrics, sampling)?;
             missing.iter().zip(made.status).for_each(|(&row, status)| measured.status[row] = status);
             for (&at, values) in lacking.iter().zip(made.columns) {
                 missing.iter().zip(values).for_each(|(&row, value)| measured.columns[at][row] = value);
@@ -147,9 +148,10 @@ impl Store {
         Ok(measured)
     }
 
-    fn shelf(&self, subject: Subject) -> Result<Arc<Shelf>> {
-        let (source, params) = subject.keys();
-        let name: String = safe_name(subject.name()).chars().take(40).collect();
+    fn shelf(&self, stored_source: StoredSource) -> Result<Arc<Shelf>> {
+        let source = stored_source.key()?;
+        let params = stored_source.param_keys();
+        let name: String = safe_name(stored_source.name()).chars().take(40).collect();
         let name = format!("{name}-{}", &digest::of_text(&format!("{source}\n{}", params.join("\n")))[..16]);
         let mut shelves = lock(&self.shelves);
         if !shelves.contains_key(&name) {
@@ -210,13 +212,13 @@ impl Store {
 /// Makes these rows of a plan, and writes each to the shelf as it finishes.
 fn make(
     shelf: &Shelf,
-    subject: Subject,
+    stored_source: StoredSource,
     plan: &Plan,
     rows: &[usize],
     metrics: &[Arc<dyn Measure>],
     sampling: &Sampling,
 ) -> Result<Measured> {
-    let file = shelf.writable(metrics.iter().map(metric_key).collect(), subject.timeout(metrics))?;
+    let file = shelf.writable(metrics.iter().map(metric_key).collect(), stored_source.timeout(metrics))?;
     let record = |finished: Finished| {
         let (mut frame, mut points, mut messages) = (Frame::default(), Points::of(plan), finished.messages.iter());
         for (place, &row) in finished.rows.clone().zip(&rows[finished.rows.clone()]) {
@@ -236,6 +238,6 @@ fn make(
             requests.seeds.push(plan.seed(row));
             plan.push_values(row, &mut requests.values);
         }
-        subject.produce(&requests, deliver)
+        stored_source.produce(&requests, deliver)
     })
 }

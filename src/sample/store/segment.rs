@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::format::{self, FRAME_HEAD, Frame, Header, Label, Row, Start};
-use crate::sample::parallel::lock;
+use crate::lock::lock;
 use crate::{Error, Result, bail};
 
 pub(super) const EXTENSION: &str = "samples";

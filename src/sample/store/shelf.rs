@@ -9,10 +9,10 @@ use std::sync::{Arc, Mutex};
 use super::format::Header;
 use super::lookup::{self, Known};
 use super::segment::{EXTENSION, Segment, cannot_read};
-use super::subject::Subject;
+use super::stored_source::StoredSource;
 use super::verify::verify;
+use crate::lock::lock;
 use crate::sample::Plan;
-use crate::sample::parallel::lock;
 use crate::source::Measure;
 use crate::{Result, Status};
 
@@ -55,13 +55,20 @@ impl Shelf {
     }
 
     /// What it holds of a plan, once a few samples have shown that the source still gives the same.
-    pub fn find(&self, subject: Subject, plan: &Plan, metrics: &[Arc<dyn Measure>], keys: &[String]) -> Result<Known> {
+    pub fn find(
+        &self,
+        stored_source: StoredSource,
+        plan: &Plan,
+        metrics: &[Arc<dyn Measure>],
+        keys: &[String],
+    ) -> Result<Known> {
         let segments = self.segments();
         if keys.iter().any(|key| !lock(&self.verified).contains(key)) {
-            self.crashes_stand.fetch_and(verify(&self.folder, &segments, subject, metrics, keys)?, Ordering::Relaxed);
+            self.crashes_stand
+                .fetch_and(verify(&self.folder, &segments, stored_source, metrics, keys)?, Ordering::Relaxed);
             lock(&self.verified).extend_from_slice(keys);
         }
-        let timeout = subject.timeout(metrics);
+        let timeout = stored_source.timeout(metrics);
         lookup::find(&segments, plan, keys, |file, status| match status {
             Status::Crash => file.is_ours() || self.crashes_stand.load(Ordering::Relaxed),
             Status::Timeout => timeout <= file.header.timeout,

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::format::Row;
 use super::lookup::shared_metrics;
 use super::segment::Segment;
-use super::subject::Subject;
+use super::stored_source::StoredSource;
 use crate::sample::parallel::{Sampling, measure_rows};
 use crate::source::{Measure, Requests};
 use crate::{Result, Status, bail};
@@ -40,13 +40,13 @@ struct Probe {
 pub(super) fn verify(
     folder: &Path,
     segments: &[Arc<Segment>],
-    subject: Subject,
+    stored_source: StoredSource,
     metrics: &[Arc<dyn Measure>],
     keys: &[String],
 ) -> Result<bool> {
     let (started, mut crashes_stand) = (Instant::now(), true);
     let mut probes = choose(segments, keys)?;
-    probes.retain(|probe| subject.allows(&probe.values));
+    probes.retain(|probe| stored_source.allows(&probe.values));
     let (mut done, enough) = (0, ENOUGH.max(segments.len()));
     let is_due = |done| done == 0 || started.elapsed() < if done < enough { NEEDED_TIME } else { SPARE_TIME };
     while done < probes.len() && is_due(done) {
@@ -56,7 +56,7 @@ pub(super) fn verify(
         let measured = measure_rows(round.len(), metrics, &Sampling::default(), |rows, deliver| {
             let seeds = round[rows.clone()].iter().map(|probe| probe.seed).collect();
             let values = round[rows].iter().flat_map(|probe| probe.values.clone()).collect();
-            subject.produce(&Requests { seeds, values, pictures: false }, deliver)
+            stored_source.produce(&Requests { seeds, values, pictures: false }, deliver)
         })?;
         for (row, probe) in round.iter().enumerate() {
             let change = match (probe.status, measured.status[row]) {
@@ -75,11 +75,12 @@ pub(super) fn verify(
                 (stored, now) => (stored != now).then(|| format!("ended with `{stored}` and now ends with `{now}`")),
             };
             if let Some(change) = change {
-                let suspect = if let Subject::Corpus(_) = subject { "a metric" } else { "the generator or a metric" };
+                let suspect =
+                    if let StoredSource::Corpus(_) = stored_source { "a metric" } else { "the generator or a metric" };
                 bail!(
                     "{suspect} has changed since its samples were stored, or does not repeat itself: {} {change}. \
                      Give it a new version, use another --store, or delete `{}`",
-                    subject.describe(probe.seed, &probe.values),
+                    stored_source.describe(probe.seed, &probe.values),
                     folder.display()
                 );
             }

@@ -1,13 +1,16 @@
 //! `exec:`, a generator that stays alive and answers requests.
 
+use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::lock;
+use super::fault::Fault;
 use super::made::{Deliver, Made, Maker};
+use super::process::Program;
 use super::protocol::Pool;
+use crate::lock::lock;
 use crate::source::Requests;
 use crate::{ParamKind, Result, bail};
 
@@ -15,7 +18,7 @@ pub struct Exec {
     pool: Pool,
     hasher: RandomState,
     /// The hash of each path that a reply has named, with that of its request.
-    files: Mutex<std::collections::HashMap<u64, u64>>,
+    files: Mutex<HashMap<u64, u64>>,
 }
 
 impl Exec {
@@ -53,20 +56,23 @@ impl Exec {
 
 impl Maker for Exec {
     fn make(&self, requests: &Requests, deliver: &mut Deliver) -> Result<()> {
-        let (each, folder): (Vec<_>, _) = (requests.iter().collect(), &self.pool.program.folder);
-        let write =
-            |index: usize, line: &mut _| self.write_request(each[index].0, each[index].1, requests.pictures, line);
-        self.pool.ask(each.len(), write, |index, reply| {
+        let each: Vec<_> = requests.iter().collect();
+        let Program { folder, base, .. } = &self.pool.program;
+        let file_keys = if requests.pictures { &["file", "picture"][..] } else { &["file"] };
+        let write = |index: usize, line: &mut _| {
             let (seed, values) = each[index];
-            let keys = if requests.pictures { &["file", "picture"][..] } else { &["file"] };
-            for name in keys.iter().filter_map(|&key| reply.as_ref().ok()?.get(key)?.as_str()) {
+            self.write_request(seed, values, requests.pictures, line)
+        };
+        self.pool.ask(each.len(), write, |index, reply| {
+            let reply = match reply {
+                Ok(reply) => reply,
+                Err(fault) => return deliver(index, Err(fault)),
+            };
+            let (seed, values) = each[index];
+            for name in file_keys.iter().filter_map(|&key| reply.get(key)?.as_str()) {
                 self.check_is_new(&folder.join(name), seed, values)?;
             }
-            deliver(
-                index,
-                reply
-                    .and_then(|reply| Ok(Made::from_reply(reply, folder, &self.pool.program.base, requests.pictures)?)),
-            )
+            deliver(index, Made::from_reply(reply, folder, base, requests.pictures).map_err(Fault::from))
         })
     }
 

@@ -4,8 +4,8 @@ use std::process::ExitStatus;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use super::lock;
 use crate::io::limits::REPLY_BYTES;
+use crate::lock::lock;
 use crate::source::Failure;
 use crate::{Error, Status};
 
@@ -25,9 +25,11 @@ impl Fault {
 
     /// With no status, it lives on but can no longer be heard.
     pub fn ended(status: Option<ExitStatus>) -> Self {
-        let how = match status.map(|status| (status, status.code())) {
-            Some((_, Some(code))) => format!("it exited with status {code}"),
-            Some((status, None)) => format!("it was killed by {}", status.to_string().replacen(':', "", 1)),
+        let how = match status {
+            Some(status) => match status.code() {
+                Some(code) => format!("it exited with status {code}"),
+                None => format!("it was killed by {}", status.to_string().replacen(':', "", 1)),
+            },
             None => "it closed its stdout".into(),
         };
         Self::new(Status::Crash, how)
@@ -49,10 +51,11 @@ impl From<Error> for Fault {
 pub struct Evidence(Mutex<Vec<(Status, String)>>);
 
 impl Evidence {
-    pub fn keep(&self, fault: Fault, subject: impl FnOnce() -> String) -> Failure {
-        let (Fault { failure, evidence }, mut kept) = (fault, lock(&self.0));
+    /// Returns the fault without its evidence. `culprit` gives what the note calls the program or its sample.
+    pub fn keep(&self, Fault { failure, evidence }: Fault, culprit: impl FnOnce() -> String) -> Failure {
+        let mut kept = lock(&self.0);
         if !evidence.is_empty() && kept.iter().all(|(status, _)| *status != failure.status) {
-            kept.push((failure.status, format!("{}: {}{evidence}", subject(), failure.message)));
+            kept.push((failure.status, format!("{}: {}{evidence}", culprit(), failure.message)));
         }
         failure
     }

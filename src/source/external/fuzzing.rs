@@ -1,23 +1,28 @@
 //! The part of [`crate::fuzzing`] that reads commands and what programs print. No program is started.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
 use serde_json::Value as Json;
 
-use super::made::{Content, Made};
-use super::process::split_words;
+use super::made::{Made, MadeContent};
 use super::protocol::{Greeting, Line, classify, object_in};
 use super::template::Template;
-use super::tiles::Tiles;
 use crate::fuzzing::Scratch;
+use crate::io::command::split_words;
 use crate::io::{BaseFolder, Remarks};
-use crate::source::legend::{self, NamedLegend};
-use crate::{Artifact, Result, SourceOptions};
+use crate::kinds::legend::{self, NamedLegend};
+use crate::kinds::replies::ProgramLegends;
+use crate::{Result, SourceOptions};
 
 /// The text of an `exec:` or `run:` source.
 pub(crate) fn command(text: &str) -> Result<()> {
-    let words = split_words(text.split_once(':').unwrap_or_default().1)?;
-    let (template, options) = (Template::parse(&words)?, SourceOptions::default());
-    let params = template.params(&[("p".into(), text.into())], &options, &mut Vec::new())?;
-    assert_eq!(template.fill(0, &params, &Vec::from_iter(params.iter().map(|spec| spec.default))).len(), words.len());
+    let (_, command) = text.split_once(':').unwrap_or_default();
+    let words = split_words(command)?;
+    let template = Template::parse(&words)?;
+    let params = template.params(&[("p".into(), text.into())], &SourceOptions::default(), &mut Vec::new())?;
+    let defaults: Vec<f64> = params.iter().map(|spec| spec.default).collect();
+    assert_eq!(template.fill(0, &params, &defaults).len(), words.len());
     Ok(())
 }
 
@@ -25,7 +30,7 @@ pub(crate) fn command(text: &str) -> Result<()> {
 pub(crate) fn workers(input: &[u8]) -> Result<()> {
     let text = String::from_utf8_lossy(input);
     let mut lines = text.lines();
-    let greeting = Greeting::parse(&lines.find_map(|line| object_in(line)?.0).ok_or("no greeting")?)?;
+    let greeting = Greeting::parse(&lines.find_map(|line| object_in(line)?.object).ok_or("no greeting")?)?;
     for (spec, choices) in greeting.params.iter().zip(&greeting.choices) {
         for value in spec.steps(3).into_iter().chain([spec.default, spec.draw(0.0), spec.draw(0.999)]) {
             assert!((spec.min..=spec.max).contains(&value), "{value} is outside {spec:?}");
@@ -33,22 +38,24 @@ pub(crate) fn workers(input: &[u8]) -> Result<()> {
         }
     }
     let own = greeting.legend.as_ref().filter(|legend| !legend.is_string()).map(legend::from_json).transpose()?;
-    let (own, mut tiles) = (own.map(|legend| NamedLegend { name: String::new(), legend }), None);
+    let own = own.map(|legend| NamedLegend { name: String::new(), legend });
     let scratch = Scratch::new();
     scratch.write("level.txt", "#.\n..\n");
     let base = BaseFolder::new(scratch.folder());
+    let legends = ProgramLegends { chosen: None, own: own.as_ref(), base: &base };
+    let mut finishers = HashMap::new();
     for line in lines {
         let Line::Reply(_, reply) = classify(line, |id| id < 10) else { continue };
         Scratch::check_paths(&Json::Object(reply.clone()), &["file", "picture"])?;
-        let Ok(Made { content: Some(Content::Level(level)), .. }) = Made::from_reply(reply, "".as_ref(), &base, true)
-        else {
-            continue;
+        let made = Made::from_reply(reply, "".as_ref(), &base, true);
+        let Ok(Made { content: Some(MadeContent::Draft { readable, draft }), .. }) = made else { continue };
+        let finisher = match finishers.entry(readable.kind.name()) {
+            Entry::Occupied(settled) => settled.into_mut(),
+            Entry::Vacant(unsettled) => {
+                unsettled.insert(readable.reader.finisher(Some(&*draft), legends, &mut Remarks::default())?)
+            }
         };
-        let tiles = match &mut tiles {
-            Some(settled) => settled,
-            none => none.insert(Tiles::settle(None, own.clone(), Some(&level), &base, &mut Remarks::default())?),
-        };
-        assert!(tiles.grid(level).is_ok_and(|(grid, _)| grid.export().is_some()));
+        assert!(finisher.finish(0, draft).is_ok_and(|content| content.export().is_some()));
     }
     Ok(())
 }

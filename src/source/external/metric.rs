@@ -1,7 +1,7 @@
 //! Metrics that a program computes: a generator's own, and the external metrics of `pcgkit.toml`.
 
-use std::any::Any;
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::io::Write;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
@@ -11,15 +11,17 @@ use serde_json::json;
 use tempfile::TempPath;
 
 use super::fault::{Evidence, FalseStarts, Fault};
-use super::lock;
 use super::process::Program;
 use super::protocol::{Pool, metrics_of};
 use crate::io::config::NamedMetric;
 use crate::io::some_of;
+use crate::kinds::product::ReportedValue;
+use crate::lock::lock;
 use crate::source::{Failure, Measure, Product};
-use crate::{Artifact, Error, MetricSpec, Registry, Result, Shared, TileGrid, bail};
+use crate::{Artifact, Error, MetricSpec, Registry, Result, Shared, bail, kinds};
 
-type Numbers = Vec<(String, Option<f64>)>;
+/// A worker that has failed this often before its first answer is given up on, however cheap its failures are.
+const MOST_FALSE_STARTS: usize = 100;
 
 /// A number that came with the sample. Where it is absent, it is undefined.
 pub struct Reported(MetricSpec);
@@ -40,7 +42,7 @@ impl Measure for Reported {
     }
 
     fn measure(&self, product: &Product, _: &mut Shared) -> Result<Option<f64>, Failure> {
-        Ok(product.metrics.iter().find(|(name, _)| *name == self.0.name).and_then(|(_, value)| *value))
+        Ok(ReportedValue::find(&product.metrics, &self.0.name).and_then(|reported| reported.value))
     }
 
     fn needs_legend(&self) -> bool {
@@ -57,9 +59,13 @@ impl ExternalMetrics {
     pub fn new(registry: &Registry, timeout: Option<Duration>) -> Self {
         let config = &registry.config;
         let scorer = |named: &NamedMetric| {
-            let program = registry.program(&named.exec, config.folder(), timeout.or(named.timeout));
-            let (pool, evidence, health) = Default::default();
-            Arc::new(Scorer { named: named.clone(), program, pool, evidence, health })
+            Arc::new(Scorer {
+                named: named.clone(),
+                program: registry.program(&named.exec, config.folder(), timeout.or(named.timeout)),
+                pool: OnceLock::new(),
+                evidence: Evidence::default(),
+                health: Mutex::default(),
+            })
         };
         Self(config.metrics.iter().map(scorer).collect())
     }
@@ -74,31 +80,27 @@ impl ExternalMetrics {
 
     /// What `NAME` or `NAME.PART` stands for, if it is one of these: several metrics, for a worker that declares several.
     pub fn find(&self, name: &str) -> Result<Option<Vec<Arc<dyn Measure>>>> {
-        let (head, part) = name.split_once('.').map_or((name, None), |(head, part)| (head, Some(part)));
+        let (head, part) = match name.split_once('.') {
+            Some((head, part)) => (head, Some(part)),
+            None => (name, None),
+        };
         let Some(scorer) = self.0.iter().find(|scorer| scorer.named.name == head) else { return Ok(None) };
         let declared = &scorer.pool()?.greeting.metrics;
-        let score = |name: &str, spec: Option<&MetricSpec>, key: Option<&str>| -> Arc<dyn Measure> {
-            let mut spec = spec.cloned().unwrap_or_else(|| MetricSpec::new("", ""));
-            let key = key.map(Into::into).or_else(|| Some(spec.name.clone()).filter(|key| !key.is_empty()));
-            if spec.definition.is_empty() {
-                spec.definition = scorer.definition();
-            }
-            spec.name = name.into();
-            Arc::new(Score { scorer: scorer.clone(), spec, key })
+        if declared.is_empty() {
+            return Ok(Some(vec![scorer.score(name, &MetricSpec::new("", ""), part)]));
+        }
+        let declared_score = |name: &str, spec: &MetricSpec| scorer.score(name, spec, Some(&spec.name));
+        let scores = if let Some(spec) = declared.iter().find(|spec| spec.name == part.unwrap_or(head)) {
+            vec![declared_score(name, spec)]
+        } else if let Some(part) = part {
+            let hint = suggest::hint(part, declared.iter().map(|spec| spec.name.as_str()));
+            bail!("`{head}` gives no metric `{part}`{hint}");
+        } else if let [only] = &declared[..] {
+            vec![declared_score(name, only)]
+        } else {
+            declared.iter().map(|spec| declared_score(&format!("{head}.{}", spec.name), spec)).collect()
         };
-        Ok(Some(match (declared.iter().find(|spec| spec.name == part.unwrap_or(head)), &declared[..], part) {
-            (Some(spec), ..) | (None, [spec], None) => vec![score(name, Some(spec), None)],
-            (None, [], _) => vec![score(name, None, part)],
-            (None, all, None) => {
-                all.iter().map(|spec| score(&format!("{head}.{}", spec.name), Some(spec), None)).collect()
-            }
-            (None, all, Some(part)) => {
-                bail!(
-                    "`{head}` gives no metric `{part}`{}",
-                    suggest::hint(part, all.iter().map(|spec| spec.name.as_str()))
-                )
-            }
-        }))
+        Ok(Some(scores))
     }
 
     pub fn evidence(&self) -> impl Iterator<Item = String> {
@@ -119,7 +121,7 @@ struct Health {
     has_answered: bool,
     false_starts: FalseStarts,
     /// Why the run cannot go on.
-    verdict: Option<Error>,
+    fatal_error: Option<Error>,
 }
 
 impl Scorer {
@@ -132,14 +134,32 @@ impl Scorer {
         pool.as_ref().map_err(|error| error.clone().context(format_args!("metric `{}`", self.named.name)))
     }
 
-    fn ask(&self, artifact: Option<&dyn Artifact>) -> Result<Numbers, Failure> {
-        let subject = || format!("metric `{}`", self.named.name);
-        lock(&self.health).verdict.clone().map_or(Ok(()), Err)?;
-        let (pool, (content, _file)) = (self.pool()?, request_for(artifact).map_err(|error| error.context(subject()))?);
+    /// The metric `name`, which has the bounds of `declared` and stands under `key` in replies.
+    fn score(self: &Arc<Self>, name: &str, declared: &MetricSpec, key: Option<&str>) -> Arc<dyn Measure> {
+        let mut spec = declared.clone();
+        spec.name = name.into();
+        if spec.definition.is_empty() {
+            spec.definition = self.definition();
+        }
+        Arc::new(Score { scorer: self.clone(), spec, key: key.map(Into::into) })
+    }
+
+    fn check(&self) -> Result<()> {
+        match &lock(&self.health).fatal_error {
+            Some(error) => Err(error.clone()),
+            None => Ok(()),
+        }
+    }
+
+    fn ask(&self, artifact: Option<&dyn Artifact>) -> Result<Vec<ReportedValue>, Failure> {
+        let name = || format!("metric `{}`", self.named.name);
+        self.check()?;
+        let pool = self.pool()?;
+        let request = ContentRequest::of(artifact).map_err(|error| error.context(name()))?;
         let mut answer = Err(Error::new("it gave nothing").into());
         let asked = pool.ask(
             1,
-            |_, line| line.write_all(content.as_bytes()),
+            |_, line| line.write_all(request.field.as_bytes()),
             |_, reply| {
                 answer = reply;
                 Ok(())
@@ -149,35 +169,45 @@ impl Scorer {
         let mut health = lock(&self.health);
         health.has_answered |= answer.is_ok();
         if let Err(error) = asked {
-            health.verdict = Some(error.context(subject()));
+            health.fatal_error = Some(error.context(name()));
         } else if let Err(Fault { failure, .. }) = &answer
             && !health.has_answered
-            && (health.false_starts.add(failure.status, pool.program.timeout) || health.false_starts.count >= 100)
+            && (health.false_starts.add(failure.status, pool.program.timeout)
+                || health.false_starts.count >= MOST_FALSE_STARTS)
         {
             let message = format!("it failed on each of its first samples, so it was stopped: {}", failure.message);
-            health.verdict = Some(Error::new(message).context(subject()));
+            health.fatal_error = Some(Error::new(message).context(name()));
         }
-        let numbers = answer.and_then(|mut reply| Ok(metrics_of(&mut reply)?));
-        numbers.map_err(|fault| {
-            let Failure { status, message } = self.evidence.keep(fault, subject);
-            Failure { status, message: format!("{}: {message}", subject()) }
+        let values = answer.and_then(|mut reply| Ok(metrics_of(&mut reply)?));
+        values.map_err(|fault| {
+            let Failure { status, message } = self.evidence.keep(fault, name);
+            Failure { status, message: format!("{}: {message}", name()) }
         })
     }
 }
 
-/// The key and value that carry an artifact, and the file that they name, which lasts until it is dropped.
-fn request_for(artifact: Option<&dyn Artifact>) -> Result<(String, Option<TempPath>)> {
-    let Some((artifact, export)) = artifact.and_then(|artifact| Some((artifact, artifact.export()?))) else {
-        bail!("the sample has no content that could be sent to it");
-    };
-    if (artifact as &dyn Any).is::<TileGrid>() && export.extension == "txt" {
-        let text = String::from_utf8_lossy(&export.bytes);
-        return Ok((format!("\"rows\":{}", json!(text.lines().collect::<Vec<_>>())), None));
+/// The part of a request that carries an artifact.
+struct ContentRequest {
+    /// A key and its value.
+    field: String,
+    /// The file that the value names, which lasts until this is dropped.
+    _file: Option<TempPath>,
+}
+
+impl ContentRequest {
+    fn of(artifact: Option<&dyn Artifact>) -> Result<Self> {
+        let Some((artifact, export)) = artifact.and_then(|artifact| Some((artifact, artifact.export()?))) else {
+            bail!("the sample has no content that could be sent to it");
+        };
+        if let Some((key, value)) = kinds::of(artifact).request_field(artifact, &export) {
+            return Ok(Self { field: format!("\"{key}\":{value}"), _file: None });
+        }
+        let suffix = format!(".{}", export.extension.replace(|letter: char| !letter.is_alphanumeric(), ""));
+        let mut file = tempfile::Builder::new().prefix("pcgkit-").suffix(&suffix).tempfile()?;
+        file.write_all(&export.bytes)?;
+        let field = format!("\"file\":{}", json!(file.path().to_string_lossy()));
+        Ok(Self { field, _file: Some(file.into_temp_path()) })
     }
-    let suffix = format!(".{}", export.extension.replace(|letter: char| !letter.is_alphanumeric(), ""));
-    let mut file = tempfile::Builder::new().prefix("pcgkit-").suffix(&suffix).tempfile()?;
-    file.write_all(&export.bytes)?;
-    Ok((format!("\"file\":{}", json!(file.path().to_string_lossy())), Some(file.into_temp_path())))
 }
 
 /// One of the numbers in an external metric's replies.
@@ -190,7 +220,7 @@ struct Score {
 
 /// Each worker's answer for the artifact in hand, so that it is asked once for all its numbers.
 #[derive(Default)]
-struct Answers(RefCell<Vec<(String, Numbers)>>);
+struct Answers(RefCell<HashMap<String, Vec<ReportedValue>>>);
 
 impl Measure for Score {
     fn spec(&self) -> &MetricSpec {
@@ -198,18 +228,24 @@ impl Measure for Score {
     }
 
     fn measure(&self, product: &Product, shared: &mut Shared) -> Result<Option<f64>, Failure> {
-        let (answers, name) = (shared.get_or_compute(|_| Answers::default()), &self.scorer.named.name);
+        let name = &self.scorer.named.name;
+        let answers = shared.get_or_compute(|_| Answers::default());
         let mut answers = answers.0.borrow_mut();
-        let place = answers.iter().position(|(own, _)| own == name).unwrap_or(answers.len());
-        if place == answers.len() {
-            answers.push((name.clone(), self.scorer.ask(product.artifact.as_deref())?));
+        if !answers.contains_key(name) {
+            answers.insert(name.clone(), self.scorer.ask(product.artifact.as_deref())?);
         }
-        let numbers = &answers[place].1;
-        match (numbers.iter().find(|(own, _)| own == self.key.as_ref().unwrap_or(name)), &numbers[..], &self.key) {
-            (Some((_, value)), ..) | (None, [(_, value)], None) => Ok(*value),
-            (None, [], _) | (None, _, Some(_)) => Ok(None),
-            (None, several, None) => {
-                let names = some_of(several.iter().map(|(part, _)| format!("{name}.{part}")), 8);
+        let values = &answers[name];
+        if let Some(reported) = ReportedValue::find(values, self.key.as_ref().unwrap_or(name)) {
+            return Ok(reported.value);
+        }
+        if self.key.is_some() {
+            return Ok(None);
+        }
+        match &values[..] {
+            [] => Ok(None),
+            [only] => Ok(only.value),
+            several => {
+                let names = some_of(several.iter().map(|part| format!("{name}.{}", part.name)), 8);
                 Err(Error::new(format_args!("metric `{name}` gives several numbers; name some of {names}")).into())
             }
         }
@@ -220,7 +256,7 @@ impl Measure for Score {
     }
 
     fn check(&self) -> Result<()> {
-        lock(&self.scorer.health).verdict.clone().map_or(Ok(()), Err)
+        self.scorer.check()
     }
 
     fn timeout(&self) -> Option<Duration> {

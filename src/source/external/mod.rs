@@ -15,16 +15,8 @@ mod producer;
 mod protocol;
 mod run;
 mod template;
-mod tiles;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
+mod trial;
 
 pub(crate) use metric::ExternalMetrics;
-pub(crate) use open::is_program;
-pub(crate) use process::split_words;
-pub(crate) use protocol::check_metric_name;
-pub(crate) use template::declared_param;
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub(crate) use crate::io::command::is_program;

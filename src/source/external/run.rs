@@ -6,14 +6,18 @@ use std::time::Instant;
 use serde_json::Value as Json;
 
 use super::fault::Fault;
-use super::lock;
-use super::made::{Content, Deliver, Made, Maker};
+use super::made::{Deliver, Made, MadeContent, Maker};
 use super::process::{Child, Group, Program, Stop};
+use super::protocol::Reply;
 use super::template::Template;
 use crate::io::{Remarks, json};
+use crate::kinds::read::{Printed, Readable};
+use crate::lock::lock;
 use crate::source::Requests;
-use crate::source::levels::formats;
-use crate::{ParamSpec, Result, Status, bail, io};
+use crate::{ParamSpec, Result, Status, bail, io, kinds};
+
+/// Output that starts otherwise is text, since a bracket alone may be a tile.
+const JSON_STARTS: [&str; 6] = ["{\"", "{\n", "{ \"", "[[", "[\"", "[\n"];
 
 pub struct Run {
     program: Program,
@@ -28,15 +32,21 @@ impl Run {
         Self { program, template, params, groups: Mutex::default() }
     }
 
-    fn once(&self, seed: u32, values: &[f64]) -> Result<Result<Made, Fault>> {
+    fn run_once(&self, seed: u32, values: &[f64]) -> Result<Result<Made, Fault>> {
         let program = Program { words: self.template.fill(seed, &self.params, values), ..self.program.clone() };
-        let group = lock(&self.groups).pop();
-        let mut child = Child::start(&program, group.map_or_else(Group::new, Ok)?, false)?;
+        let spare_group = lock(&self.groups).pop();
+        let group = match spare_group {
+            Some(group) => group,
+            None => Group::new()?,
+        };
+        let mut child = Child::start(&program, group, false)?;
         let deadline = Instant::now() + program.timeout;
         let mut fault = match child.output(deadline).map(|output| (output, child.wait(deadline))) {
             Ok((output, Some(status))) if status.success() => match self.read(output) {
                 Ok(made) => {
-                    lock(&self.groups).extend(child.into_group());
+                    if let Some(group) = child.into_group() {
+                        lock(&self.groups).push(group);
+                    }
                     return Ok(Ok(made));
                 }
                 Err(error) => error.context("its output").into(),
@@ -45,35 +55,50 @@ impl Run {
             Err(Stop::TooLong) => Fault::too_long(),
             _ => Fault::new(Status::Timeout, format!("it did not finish within {:?}", program.timeout)),
         };
-        fault.evidence = child.last_words();
+        fault.evidence = child.kill_and_quote_stderr();
         Ok(Err(fault))
     }
 
-    /// A text grid, a grid in JSON, a PNG, or the object that a worker would reply with.
+    /// Text, JSON or a PNG that is read as the assumed kind, or else the object that a worker would reply with.
     fn read(&self, output: Vec<u8>) -> Result<Made> {
+        let readable = Readable::assumed();
+        let reader = readable.reader;
         let mut remarks = Remarks::default();
-        let level = if output.starts_with(b"\x89PNG") {
-            formats::png::parse(&output)?
+        let draft = if output.starts_with(b"\x89PNG") {
+            reader.read_printed(Printed::Png(&output), &mut remarks)?
         } else {
             let text = io::decode(output, &mut remarks)?;
-            let is_json =
-                ["{\"", "{\n", "{ \"", "[[", "[\"", "[\n"].iter().any(|start| text.trim_start().starts_with(start));
-            match is_json.then(|| json::parse(&text)) {
-                _ if text.trim_matches('\n').is_empty() => bail!("it is empty; a level must be printed on stdout"),
-                Some(Ok(Json::Object(reply))) if reply.contains_key("file") => bail!("only a worker may name a `file`"),
-                Some(Ok(Json::Object(reply))) if reply.contains_key("metrics") || reply.contains_key("error") => {
-                    return Made::from_reply(reply, &self.program.folder, &self.program.base, false);
+            if text.trim_matches('\n').is_empty() {
+                bail!("it is empty; a level must be printed on stdout");
+            }
+            if JSON_STARTS.iter().any(|start| text.trim_start().starts_with(start)) {
+                match json::parse(&text)? {
+                    Json::Object(reply) if reply.contains_key("file") => bail!("only a worker may name a `file`"),
+                    Json::Object(reply) if is_whole_reply(&reply) => {
+                        return Made::from_reply(reply, &self.program.folder, &self.program.base, false);
+                    }
+                    document => reader.read_json(&document, &mut remarks)?,
                 }
-                Some(document) => formats::json::from_value(&document?, &mut remarks)?,
-                None => formats::text::parse(&text, &mut remarks)?,
+            } else {
+                reader.read_printed(Printed::Text(&text), &mut remarks)?
             }
         };
-        Ok(Made { content: Some(Content::Level(level)), remarks, ..Made::default() })
+        Ok(Made { content: Some(MadeContent::Draft { readable, draft }), remarks, ..Made::default() })
     }
+}
+
+/// Whether an object says more than that it is content of the assumed kind.
+fn is_whole_reply(object: &Reply) -> bool {
+    let names_other_kind = Readable::by_reply_key()
+        .any(|(key, readable)| object.contains_key(key) && !kinds::are_same(readable.kind, kinds::ASSUMED));
+    names_other_kind || object.contains_key("metrics") || object.contains_key("error")
 }
 
 impl Maker for Run {
     fn make(&self, requests: &Requests, deliver: &mut Deliver) -> Result<()> {
-        requests.iter().enumerate().try_for_each(|(index, (seed, values))| deliver(index, self.once(seed, values)?))
+        for (index, (seed, values)) in requests.iter().enumerate() {
+            deliver(index, self.run_once(seed, values)?)?;
+        }
+        Ok(())
     }
 }

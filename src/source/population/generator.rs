@@ -1,32 +1,32 @@
 //! The generator `population`, whose parameters and metrics are those of the design that it is given.
 
 use std::any::TypeId;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use pcgkit_world::{Design, Measure, Origin, PRESETS, Society, World, preset};
+use pcgkit_world::{Origin, PRESETS, World, preset};
 
-use super::{DEFAULT_WORLD, Stage, design_text};
-use crate::commands::populate::report::district_colour;
+use super::{DEFAULT_WORLD, LoadedDesign};
 use crate::io::BaseFolder;
+use crate::io::settings::{self, Setting};
+use crate::kinds::population::{DEFAULT_DESIGN, Population, metrics_of};
 use crate::source::producer::Producer;
 use crate::source::registry::{Entry, Start};
-use crate::source::settings::Setting;
-use crate::source::{GeneratorSource, MetricSet, Outcome, Product, Requests, SourceOptions, catch_panic, measure};
-use crate::{Artifact, Export, InputSpec, Metric, MetricSpec, Picture, Registry, Result, Shared};
+use crate::source::{
+    GeneratorSource, MetricSet, Outcome, Product, Requests, SourceOptions, about_parameter, catch_panic,
+};
+use crate::{Error, InputSpec, ParamSpec, Registry, Result};
 
 const NAME: &str = "population";
 const ABOUT: &str = "Settlements, their relations and their characters, evolved on a landscape.";
 
 impl Registry {
-    /// Adds `population`. Until it is opened, it lists the parameters and metrics of the default world.
+    /// Adds `population`. Until it is opened, it lists the parameters of the default world.
     pub(in crate::source) fn population(mut self) -> Self {
-        let design = design_text(DEFAULT_WORLD, &self.base).and_then(|text| Design::parse(DEFAULT_WORLD, &text));
-        let design = design.expect("the presets are tested");
-        add_metrics(&design, &mut self.metrics);
         self.generators.push(Entry {
             name: NAME.into(),
             about: ABOUT,
-            params: design.specs(),
+            params: DEFAULT_DESIGN.specs(),
             inputs: input_specs(),
             output: TypeId::of::<Population>(),
             start: Start::Opens(open),
@@ -43,103 +43,85 @@ fn input_specs() -> Vec<InputSpec> {
     ]
 }
 
-fn add_metrics(design: &Design, metrics: &mut MetricSet) {
-    for of in Measure::all(design) {
-        metrics.add(measure::erase(PopulationMetric { of, spec: of.spec(design) }));
-    }
-}
-
 fn open(inline: Vec<Setting>, place: usize, options: &SourceOptions, base: &BaseFolder) -> Result<GeneratorSource> {
-    // Unlike its own, these may be meant for another source.
-    let general = options.settings_for(place);
-    let given = |name: &str| general.iter().chain(&inline).rfind(|setting| setting.0 == name);
-    let [world, terrain] = ["world", "terrain"].map(|name| given(name).map(|(_, value)| value.as_str()));
-    let folder = |name: &str, value: &str| options.named.for_input(name, value).folder;
-    let world = match world.unwrap_or(DEFAULT_WORLD) {
-        file if preset(file).is_none() => folder("world", file).join(file).display().to_string(),
-        name => name.into(),
-    };
-    let stage = Stage::load(&world, terrain, &folder("terrain", terrain.unwrap_or_default()), base)?;
+    let given = [options.settings_for(place), inline.clone()].concat();
+    let setting = |name: &str| Some((name.to_owned(), settings::last(&given, name)?.to_owned()));
+    let loaded = load(&given, options, base)?;
 
-    let mut params = stage.design.specs();
-    let set: Vec<&Setting> = params.iter().filter_map(|spec| given(&spec.name)).collect();
+    let mut params = loaded.design.specs();
+    let set: Vec<Setting> = params.iter().filter_map(|spec| setting(&spec.name)).collect();
     // A value that is set may lie outside the range that is swept.
-    let as_set = stage.design.with_settings(set.iter().map(|(name, value)| (name.as_str(), value.as_str())));
-    for (spec, set) in params.iter_mut().zip(as_set.map_err(|error| error.context(NAME))?.specs()) {
-        (spec.min, spec.max) = (spec.min.min(set.default), spec.max.max(set.default));
+    for (spec, as_set) in params.iter_mut().zip(specs_as_set(&loaded, &set)?) {
+        spec.min = spec.min.min(as_set.default);
+        spec.max = spec.max.max(as_set.default);
     }
     let mut metrics = MetricSet::default();
-    add_metrics(&stage.design, &mut metrics);
-    let mut source = GeneratorSource::new(NAME, params, Arc::new(stage), metrics)?;
-    source.inputs = input_specs().iter().filter_map(|spec| given(&spec.name)).cloned().collect();
-    (source.about, source.input_specs) = (ABOUT.into(), input_specs());
-    for (name, value) in set.into_iter().chain(inline.iter().filter(|(name, _)| name != "world" && name != "terrain")) {
+    for metric in metrics_of(&loaded.design) {
+        metrics.add(metric);
+    }
+    let mut source = GeneratorSource::new(NAME, params, Arc::new(loaded), metrics)?;
+    source.about = ABOUT.into();
+    source.input_specs = input_specs();
+    source.inputs = source.input_specs.iter().filter_map(|spec| setting(&spec.name)).collect();
+    // An unknown name of `--set` may be meant for another source, but one after this source's name is a mistake.
+    let inline_params = inline.iter().filter(|(name, _)| name != "world" && name != "terrain");
+    for (name, value) in set.iter().chain(inline_params) {
         source.set(name, value)?;
     }
     Ok(source)
 }
 
-/// The world of a seed is the one that `populate --seed` makes.
-impl Producer for Stage {
+/// The design and the landscape that the settings `world` and `terrain` name.
+fn load(given: &[Setting], options: &SourceOptions, base: &BaseFolder) -> Result<LoadedDesign> {
+    let folder_for = |name: &str, value: &str| -> PathBuf { options.named.for_input(name, value).folder };
+    let world = settings::last(given, "world").unwrap_or(DEFAULT_WORLD);
+    let world = match preset(world) {
+        Some(_) => world.into(),
+        None => folder_for("world", world).join(world).display().to_string(),
+    };
+    let terrain = settings::last(given, "terrain");
+    LoadedDesign::load(&world, terrain, &folder_for("terrain", terrain.unwrap_or_default()), base)
+}
+
+/// The design's parameters, with the values of `set` as their defaults.
+fn specs_as_set(loaded: &LoadedDesign, set: &[Setting]) -> Result<Vec<ParamSpec>> {
+    let apply =
+        |set: &[Setting]| loaded.design.with_settings(set.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+    let with_culprit = |error: Error| {
+        let fails_alone = |setting: &&Setting| apply(std::slice::from_ref(setting)).is_err_and(|own| own == error);
+        match set.iter().find(fails_alone) {
+            Some((name, _)) => about_parameter(error, name),
+            None => error,
+        }
+    };
+    Ok(apply(set).map_err(|error| with_culprit(error).context(NAME))?.specs())
+}
+
+impl LoadedDesign {
+    /// The world of a seed is the one that `populate --seed` makes.
+    fn populate(&self, seed: u32, values: &[f64]) -> Result<Population> {
+        let design = Arc::new(self.design.with_numbers(values)?);
+        let mut world = World::new(Arc::clone(&design), Arc::clone(&self.maps), seed.into());
+        world.run(design.search.generations);
+        let changed = self.design.specs().into_iter().zip(values).filter(|(spec, value)| spec.default != **value);
+        let set = changed.map(|(spec, value)| (spec.name, value.to_string())).collect();
+        Population::new(world, Origin { set, ..self.origin.clone() })
+    }
+}
+
+impl Producer for LoadedDesign {
     fn produce(&self, requests: &Requests, deliver: &mut dyn FnMut(Outcome)) -> Result<()> {
         for (seed, values) in requests.iter() {
-            deliver(catch_panic(|| {
-                let design = Arc::new(self.design.with_numbers(values)?);
-                let mut world = World::new(Arc::clone(&design), Arc::clone(&self.maps), seed.into());
-                world.run(design.search.generations);
-                let origin = origin_of(&self.origin, &self.design, values);
-                Ok(Product::of(Arc::new(Population { society: Society::new(&world)?, world, origin })))
-            }));
+            deliver(catch_panic(|| Ok(Product::of(Arc::new(self.populate(seed, values)?)))));
         }
         Ok(())
     }
 
     fn identity(&self) -> String {
-        let (ours, land) = (env!("CARGO_PKG_VERSION"), self.maps.fingerprint());
-        format!("pcgkit={ours} world={} terrain={land}", self.design_digest)
+        format!("pcgkit={} world={} terrain={}", env!("CARGO_PKG_VERSION"), self.design_digest, self.maps.fingerprint())
     }
 
     fn warnings(&self) -> Vec<String> {
         self.warnings.clone()
-    }
-}
-
-fn origin_of(loaded: &Origin, design: &Design, values: &[f64]) -> Origin {
-    let changed = design.specs().into_iter().zip(values).filter(|(spec, value)| spec.default != **value);
-    Origin { set: changed.map(|(spec, value)| (spec.name, value.to_string())).collect(), ..loaded.clone() }
-}
-
-struct Population {
-    world: World,
-    society: Society,
-    origin: Origin,
-}
-
-impl Artifact for Population {
-    fn picture(&self) -> Option<Picture> {
-        Some(self.world.picture(|district| district_colour(district).rgb))
-    }
-
-    /// The state, from which `populate --resume` goes on.
-    fn export(&self) -> Option<Export> {
-        Some(Export::new("json", self.world.state(self.origin.clone()).to_json()))
-    }
-}
-
-#[derive(Clone)]
-struct PopulationMetric {
-    of: Measure,
-    spec: MetricSpec,
-}
-
-impl Metric for PopulationMetric {
-    type Input = Population;
-
-    fn spec(&self) -> MetricSpec {
-        self.spec.clone()
-    }
-
-    fn measure(&self, population: &Population, _: &mut Shared) -> Result<Option<f64>> {
-        Ok(self.of.of(&population.world, &population.society))
     }
 }

@@ -3,22 +3,20 @@
 mod generator;
 mod geojson;
 mod images;
-pub(crate) mod terrain_option;
+mod terrain_option;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use pcgkit_core::suggest::hint;
+use pcgkit_core::{bail_about, suggest};
 use pcgkit_world::{Design, Maps, Origin, PRESETS, preset};
 
-use crate::io::BaseFolder;
-use crate::{Error, Result, bail};
-
-/// The world when none is named.
-pub(crate) const DEFAULT_WORLD: &str = "medieval";
+use crate::io::{BaseFolder, digest, file_subject};
+pub(crate) use crate::kinds::population::DEFAULT_WORLD;
+use crate::{Error, Result};
 
 /// A design with the maps of its landscape.
-pub(crate) struct Stage {
+pub(crate) struct LoadedDesign {
     /// What it was loaded from, with absolute paths.
     pub origin: Origin,
     /// As written: the parameters of [`Origin::set`] are left to the caller.
@@ -28,17 +26,19 @@ pub(crate) struct Stage {
     pub warnings: Vec<String>,
 }
 
-impl Stage {
+impl LoadedDesign {
     /// `world` is a preset or a design file, and `terrain` is as `--terrain` takes it, with paths from `folder`.
     pub fn load(world: &str, terrain: Option<&str>, folder: &Path, base: &BaseFolder) -> Result<Self> {
         let text = design_text(world, base)?;
-        let (mut design, design_digest) = (Design::parse(world, &text)?, super::digest::of_text(&text));
+        let mut design = Design::parse(world, &text)?;
+        let design_digest = digest::of_text(&text);
         let is_preset = preset(world).is_some();
         let images = &mut design.land.images;
         for file in [&mut images.heights, &mut images.types, &mut images.features].into_iter().flatten() {
             file.name = Path::new(world).with_file_name(&file.name).display().to_string();
         }
-        let terrain = terrain.map(|text| terrain_option::apply(text, folder, base, &mut design.land)).transpose()?;
+        let terrain = terrain.map(|text| terrain_option::apply(text, folder, base, &mut design.land)).transpose();
+        let terrain = terrain.map_err(|error| error.about_option("terrain"))?;
         let mut warnings = Vec::new();
         let landscape = match &design.land.images.heights {
             Some(heights) => images::read(heights, &design, base, &mut warnings)?,
@@ -57,7 +57,8 @@ pub(crate) fn design_text(world: &str, base: &BaseFolder) -> Result<String> {
         Some(text) => Ok(text.into()),
         None if base.exists(world) => base.read_document(world),
         None => {
-            bail!("the world `{world}` is neither a preset nor a file{}", hint(world, PRESETS.map(|(name, _)| name)))
+            let hint = suggest::hint(world, PRESETS.map(|(name, _)| name));
+            bail_about!(file_subject(world), "the world `{world}` is neither a preset nor a file{hint}")
         }
     }
 }

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use pcgkit_core::suggest::hint;
-use pcgkit_world::{LandRules, Named, parse_colour};
+use pcgkit_world::{Images, LandRules, Named, parse_colour};
 
 use super::absolute;
-use crate::io::BaseFolder;
-use crate::source::settings::{self, Setting};
-use crate::{ParamRange, Result, bail};
+use crate::io::settings;
+use crate::io::{BaseFolder, file_subject};
+use crate::kinds::population::state_file::is_terrain_file;
+use crate::source::about_parameter;
+use crate::{Error, Interval, Result, bail};
 
 const PLACE: &str = "--terrain";
 const IMAGE_OPTIONS: [&str; 8] =
@@ -19,71 +21,79 @@ pub(super) fn apply(text: &str, folder: &Path, base: &BaseFolder, land: &mut Lan
     let (head, mut options) = settings::split(text).map_err(|error| error.context(PLACE))?;
     let is_generated = head == "terrain";
     let from_folder = |file: &str| folder.join(file).display().to_string();
-    let head = &if is_generated { head.into() } else { from_folder(head) };
-    for (_, file) in options.iter_mut().filter(|(name, _)| name == "types" || name == "features") {
-        *file = from_folder(file);
+    let height_map = if is_generated { None } else { Some(from_folder(head)) };
+    if let Some(file) = &height_map
+        && !base.is_file(file)
+    {
+        let error = Error::new(format_args!(
+            "{PLACE}: `{file}` is neither `terrain` nor a file; write terrain:NAME=VALUE or HEIGHTS.png:types=TYPES.png"
+        ));
+        return Err(about_parameter(error.about(file_subject(file)), "terrain"));
     }
-    if !is_generated && !base.is_file(head) {
-        bail!(
-            "{PLACE}: `{head}` is neither `terrain` nor a file; write terrain:NAME=VALUE or HEIGHTS.png:types=TYPES.png"
-        );
-    }
+
     let images = &mut land.images;
-    (images.heights, images.types, images.features) = ((!is_generated).then(|| named(head)), None, None);
-    (images.cell_size, images.height_range, images.bounds) = (None, None, None);
+    images.heights = height_map.as_deref().map(named);
+    images.types = None;
+    images.features = None;
+    images.cell_size = None;
+    images.height_range = None;
+    images.bounds = None;
     if options.iter().any(|(name, _)| name.starts_with("colour.")) {
         images.colours.clear();
     }
-    for option in &mut options {
-        set(option, is_generated, base, land).map_err(|error| error.context(format_args!("{PLACE}: {}", option.0)))?;
+    for (name, value) in &mut options {
+        let explained = |error: Error| error.context(format_args!("{PLACE}: {name}"));
+        if is_terrain_file(name) {
+            *value = from_folder(value);
+        }
+        if name == "seed" {
+            land.seed = value.parse().map_err(|_| explained("it must be a whole number of at least 0".into()))?;
+        } else if is_generated {
+            land.terrain.push((named(name), value.clone()));
+        } else {
+            set_image_option(name, value, &mut land.images).map_err(explained)?;
+            if is_terrain_file(name) {
+                *value = absolute(value, base).map_err(explained)?;
+            }
+        }
     }
-    let head = if is_generated { head.into() } else { absolute(head, base)? };
-    Ok(if options.is_empty() { head } else { format!("{head}:{}", settings::join(&options)) })
-}
-
-/// What [`apply`] returned, with each of its paths changed.
-pub(crate) fn with_paths(text: &str, change: impl Fn(&str) -> String) -> String {
-    let Some((head, mut options)) = settings::split(text).ok().filter(|(head, _)| *head != "terrain") else {
-        return text.into();
+    let head = match height_map {
+        Some(file) => absolute(&file, base)?,
+        None => head.into(),
     };
-    for (_, file) in options.iter_mut().filter(|(name, _)| name == "types" || name == "features") {
-        *file = change(file);
-    }
-    if options.is_empty() { change(head) } else { format!("{}:{}", change(head), settings::join(&options)) }
+    Ok(settings::after(&head, &options))
 }
 
 fn named(name: &str) -> Named {
     Named { name: name.into(), place: PLACE.into() }
 }
 
-fn set((name, value): &mut Setting, is_generated: bool, base: &BaseFolder, land: &mut LandRules) -> Result<()> {
-    let images = &mut land.images;
-    match name.as_str() {
-        "seed" => land.seed = value.parse().map_err(|_| "it must be a whole number of at least 0")?,
-        _ if is_generated => land.terrain.push((named(name), value.clone())),
-        "types" | "features" => {
-            *if name == "types" { &mut images.types } else { &mut images.features } = Some(named(value));
-            *value = absolute(value, base)?;
-        }
+fn set_image_option(name: &str, value: &str, images: &mut Images) -> Result<()> {
+    match name {
+        "types" => images.types = Some(named(value)),
+        "features" => images.features = Some(named(value)),
         "cell_size" => {
             let size = value.parse().ok().filter(|size| (1e-3..=1e6).contains(size));
             images.cell_size = Some(size.ok_or("it must be between 0.001 and 1000000 metres")?);
         }
-        "height_range" => images.height_range = Some(ParamRange::parse_ends(value)?.into()),
+        "height_range" => {
+            let Interval { low, high } = settings::parse_range(value)?;
+            images.height_range = Some([low, high]);
+        }
         "bounds" => {
             let edges = value.split(',').map(|edge| edge.trim().parse().ok()).collect::<Option<Vec<f64>>>();
             images.bounds = Some(edges.and_then(|edges| edges.try_into().ok()).ok_or("write 'LEFT,BOTTOM,RIGHT,TOP'")?);
         }
         "nearest_colour" => images.nearest_colour = value.parse().map_err(|_| "it must be true or false")?,
         _ => {
-            let Some(kind) = name.strip_prefix("colour.") else {
+            let Some(terrain_type) = name.strip_prefix("colour.") else {
                 bail!("unknown option of a height map{}", hint(name, IMAGE_OPTIONS));
             };
             let colour = parse_colour(value)?;
             if let Some((other, _)) = images.colours.iter().find(|(_, taken)| *taken == colour) {
                 bail!("{value} is already the colour of `{other}`");
             }
-            images.colours.push((kind.into(), colour));
+            images.colours.push((terrain_type.into(), colour));
         }
     }
     Ok(())

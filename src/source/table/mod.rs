@@ -17,13 +17,12 @@ use pcgkit_core::{Result, bail, suggest};
 
 pub use names::key;
 pub use number::is_missing;
-pub use records::is_json;
 pub use regular::LongFile;
 pub use text::TextTable;
 pub use texts::Texts;
 
 use self::number::Mark;
-use crate::io::{Remarks, limits, paths, some_of};
+use crate::io::{Remarks, json, limits, paths, some_of};
 
 /// How to read the tables of one path.
 #[derive(Debug, Clone, Copy, Default)]
@@ -94,7 +93,7 @@ impl Table {
     /// Adds the rows of a file, given with its text.
     pub fn read(&mut self, path: &Path, text: &str, options: TableOptions) -> Result<()> {
         let mut remarks = Remarks::default();
-        let sheet = match is_json(text) || paths::extension(path).contains("json") {
+        let sheet = match json::starts_with_object(text) || paths::extension(path).contains("json") {
             true => records::parse(text),
             false => delimited::parse(text, options.is_table, &mut remarks),
         };
@@ -103,7 +102,7 @@ impl Table {
 
     /// As [`Table::read`] but faster, or `None` if the file is not regular enough for that.
     pub fn read_long(&mut self, path: &Path, file: LongFile, options: TableOptions) -> Option<Result<()>> {
-        let (sheet, remarks) = Some(file).filter(|file| !is_json(&file.start))?.sheet(options)?;
+        let (sheet, remarks) = Some(file).filter(|file| !json::starts_with_object(&file.start))?.sheet(options)?;
         Some(self.add(path, sheet, options, remarks))
     }
 

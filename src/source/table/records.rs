@@ -9,11 +9,6 @@ use super::Sheet;
 use super::columns::Cells;
 use crate::io::{json, limits};
 
-/// Whether the text starts as an object or a list of them does.
-pub fn is_json(text: &str) -> bool {
-    text.trim_start().trim_start_matches('[').trim_start().starts_with('{')
-}
-
 /// The cells of a table whose columns are the keys of all its objects.
 pub fn parse(text: &str) -> Result<Sheet> {
     let mut sheet = Sheet::default();

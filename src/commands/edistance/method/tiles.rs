@@ -1,17 +1,15 @@
 //! Distances between the tiles of two sets, which need no metric.
 
-use std::any::Any;
 use std::sync::Arc;
 
-use pcgkit_core::words;
-use pcgkit_stats::compression;
-use pcgkit_stats::patterns::Patterns;
+use pcgkit_core::bail_option;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::EdistanceOptions;
 use crate::commands::shared::sets::Set;
-use crate::{Result, Samples, TileGrid, bail};
+use crate::kinds::{self, Comparer, Kind};
+use crate::{Artifact, Result, Samples};
 
 /// The most pairs of levels that are compressed for one row of the table.
 const MOST_PAIRS: usize = 2000;
@@ -28,65 +26,88 @@ pub struct TileDistances {
     pub compression_distance: Option<f64>,
 }
 
-/// The levels of a set's rows; none if no distance between tiles is wanted.
+/// The content of a set's rows.
 pub(super) struct Levels<'a> {
     name: &'a str,
-    grids: Vec<Arc<TileGrid>>,
+    /// `None` if no distance between tiles is wanted.
+    compared: Option<ComparedContent>,
+}
+
+/// Content of one kind, which can be compared.
+struct ComparedContent {
+    kind: &'static dyn Kind,
+    comparer: &'static dyn Comparer,
+    contents: Vec<Arc<dyn Artifact>>,
+}
+
+impl ComparedContent {
+    fn of(samples: &Samples, rows: &[usize]) -> Option<Self> {
+        let contents: Vec<_> = rows.par_iter().map(|&row| samples.artifact(row)).collect::<Option<_>>()?;
+        let kind = kinds::of(&**contents.first()?);
+        if !contents.iter().all(|content| kinds::are_same(kinds::of(&**content), kind)) {
+            return None;
+        }
+        Some(Self { kind, comparer: kind.comparer()?, contents })
+    }
+
+    fn all(&self) -> Vec<&dyn Artifact> {
+        self.contents.iter().map(Arc::as_ref).collect()
+    }
 }
 
 impl<'a> Levels<'a> {
     pub fn of(samples: &Samples, set: &'a Set, options: &EdistanceOptions) -> Result<Self> {
         let name = set.name();
         if options.pattern_size.is_none() && !options.compression {
-            return Ok(Self { name, grids: Vec::new() });
+            return Ok(Self { name, compared: None });
         }
-        let grid = |&row: &usize| (samples.artifact(row)? as Arc<dyn Any + Send + Sync>).downcast::<TileGrid>().ok();
-        let Some(grids) = set.rows.par_iter().map(grid).collect::<Option<Vec<_>>>() else {
-            bail!("{name} has no tile grids, which --tile-kl and --compression need");
+        let Some(compared) = ComparedContent::of(samples, &set.rows) else {
+            let option = if options.pattern_size.is_some() { "tile-kl" } else { "compression" };
+            bail_option!(option, "{name} has no tile grids, which --tile-kl and --compression need");
         };
-        let fits = |size: usize| size > 0 && grids.iter().any(|grid| size <= grid.width().min(grid.height()));
-        if let Some(size) = options.pattern_size.filter(|&size| !fits(size)) {
-            bail!("no level of {name} holds a pattern of {size} by {size} tiles; change --pattern-size");
+        if let Some(size) = options.pattern_size {
+            compared.comparer.check_pattern_size(&compared.all(), name, size)?;
         }
-        Ok(Self { name, grids })
+        Ok(Self { name, compared: Some(compared) })
     }
 
     pub fn against(&self, other: &Self, options: &EdistanceOptions, warnings: &mut Vec<String>) -> TileDistances {
-        let [a, b] = [self, other].map(|levels| levels.grids.iter().map(Arc::as_ref).collect::<Vec<_>>());
+        let (Some(ours), Some(theirs)) = (&self.compared, &other.compared) else { return TileDistances::default() };
         let names = format!("{} and {}", self.name, other.name);
-        if !a.is_empty() && !Patterns::count(&a, 1).meets(&Patterns::count(&b, 1)) {
-            warnings
-                .push(format!("{names} have no tile in common, so the distances between their tiles show only that"));
+        if !kinds::are_same(ours.kind, theirs.kind) {
+            warnings.push(format!("{names} are different kinds of content, so their tiles have no distance"));
+            return TileDistances::default();
         }
-        if options.compression && a.iter().chain(&b).any(|grid| grid.width() * grid.height() > compression::WINDOW) {
-            let window = words::thousands(compression::WINDOW);
-            warnings.push(format!(
-                "the compressor looks back only {window} tiles, which overstates the distance between {names}"
-            ));
-        }
-        distances(&a, &b, options, MOST_PAIRS, options.seed)
+        let sets = [ours.all(), theirs.all()];
+        let [first, second] = &sets;
+        warnings.extend(ours.comparer.warnings(first, second, &names, options.compression));
+        distances(ours.comparer, &sets, options, MOST_PAIRS, options.seed)
     }
 
     /// The distances for one of the splits of the baseline, which share one row's pairs among them.
     pub fn between(&self, halves: [&[usize]; 2], options: &EdistanceOptions, seed: u64) -> TileDistances {
-        let [a, b] =
-            halves.map(|rows| rows.iter().filter_map(|&row| self.grids.get(row)).map(Arc::as_ref).collect::<Vec<_>>());
-        distances(&a, &b, options, MOST_PAIRS.div_ceil(options.splits), seed)
+        let Some(compared) = &self.compared else { return TileDistances::default() };
+        let sets = halves.map(|rows| rows.iter().map(|&row| &*compared.contents[row]).collect());
+        distances(compared.comparer, &sets, options, MOST_PAIRS.div_ceil(options.splits), seed)
     }
 }
 
 fn distances(
-    a: &[&TileGrid],
-    b: &[&TileGrid],
+    comparer: &dyn Comparer,
+    [first, second]: &[Vec<&dyn Artifact>; 2],
     options: &EdistanceOptions,
     most_pairs: usize,
     seed: u64,
 ) -> TileDistances {
-    let divergences =
-        options.pattern_size.and_then(|size| Patterns::count(a, size).divergences(&Patterns::count(b, size)));
-    TileDistances {
-        tile_kl: divergences.map(|[there, _]| there),
-        tile_kl_reverse: divergences.map(|[_, back]| back),
-        compression_distance: options.compression.then(|| compression::mean_distance(a, b, most_pairs, seed)).flatten(),
+    let mut distances = TileDistances::default();
+    if let Some(size) = options.pattern_size
+        && let Some([forward, reverse]) = comparer.pattern_divergences(first, second, size)
+    {
+        distances.tile_kl = Some(forward);
+        distances.tile_kl_reverse = Some(reverse);
     }
+    if options.compression {
+        distances.compression_distance = comparer.compression_distance(first, second, most_pairs, seed);
+    }
+    distances
 }

@@ -1,11 +1,10 @@
 //! Content that is made to be saved and shown.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use crate::io::write::safe_name;
 use crate::sample::Plan;
-use crate::{Export, Legend, Picture, Result, Sampler, Samples, TileGrid};
+use crate::{Export, Legend, Picture, Result, Sampler, Samples, kinds};
 
 /// What is kept of one sample; nothing if it failed.
 #[derive(Default)]
@@ -20,11 +19,10 @@ impl Content {
     pub fn make(sampler: &Sampler, plan: Plan, pictures: usize) -> Result<(Samples, Vec<Self>)> {
         let (samples, kept) = sampler.run_showing(plan, pictures, |row, product| {
             let artifact = product.artifact.as_deref();
-            let grid = artifact.and_then(|artifact| (artifact as &dyn Any).downcast_ref::<TileGrid>());
             Some(Self {
                 export: artifact.and_then(|artifact| artifact.export()),
                 picture: if row < pictures { product.picture() } else { None },
-                legend: grid.map(|grid| grid.legend().clone()),
+                legend: artifact.and_then(|artifact| kinds::of(artifact).legend(artifact)),
             })
         })?;
         Ok((samples, kept.into_iter().map(Option::unwrap_or_default).collect()))

@@ -92,9 +92,13 @@ fn each_level(
     };
     let refused = |error: Error| (Status::Error, error.to_string());
     if let Source::Corpus(corpus) = source {
-        let count = corpus.grids.len();
+        let grids: Vec<&TileGrid> = corpus.levels().map(|(_, grid)| grid).collect();
+        let count = grids.len();
+        if count < corpus.ids.len() {
+            bail!("{} holds {}, and this needs tile grids", corpus.name(), corpus.kind.name());
+        }
         sampling.progress.iter().for_each(|progress| progress.expect(count));
-        let levels = corpus.grids.par_iter().enumerate().with_max_len(1).map(|(row, grid)| {
+        let levels = grids.into_par_iter().enumerate().with_max_len(1).map(|(row, grid)| {
             let outcome = label(corpus.ids[row].clone(), None, analyse(row, count, grid).map_err(refused));
             sampling.progress.iter().try_for_each(|progress| progress.advance(1)).map(|()| outcome)
         });

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::{Group, Program};
 use crate::io::limits::REPLY_BYTES;
-use crate::source::external::lock;
+use crate::lock::lock;
 use crate::{Error, Result};
 
 const CHUNK_BYTES: usize = 64 << 10;
@@ -55,29 +55,37 @@ impl Child {
         command.stdin(if takes_input { Stdio::piped() } else { Stdio::null() });
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut process = command.spawn().map_err(|error| program.cannot_start(&error))?;
-        let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
+        let stdin_pipe = process.stdin.take();
+        let stdout_pipe = process.stdout.take();
+        let stderr_pipe = process.stderr.take();
 
         let (input, to_write) = mpsc::channel::<Vec<u8>>();
         let (chunks, output) = mpsc::sync_channel(CHUNKS_AHEAD);
         let (open, stderr_open) = mpsc::channel();
-        let (stderr, group, input) = (Arc::<Mutex<Vec<u8>>>::default(), Some(group), Some(input));
-        let kept = stderr.clone();
+        let stderr = Arc::<Mutex<Vec<u8>>>::default();
+        // It is made first, so that the program is killed if a thread cannot be started.
         let child = Self {
             process,
-            group,
-            input,
+            group: Some(group),
+            input: Some(input),
             output,
             buffer: Vec::new(),
             start: 0,
             is_cut_short: false,
-            stderr,
+            stderr: stderr.clone(),
             stderr_open,
         };
-        attend(pipes.0, move |mut pipe| _ = to_write.iter().try_for_each(|bytes| pipe.write_all(&bytes)))?;
-        attend(pipes.1, move |pipe| drain(pipe, |bytes| chunks.send(bytes.to_vec()).is_ok()))?;
-        attend(pipes.2, move |pipe| {
+        serve_in_thread(stdin_pipe, move |mut pipe| {
+            for bytes in to_write {
+                if pipe.write_all(&bytes).is_err() {
+                    break;
+                }
+            }
+        })?;
+        serve_in_thread(stdout_pipe, move |pipe| drain(pipe, |bytes| chunks.send(bytes.to_vec()).is_ok()))?;
+        serve_in_thread(stderr_pipe, move |pipe| {
             drain(pipe, |bytes| {
-                let mut kept = lock(&kept);
+                let mut kept = lock(&stderr);
                 kept.extend_from_slice(bytes);
                 let surplus = kept.len().saturating_sub(STDERR_BYTES);
                 kept.drain(..surplus);
@@ -90,7 +98,9 @@ impl Child {
 
     /// Queues input. If the program is gone, the next read tells.
     pub fn send(&self, bytes: Vec<u8>) {
-        _ = self.input.as_ref().map(|input| input.send(bytes));
+        if let Some(input) = &self.input {
+            _ = input.send(bytes);
+        }
     }
 
     pub fn close_input(&mut self) {
@@ -162,7 +172,9 @@ impl Child {
                 return status;
             }
             // It may be waiting to write.
-            self.output.try_iter().take(CHUNKS_AHEAD).for_each(drop);
+            for chunk in self.output.try_iter().take(CHUNKS_AHEAD) {
+                drop(chunk);
+            }
             thread::sleep(pause);
             pause = (2 * pause).min(Duration::from_millis(5));
         }
@@ -174,7 +186,7 @@ impl Child {
     }
 
     /// Kills it, and returns [`Child::stderr`] with all that it still wrote.
-    pub fn last_words(&mut self) -> String {
+    pub fn kill_and_quote_stderr(&mut self) -> String {
         self.kill();
         _ = self.stderr_open.recv_timeout(Duration::from_secs(1));
         self.stderr()
@@ -202,9 +214,10 @@ impl Drop for Child {
     }
 }
 
-fn attend<P: Send + 'static>(pipe: Option<P>, work: impl FnOnce(P) + Send + 'static) -> Result<()> {
-    let started = pipe.map(|pipe| thread::Builder::new().stack_size(128 << 10).spawn(move || work(pipe)));
-    started.transpose().map(drop).map_err(|error| Error::new(error).context("cannot start a thread"))
+fn serve_in_thread<P: Send + 'static>(pipe: Option<P>, work: impl FnOnce(P) + Send + 'static) -> Result<()> {
+    let Some(pipe) = pipe else { return Ok(()) };
+    let started = thread::Builder::new().stack_size(128 << 10).spawn(move || work(pipe));
+    started.map(drop).map_err(|error| Error::new(error).context("cannot start a thread"))
 }
 
 /// Hands over what comes through the pipe, until that ends or `take` returns false.

@@ -46,6 +46,8 @@ impl Group {
 impl Drop for Group {
     fn drop(&mut self) {
         // Waiting closes the pipe first.
-        _ = self.leader.as_mut().map(Child::wait);
+        if let Some(leader) = &mut self.leader {
+            _ = leader.wait();
+        }
     }
 }

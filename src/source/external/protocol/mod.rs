@@ -5,7 +5,7 @@ mod line;
 mod pool;
 mod worker;
 
-pub use greeting::{Greeting, check_metric_name, param};
+pub use greeting::Greeting;
 #[cfg(any(test, fuzzing))]
 pub use line::{Line, classify, object_in};
 pub use line::{Reply, metrics_of};

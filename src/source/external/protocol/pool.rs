@@ -5,10 +5,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::worker::{Heard, Worker};
+use super::worker::{WaitOutcome, Worker};
 use super::{Greeting, Reply};
+use crate::lock::lock;
 use crate::source::external::fault::Fault;
-use crate::source::external::lock;
 use crate::source::external::process::Program;
 use crate::{Result, bail};
 
@@ -62,15 +62,20 @@ impl Pool {
                     }
                 };
                 let open = first_id + oldest as u64..first_id + count as u64;
-                match worker.hear(|id| open.contains(&id) && answers[(id - first_id) as usize].is_none()) {
-                    Heard::Reply(id, reply) => answers[(id - first_id) as usize] = Some(Ok(reply)),
-                    Heard::Retired => busy = None,
-                    Heard::Fault(fault) => (busy, answers[oldest]) = (None, Some(Err(fault))),
+                match worker.wait_for_reply(|id| open.contains(&id) && answers[(id - first_id) as usize].is_none()) {
+                    WaitOutcome::Reply(id, reply) => answers[(id - first_id) as usize] = Some(Ok(reply)),
+                    WaitOutcome::Retired => busy = None,
+                    WaitOutcome::Fault(fault) => {
+                        busy = None;
+                        answers[oldest] = Some(Err(fault));
+                    }
                 }
             };
             deliver(oldest, answer)?;
         }
-        lock(&self.idle).extend(busy);
+        if let Some(worker) = busy {
+            lock(&self.idle).push(worker);
+        }
         Ok(())
     }
 
@@ -97,8 +102,13 @@ impl Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        let (mut idle, deadline) = (lock(&self.idle), Instant::now() + QUIT_TIME);
-        idle.iter_mut().for_each(|worker| worker.child.close_input());
-        idle.drain(..).for_each(|mut worker| _ = worker.child.wait(deadline));
+        let mut idle = lock(&self.idle);
+        let deadline = Instant::now() + QUIT_TIME;
+        for worker in idle.iter_mut() {
+            worker.child.close_input();
+        }
+        for mut worker in idle.drain(..) {
+            worker.child.wait(deadline);
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
 use super::Greeting;
-use super::line::{self, Line, Reply};
+use super::line::{self, Line, LineEnd, Reply};
 use crate::source::external::fault::Fault;
 use crate::source::external::process::{Child, Group, Program, Stop};
 use crate::{Error, Result, Status};
@@ -26,7 +26,7 @@ pub struct Worker {
 }
 
 /// What came of waiting for a reply. After any but the first, the process is dead.
-pub enum Heard {
+pub enum WaitOutcome {
     Reply(u64, Reply),
     /// It exited of its own accord between two samples, as one does that guards against leaks.
     Retired,
@@ -54,11 +54,13 @@ impl Worker {
             };
             remember(&mut worker.last_line, &line);
             match line::object_in(&line) {
-                Some((Some(object), _)) if object.contains_key("pcgkit") => {
+                Some(LineEnd { object: Some(object), .. }) if object.contains_key("pcgkit") => {
                     worker.last_line.clear();
                     return Ok((worker, Greeting::parse(&object).map_err(|error| error.context("in its greeting"))?));
                 }
-                Some((None, true)) if line.contains("pcgkit") => break "its greeting is not valid JSON".into(),
+                Some(LineEnd { object: None, is_alone: true }) if line.contains("pcgkit") => {
+                    break "its greeting is not valid JSON".into();
+                }
                 _ => {}
             }
         };
@@ -66,9 +68,9 @@ impl Worker {
     }
 
     /// Waits for a reply to one of the requests that are awaited.
-    pub fn hear(&mut self, is_awaited: impl Fn(u64) -> bool) -> Heard {
+    pub fn wait_for_reply(&mut self, is_awaited: impl Fn(u64) -> bool) -> WaitOutcome {
         let deadline = Instant::now() + self.timeout;
-        let malformed = |what| Fault::new(Status::Error, format!("its reply {what}"));
+        let malformed = |what: &str| Fault::new(Status::Error, format!("its reply {what}"));
         let fault = loop {
             let line = match self.child.line(deadline) {
                 Ok(line) => text_of(line),
@@ -77,7 +79,7 @@ impl Worker {
                     break Fault::new(Status::Timeout, format!("it gave no reply within {:?}", self.timeout));
                 }
                 Err(Stop::Closed) => match self.child.wait(Instant::now() + EXIT_TIME) {
-                    Some(status) if status.success() && self.answered.is_some() => return Heard::Retired,
+                    Some(status) if status.success() && self.answered.is_some() => return WaitOutcome::Retired,
                     status => break Fault::ended(status),
                 },
             };
@@ -85,35 +87,38 @@ impl Worker {
                 Line::Reply(id, reply) if is_awaited(id) => {
                     self.answered = Some(id);
                     self.last_line.clear();
-                    return Heard::Reply(id, reply);
+                    return WaitOutcome::Reply(id, reply);
                 }
                 Line::Reply(id, _) if self.answered == Some(id) => None,
                 Line::Reply(..) => Some(malformed("has another `id` than the request")),
-                Line::Malformed(what) => Some(malformed(what)),
+                Line::Malformed(what) => Some(malformed(&what)),
                 Line::Log => None,
             };
             remember(&mut self.last_line, &line);
             // Half a reply is the work of a crash.
-            if let Some(fault) = fault.filter(|_| !self.child.is_cut_short) {
+            if let Some(fault) = fault
+                && !self.child.is_cut_short
+            {
                 break fault;
             }
         };
-        let is_mute = fault.failure.status == Status::Timeout && self.answered.is_none();
-        let hint = if is_mute { format!("; {FLUSH_HINT}") } else { String::new() };
-        Heard::Fault(Fault { evidence: hint + &self.evidence(), ..fault })
+        let never_replied = fault.failure.status == Status::Timeout && self.answered.is_none();
+        let hint = if never_replied { format!("; {FLUSH_HINT}") } else { String::new() };
+        WaitOutcome::Fault(Fault { evidence: hint + &self.evidence(), ..fault })
     }
 
     /// Kills it, and quotes what it wrote last.
     fn evidence(&mut self) -> String {
         let unread = self.child.unread();
-        let stdout = match text_of(&unread[..unread.len().min(QUOTED_BYTES)]) {
-            unended if !unended.trim().is_empty() && !unended.contains('\n') => {
-                format!("\n  Its stdout ends without a line end:\n    {unended}")
-            }
-            _ if self.last_line.is_empty() => String::new(),
-            _ => format!("\n  The last line of its stdout:\n    {}", self.last_line),
+        let unended = text_of(&unread[..unread.len().min(QUOTED_BYTES)]);
+        let stdout = if !unended.trim().is_empty() && !unended.contains('\n') {
+            format!("\n  Its stdout ends without a line end:\n    {unended}")
+        } else if self.last_line.is_empty() {
+            String::new()
+        } else {
+            format!("\n  The last line of its stdout:\n    {}", self.last_line)
         };
-        stdout + &self.child.last_words()
+        stdout + &self.child.kill_and_quote_stderr()
     }
 }
 

@@ -1,0 +1,207 @@
+//! How a kind reads the files of a corpus. Finding them, and saying which were left out, is the corpus's own work.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pcgkit_core::{Subject, suggest};
+use serde_json::Value as Json;
+
+use super::legend::LegendChoice;
+use super::read::{Draft, Readable};
+use crate::io::settings::Setting;
+use crate::io::{BaseFolder, Remarks, json, paths};
+use crate::{Artifact, Error, Result};
+
+/// How the files of one path are to be read.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct CorpusOptions {
+    pub base: BaseFolder,
+    /// Where the paths in `settings` start, within the base.
+    pub folder: PathBuf,
+    /// The `NAME=VALUE`s after the path.
+    pub settings: Vec<Setting>,
+    /// `--legend` or `--solid`.
+    pub legend: Option<LegendChoice>,
+    /// Whether the user has said that the files hold levels, even if they look like tables.
+    pub is_declared: bool,
+}
+
+/// The error for a setting that is none of a kind's `known` options.
+pub(crate) fn unknown_option(name: &str, known: &[&str]) -> Error {
+    let message = format!("a corpus has no option `{name}`{}", suggest::hint(name, known.iter().copied()));
+    Error::from(message).about(Subject::Parameter(name.into()))
+}
+
+pub(crate) trait FileReader: Send + Sync {
+    /// Many threads call this at once. The caller puts the file's name in front of an error and of each remark.
+    fn read(&self, file: &Path, remarks: &mut Remarks) -> Result<FileContent>;
+
+    /// Takes out of a batch the files that are only pictures, such as previews, and returns them.
+    fn remove_pictures(&self, _batch: &mut Batch, _stems: &HashSet<String>) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Finishes all that was read of `path`, and adds it to `collection`.
+    fn finish(&self, _path: &Path, batches: Vec<Batch>, collection: &mut Collection) -> Result<()> {
+        for file in batches.into_iter().flat_map(|batch| batch.files) {
+            collection.items.extend(file.into_pieces().map(|(origin, draft)| origin.item(draft)));
+        }
+        Ok(())
+    }
+}
+
+/// What a file turned out to hold.
+pub(crate) enum FileContent {
+    /// Content, with its number of cells, which counts towards the limit of a corpus.
+    Pieces {
+        pieces: Vec<Piece>,
+        cells: usize,
+    },
+    Empty,
+    Legend,
+    /// Something else that may well lie among levels, and what it is.
+    Other(&'static str),
+    /// Text that cannot be parsed, so that there is no telling what it was meant to be.
+    Broken(Error),
+}
+
+/// One piece of content in a file.
+pub(crate) struct Piece {
+    /// Its own name, in a file that may hold several.
+    pub name: Option<String>,
+    pub draft: Arc<dyn Draft>,
+}
+
+pub(crate) struct ReadFile {
+    pub path: PathBuf,
+    pub pieces: Vec<Piece>,
+}
+
+impl ReadFile {
+    pub fn into_pieces(self) -> impl Iterator<Item = (Origin, Arc<dyn Draft>)> {
+        let file: Arc<Path> = self.path.into();
+        let has_several = self.pieces.len() > 1;
+        self.pieces.into_iter().enumerate().map(move |(index, Piece { name, draft })| {
+            let index = if has_several { Some(index) } else { None };
+            (Origin { file: file.clone(), name, index }, draft)
+        })
+    }
+}
+
+/// What was read in one folder, and so shares a legend.
+#[derive(Default)]
+pub(crate) struct Batch {
+    pub folder: PathBuf,
+    pub files: Vec<ReadFile>,
+    /// The files that were read and hold neither content nor a legend.
+    pub others: Vec<PathBuf>,
+}
+
+/// Where a piece came from.
+pub(crate) struct Origin {
+    pub file: Arc<Path>,
+    name: Option<String>,
+    /// Its place in a file that holds several.
+    index: Option<usize>,
+}
+
+impl Origin {
+    /// How a message names the piece.
+    pub fn describe(&self) -> String {
+        let file = self.file.display();
+        match (&self.name, self.index) {
+            (Some(name), _) => format!("{file}, level {name}"),
+            (None, Some(index)) => format!("{file}, level {index}"),
+            (None, None) => file.to_string(),
+        }
+    }
+
+    pub fn short_id(&self) -> String {
+        match (&self.name, self.index) {
+            (Some(name), _) => name.clone(),
+            (None, Some(index)) => format!("{}-{index}", paths::stem(&self.file)),
+            (None, None) => paths::stem(&self.file),
+        }
+    }
+
+    pub fn item(&self, content: Arc<dyn Artifact>) -> Item {
+        let place = match self.name {
+            Some(_) => self.file.with_extension(""),
+            None => paths::folder_of(&self.file).to_owned(),
+        };
+        Item { short_id: self.short_id(), place, content }
+    }
+}
+
+/// One finished piece of a corpus.
+pub(crate) struct Item {
+    /// Its id, unless another has the same.
+    short_id: String,
+    /// What goes in front of the id if so.
+    place: PathBuf,
+    pub content: Arc<dyn Artifact>,
+}
+
+/// What has been read from one or more paths.
+#[derive(Default)]
+pub(crate) struct Collection {
+    pub items: Vec<Item>,
+    pub remarks: Remarks,
+    /// Why some of the items have no tags, for the analyses that need them.
+    pub missing_legend: Option<Error>,
+}
+
+impl std::fmt::Debug for Collection {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Collection").field("ids", &self.ids()).finish_non_exhaustive()
+    }
+}
+
+impl Collection {
+    /// The id of each item, with as much of its folder as tells it from the others.
+    pub fn ids(&self) -> Vec<String> {
+        let places: Vec<&Path> = self.items.iter().map(|item| item.place.as_path()).collect();
+        paths::distinct_ids(self.items.iter().map(|item| item.short_id.clone()).collect(), &places)
+    }
+}
+
+/// The stems, in lower case, of the files that are no images. A file with one of them may be a copy or a preview.
+pub(crate) fn stems(files: &[PathBuf]) -> HashSet<String> {
+    let not_images = files.iter().filter(|file| paths::extension(file) != "png");
+    not_images.map(|file| paths::stem(file).to_lowercase()).collect()
+}
+
+/// A format in which tables of metrics come, as well as content.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TableFormat {
+    Delimited,
+    Json,
+    JsonLines,
+}
+
+impl TableFormat {
+    pub fn of(file: &Path) -> Option<Self> {
+        match paths::extension(file).as_str() {
+            "csv" | "tsv" => Some(Self::Delimited),
+            "json" => Some(Self::Json),
+            "jsonl" | "ndjson" => Some(Self::JsonLines),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a file with this text holds a table of metrics: it has the form of one, and no kind claims it.
+pub(crate) fn is_table(file: &Path, text: &str) -> bool {
+    let is_row = |value: &Json| !Readable::all().any(|readable| readable.reader.claims_json(value));
+    match TableFormat::of(file) {
+        Some(TableFormat::Delimited) => !Readable::all().any(|readable| readable.reader.claims_delimited(text)),
+        Some(TableFormat::Json | TableFormat::JsonLines) if text.trim_start().starts_with('[') => {
+            json::starts_with_object(text) && json::parse(text).is_ok_and(|list| is_row(&list[0]))
+        }
+        Some(TableFormat::JsonLines) => {
+            json::lines(text).next().is_none_or(|line| line.is_ok_and(|(_, value)| is_row(&value)))
+        }
+        Some(TableFormat::Json) | None => false,
+    }
+}

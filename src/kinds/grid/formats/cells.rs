@@ -1,0 +1,194 @@
+//! Grids in CSV and TSV: a cell per tile, holding an integer or one character.
+
+use pcgkit_core::{Result, Tile, bail};
+
+use crate::io::delimited::{Delimited, Row};
+use crate::io::{Remarks, excerpt};
+use crate::kinds::grid::raw::{RawLevel, RowShape};
+use crate::kinds::legend::{Alphabet, spelling};
+
+/// The integer in a cell, which NumPy may have written as `1.0e+00`. With a leading zero it is none.
+pub fn integer(cell: &str) -> Option<Tile> {
+    if matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]) {
+        return None;
+    }
+    let whole = || cell.parse::<f64>().ok().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+    Tile::from_number(cell.parse().ok().or_else(whole)?)
+}
+
+/// The integer or the one character in a cell.
+pub fn tile(cell: &str) -> Option<Tile> {
+    // East Asian keyboards type these, and they look just like digits.
+    let full_width = || Tile::from_number(('０'..='９').position(|digit| cell.chars().eq([digit]))? as i64);
+    integer(cell)
+        .or_else(full_width)
+        .or_else(|| spelling::parse(cell).filter(|tile| tile.as_char().is_some_and(|tile| !tile.is_control())))
+}
+
+/// A line of words above a grid.
+fn is_title(row: &Row) -> bool {
+    row.extent() == 1 && row.cells().all(|cell| tile(cell).is_none())
+}
+
+/// Whether delimited text looks like a level rather than a table: it has no header of names.
+pub fn is_grid(text: &str) -> bool {
+    let head = Delimited::new(text).head();
+    let mut rows = head.iter().skip_while(|row| is_title(row));
+    let Some(first) = rows.next().filter(|row| row.extent() > 1) else { return false };
+    let are_integers = |row: &Row| row.cells().all(|cell| cell.is_empty() || integer(cell).is_some());
+    let are_tiles = |row: &Row| row.cells().all(|cell| cell.is_empty() || tile(cell).is_some());
+    // One bad cell does not make a header, but letters above numbers, as in `x,y`, do.
+    let is_mostly_integers = 2 * first.cells().filter_map(integer).count() > first.extent();
+    are_integers(first)
+        || is_mostly_integers
+        || (are_tiles(first) && rows.clone().all(are_tiles) && !rows.all(are_integers))
+}
+
+/// The level in a CSV or TSV file.
+pub fn parse(text: &str, remarks: &mut Remarks) -> Result<RawLevel> {
+    let records = Delimited::new(text).rows().collect::<Result<Vec<Row>>>()?;
+    let titles = records.iter().take_while(|row| is_title(row)).count().min(records.len().saturating_sub(1));
+    if titles > 0 {
+        remarks.note(format!("skipped the title above line {}", records[titles].line));
+    }
+    let mut rows: Vec<(usize, Vec<&str>)> = records[titles..].iter().map(|row| (row.line, cells(row))).collect();
+    drop_numbering(&mut rows, remarks);
+    let ends_empty = |row: &Row| row.raw_cells().last().is_some_and(|cell| cell != " " && cell.trim().is_empty());
+    if !rows.is_empty() && records[titles..].iter().all(ends_empty) {
+        let width = rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
+        remarks.warn(format!(
+            "every row ends in an empty cell, which is no tile, so the level is {width} wide; \
+             fill the last column, or remove the delimiter that ends each row"
+        ));
+    }
+    from_rows(&rows, remarks)
+}
+
+/// A cell that is one space is a tile, while other spaces only pad a cell.
+fn cells(row: &Row) -> Vec<&str> {
+    let mut cells: Vec<&str> = row.raw_cells().map(|cell| if cell == " " { cell } else { cell.trim() }).collect();
+    let is_numeric = row.cells().all(|cell| integer(cell).is_some());
+    while cells.last().is_some_and(|cell| cell.is_empty() || (is_numeric && *cell == " ")) {
+        cells.pop();
+    }
+    cells
+}
+
+/// pandas writes the columns' numbers above a grid and the rows' beside it, unless told not to.
+fn drop_numbering(rows: &mut Vec<(usize, Vec<&str>)>, remarks: &mut Remarks) {
+    let counts_up = |cells: &[&str]| cells.iter().enumerate().all(|(index, cell)| cell.parse() == Ok(index));
+    let [(line, top), below @ ..] = &rows[..] else { return };
+    let sides: Vec<&str> = below.iter().filter_map(|(_, cells)| cells.first().copied()).collect();
+    if top.first() == Some(&"") && counts_up(&top[1..]) && counts_up(&sides) {
+        remarks.note("skipped the numbers of its rows and columns");
+        rows.remove(0);
+        rows.iter_mut().for_each(|(_, cells)| drop(cells.drain(..cells.len().min(1))));
+    } else if top.len() > 4
+        && !below.is_empty()
+        && counts_up(top)
+        && below.iter().all(|(_, cells)| !cells.contains(&top[top.len() - 1]))
+    {
+        remarks.warn(format!("line {line} counts up from 0, so it was taken for a header and not for tiles"));
+        rows.remove(0);
+    }
+}
+
+/// The level with these cells, given with each row's line number.
+pub fn from_rows(rows: &[(usize, Vec<&str>)], remarks: &mut Remarks) -> Result<RawLevel> {
+    if let Some([(before, _), _]) = rows.array_windows().find(|[(before, _), (after, _)]| *after > before + 1) {
+        remarks.warn(format!(
+            "left out the empty line {} between rows; if it parts levels, save each level in its own file",
+            before + 1
+        ));
+    }
+    let shapes: Vec<RowShape> =
+        rows.iter().map(|(line, cells)| RowShape { length: cells.len(), line: Some(*line) }).collect();
+    let mut alphabet = Alphabet::Numbers;
+    let level = RawLevel::from_rows(alphabet, &shapes, remarks, |row, tiles| {
+        let (line, cells) = &rows[row];
+        for (column, cell) in cells.iter().enumerate() {
+            let Some(tile) = tile(cell) else {
+                if cell.parse::<i64>().is_ok_and(|number| Tile::from_number(number).is_none()) {
+                    bail!(
+                        "line {line}, cell {} is {cell}, which is out of the range of tiles; \
+                         if Tiled exported a flipped tile so, read the map itself",
+                        column + 1
+                    );
+                }
+                let found = if cell.is_empty() { "empty".into() } else { excerpt(cell) };
+                bail!("line {line}, cell {} is {found}, but a tile is an integer or one character", column + 1);
+            };
+            if tile.as_number().is_none() {
+                alphabet = Alphabet::Characters;
+            }
+            tiles.push(tile);
+        }
+        Ok(())
+    })?;
+    Ok(RawLevel { alphabet, ..level })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::io::testing::{assert_refused, assert_says, damaged_text, seeded};
+
+    fn read(text: &str) -> Result<String> {
+        Ok(parse(text, &mut Remarks::default())?.sketch())
+    }
+
+    #[test]
+    fn a_grid_is_the_same_however_it_was_saved() {
+        let saved = [
+            "0,1,12\n-1,0,0",
+            "0;１;12;\n\n-1;0;0;\n;;;\n",
+            "Level one,,\n0, 1, 12, \n-1, 0, 0, \n",
+            "\"0\"\t1.0\t12\n-1\t0\t0\n",
+            ",0,1,2\n0,0,1,12\n1,-1,0,0\n",
+        ];
+        for text in saved {
+            assert!(is_grid(text), "{text:?}");
+            assert_eq!(read(text).unwrap(), "0 1 12/-1 0 0", "{text:?}");
+        }
+        assert_eq!(read("0,1,2,3,4\n1,1,0,0,1\n").unwrap(), "1 1 0 0 1");
+        assert_eq!(read("#, ,#\n#,., \n").unwrap(), "# #/#. ");
+    }
+
+    #[test]
+    fn an_empty_last_column_or_an_empty_row_is_not_left_out_in_silence() {
+        let warnings = |text: &str| {
+            let mut remarks = Remarks::default();
+            parse(text, &mut remarks).map(|_| remarks.warnings).unwrap()
+        };
+        assert_says(&warnings("0,1,\n1,0,\n"), "ends in an empty cell, which is no tile, so the level is 2 wide");
+        assert_says(&warnings("0,1\n,\n1,0\n"), "left out the empty line 2 between rows");
+        // LDtk's export has a comma after all rows but the last.
+        assert_eq!([warnings("0,1,\n1,0\n"), warnings("#,., \n#,#, \n")], [[""; 0]; 2]);
+    }
+
+    #[test]
+    fn a_header_makes_a_table() {
+        for text in ["x,y\n1,2\n3,4\n", "id,density\na,1\n", "count\n1\n2\n", "0.5,0.25\n0.1,0.2\n"] {
+            assert!(!is_grid(text), "{text:?}");
+        }
+        assert!(is_grid("#,#\n#,.\n"));
+    }
+
+    #[test]
+    fn a_cell_that_is_no_tile_is_named() {
+        assert_refused(read("0,1\n\n1,0.5\n"), "line 3, cell 2 is `0.5`");
+        assert_refused(read("0,,1\n"), "line 1, cell 2 is empty");
+        assert_refused(read("-1,-2147483645\n"), "if Tiled exported a flipped tile");
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+        #[test]
+        fn reading_never_panics(text in damaged_text(",0,1\n0,12,1\n1,0,#\n")) {
+            is_grid(&text);
+            prop_assert!(parse(&text, &mut Remarks::default()).map_or(true, |level| level.is_rectangle()));
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Grids in JSON and JSON Lines: an array of rows, alone or under a key such as `rows` or `grid`.
+
+use pcgkit_core::{Result, Tile, bail};
+use serde_json::Value;
+
+use super::{cells, text};
+use crate::io::{Remarks, excerpt, json, limits};
+use crate::kinds::grid::raw::{RawLevel, RowShape};
+use crate::kinds::legend::{Alphabet, spelling};
+
+/// Where an object may keep its grid.
+const GRID_KEYS: [&str; 6] = ["rows", "grid", "level", "tiles", "map", "data"];
+
+/// The rows of a level: strings, arrays of tiles, or one string of several lines.
+fn grid_in(value: &Value) -> Option<&Value> {
+    let is_grid = |value: &&Value| match value {
+        Value::Array(rows) => rows.first().is_some_and(|row| row.is_string() || row.is_array()),
+        Value::String(text) => text.contains('\n'),
+        _ => false,
+    };
+    GRID_KEYS.iter().filter_map(|key| json::field(value, key)).chain([value]).find(is_grid)
+}
+
+/// Whether the value is a level, or an object that holds one.
+pub fn is_level(value: &Value) -> bool {
+    grid_in(value).is_some()
+}
+
+/// Whether the first line of JSON Lines is a level rather than a row of metrics.
+pub fn holds_levels(text: &str) -> bool {
+    json::lines(text).next().is_some_and(|line| line.is_ok_and(|(_, value)| is_level(&value)))
+}
+
+/// The levels of JSON Lines, one to a line.
+pub fn parse_lines(text: &str, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
+    several(json::lines(text).map(|line| line.map(|(number, value)| (format!("line {number}"), value))), remarks)
+}
+
+/// The level or the list of levels in a document, or `None` if it holds something else.
+pub fn levels(document: &Value, remarks: &mut Remarks) -> Result<Option<Vec<RawLevel>>> {
+    // `[["#", "."]]` is one level of cells, and `[["#.", ".."]]` a list of one level of strings.
+    let is_cell = |row: &str| row.chars().filter(|&character| !spelling::is_invisible(character)).count() == 1;
+    let is_whole_level =
+        |item: &Value| grid_in(item).is_some_and(|grid| item.is_object() || !grid[0].as_str().is_some_and(is_cell));
+    match json::field(document, "levels").unwrap_or(document).as_array() {
+        Some(items) if items.first().is_some_and(is_whole_level) => {
+            let placed = items.iter().enumerate().map(|(index, item)| Ok((format!("level {index}"), item)));
+            several(placed, remarks).map(Some)
+        }
+        _ => grid_in(document).map(|_| Ok(vec![from_value(document, remarks)?])).transpose(),
+    }
+}
+
+fn several<V: std::borrow::Borrow<Value>>(
+    items: impl Iterator<Item = Result<(String, V)>>,
+    remarks: &mut Remarks,
+) -> Result<Vec<RawLevel>> {
+    let (mut levels, mut tiles) = (Vec::new(), 0);
+    for item in items {
+        let (place, value) = item?;
+        let mut own = Remarks::default();
+        let level = from_value(value.borrow(), &mut own).map_err(|error| error.context(&place))?;
+        remarks.append_at(&place, own);
+        tiles += level.tiles.len();
+        limits::check_corpus(tiles)?;
+        let name = ["id", "name"].iter().find_map(|key| match json::field(value.borrow(), key)? {
+            Value::String(name) if !name.trim().is_empty() => Some(name.clone()),
+            Value::Number(number) => Some(number.to_string()),
+            _ => None,
+        });
+        levels.push(level.named(name));
+    }
+    Ok(levels)
+}
+
+/// One level.
+pub fn from_value(value: &Value, remarks: &mut Remarks) -> Result<RawLevel> {
+    let rows = match grid_in(value) {
+        Some(Value::String(text)) => return text::parse(text, remarks),
+        Some(Value::Array(rows)) => rows,
+        _ => bail!("expected a level: `rows` with a string per row, or `grid` with an array of integers per row"),
+    };
+    if let Some(strings) = rows.iter().map(Value::as_str).collect::<Option<Vec<&str>>>() {
+        return text::from_rows(&strings, remarks);
+    }
+    let Some(rows) = rows.iter().map(Value::as_array).collect::<Option<Vec<_>>>() else {
+        bail!("the rows must be all strings or all arrays");
+    };
+    let shapes: Vec<RowShape> = rows.iter().map(|row| RowShape { length: row.len(), line: None }).collect();
+    let mut alphabet = Alphabet::Numbers;
+    let level = RawLevel::from_rows(alphabet, &shapes, remarks, |row, tiles| {
+        for (column, cell) in rows[row].iter().enumerate() {
+            let Some(tile) = tile(cell) else {
+                let found = excerpt(&cell.to_string());
+                bail!("row {row}, column {column} is {found}, but a tile is an integer or one character");
+            };
+            if tile.as_number().is_none() {
+                alphabet = Alphabet::Characters;
+            }
+            tiles.push(tile);
+        }
+        Ok(())
+    })?;
+    Ok(RawLevel { alphabet, ..level })
+}
+
+fn tile(cell: &Value) -> Option<Tile> {
+    match cell {
+        Value::Number(number) => Tile::from_number(number.as_f64().filter(|number| number.fract() == 0.0)? as i64),
+        Value::Bool(solid) => Tile::from_number(i64::from(*solid)),
+        Value::String(text) => cells::tile(text),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::io::testing::{assert_refused, assert_says, damaged_text, seeded};
+
+    const LINES: &str =
+        "{\"id\": \"a\", \"rows\": [\"#.\", \"#\"]}\n\n[[0, 12]]\n{\"id\": 7, \"level\": \"##\\n..\"}\n";
+
+    fn read(text: &str) -> Result<Option<Vec<String>>> {
+        let levels = levels(&json::parse(text)?, &mut Remarks::default())?;
+        Ok(levels.map(|levels| levels.iter().map(RawLevel::sketch).collect()))
+    }
+
+    #[test]
+    fn a_document_holds_one_level_or_a_list() {
+        let cases: [(&str, &[&str]); 8] = [
+            ("[[0, 1.0], [true, 12]]", &["0 1/1 12"]),
+            (r#"{"rows": 1, "Grid": [[0, 1]]}"#, &["0 1"]),
+            (r##"["# ", ".."]"##, &["# /.."]),
+            (r##"[["#", "."], ["#", "#"]]"##, &["#./##"]),
+            (r###"[["#.", ".."], ["##"]]"###, &["#./..", "##"]),
+            (r#"[["10", "11"], ["11"]]"#, &["10/11", "11"]),
+            ("[[[0, 1]], [[1, 1]]]", &["0 1", "1 1"]),
+            (r#"{"levels": [{"grid": [[0]]}, {"rows": ["X"]}]}"#, &["0", "X"]),
+        ];
+        for (text, sketches) in cases {
+            assert_eq!(read(text).unwrap().unwrap(), sketches, "{text}");
+        }
+        assert_eq!(read(r#"{"jumps": [[[0, 1]]]}"#).unwrap(), None);
+    }
+
+    #[test]
+    fn lines_keep_their_ids_and_their_places() {
+        let mut remarks = Remarks::default();
+        let levels = parse_lines(LINES, &mut remarks).unwrap();
+        let found: Vec<_> = levels.iter().map(|level| (level.name.as_deref(), level.sketch())).collect();
+        assert_eq!(found, [(Some("a"), "#./#_".into()), (None, "0 12".into()), (Some("7"), "##/..".into())]);
+        assert_says(&remarks.warnings, "line 1: rows differ in length (row 1");
+        assert_refused(parse_lines("[[0]]\n[[0, null]]", &mut remarks), "line 2: row 0, column 1 is `null`");
+        assert!(holds_levels(LINES) && !holds_levels(r#"{"level": "1-1", "rows": 14}"#));
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+        #[test]
+        fn reading_never_panics(lines in damaged_text(LINES), document in damaged_text("[[[0,1],[1,1]],[\"#.\"]]")) {
+            let remarks = &mut Remarks::default();
+            let in_document = json::parse(&document).and_then(|document| levels(&document, remarks));
+            let all = parse_lines(&lines, remarks).into_iter().chain(in_document.ok().flatten());
+            prop_assert!(all.flatten().all(|level| level.is_rectangle()));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Level formats. A new one is a file here and an arm in [`Format::of`] and [`read`].
+
+pub mod cells;
+pub mod json;
+mod ldtk;
+pub mod png;
+pub mod text;
+mod tiled;
+mod tmx;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use pcgkit_core::{Result, bail, suggest};
+
+use super::raw::RawLevel;
+use crate::io;
+use crate::io::{BaseFolder, Remarks, limits, paths, some_of};
+use crate::kinds::files::{FileContent, Piece, is_table};
+use crate::kinds::legend;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Delimited,
+    /// Plain grids, Tiled maps and LDtk projects, told apart by their keys.
+    Json,
+    JsonLines,
+    Png,
+    Tmx,
+}
+
+impl Format {
+    /// The format that the file's extension stands for.
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(match paths::extension(path).as_str() {
+            "txt" | "lvl" | "level" | "map" => Self::Text,
+            "csv" | "tsv" => Self::Delimited,
+            "json" | "tmj" | "ldtk" | "ldtkl" => Self::Json,
+            "jsonl" | "ndjson" => Self::JsonLines,
+            "png" => Self::Png,
+            "tmx" => Self::Tmx,
+            _ => return None,
+        })
+    }
+}
+
+/// What every format may need besides the file.
+#[derive(Debug)]
+pub struct Request<'a> {
+    pub path: &'a Path,
+    pub base: &'a BaseFolder,
+    /// The `layer=` option.
+    pub layer: Option<&'a str>,
+    /// Whether the user has said that the file holds levels, whatever it looks like.
+    pub is_levels: bool,
+}
+
+/// Reads a file; as a text grid if its extension is unknown. The caller puts its name in front of an error.
+pub fn read(request: &Request, remarks: &mut Remarks) -> Result<FileContent> {
+    let Request { path, base, layer, is_levels } = *request;
+    let format = Format::of(path).unwrap_or(Format::Text);
+    if format == Format::Png {
+        return Ok(pieces(vec![png::parse(&base.read_bytes(path, limits::DOCUMENT_BYTES)?)?]));
+    }
+    let limit = if format == Format::JsonLines { limits::COLLECTION_BYTES } else { limits::DOCUMENT_BYTES };
+    let text = base.read_text(path, limit, remarks)?;
+    if text.trim_matches('\n').is_empty() {
+        return Ok(FileContent::Empty);
+    }
+    if !is_levels && is_table(path, &text) {
+        return Ok(FileContent::Other("a table"));
+    }
+    let opens_list = text.lines().next().is_some_and(|line| line.trim() == "[");
+    let levels = match format {
+        Format::Json => return read_json(&text, request, remarks),
+        Format::JsonLines if opens_list => return read_json(&text, request, remarks),
+        Format::JsonLines => json::parse_lines(&text, remarks)?,
+        Format::Delimited => vec![cells::parse(&text, remarks)?],
+        Format::Tmx => vec![tmx::parse(&text)?.level(layer, remarks)?],
+        Format::Text | Format::Png => vec![text::parse(&text, remarks)?],
+    };
+    Ok(pieces(levels))
+}
+
+fn read_json(text: &str, request: &Request, remarks: &mut Remarks) -> Result<FileContent> {
+    let document = match io::json::parse(text) {
+        Ok(document) => document,
+        Err(_) if json::holds_levels(text) => return Ok(pieces(json::parse_lines(text, remarks)?)),
+        Err(error) => return Ok(FileContent::Broken(error)),
+    };
+    if tiled::is_map(&document) {
+        Ok(pieces(vec![tiled::from_json(&document)?.level(request.layer, remarks)?]))
+    } else if ldtk::is_project(&document) {
+        Ok(pieces(ldtk::levels(&document, request, remarks)?))
+    } else if legend::is_legend(&document) {
+        Ok(FileContent::Legend)
+    } else if let Some(levels) = json::levels(&document, remarks)? {
+        Ok(pieces(levels))
+    } else {
+        Ok(FileContent::Other("JSON with neither a grid nor a legend's `tiles`"))
+    }
+}
+
+fn pieces(levels: Vec<RawLevel>) -> FileContent {
+    let cells = levels.iter().map(|level| level.tiles.len()).sum();
+    let piece = |level: RawLevel| Piece { name: level.name.clone(), draft: Arc::new(level) };
+    FileContent::Pieces { pieces: levels.into_iter().map(piece).collect(), cells }
+}
+
+/// Which of an editor's layers to read: the one asked for, or the only one. `sort` is what the editor calls them.
+fn choose_layer(names: &[&str], wanted: Option<&str>, sort: &str) -> Result<usize> {
+    let Some(first) = names.first() else { bail!("it has no {sort} layer") };
+    let Some(wanted) = wanted else {
+        if names.len() > 1 {
+            bail!("it has several {sort} layers ({}); choose one, as in `:layer={first}`", some_of(names, 12));
+        }
+        return Ok(0);
+    };
+    let has_exact_match = names.contains(&wanted);
+    let is_wanted = |name: &str| if has_exact_match { name == wanted } else { name.eq_ignore_ascii_case(wanted) };
+    let matching: Vec<usize> = (0..names.len()).filter(|&index| is_wanted(names[index])).collect();
+    match matching[..] {
+        [index] => Ok(index),
+        [] => bail!("it has no {sort} layer `{wanted}`{}", suggest::hint(wanted, names.iter().copied())),
+        _ => bail!("it has several {sort} layers called `{wanted}`; rename all but one"),
+    }
+}

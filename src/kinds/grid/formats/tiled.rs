@@ -1,0 +1,261 @@
+//! Maps of the Tiled editor: what its XML and JSON forms share, and the JSON form.
+//!
+//! Only tile ids are needed, so tilesets are never opened and a map can be read without them.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use base64::Engine;
+use flate2::read::{GzDecoder, ZlibDecoder};
+use pcgkit_core::{Error, Result, Tile, bail};
+use serde_json::Value;
+
+use super::choose_layer;
+use crate::io::{Remarks, excerpt, limits};
+use crate::kinds::grid::numbering::Numbering;
+use crate::kinds::grid::raw::RawLevel;
+use crate::kinds::legend::Alphabet;
+
+/// The top four bits of a tile id say how the tile is flipped and turned.
+const ID_BITS: u32 = 0x0fff_ffff;
+
+#[derive(Debug, Default)]
+pub struct Map {
+    pub orientation: String,
+    pub is_infinite: bool,
+    pub layers: Vec<Layer>,
+    pub numbering: Numbering,
+}
+
+/// A tile layer. It is decoded only if it is chosen.
+#[derive(Debug, Default)]
+pub struct Layer {
+    pub name: String,
+    pub encoding: String,
+    pub compression: String,
+    /// One in a finite map, and any number in an infinite one.
+    pub chunks: Vec<Chunk>,
+}
+
+#[derive(Debug, Default)]
+pub struct Chunk {
+    pub x: i32,
+    pub y: i32,
+    pub width: usize,
+    pub height: usize,
+    /// Base64, or ids with commas between them.
+    pub data: String,
+}
+
+impl Map {
+    /// Notes a tileset by its name, or else by that of its file, whose path differs from map to map.
+    pub fn add_tileset(&mut self, first_id: u64, name: &str, source: &str) {
+        let file = source.rsplit(['/', '\\']).next().unwrap_or_default();
+        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        self.numbering.tilesets.push((first_id, if name.is_empty() { stem } else { name }.into()));
+    }
+
+    /// The tile ids of one layer. An infinite map is cut to the tiles that the layer has.
+    pub fn level(&self, layer: Option<&str>, remarks: &mut Remarks) -> Result<RawLevel> {
+        let names: Vec<&str> = self.layers.iter().map(|layer| layer.name.as_str()).collect();
+        let layer = &self.layers[choose_layer(&names, layer, "tile")?];
+        if ["hexagonal", "staggered"].contains(&self.orientation.as_str()) {
+            remarks.warn(format!("the map is {}, but its tiles are measured as a square grid", self.orientation));
+        }
+        let level = match &layer.chunks[..] {
+            [whole] if !self.is_infinite => {
+                layer.tiles(whole).map(|tiles| RawLevel::new(Alphabet::Numbers, whole.width, tiles))
+            }
+            _ => layer.joined_chunks(),
+        };
+        let level = level.map_err(|error| error.context(format_args!("layer {}", excerpt(&layer.name))))?;
+        Ok(RawLevel { is_layer: true, numbering: Some(Arc::new(self.numbering.clone())), ..level })
+    }
+}
+
+impl Layer {
+    fn joined_chunks(&self) -> Result<RawLevel> {
+        let empty = Tile::from('0');
+        if self
+            .chunks
+            .iter()
+            .fold(0, |area: usize, chunk| area.saturating_add(chunk.width.saturating_mul(chunk.height)))
+            > limits::LEVEL_TILES
+        {
+            bail!("its chunks are past the limit of {} tiles", limits::LEVEL_TILES);
+        }
+        let decoded = self.chunks.iter().map(|chunk| self.tiles(chunk)).collect::<Result<Vec<_>>>()?;
+        let placed = || {
+            self.chunks.iter().zip(&decoded).flat_map(|(chunk, tiles)| {
+                let place = |index: usize| {
+                    [
+                        i64::from(chunk.x) + (index % chunk.width) as i64,
+                        i64::from(chunk.y) + (index / chunk.width) as i64,
+                    ]
+                };
+                tiles
+                    .iter()
+                    .enumerate()
+                    .filter(|&(_, &tile)| tile != empty)
+                    .map(move |(index, &tile)| (place(index), tile))
+            })
+        };
+        let span = |axis: usize| {
+            let positions = || placed().map(|(place, _)| place[axis]);
+            positions().min().zip(positions().max()).map_or((0, 0), |(low, high)| (low, (high - low + 1) as usize))
+        };
+        let ((left, width), (top, height)) = (span(0), span(1));
+        let mut tiles = vec![empty; limits::level_area(width, height)?];
+        for ([x, y], tile) in placed() {
+            tiles[(y - top) as usize * width + (x - left) as usize] = tile;
+        }
+        Ok(RawLevel::new(Alphabet::Numbers, width, tiles))
+    }
+
+    fn tiles(&self, chunk: &Chunk) -> Result<Vec<Tile>> {
+        let area = limits::level_area(chunk.width, chunk.height)?;
+        let ids: Vec<u32> = match self.encoding.as_str() {
+            "base64" => {
+                self.unpack(&chunk.data, 4 * area)?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+            }
+            "csv" | "" => {
+                let cells = chunk.data.split(|between: char| between == ',' || between.is_whitespace());
+                let id = |cell: &str| cell.parse().map_err(|_| format!("{} is not a tile id", excerpt(cell)).into());
+                cells.filter(|cell| !cell.is_empty()).map(id).take(area + 1).collect::<Result<_>>()?
+            }
+            other => bail!("the encoding {} is unknown", excerpt(other)),
+        };
+        if ids.len() != area {
+            let found = if ids.len() > area { "more".into() } else { format!("only {}", ids.len()) };
+            bail!("it is {} by {} tiles, but its data has {found}", chunk.width, chunk.height);
+        }
+        Ok(ids.into_iter().filter_map(|id| Tile::from_number((id & ID_BITS).into())).collect())
+    }
+
+    /// Stops just past `expected` bytes, so that a small file cannot unpack to a huge one.
+    fn unpack(&self, data: &str, expected: usize) -> Result<Vec<u8>> {
+        let broken = |error: &dyn std::fmt::Display| Error::new(format_args!("its data is damaged: {error}"));
+        let letters: String = data.split_whitespace().collect();
+        let packed = base64::engine::general_purpose::STANDARD.decode(letters).map_err(|error| broken(&error))?;
+        let reader: Box<dyn Read> = match self.compression.as_str() {
+            "" => Box::new(&packed[..]),
+            "zlib" => Box::new(ZlibDecoder::new(&packed[..])),
+            "gzip" => Box::new(GzDecoder::new(&packed[..])),
+            other => bail!(
+                "the compression {} is not supported; in Tiled's map properties, set Tile Layer Format to CSV or zlib",
+                excerpt(other)
+            ),
+        };
+        let mut bytes = Vec::new();
+        reader.take(expected as u64 + 4).read_to_end(&mut bytes).map_err(|error| broken(&error))?;
+        Ok(bytes)
+    }
+}
+
+/// Whether a JSON document is a Tiled map.
+pub fn is_map(document: &Value) -> bool {
+    document["layers"]
+        .as_array()
+        .is_some_and(|layers| document["type"] == "map" || layers.iter().any(|layer| layer["type"].is_string()))
+}
+
+/// The map in a `.tmj` file.
+pub fn from_json(document: &Value) -> Result<Map> {
+    let mut map =
+        Map { orientation: text(document, "orientation"), is_infinite: document["infinite"] == true, ..Map::default() };
+    for tileset in document["tilesets"].as_array().into_iter().flatten() {
+        map.add_tileset(tileset["firstgid"].as_u64().unwrap_or(1), &text(tileset, "name"), &text(tileset, "source"));
+    }
+    collect_layers(document, &mut map.layers)?;
+    Ok(map)
+}
+
+fn collect_layers(group: &Value, layers: &mut Vec<Layer>) -> Result<()> {
+    for layer in group["layers"].as_array().into_iter().flatten() {
+        if layer["type"] == "tilelayer" {
+            let chunks = layer["chunks"].as_array().map_or(std::slice::from_ref(layer), Vec::as_slice);
+            layers.push(Layer {
+                name: text(layer, "name"),
+                encoding: text(layer, "encoding"),
+                compression: text(layer, "compression"),
+                chunks: chunks.iter().map(chunk).collect::<Result<_>>()?,
+            });
+        }
+        collect_layers(layer, layers)?;
+    }
+    Ok(())
+}
+
+fn chunk(object: &Value) -> Result<Chunk> {
+    let data = match &object["data"] {
+        Value::String(data) => data.clone(),
+        ids => ids.to_string().trim_matches(['[', ']']).to_owned(),
+    };
+    Chunk::new(|key| Ok(object.get(key).map(Value::to_string)), data)
+}
+
+impl Chunk {
+    /// A chunk whose place and size are looked up by name.
+    pub fn new(property: impl Fn(&str) -> Result<Option<String>>, data: String) -> Result<Self> {
+        fn whole<T: std::str::FromStr>(key: &str, value: Option<String>) -> Result<T> {
+            let value = value.ok_or_else(|| format!("a tile layer has no `{key}`"))?;
+            value.trim().parse().map_err(|_| format!("a tile layer's `{key}` cannot be {}", excerpt(&value)).into())
+        }
+        let position = |key| whole(key, property(key)?.or(Some("0".into())));
+        let size = |key| whole(key, property(key)?);
+        Ok(Self { x: position("x")?, y: position("y")?, width: size("width")?, height: size("height")?, data })
+    }
+}
+
+fn text(object: &Value, key: &str) -> String {
+    object[key].as_str().unwrap_or_default().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::io::json;
+    use crate::io::testing::{assert_refused, damaged_text, seeded};
+
+    const LAYERED: &str = r#"{"layers": [
+        {"type": "tilelayer", "name": "Walls", "width": 2, "height": 2, "data": [1, 0, 2147483649, 1610612748]},
+        {"type": "objectgroup", "name": "Things"},
+        {"type": "group", "layers": [{"type": "tilelayer", "name": "Floor", "width": 1, "height": 1, "data": [3]}]}]}"#;
+    const INFINITE: &str = r#"{"infinite": true, "layers": [{"type": "tilelayer", "chunks": [
+        {"x": -2, "y": -2, "width": 2, "height": 2, "data": [0, 0, 0, 5]},
+        {"x": 0, "y": 0, "width": 2, "height": 2, "data": [0, 6, 0, 0]}]}]}"#;
+
+    fn read(text: &str, layer: Option<&str>) -> Result<RawLevel> {
+        from_json(&json::parse(text)?)?.level(layer, &mut Remarks::default())
+    }
+
+    #[test]
+    fn a_layer_is_chosen_by_name_and_flips_are_masked() {
+        assert_eq!(read(LAYERED, Some("walls")).unwrap().sketch(), "1 0/1 12");
+        assert_eq!(read(LAYERED, Some("Floor")).unwrap().sketch(), "3");
+        assert_refused(read(LAYERED, None), "several tile layers (Walls, Floor); choose one, as in `:layer=Walls`");
+        assert_refused(read(LAYERED, Some("Wals")), "did you mean `Walls`?");
+    }
+
+    #[test]
+    fn an_infinite_map_is_cut_to_its_tiles() {
+        assert_eq!(read(INFINITE, None).unwrap().sketch(), "5 0 0/0 0 6");
+        assert_refused(read(&INFINITE.replace("-2", "-2000000000"), None), "past the limit");
+    }
+
+    #[test]
+    fn data_must_fill_the_layer() {
+        assert_refused(read(&LAYERED.replace("[3]", "[3, 4]"), Some("Floor")), "1 by 1 tiles, but its data has more");
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+        #[test]
+        fn reading_never_panics(layered in damaged_text(LAYERED), infinite in damaged_text(INFINITE)) {
+            let levels = [read(&layered, Some("Walls")), read(&infinite, None)];
+            prop_assert!(levels.iter().flatten().all(RawLevel::is_rectangle));
+        }
+    }
+}

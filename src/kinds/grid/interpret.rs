@@ -1,0 +1,157 @@
+//! From the raw levels of one folder to grids with a legend.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pcgkit_core::{Legend, Result, Tile, TileGrid, words};
+use rayon::prelude::*;
+
+use super::numbering::Numbering;
+use super::options::LevelOptions;
+use super::raw::{PADDING, RawLevel};
+use crate::io::{Remarks, some_of};
+use crate::kinds::files::{Batch, Collection, Item, Origin, ReadFile};
+use crate::kinds::legend::{self, Alphabet, Census, LegendChoice, NamedLegend, spelling};
+
+/// More kinds of unknown tile than this are only counted.
+const MOST_UNKNOWN_KINDS: usize = 8;
+
+/// A raw level and where it came from.
+struct Placed {
+    origin: Origin,
+    raw: RawLevel,
+}
+
+/// Adds the batch's levels to `collection`.
+pub fn interpret(batch: Batch, options: &LevelOptions, collection: &mut Collection) -> Result<()> {
+    let files: Vec<PathBuf> = batch.files.iter().map(|file| file.path.clone()).collect();
+    let pieces = batch.files.into_iter().flat_map(ReadFile::into_pieces);
+    let levels: Vec<Placed> =
+        pieces.map(|(origin, draft)| Placed { origin, raw: RawLevel::from_draft(draft) }).collect();
+    let mut census =
+        levels.par_iter().map(|level| Census::of(&level.raw.tiles)).reduce(Census::default, Census::merged);
+    census.remove(PADDING.into());
+
+    let chosen = match &options.legend {
+        Some(choice) => Some(choice.load(&census, &options.base, &mut collection.remarks)?),
+        None => {
+            let passed_over: HashSet<&Path> = files.iter().chain(&batch.others).map(PathBuf::as_path).collect();
+            legend::find_nearby(&batch.folder, &options.base, &passed_over, &census, &mut collection.remarks)?
+        }
+    };
+    let batch_name = batch_name(&batch.folder, &files).display();
+    let mut remarks = Remarks::default();
+    let legend = match settle_legend(chosen, &levels, &census, options, &mut remarks) {
+        Ok(legend) => legend,
+        Err(error) if options.fold.is_some() => return Err(error.context(batch_name)),
+        Err(error) => {
+            collection.missing_legend.get_or_insert(error.context(&batch_name));
+            Legend::default()
+        }
+    };
+    let too_small: Vec<String> =
+        levels.iter().filter(|level| options.overreaches(&level.raw)).map(|level| level.origin.short_id()).collect();
+    if !too_small.is_empty() {
+        let count = words::count(too_small.len(), "level");
+        remarks.warn(format!("the crop reaches past the edge of {count}: {}", some_of(&too_small, 3)));
+    }
+    collection.remarks.append_at(&batch_name, remarks);
+    collection.items.extend(finish(levels, legend, &census, options)?);
+    Ok(())
+}
+
+/// What messages call a batch: its only file, or else its folder.
+fn batch_name<'a>(folder: &'a Path, files: &'a [PathBuf]) -> &'a Path {
+    if let [only] = files {
+        only
+    } else if folder.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        folder
+    }
+}
+
+/// The `chosen` legend, or else the one that an editor's names imply, or else the one that can be assumed.
+fn settle_legend(
+    chosen: Option<NamedLegend>,
+    levels: &[Placed],
+    census: &Census,
+    options: &LevelOptions,
+    remarks: &mut Remarks,
+) -> Result<Legend> {
+    let numbered = levels.iter().filter_map(|level| Some((&*level.origin.file, level.raw.numbering.as_deref()?)));
+    let numbering = Numbering::common(numbered, remarks);
+    // A preset or a file says all there is to say.
+    let takes_names = chosen.is_none() || matches!(options.legend, Some(LegendChoice::Solid(_)));
+    let named = if let Some(chosen) = chosen {
+        chosen
+    } else if let Some(legend) = numbering.walls(census, remarks) {
+        NamedLegend { name: "of the values' names".into(), legend }
+    } else {
+        let alphabet = levels.iter().map(|level| level.raw.alphabet).min().unwrap_or(Alphabet::Characters);
+        legend::assume(alphabet, census, remarks)?
+    };
+    check_coverage(&named, census, levels, remarks);
+    Ok(if takes_names { numbering.tag(named.legend) } else { named.legend })
+}
+
+/// Pads, crops, transposes and folds.
+fn finish(levels: Vec<Placed>, legend: Legend, census: &Census, options: &LevelOptions) -> Result<Vec<Item>> {
+    let open = open_tile(&legend, census);
+    let folded = options.fold.as_ref().map(|fold| fold.apply(&legend)).transpose()?;
+    let legend = Arc::new(folded.as_ref().map_or(legend, |folded| folded.legend.clone()));
+    let finish_one = |Placed { origin, raw }: Placed| {
+        let mut raw = options.reshape(raw).map_err(|error| error.context(origin.describe()))?;
+        if raw.is_padded {
+            raw.pad_with(open);
+        }
+        if let Some(folded) = &folded {
+            raw.tiles.replace_each(|tile| folded.class_of(tile));
+        }
+        Ok(origin.item(Arc::new(TileGrid::from_list(raw.width, raw.tiles, legend.clone())?)))
+    };
+    // All are finished before an error is chosen, so that it is the first in order whatever the threads.
+    let items: Vec<Result<Item>> = levels.into_par_iter().map(finish_one).collect();
+    items.into_iter().collect()
+}
+
+/// What short rows are padded with: a space if the levels have spaces, which editors strip; else the
+/// commonest tile tagged `empty`; else the commonest that is not solid.
+pub fn open_tile(legend: &Legend, census: &Census) -> Tile {
+    let occurring = census.ranked().into_iter().map(|(tile, _)| tile);
+    let candidates = occurring.chain(legend.iter().map(|(tile, _)| tile)).chain(['.', '-', '0'].map(Tile::from));
+    let rank = |&tile: &Tile| {
+        let occurs = census.has(tile);
+        let is_occurring_space = occurs && tile == ' '.into();
+        (!occurs, !is_occurring_space, !legend.has_tag(tile, "empty"))
+    };
+    candidates.filter(|&tile| !legend.has_tag(tile, Legend::SOLID)).min_by_key(rank).unwrap_or(' '.into())
+}
+
+/// Warns of the tiles that the legend lacks, and of a legend that makes nothing solid.
+fn check_coverage(named: &NamedLegend, census: &Census, levels: &[Placed], remarks: &mut Remarks) {
+    let NamedLegend { name, legend } = named;
+    let unknown: Vec<(Tile, usize)> =
+        census.ranked().into_iter().filter(|&(tile, _)| legend.tags(tile).is_none()).collect();
+    for &(tile, count) in unknown.iter().take(MOST_UNKNOWN_KINDS) {
+        let first = levels.iter().find_map(|level| {
+            let index = level.raw.tiles.iter().position(|own| own == tile)?;
+            let width = level.raw.width;
+            Some(format!("row {}, column {} of {}", index / width, index % width, level.origin.describe()))
+        });
+        remarks.warn(format!(
+            "{} is not in the legend {name}, so it has no tags ({}, first at {})",
+            spelling::show(tile),
+            words::count(count, "tile"),
+            first.unwrap_or_default()
+        ));
+    }
+    if unknown.len() > MOST_UNKNOWN_KINDS {
+        let rest = unknown[MOST_UNKNOWN_KINDS..].iter().map(|&(tile, _)| spelling::show(tile));
+        remarks.warn(format!("nor are {} in the legend {name}", some_of(rest, 20)));
+    }
+    if !census.kinds().any(|tile| legend.has_tag(tile, Legend::SOLID)) {
+        remarks.warn(format!("no tile is solid by the legend {name}"));
+    }
+}

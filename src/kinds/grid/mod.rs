@@ -1,0 +1,134 @@
+//! Tile grids. Their files and replies give [`raw::RawLevel`]s, which a legend turns into grids.
+
+mod compare;
+mod describe;
+mod files;
+mod formats;
+mod interpret;
+mod numbering;
+mod options;
+mod raw;
+mod reader;
+mod worker_legend;
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use pcgkit_metrics::grid;
+use pcgkit_metrics::platformer::{PlatformerMetric, is_platformer};
+use pcgkit_metrics::syntax::SyntaxMetric;
+use serde_json::{Value as Json, json};
+
+pub(crate) use self::formats::png::picture as picture_from_png;
+use super::measure::{Measure, erase, erase_all};
+use super::read::Reader;
+use super::{Comparer, Description, Kind, downcast};
+use crate::{Artifact, Export, Legend, Metric, Tile, TileGrid};
+
+pub(super) struct GridKind;
+
+impl Kind for GridKind {
+    fn name(&self) -> &'static str {
+        "tile grids"
+    }
+
+    fn content_type(&self) -> TypeId {
+        TypeId::of::<TileGrid>()
+    }
+
+    fn metrics(&self) -> Vec<Arc<dyn Measure>> {
+        let mut metrics = vec![
+            erase(grid::Density),
+            erase(grid::Openness),
+            erase(grid::Connectedness),
+            erase(grid::RegionCount),
+            erase(grid::DeadEnds),
+            erase(grid::Jaggedness),
+            erase(grid::LongestPath),
+            erase(grid::Symmetry),
+            erase(grid::Entropy),
+        ];
+        metrics.extend(erase_all(SyntaxMetric::all()));
+        metrics.extend(erase_all(PlatformerMetric::all()));
+        metrics
+    }
+
+    fn unlisted_metric(&self, name: &str) -> Option<Arc<dyn Measure>> {
+        grid::TagShare::named(name).map(erase)
+    }
+
+    fn about_unlisted_metrics(&self) -> Option<&'static str> {
+        Some("`tag:NAME` is a metric too: the share of a level's tiles that have the tag.")
+    }
+
+    /// Platformer levels have no type of their own, but they have their own metrics.
+    fn special_defaults(&self, example: &dyn Fn() -> Option<Arc<dyn Artifact>>) -> Option<Vec<String>> {
+        if !is_platformer(downcast(&*example()?)?) {
+            return None;
+        }
+        Some(PlatformerMetric::all().iter().map(|metric| metric.spec().name).collect())
+    }
+
+    fn reader(&self) -> Option<&'static dyn Reader> {
+        Some(&reader::GridReader)
+    }
+
+    /// Only a grid of characters has `rows`.
+    fn request_field(&self, _content: &dyn Artifact, export: &Export) -> Option<(&'static str, Json)> {
+        if export.extension != "txt" {
+            return None;
+        }
+        Some(("rows", String::from_utf8_lossy(&export.bytes).lines().collect()))
+    }
+
+    fn legend(&self, content: &dyn Artifact) -> Option<Arc<Legend>> {
+        Some(downcast::<TileGrid>(content)?.legend().clone())
+    }
+
+    /// Its size, its legend and its tiles.
+    fn fingerprint(&self, content: &dyn Artifact) -> Option<Vec<u8>> {
+        let level: &TileGrid = downcast(content)?;
+        let legend: Vec<_> = level.legend().iter().map(|(tile, tags)| (tile_code(tile), tags)).collect();
+        let mut bytes = json!([level.width(), level.height(), legend]).to_string().into_bytes();
+        bytes.reserve(size_of::<i64>() * level.width() * level.height());
+        for tile in tiles_of(level) {
+            bytes.extend_from_slice(&tile_code(tile).to_le_bytes());
+        }
+        Some(bytes)
+    }
+
+    fn comparer(&self) -> Option<&'static dyn Comparer> {
+        Some(&compare::GridComparer)
+    }
+
+    fn size(&self, content: &dyn Artifact) -> Option<Vec<usize>> {
+        let level: &TileGrid = downcast(content)?;
+        Some(vec![level.width(), level.height()])
+    }
+
+    fn describe(&self, contents: &[Arc<dyn Artifact>], has_legend: bool) -> Description {
+        let levels: Vec<&TileGrid> = contents.iter().filter_map(|content| downcast(&**content)).collect();
+        describe::describe(&levels, has_legend)
+    }
+
+    #[cfg(test)]
+    fn example(&self, seed: u64) -> Arc<dyn Artifact> {
+        let mut rng = crate::Rng::new(seed);
+        let tiles = (0..400).map(|_| Tile::from(if rng.chance(0.4) { 'X' } else { '-' })).collect();
+        let legend = Legend::default().with('X', &[Legend::SOLID]).with('-', &["empty"]);
+        Arc::new(TileGrid::from_tiles(20, tiles, Arc::new(legend)).unwrap())
+    }
+}
+
+/// Row by row.
+fn tiles_of(level: &TileGrid) -> impl Iterator<Item = Tile> {
+    (0..level.height()).flat_map(move |y| (0..level.width()).map(move |x| level.tile(x, y)))
+}
+
+/// Characters are even and numbers odd.
+fn tile_code(tile: Tile) -> i64 {
+    match tile.as_char() {
+        Some(letter) => 2 * letter as i64,
+        None => 2 * tile.as_number().unwrap_or_default() + 1,
+    }
+}

@@ -1,0 +1,72 @@
+//! What an editor's file says of the numbers in its layer. They hold for that file alone.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use pcgkit_core::{Legend, Tile};
+
+use crate::io::{Remarks, some_of};
+use crate::kinds::legend::{Census, spelling};
+
+/// The names that say that a value is solid.
+const SOLID_NAMES: [&str; 3] = [Legend::SOLID, "wall", "walls"];
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Numbering {
+    /// The tilesets of a Tiled map in order, each with the id of its first tile.
+    pub tilesets: Vec<(u64, String)>,
+    /// The name of each value of an LDtk layer and that of its group, in lower case.
+    pub names: BTreeMap<Tile, Vec<String>>,
+}
+
+impl Numbering {
+    /// What holds for all these files. If a number stands for different tiles in two of them, nothing does.
+    pub fn common<'a>(files: impl IntoIterator<Item = (&'a Path, &'a Self)>, remarks: &mut Remarks) -> Self {
+        let mut common = Self::default();
+        for (file, own) in files {
+            let renames = |(tile, names): (&Tile, _)| common.names.get(tile).is_some_and(|earlier| earlier != names);
+            if own.tilesets.iter().zip(&common.tilesets).any(|(a, b)| a != b) || own.names.iter().any(renames) {
+                remarks.warn(format!(
+                    "{} has other tilesets or value names than the files before it, so one number may stand for \
+                     different tiles; read it as a source of its own",
+                    file.display()
+                ));
+                return Self::default();
+            }
+            common.tilesets.extend(own.tilesets.iter().skip(common.tilesets.len()).cloned());
+            common.names.extend(own.names.clone());
+        }
+        common
+    }
+
+    /// A legend in which the values that are called walls are solid, if any is.
+    pub fn walls(&self, census: &Census, remarks: &mut Remarks) -> Option<Legend> {
+        let is_wall = |names: &Vec<String>| names.iter().any(|name| SOLID_NAMES.contains(&name.as_str()));
+        self.names.values().find(|names| is_wall(names))?;
+        let (empty, filled) = (Tile::from('0'), census.kinds().filter(|&tile| tile != '0'.into()));
+        let (solid, open): (Vec<Tile>, Vec<Tile>) = filled.partition(|tile| self.names.get(tile).is_some_and(is_wall));
+        let show = |&tile: &Tile| match self.names.get(&tile) {
+            Some(names) => format!("{} ({})", spelling::show(tile), names.join(", ")),
+            None => spelling::show(tile),
+        };
+        let message = "no legend was found, so the values that are called `solid`, `wall` or `walls` are solid";
+        match some_of(open.iter().map(show), 8) {
+            open if open.is_empty() => remarks.note(message),
+            open => remarks.warn(format!("{message}, and not {open}; --solid or --legend says otherwise")),
+        }
+        let legend = Legend::default().with(empty, &["passable", "empty"]);
+        let legend = open.into_iter().fold(legend, |legend, tile| legend.with(tile, &["passable"]));
+        Some(solid.into_iter().fold(legend, |legend, tile| legend.with(tile, &[Legend::SOLID])))
+    }
+
+    /// Adds the names as tags, but leaves it to `legend` what is solid.
+    pub fn tag(&self, legend: Legend) -> Legend {
+        self.names.iter().fold(legend, |legend, (&tile, names)| {
+            let mut tags = legend.tags(tile).unwrap_or_default().to_vec();
+            for name in names.iter().filter(|name| ![Legend::SOLID, "passable"].contains(&name.as_str())) {
+                tags.extend((!tags.contains(name)).then(|| name.clone()));
+            }
+            legend.with(tile, &tags.iter().map(String::as_str).collect::<Vec<_>>())
+        })
+    }
+}

@@ -1,0 +1,173 @@
+//! The options of a corpus, and the cropping and transposing that they ask for.
+
+use std::ops::Range;
+use std::path::Path;
+
+use pcgkit_core::{Error, Result, Subject, bail};
+
+use super::raw::RawLevel;
+use crate::io::BaseFolder;
+use crate::kinds::files::{CorpusOptions, unknown_option};
+use crate::kinds::legend::{Fold, LegendChoice};
+
+const NAMES: [&str; 7] = ["legend", "solid", "layer", "rows", "columns", "transpose", "fold"];
+
+/// How to read the levels of one path.
+#[derive(Debug, Clone, Default)]
+pub struct LevelOptions {
+    pub(super) base: BaseFolder,
+    pub(super) legend: Option<LegendChoice>,
+    /// Whether the user has said that CSV and JSON Lines files hold levels.
+    pub(super) is_levels: bool,
+    pub(super) layer: Option<String>,
+    pub(super) fold: Option<Fold>,
+    rows: Option<Span>,
+    columns: Option<Span>,
+    transpose: bool,
+}
+
+impl LevelOptions {
+    pub fn new(given: &CorpusOptions) -> Result<Self> {
+        let mut options = Self {
+            base: given.base.clone(),
+            legend: given.legend.clone(),
+            is_levels: given.is_declared,
+            ..Self::default()
+        };
+        for (name, value) in &given.settings {
+            options.set(name, value, &given.folder)?;
+        }
+        Ok(options)
+    }
+
+    /// Takes one `NAME=VALUE` of a SOURCE whose relative paths start from `folder`.
+    fn set(&mut self, name: &str, value: &str, folder: &Path) -> Result<()> {
+        let explained =
+            |error: Error| error.context(format_args!("{name}={value}")).about(Subject::Parameter(name.into()));
+        match name {
+            "legend" => self.legend = Some(LegendChoice::Named { name: value.into(), folder: folder.into() }),
+            "solid" => self.legend = Some(LegendChoice::Solid(value.into())),
+            "layer" => self.layer = Some(value.into()),
+            "rows" => self.rows = Some(Span::parse(value).map_err(explained)?),
+            "columns" => self.columns = Some(Span::parse(value).map_err(explained)?),
+            "transpose" => self.transpose = switch(value).ok_or_else(|| explained("expected true or false".into()))?,
+            "fold" => {
+                self.fold = match switch(value) {
+                    Some(true) => Some(Fold::usual()),
+                    Some(false) => None,
+                    None => Some(Fold::parse(value).map_err(explained)?),
+                }
+            }
+            _ => return Err(unknown_option(name, &NAMES)),
+        }
+        Ok(())
+    }
+
+    /// Whether the level lacks some of the rows or columns that were asked for.
+    pub(super) fn overreaches(&self, level: &RawLevel) -> bool {
+        let overreaches = |span: Option<Span>, count| span.is_some_and(|span| span.overreaches(count));
+        overreaches(self.rows, level.height()) || overreaches(self.columns, level.width)
+    }
+
+    /// The level cropped, and then transposed.
+    pub(super) fn reshape(&self, level: RawLevel) -> Result<RawLevel> {
+        if self.rows.is_none() && self.columns.is_none() && !self.transpose {
+            return Ok(level);
+        }
+        let rows = kept(self.rows, level.height(), "rows")?;
+        let columns = kept(self.columns, level.width, "columns")?;
+        let tile_at = |x: usize, y: usize| level.tiles.at(y * level.width + x);
+        let mut tiles = Vec::with_capacity(rows.len() * columns.len());
+        if self.transpose {
+            for x in columns.clone() {
+                tiles.extend(rows.clone().map(|y| tile_at(x, y)));
+            }
+        } else {
+            for y in rows.clone() {
+                tiles.extend(columns.clone().map(|x| tile_at(x, y)));
+            }
+        }
+        let width = if self.transpose { rows.len() } else { columns.len() };
+        Ok(RawLevel { width, tiles: tiles.into(), ..level })
+    }
+}
+
+/// Which of `count` rows or columns are kept by the option with this name.
+fn kept(span: Option<Span>, count: usize, option: &str) -> Result<Range<usize>> {
+    let kept = span.map_or(0..count, |span| span.within(count));
+    if kept.is_empty() {
+        bail!("`{option}=` leaves nothing: the level has {option} 0..{}", count - 1);
+    }
+    Ok(kept)
+}
+
+fn switch(value: &str) -> Option<bool> {
+    match value.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// Rows or columns from `first` to `last` inclusive. Negative ones count back from the end.
+#[derive(Debug, Clone, Copy)]
+struct Span {
+    first: i32,
+    last: i32,
+}
+
+impl Span {
+    fn parse(text: &str) -> Result<Self> {
+        let (first, last) = text.split_once("..").unwrap_or((text, text));
+        let end = |text: &str, open: i32| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+        match (end(first, 0), end(last, -1)) {
+            (Some(first), Some(last)) if first > last && (first < 0) == (last < 0) => bail!("the range is empty"),
+            (Some(first), Some(last)) if !text.trim().is_empty() => Ok(Self { first, last }),
+            _ => bail!("expected FIRST..LAST in whole numbers from 0, as in 1..14"),
+        }
+    }
+
+    fn ends(self, count: usize) -> [i64; 2] {
+        [self.first, self.last].map(|end| i64::from(end) + if end < 0 { count as i64 } else { 0 })
+    }
+
+    fn overreaches(self, count: usize) -> bool {
+        self.ends(count).iter().any(|end| !(0..count as i64).contains(end))
+    }
+
+    fn within(self, count: usize) -> Range<usize> {
+        let [first, last] = self.ends(count);
+        first.max(0) as usize..(last + 1).clamp(0, count as i64) as usize
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::io::Remarks;
+    use crate::io::testing::assert_refused;
+    use crate::kinds::grid::formats::text;
+
+    fn reshaped(settings: &[(&str, &str)]) -> Result<String> {
+        let mut options = LevelOptions::default();
+        for (name, value) in settings {
+            options.set(name, value, Path::new(""))?;
+        }
+        Ok(options.reshape(text::parse("abcd\nefgh\nijkl", &mut Remarks::default())?)?.sketch())
+    }
+
+    #[test]
+    fn ranges_include_both_ends_and_refer_to_the_file() {
+        assert_eq!(reshaped(&[("rows", "1..2"), ("columns", "..1")]).unwrap(), "ef/ij");
+        assert_eq!(reshaped(&[("rows", "-1"), ("columns", "2..9")]).unwrap(), "kl");
+        assert_eq!(reshaped(&[("transpose", "true"), ("rows", "-2..")]).unwrap(), "ei/fj/gk/hl");
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        assert_refused(reshaped(&[("rows", "3..5")]), "`rows=` leaves nothing: the level has rows 0..2");
+        assert_refused(reshaped(&[("rows", "2..1")]), "rows=2..1: the range is empty");
+        assert_refused(reshaped(&[("columns", "1-3")]), "expected FIRST..LAST");
+        assert_refused(reshaped(&[("colums", "1")]), "did you mean `columns`?");
+    }
+}

@@ -1,0 +1,122 @@
+//! A level as its file has it, before a legend gives the tiles a meaning.
+
+use std::sync::Arc;
+
+use pcgkit_core::grid::TileList;
+use pcgkit_core::{Artifact, Picture, Result, Tile, words};
+
+use super::numbering::Numbering;
+use crate::io::{Remarks, limits};
+use crate::kinds::downcast_shared;
+use crate::kinds::legend::{Alphabet, Census, spelling};
+use crate::kinds::product::LARGEST_PICTURE;
+use crate::kinds::read::Draft;
+
+/// Stands where a row was too short, until the legend tells which tile is open. No file can hold it.
+pub const PADDING: char = '\0';
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RawLevel {
+    /// Its own name, in a file that may hold several.
+    pub name: Option<String>,
+    pub alphabet: Alphabet,
+    pub width: usize,
+    /// Row by row.
+    pub tiles: TileList,
+    /// Whether any tile is [`PADDING`].
+    pub is_padded: bool,
+    /// Whether it is one layer of an editor's file.
+    pub is_layer: bool,
+    pub numbering: Option<Arc<Numbering>>,
+}
+
+/// A row's length, and where a message finds it.
+#[derive(Debug, Clone, Copy)]
+pub struct RowShape {
+    pub length: usize,
+    /// The line of the file, or `None` in a format without lines.
+    pub line: Option<usize>,
+}
+
+impl RawLevel {
+    pub fn new(alphabet: Alphabet, width: usize, tiles: Vec<Tile>) -> Self {
+        Self { name: None, alphabet, width, tiles: tiles.into(), is_padded: false, is_layer: false, numbering: None }
+    }
+
+    /// Takes back a draft that the reader of grids made.
+    pub fn from_draft(draft: Arc<dyn Draft>) -> Self {
+        Arc::unwrap_or_clone(downcast_shared(draft).expect("a kind is given only its own drafts"))
+    }
+
+    /// A level with rows of these shapes, whose tiles `push_row` appends. Short rows are padded, with a warning.
+    pub fn from_rows(
+        alphabet: Alphabet,
+        shapes: &[RowShape],
+        remarks: &mut Remarks,
+        mut push_row: impl FnMut(usize, &mut Vec<Tile>) -> Result<()>,
+    ) -> Result<Self> {
+        let width = shapes.iter().map(|shape| shape.length).max().unwrap_or(0);
+        let mut tiles = Vec::with_capacity(limits::level_area(width, shapes.len())?);
+        for row in 0..shapes.len() {
+            push_row(row, &mut tiles)?;
+            tiles.resize((row + 1) * width, PADDING.into());
+        }
+        let short = shapes.iter().filter(|shape| shape.length < width).count();
+        if short > 0 {
+            // Point at the exception, be it the long rows or the short ones.
+            let long_is_usual = 2 * short <= shapes.len();
+            let odd = shapes.iter().position(|shape| (shape.length < width) == long_is_usual).unwrap_or(0);
+            let place = shapes[odd].line.map_or(format!("row {odd}"), |line| format!("line {line}"));
+            remarks.warn(format!(
+                "rows differ in length ({place} has {}); padded {} to {width} with open tiles",
+                words::count(shapes[odd].length, "tile"),
+                words::count(short, "row"),
+            ));
+        }
+        Ok(Self { is_padded: short > 0, ..Self::new(alphabet, width, tiles) })
+    }
+
+    /// Puts `open` wherever a row was too short.
+    pub fn pad_with(&mut self, open: Tile) {
+        self.tiles.replace_each(|tile| if tile == PADDING.into() { open } else { tile });
+    }
+
+    pub fn height(&self) -> usize {
+        self.tiles.len() / self.width
+    }
+
+    pub fn kinds_of_tile(&self) -> usize {
+        Census::of(&self.tiles).kinds().count()
+    }
+
+    #[must_use]
+    pub fn named(self, name: Option<String>) -> Self {
+        Self { name, ..self }
+    }
+
+    /// The rows with `/` between them, and `_` for padding.
+    #[cfg(test)]
+    pub fn sketch(&self) -> String {
+        let separator = if self.alphabet == Alphabet::Characters { "" } else { " " };
+        let row = |row: &[Tile]| row.iter().map(Tile::to_string).collect::<Vec<_>>().join(separator);
+        Vec::from_iter(self.tiles.iter())
+            .chunks(self.width)
+            .map(row)
+            .collect::<Vec<_>>()
+            .join("/")
+            .replace(PADDING, "_")
+    }
+
+    #[cfg(test)]
+    pub fn is_rectangle(&self) -> bool {
+        !self.tiles.is_empty() && self.tiles.len().is_multiple_of(self.width)
+    }
+}
+
+impl Artifact for RawLevel {
+    /// The image that it was read from. A tile that is no colour is white.
+    fn picture(&self) -> Option<Picture> {
+        let colour = |x, y| spelling::colour_of(self.tiles.at(y * self.width + x)).unwrap_or([255; 3]);
+        Some(Picture::from_fn(self.width, self.height(), colour).shrunk_to(LARGEST_PICTURE))
+    }
+}

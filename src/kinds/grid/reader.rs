@@ -1,0 +1,83 @@
+//! Where grids come from.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::formats::{self, Format};
+use super::options::LevelOptions;
+use super::raw::RawLevel;
+use super::worker_legend::WorkerLegend;
+use crate::Result;
+use crate::io::{Remarks, paths};
+use crate::kinds::downcast;
+use crate::kinds::files::{CorpusOptions, FileReader};
+use crate::kinds::legend::Alphabet;
+use crate::kinds::read::{Draft, Printed, Reader};
+use crate::kinds::replies::{Finisher, ProgramLegends};
+
+/// A worker's image of more colours is a picture, and not a level with a pixel per tile.
+const MOST_TILE_COLOURS: usize = 64;
+
+pub(super) struct GridReader;
+
+impl Reader for GridReader {
+    fn has_format(&self, file: &Path) -> bool {
+        Format::of(file).is_some()
+    }
+
+    fn files(&self, options: &CorpusOptions) -> Result<Box<dyn FileReader>> {
+        Ok(Box::new(LevelOptions::new(options)?))
+    }
+
+    fn reply_keys(&self) -> &'static [&'static str] {
+        &["rows", "grid"]
+    }
+
+    fn read_json(&self, value: &Json, remarks: &mut Remarks) -> Result<Arc<dyn Draft>> {
+        Ok(Arc::new(formats::json::from_value(value, remarks)?))
+    }
+
+    fn read_printed(&self, output: Printed, remarks: &mut Remarks) -> Result<Arc<dyn Draft>> {
+        Ok(Arc::new(match output {
+            Printed::Png(bytes) => formats::png::parse(bytes)?,
+            Printed::Text(text) => formats::text::parse(text, remarks)?,
+        }))
+    }
+
+    fn finisher(
+        &self,
+        first: Option<&dyn Draft>,
+        legends: ProgramLegends,
+        remarks: &mut Remarks,
+    ) -> Result<Box<dyn Finisher>> {
+        let first = first.and_then(|draft| downcast(draft));
+        Ok(Box::new(WorkerLegend::settle(first, legends, remarks)?))
+    }
+
+    fn claims_json(&self, value: &Json) -> bool {
+        formats::json::is_level(value)
+    }
+
+    fn claims_delimited(&self, text: &str) -> bool {
+        formats::cells::is_grid(text)
+    }
+
+    fn reason_to_skip(&self, file: &Path, stems: &HashSet<String>) -> Option<&'static str> {
+        if Format::of(file) == Some(Format::Text) && paths::is_documentation(file) {
+            return Some("documentation");
+        }
+        let stem = paths::stem(file).to_lowercase();
+        if stem.strip_suffix("_annotated_path").is_some_and(|original| stems.contains(original)) {
+            return Some("an annotated copy");
+        }
+        None
+    }
+
+    fn is_only_picture(&self, draft: &dyn Draft) -> bool {
+        downcast::<RawLevel>(draft)
+            .is_some_and(|level| level.alphabet == Alphabet::Colours && level.kinds_of_tile() > MOST_TILE_COLOURS)
+    }
+}

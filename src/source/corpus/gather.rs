@@ -1,0 +1,259 @@
+//! Which files of a path are levels. Every file that is left out is named, but for pcgkit's own report on them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use pcgkit_core::{Result, bail_about};
+use rayon::prelude::*;
+
+use crate::io::paths::{self, Listing};
+use crate::io::{Remarks, file_subject, in_file, limits, some_of};
+use crate::kinds::files::{self, Batch, Collection, CorpusOptions, FileContent, FileReader, ReadFile};
+use crate::kinds::read::{Readable, Reader};
+use crate::kinds::{self, Kind};
+
+/// How far below a folder without levels to look for some.
+const SEARCH_DEPTH: usize = 3;
+
+/// Adds the levels of a file, a folder or a pattern to `collection`, and returns their kind.
+pub fn gather(path: &Path, options: &CorpusOptions, collection: &mut Collection) -> Result<&'static dyn Kind> {
+    let sizes = collection.items.iter().filter_map(|item| kinds::of(&*item.content).size(&*item.content));
+    let mut gatherer = Gatherer {
+        options,
+        reading: None,
+        cells: AtomicUsize::new(sizes.map(|size| size.iter().product::<usize>()).sum()),
+        batches: Vec::new(),
+        skipped: BTreeMap::new(),
+        seen: HashSet::new(),
+        remarks: &mut collection.remarks,
+    };
+    if options.base.exists(path) && !options.base.is_dir(path) {
+        gatherer.named_file(path)?;
+    } else {
+        gatherer.folder_or_pattern(path)?;
+    }
+    let reading = gatherer.reading_as(Readable::assumed())?;
+    let batches = gatherer.into_batches(path)?;
+    reading.files.finish(path, batches, collection)?;
+    Ok(reading.readable.kind)
+}
+
+/// The kind that a path is read as, with the reader of its files.
+#[derive(Clone)]
+struct Reading {
+    readable: Readable,
+    files: Arc<dyn FileReader>,
+}
+
+struct Gatherer<'a> {
+    options: &'a CorpusOptions,
+    /// The first files in a known format decide it.
+    reading: Option<Reading>,
+    /// Of the whole corpus so far.
+    cells: AtomicUsize,
+    batches: Vec<Batch>,
+    /// The paths that were left out, by reason.
+    skipped: BTreeMap<&'static str, Vec<PathBuf>>,
+    /// Links can lead to a folder twice.
+    seen: HashSet<PathBuf>,
+    remarks: &'a mut Remarks,
+}
+
+impl Gatherer<'_> {
+    /// How the path is read, which is as `readable` unless that has been decided already.
+    fn reading_as(&mut self, readable: Readable) -> Result<Reading> {
+        if let Some(reading) = &self.reading {
+            return Ok(reading.clone());
+        }
+        let files = readable.reader.files(self.options)?.into();
+        Ok(self.reading.insert(Reading { readable, files }).clone())
+    }
+
+    fn skip(&mut self, path: &Path, reason: &'static str) {
+        if !paths::is_report_of_generate(path) {
+            self.skipped.entry(reason).or_default().push(path.to_owned());
+        }
+    }
+
+    fn read(&self, reader: &dyn FileReader, path: &Path) -> Result<(FileContent, Remarks)> {
+        limits::check_corpus(self.cells.load(Ordering::Relaxed))?;
+        let mut remarks = Remarks::default();
+        let content = reader.read(path, &mut remarks).map_err(|error| in_file(error, path))?;
+        if let FileContent::Pieces { cells, .. } = content {
+            self.cells.fetch_add(cells, Ordering::Relaxed);
+        }
+        Ok((content, remarks))
+    }
+
+    /// A file that the user named must hold levels.
+    fn named_file(&mut self, path: &Path) -> Result<()> {
+        let reading = self.reading_as(Readable::for_file(path).unwrap_or_else(Readable::assumed))?;
+        let (content, remarks) = self.read(&*reading.files, path)?;
+        let name = path.display();
+        self.remarks.append_at(&name, remarks);
+        let pieces = match content {
+            FileContent::Pieces { pieces, .. } => pieces,
+            FileContent::Legend => {
+                bail_about!(file_subject(path), "{name} is a legend, not a level; name it with --legend")
+            }
+            FileContent::Empty => bail_about!(file_subject(path), "{name} holds no level: it is empty"),
+            FileContent::Other(what) => bail_about!(file_subject(path), "{name} holds no level: it is {what}"),
+            FileContent::Broken(error) => return Err(in_file(error, path)),
+        };
+        self.batches.push(Batch {
+            folder: paths::folder_of(path).to_owned(),
+            files: vec![ReadFile { path: path.to_owned(), pieces }],
+            others: Vec::new(),
+        });
+        Ok(())
+    }
+
+    fn folder_or_pattern(&mut self, path: &Path) -> Result<()> {
+        let base = &self.options.base;
+        let (folders, files): (Vec<_>, Vec<_>) =
+            paths::expand(path, base)?.into_iter().partition(|path| base.is_dir(path));
+        // A pattern such as `*.dat` says that an unknown extension is wanted.
+        let takes_any = files.iter().all(|file| Readable::for_file(file).is_none());
+        let mut by_folder: Vec<(&Path, Vec<PathBuf>)> = Vec::new();
+        for file in &files {
+            match by_folder.iter_mut().rfind(|(folder, _)| *folder == paths::folder_of(file)) {
+                Some((_, files)) => files.push(file.clone()),
+                None => by_folder.push((paths::folder_of(file), vec![file.clone()])),
+            }
+        }
+        for (folder, files) in by_folder {
+            self.files(folder, files, takes_any)?;
+        }
+        for folder in &folders {
+            if folder != path && paths::is_hidden(folder) {
+                self.skip(folder, "hidden");
+            } else {
+                self.folder(folder, 0)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads a folder's own levels, or if it has none, those of the folders in it.
+    fn folder(&mut self, folder: &Path, depth: usize) -> Result<()> {
+        let real_folder = self.options.base.resolve(folder).canonicalize().unwrap_or_else(|_| folder.to_owned());
+        if !self.seen.insert(real_folder) {
+            self.skip(folder, "a link to a folder that was read");
+            return Ok(());
+        }
+        let Listing { files, folders } = Listing::of(folder, &self.options.base)?;
+        let has_levels = self.files(folder, files, false)?;
+        // A game of the Video Game Level Corpus keeps screenshots and annotated copies beside `Processed`.
+        let has_processed = folders.iter().any(|inner| paths::name(inner) == "Processed");
+        for inner in &folders {
+            if paths::is_hidden(inner) {
+                self.skip(inner, "hidden");
+            } else if has_levels || depth == SEARCH_DEPTH || (has_processed && paths::name(inner) != "Processed") {
+                self.skip(inner, "a folder");
+            } else {
+                self.folder(inner, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The kind that the path is read as, or else the one that these files suggest.
+    fn kind_for(&self, files: &[PathBuf]) -> Readable {
+        if let Some(reading) = &self.reading {
+            return reading.readable;
+        }
+        let is_telling = |file: &&Path| {
+            !paths::is_hidden(file) && !paths::is_documentation(file) && !paths::is_report_of_generate(file)
+        };
+        let telling: Vec<&Path> = files.iter().map(PathBuf::as_path).filter(is_telling).collect();
+        Readable::for_files(&telling).unwrap_or_else(Readable::assumed)
+    }
+
+    /// Reads those of a folder's files that are levels, and says whether there were any.
+    fn files(&mut self, folder: &Path, files: Vec<PathBuf>, takes_any: bool) -> Result<bool> {
+        let readable = self.kind_for(&files);
+        let stems = files::stems(&files);
+        let mut wanted = Vec::new();
+        for file in files {
+            match reason_in_name(&file, readable.reader, &stems, takes_any) {
+                Some(reason) => self.skip(&file, reason),
+                None => wanted.push(file),
+            }
+        }
+        if wanted.is_empty() {
+            return Ok(false);
+        }
+        let reader = self.reading_as(readable)?.files;
+        // All are read before an error is chosen, so that it is the first in order whatever the threads.
+        let contents: Vec<_> = wanted.par_iter().map(|file| self.read(&*reader, file)).collect();
+        let mut batch = Batch { folder: folder.to_owned(), ..Batch::default() };
+        let mut broken = Vec::new();
+        for (path, content) in wanted.into_iter().zip(contents) {
+            let (content, remarks) = content?;
+            self.remarks.append_at(path.display(), remarks);
+            match content {
+                FileContent::Pieces { pieces, .. } => batch.files.push(ReadFile { path, pieces }),
+                FileContent::Legend => self.skip(&path, "a legend"),
+                FileContent::Broken(error) => broken.push((path, error)),
+                FileContent::Empty => self.remarks.warn(format!("skipped {}, which is empty", path.display())),
+                FileContent::Other(what) => {
+                    self.skip(&path, what);
+                    batch.others.push(path);
+                }
+            }
+        }
+        for picture in reader.remove_pictures(&mut batch, &stems) {
+            self.skip(&picture, "a picture");
+        }
+        for (path, error) in broken {
+            // Among levels in JSON it is a damaged level, and elsewhere most likely a damaged legend.
+            if batch.files.iter().any(|level| paths::extension(&level.path) == paths::extension(&path)) {
+                return Err(in_file(error, &path));
+            }
+            self.remarks.warn(format!("skipped {}: {error}", path.display()));
+            batch.others.push(path);
+        }
+        if batch.files.is_empty() {
+            return Ok(false);
+        }
+        self.batches.push(batch);
+        Ok(true)
+    }
+
+    /// What was read, once all that was left out has been noted.
+    fn into_batches(self, path: &Path) -> Result<Vec<Batch>> {
+        limits::check_corpus(self.cells.into_inner())?;
+        let skipped = self.skipped.iter().map(|(reason, paths)| {
+            format!("skipped {} ({reason})", some_of(paths.iter().map(|path| path.display()), 5))
+        });
+        if self.batches.is_empty() {
+            let causes: String =
+                skipped.chain(self.remarks.warnings.drain(..)).map(|cause| format!("; {cause}")).collect();
+            bail_about!(file_subject(path), "there are no levels in {}{causes}", path.display());
+        }
+        for notice in skipped {
+            self.remarks.note(notice);
+        }
+        if self.options.base.is_dir(path) && self.batches[0].folder != path {
+            let folders = some_of(self.batches.iter().map(|batch| batch.folder.display()), 8);
+            self.remarks.note(format!("reading the levels in {folders}"));
+        }
+        Ok(self.batches)
+    }
+}
+
+/// Why a file is no level, if its name says so. `stems` are those of its folder.
+fn reason_in_name(file: &Path, reader: &dyn Reader, stems: &HashSet<String>, takes_any: bool) -> Option<&'static str> {
+    let has_format = reader.has_format(file);
+    if paths::is_hidden(file) {
+        Some("hidden")
+    } else if !has_format && paths::is_documentation(file) {
+        Some("documentation")
+    } else if !has_format && !takes_any {
+        Some("not a level format; a pattern such as '*.dat' reads any file as text")
+    } else {
+        reader.reason_to_skip(file, stems)
+    }
+}

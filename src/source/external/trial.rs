@@ -1,0 +1,81 @@
+//! Samples that are made only to learn about a program.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use pcgkit_core::{Seeds, words};
+
+use super::fault::FalseStarts;
+use super::made::Maker;
+use super::metric::Reported;
+use super::producer::{Answered, External, make_one};
+use crate::io::declared::check_metric_name;
+use crate::kinds::product::ReportedValue;
+use crate::lock::lock;
+use crate::source::{Measure, Requests};
+use crate::{MetricSpec, ParamSpec, Result, Rng, Status, bail};
+
+/// Trial samples go on until there have been this many, or they have taken this long.
+const MOST_TRIALS: usize = 100;
+const TRIAL_TIME: Duration = Duration::from_secs(10);
+/// After this many errors, other values of the parameters are tried.
+const TRIALS_AS_SET: usize = 8;
+
+/// The request for the trial with this number. Every other one of the later trials draws the `varied` parameters.
+fn trial(number: usize, varied: &[ParamSpec], values: &[f64]) -> Requests {
+    let mut request = Requests::one(Seeds::new(0, 0).get(number as u64), values);
+    if number >= TRIALS_AS_SET && number % 2 == 1 {
+        let mut rng = Rng::new(number as u64);
+        for (spec, value) in varied.iter().zip(&mut request.values).filter(|(spec, _)| !spec.fixed) {
+            *value = spec.draw(rng.unit());
+        }
+    }
+    request
+}
+
+/// The first trial that works, or an error if there is no hope of one.
+pub fn first_sample(maker: &dyn Maker, params: &[ParamSpec], values: &[f64], timeout: Duration) -> Result<Answered> {
+    let started = Instant::now();
+    let mut false_starts = FalseStarts::default();
+    let mut only_errors = true;
+    loop {
+        // Other values would hide that every sample as set is going to cost a restart.
+        let request = trial(false_starts.count, if only_errors { params } else { &[] }, values);
+        let fault = match make_one(maker, &request)? {
+            Ok(made) => return Ok(Answered { request, made }),
+            Err(fault) => fault,
+        };
+        only_errors &= fault.failure.status == Status::Error && fault.evidence.is_empty();
+        let is_hopeless = false_starts.add(fault.failure.status, timeout);
+        let count = false_starts.count;
+        if is_hopeless || count >= MOST_TRIALS || (count > TRIALS_AS_SET && started.elapsed() > TRIAL_TIME) {
+            let evidence = if fault.evidence.is_empty() { maker.stderr() } else { fault.evidence };
+            bail!(
+                "every sample failed, so it was stopped after {}. At seed {}: {}{evidence}",
+                words::count(count, "sample"),
+                request.seeds[0],
+                fault.failure.message
+            );
+        }
+    }
+}
+
+/// Looks through more samples for a metric that the program gives only for some.
+pub fn search_metric(
+    producer: &External,
+    params: &[ParamSpec],
+    values: &[f64],
+    name: &str,
+) -> Option<Arc<dyn Measure>> {
+    check_metric_name(name).ok()?;
+    let started = Instant::now();
+    for number in (1..MOST_TRIALS).take_while(|_| started.elapsed() < TRIAL_TIME) {
+        if let Ok(Ok(made)) = make_one(&*producer.maker, &trial(number, params, values))
+            && ReportedValue::find(&made.metrics, name).is_some()
+        {
+            lock(&producer.warnings).late_metrics.insert(name.into(), true);
+            return Some(Reported::measure(&MetricSpec::new(name, "")));
+        }
+    }
+    None
+}
