@@ -13,7 +13,8 @@ fn cave() -> Result<GeneratorSource> {
 }
 
 pub(super) fn labels(input: &[u8]) -> Result<()> {
-    let (scratch, cave) = (Scratch::new(), cave()?);
+    let scratch = Scratch::new();
+    let cave = cave()?;
     let labels = Labels::read(scratch.write("labels.csv", input), &cave)?;
     if labels.examples.iter().map(|example| example.terms.len()).sum::<usize>() > MOST_LABELS {
         return Ok(());
@@ -24,10 +25,12 @@ pub(super) fn labels(input: &[u8]) -> Result<()> {
 /// `index.adj`, a line of three dashes, and `data.adj`.
 pub(super) fn wordnet(input: &[u8]) -> Result<()> {
     let (index, data) = input.split_at(memchr::memmem::find(input, b"---\n").ok_or("no dashes")?);
-    let (scratch, mut cave, mut labels) = (Scratch::new(), cave()?, Labels::default());
+    let scratch = Scratch::new();
     scratch.write("index.adj", index);
     scratch.write("data.adj", &data[4..]);
     let options = TrainOptions { wordnet: Some(WordNet::open(scratch.folder())?), ..TrainOptions::default() };
+    let mut cave = cave()?;
+    let mut labels = Labels::default();
     for (step, description) in (0..).zip(["very wet", "wet", "damp", "dry", "very dry, not wet#2"]) {
         cave.set("isc", f64::from(step) / 4.0)?;
         labels.add(&cave, description)?;

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use super::{Scratch, stays_inside, text_of};
 use crate::commands::measure::method::overview;
-use crate::io::{Remarks, decode, json};
+use crate::io::{BaseFolder, Remarks, decode, json};
 use crate::kinds::legend;
-use crate::{Artifact, Registry, Result, Source, SourceOptions, Status, Survey, bail};
+use crate::{Artifact, Registry, Result, Source, Status, Survey, bail};
 
 /// Larger levels only take longer to measure.
 const MOST_MEASURED_TILES: usize = 2000;
@@ -17,6 +17,11 @@ pub(super) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     registry.generators.retain(|entry| entry.name != "population");
     Registry { refuses_programs: true, ..registry }
 });
+
+/// [`REGISTRY`], with relative paths that start in the scratch folder.
+pub(super) fn registry_in(scratch: &Scratch) -> Registry {
+    Registry { base: BaseFolder::new(scratch.folder()), ..REGISTRY.clone() }
+}
 
 /// The first line is the file's extension with any options, such as `csv:rows=1..`, and the rest is the file.
 pub(super) fn levels(input: &[u8]) -> Result<()> {
@@ -34,12 +39,13 @@ pub(super) fn legends(input: &[u8]) -> Result<()> {
     let scratch = Scratch::new();
     scratch.write("legend.json", input);
     scratch.write("level.txt", "--E-\n#.\nXX1X\n");
-    ["level.txt", "level.txt:fold=true"].iter().try_for_each(|source| measure(&open_in(&scratch, source)?))
+    measure(&open_in(&scratch, "level.txt")?)?;
+    measure(&open_in(&scratch, "level.txt:fold=true")?)
 }
 
 fn open(prefix: &str, input: &[u8]) -> Result<Source> {
     let (ending, content) = input.split_at(input.iter().position(|&byte| byte == b'\n').ok_or("no first line")? + 1);
-    let (ending, scratch) = (text_of(ending)?.trim(), Scratch::new());
+    let ending = text_of(ending)?.trim();
     let extension = ending.split(':').next().unwrap_or_default();
     if extension.len() > 8 || !extension.bytes().all(|byte| byte.is_ascii_lowercase()) {
         bail!("no extension");
@@ -47,15 +53,14 @@ fn open(prefix: &str, input: &[u8]) -> Result<Source> {
     if let Ok(document) = decode(content.into(), &mut Remarks::default()).and_then(|text| json::parse(&text)) {
         Scratch::check_paths(&document, &["externalRelPath"])?;
     }
+    let scratch = Scratch::new();
     scratch.write(&format!("file.{extension}"), content);
     open_in(&scratch, &format!("{prefix}file.{ending}"))
 }
 
 fn open_in(scratch: &Scratch, source: &str) -> Result<Source> {
     stays_inside(source)?;
-    let mut options = SourceOptions::default();
-    options.named.folder = scratch.folder();
-    Ok(REGISTRY.open_all(&[source], &options)?.remove(0))
+    registry_in(scratch).open(source)
 }
 
 /// Takes the default metrics of a corpus or a table.

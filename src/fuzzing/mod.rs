@@ -41,7 +41,8 @@ pub fn run(name: &str, input: &[u8]) -> Result<()> {
         static POOL: std::sync::Once = std::sync::Once::new();
         POOL.call_once(|| rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap());
     }
-    TARGETS.iter().find(|(own, _)| *own == name).expect("the target is listed").1(input)
+    let (_, target) = TARGETS.iter().find(|(own, _)| *own == name).expect("the target is listed");
+    target(input)
 }
 
 fn text_of(input: &[u8]) -> Result<&str> {
@@ -55,7 +56,7 @@ mod tests {
 
     use super::*;
 
-    /// A seed that is refused would leave the fuzzer at the door.
+    /// A seed that is refused would give the fuzzer no way into the reader.
     #[test]
     fn every_target_has_seeds_and_accepts_them() {
         for (name, _) in TARGETS {

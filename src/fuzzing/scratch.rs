@@ -32,14 +32,16 @@ impl Scratch {
 
     /// Refuses JSON in which one of these keys, at any depth, has a path that could lead outside.
     pub fn check_paths(json: &Json, keys: &[&str]) -> Result<()> {
-        match json {
-            Json::Array(items) => items.iter().try_for_each(|item| Self::check_paths(item, keys)),
-            Json::Object(fields) => fields.iter().try_for_each(|(key, value)| match value {
-                Json::String(path) if keys.contains(&key.as_str()) => stays_inside(path),
-                _ => Self::check_paths(value, keys),
-            }),
-            _ => Ok(()),
+        for item in json.as_array().into_iter().flatten() {
+            Self::check_paths(item, keys)?;
         }
+        for (key, value) in json.as_object().into_iter().flatten() {
+            match value {
+                Json::String(path) if keys.contains(&key.as_str()) => stays_inside(path)?,
+                _ => Self::check_paths(value, keys)?,
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! What users type: sources, conditions, rules, targets and `pcgkit.toml`.
 
-use super::files::{REGISTRY, measure};
+use super::files::{measure, registry_in};
 use super::{Scratch, stays_inside, text_of};
 use crate::commands::shared::expression::{Condition, Rule};
 use crate::commands::tune::method::Target;
@@ -8,7 +8,7 @@ use crate::io::config::{Config, parse_timeout};
 use crate::sample::Shard;
 use crate::source::{external, settings};
 use crate::study::claims::{Quantity, Test};
-use crate::{MetricSpec, MetricTable, ParamRange, Result, Source, SourceOptions, Survey, bail};
+use crate::{MetricSpec, MetricTable, ParamRange, Result, Source, Survey};
 
 pub(super) fn sources(input: &[u8]) -> Result<()> {
     let text = text_of(input)?;
@@ -16,43 +16,30 @@ pub(super) fn sources(input: &[u8]) -> Result<()> {
     if external::is_program(text) {
         return external::fuzzing::command(text);
     }
-    let inline = settings::split(text)?.1;
+    let (_, inline) = settings::split(text)?;
     if !inline.is_empty() {
         assert_eq!(settings::parse(&settings::join(&inline)).as_ref(), Ok(&inline));
     }
-    check_source(text)?;
-    // As the settings of a file, their paths start from its folder.
-    let (scratch, mut options) = (furnished(), SourceOptions::default());
-    options.named.folder = scratch.folder();
-    if REGISTRY.generator_names().contains(&text.split(':').next().unwrap_or_default()) {
-        options.named.preset = inline;
-    }
-    use_source(&REGISTRY.open_all(&[text], &options)?[0])
+    stays_inside(text)?;
+    let scratch = scratch_with_sources();
+    use_source(&registry_in(&scratch).open(text)?)
 }
 
 pub(super) fn config(input: &[u8]) -> Result<()> {
-    let scratch = furnished();
-    let config = Config::parse(&scratch.folder().join("pcgkit.toml"), text_of(input)?)?;
+    let scratch = scratch_with_sources();
+    let config = Config::parse("pcgkit.toml".as_ref(), text_of(input)?)?;
     for rule in config.checks.iter().filter_map(|check| check.get("require")).flat_map(|rules| rules.items()) {
         _ = rule.error_within(0..rule.text()?.len(), "a fault");
     }
-    let registry = REGISTRY.clone().with_config(config.clone());
+    let registry = registry_in(&scratch).with_config(config.clone());
     for named in config.sources.iter().filter(|named| !external::is_program(&named.source)) {
-        check_source(&named.node.json().to_string())?;
+        stays_inside(&named.node.json().to_string())?;
         use_source(&registry.open(&named.name)?)?;
     }
     Ok(())
 }
 
-/// A corpus within a corpus's setting would be looked for in the current folder.
-fn check_source(text: &str) -> Result<()> {
-    if text.matches("corpus").count() > 1 {
-        bail!("it names a corpus twice");
-    }
-    stays_inside(text)
-}
-
-fn furnished() -> Scratch {
+fn scratch_with_sources() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("levels/1.txt", "--E-\n-o--\nXX-X\n");
     scratch.write("legend.json", r#"{"tiles": {"X": ["solid"], "-": ["empty"], "E": ["enemy"], "o": ["coin"]}}"#);

@@ -50,31 +50,39 @@ fn maps_for(design: &Design) -> Result<Arc<Maps>> {
 
 pub(super) fn designs(input: &[u8]) -> Result<()> {
     let design = Design::parse("design.toml", text_of(input)?)?;
-    assert_eq!(design.specs().iter().try_for_each(|spec| spec.validate()), Ok(()));
-    let (maps, prototypes) = (maps_for(&design)?, design.prototypes.iter());
+    for spec in design.specs() {
+        assert_eq!(spec.validate(), Ok(()));
+    }
+    let maps = maps_for(&design)?;
+    let prototypes = design.prototypes.iter();
     if prototypes.clone().map(|prototype| prototype.count).sum::<usize>() > MOST_SETTLEMENTS
         || prototypes.map(|prototype| prototype.count * prototype.characters).sum::<usize>() > MOST_CHARACTERS
         || design.search.polls.max(design.search.offspring) > MOST_TRIES
     {
         return Ok(());
     }
-    go_on(World::new(Arc::new(design), maps, 0))
+    simulate_and_report(World::new(Arc::new(design), maps, 0))
 }
 
 pub(super) fn states(input: &[u8]) -> Result<()> {
     let state = State::parse(text_of(input)?)?;
     let design = Arc::new(Design::parse("design.toml", DESIGN)?);
-    go_on(World::resume(&state, design.clone(), maps_for(&design)?)?.0)
+    simulate_and_report(World::resume(&state, design.clone(), maps_for(&design)?)?.0)
 }
 
 /// Simulates a generation and reports. What is then saved must resume.
-fn go_on(mut world: World) -> Result<()> {
+fn simulate_and_report(mut world: World) -> Result<()> {
     world.run(1);
     let saved = State::parse(&world.state(Origin::default()).to_json());
     let resumed = saved.and_then(|saved| World::resume(&saved, world.design().clone(), world.maps().clone()));
     assert_eq!(resumed.map(|(again, _)| again.settlements().len()), Ok(world.settlements().len()));
     let society = Society::new(&world)?;
     let report = populate::report(world, society, Origin::default(), &[], false)?;
-    report.figures.iter().for_each(|(_, draw)| drop(draw()));
-    Ok(report.tables.iter().try_for_each(|(_, table)| csv::write(table, &mut std::io::sink()))?)
+    for (_, draw) in &report.figures {
+        draw();
+    }
+    for (_, table) in &report.tables {
+        csv::write(table, &mut std::io::sink())?;
+    }
+    Ok(())
 }

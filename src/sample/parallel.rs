@@ -64,12 +64,27 @@ pub(crate) struct Sampling {
 impl Sampling {
     /// For work on all of `samples` at once: it is given the share that is done, and shows as many of them done.
     pub fn progress_by_share(&self, samples: usize) -> impl FnMut(f64) -> Result<()> {
-        self.progress.iter().for_each(|progress| progress.expect(samples));
+        self.expect(samples);
         let mut shown = 0;
         move |share| {
             let more = ((share * samples as f64) as usize).saturating_sub(shown);
             shown += more;
-            self.progress.iter().try_for_each(|progress| progress.advance(more))
+            self.advance(more)
+        }
+    }
+
+    /// As [`Progress::expect`], if anything watches the run.
+    pub fn expect(&self, samples: usize) {
+        if let Some(progress) = &self.progress {
+            progress.expect(samples);
+        }
+    }
+
+    /// As [`Progress::advance`], if anything watches the run.
+    pub fn advance(&self, samples: usize) -> Result<()> {
+        match &self.progress {
+            Some(progress) => progress.advance(samples),
+            None => Ok(()),
         }
     }
 }
@@ -135,47 +150,98 @@ pub(super) fn measure_and_record(
     let mut status = vec![Status::Ok; count];
     let mut columns: Vec<Vec<f64>> = metrics.iter().map(|_| vec![0.0; count]).collect();
     let unfilled = Rows { first: 0, status: &mut status, columns: columns.iter_mut().map(Vec::as_mut_slice).collect() };
-    let (unfilled, messages, stop) = (Mutex::new(unfilled), Mutex::new(BTreeMap::new()), Mutex::new(None::<Error>));
-    let threads = rayon::current_num_threads().min(count);
-    sampling.progress.iter().for_each(|progress| progress.expect(count));
+    let run = Run {
+        metrics,
+        sampling,
+        recorder,
+        threads: rayon::current_num_threads().min(count),
+        unfilled: Mutex::new(unfilled),
+        messages: Mutex::default(),
+        error: Mutex::default(),
+    };
+    sampling.expect(count);
+    rayon::scope(|scope| {
+        for _ in 0..run.threads {
+            scope.spawn(|_| run.work(&produce));
+        }
+    });
 
-    let work = || {
+    if let Some(error) = lock(&run.error).take() {
+        return Err(error);
+    }
+    let messages = std::mem::take(&mut *lock(&run.messages));
+    Ok(Measured { status, columns, messages })
+}
+
+/// What the threads of one run share.
+struct Run<'a> {
+    metrics: &'a [Arc<dyn Measure>],
+    sampling: &'a Sampling,
+    recorder: Option<Recorder<'a>>,
+    threads: usize,
+    unfilled: Mutex<Rows<'a>>,
+    messages: Mutex<BTreeMap<usize, String>>,
+    /// The first error, which stops every thread.
+    error: Mutex<Option<Error>>,
+}
+
+impl Run<'_> {
+    /// Fills batches until none is left or the run is stopped.
+    fn work(&self, produce: &impl Fn(Range<usize>, &mut dyn FnMut(Outcome)) -> Result<()>) {
         let mut size = 1;
-        while lock(&stop).is_none() {
-            let Some(mut batch) = lock(&unfilled).cut(size, threads) else { break };
-            let (started, mut row) = (Instant::now(), 0);
-            let rows = batch.first..batch.first + batch.status.len();
-            let (mut unrecorded, mut unrecorded_messages, mut recorded_at) = (rows.start, Vec::new(), started);
-            let produced = produce(rows.clone(), &mut |outcome| {
-                if let Some(message) = batch.fill(row, outcome, metrics, sampling.undefined.unwrap_or(f64::NAN)) {
-                    unrecorded_messages.extend(recorder.map(|_| message.clone()));
-                    Measured::keep_message(&mut lock(&messages), batch.first + row, message);
-                }
-                row += 1;
-                let end = rows.start + row;
-                if let Some(record) = recorder.filter(|_| end == rows.end || recorded_at.elapsed() > UNRECORDED_TIME) {
-                    let finished = Finished { batch: &batch, rows: unrecorded..end, messages: &unrecorded_messages };
-                    if let Err(error) = record(finished) {
-                        lock(&stop).get_or_insert(error);
-                    }
-                    (unrecorded, recorded_at) = (end, Instant::now());
-                    unrecorded_messages.clear();
-                }
-            });
-            let produced = produced.and_then(|()| metrics.iter().try_for_each(|metric| metric.check()));
-            if let Err(error) = produced.and_then(|()| sampling.progress.iter().try_for_each(|bar| bar.advance(row))) {
-                lock(&stop).get_or_insert(error);
-                break;
+        while lock(&self.error).is_none() {
+            let Some(batch) = lock(&self.unfilled).cut(size, self.threads) else { break };
+            let started = Instant::now();
+            if let Err(error) = self.fill_batch(batch, produce) {
+                self.stop(error);
             }
-            assert_eq!(row, batch.status.len(), "a producer must answer every request");
             size = if started.elapsed() < BATCH_TIME { (2 * size).min(LARGEST_BATCH) } else { size.div_ceil(2) };
         }
-    };
-    rayon::scope(|scope| (0..threads).for_each(|_| scope.spawn(|_| work())));
+    }
 
-    drop(unfilled);
-    let messages = std::mem::take(&mut *lock(&messages));
-    lock(&stop).take().map_or(Ok(Measured { status, columns, messages }), Err)
+    fn fill_batch(
+        &self,
+        mut batch: Rows,
+        produce: &impl Fn(Range<usize>, &mut dyn FnMut(Outcome)) -> Result<()>,
+    ) -> Result<()> {
+        let rows = batch.first..batch.first + batch.status.len();
+        let undefined = self.sampling.undefined.unwrap_or(f64::NAN);
+        let mut next_row = rows.start;
+        let mut first_unrecorded = rows.start;
+        let mut unrecorded_messages = Vec::new();
+        let mut recorded_at = Instant::now();
+        produce(rows.clone(), &mut |outcome| {
+            if let Some(message) = batch.fill(next_row - rows.start, outcome, self.metrics, undefined) {
+                if self.recorder.is_some() {
+                    unrecorded_messages.push(message.clone());
+                }
+                Measured::keep_message(&mut lock(&self.messages), next_row, message);
+            }
+            next_row += 1;
+            if let Some(record) = self.recorder
+                && (next_row == rows.end || recorded_at.elapsed() > UNRECORDED_TIME)
+            {
+                let finished =
+                    Finished { batch: &batch, rows: first_unrecorded..next_row, messages: &unrecorded_messages };
+                if let Err(error) = record(finished) {
+                    self.stop(error);
+                }
+                first_unrecorded = next_row;
+                recorded_at = Instant::now();
+                unrecorded_messages.clear();
+            }
+        })?;
+        for metric in self.metrics {
+            metric.check()?;
+        }
+        self.sampling.advance(next_row - rows.start)?;
+        assert_eq!(next_row, rows.end, "a producer must answer every request");
+        Ok(())
+    }
+
+    fn stop(&self, error: Error) {
+        lock(&self.error).get_or_insert(error);
+    }
 }
 
 /// Consecutive rows of the output.
@@ -209,7 +275,9 @@ impl<'a> Rows<'a> {
         });
         let failure = measured.err()?;
         self.status[row] = failure.status;
-        self.columns.iter_mut().for_each(|column| column[row] = f64::NAN);
+        for column in &mut self.columns {
+            column[row] = f64::NAN;
+        }
         Some(failure.message)
     }
 }

@@ -41,7 +41,10 @@ impl Plan {
     pub fn seed(&self, row: usize) -> u32 {
         match self {
             Self::Points { seeds, .. } | Self::Random { seeds, .. } => seeds.get(self.id(row)),
-            Self::Rows(rows) => rows[row].0,
+            Self::Rows(rows) => {
+                let (seed, _) = rows[row];
+                seed
+            }
         }
     }
 
@@ -64,13 +67,18 @@ impl Plan {
                     values[start + index] = spec.draw(rng.unit());
                 }
             }
-            Self::Rows(rows) => values.extend_from_slice(&rows[row].1),
+            Self::Rows(rows) => {
+                let (_, own_values) = &rows[row];
+                values.extend_from_slice(own_values);
+            }
         }
     }
 
-    pub fn requests(&self, rows: Range<usize>) -> Requests {
+    pub fn requests(&self, rows: impl Iterator<Item = usize> + Clone) -> Requests {
         let mut requests = Requests { seeds: rows.clone().map(|row| self.seed(row)).collect(), ..Default::default() };
-        rows.for_each(|row| self.push_values(row, &mut requests.values));
+        for row in rows {
+            self.push_values(row, &mut requests.values);
+        }
         requests
     }
 }

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use pcgkit_core::{Seeds, words};
+use pcgkit_core::{Seeds, bail_option, words};
 
-use super::parallel::{Announced, measure_rows};
+use super::parallel::{Announced, Measured, measure_rows};
 use super::samples::Origin;
 use super::store::StoredSource;
 use super::{Plan, Samples, Sampling};
 use crate::source::{Measure, Product, Requests, Swept, catch_panic};
-use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result, bail};
+use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result};
 
 /// The most measurements that one run holds in memory: 4 GB of them.
 const MOST_VALUES: usize = 500_000_000;
@@ -40,7 +40,11 @@ impl Sampler {
             named => source.metrics.select(named, source.name())?,
         };
         if metrics.is_empty() {
-            bail!("{} has no default metrics; name one with --metric, or register one for its content", source.name());
+            bail_option!(
+                "metric",
+                "{} has no default metrics; name one with --metric, or register one for its content",
+                source.name()
+            );
         }
         Ok(Self { source: source.clone(), metrics, sampling: Sampling::default() })
     }
@@ -109,14 +113,17 @@ impl Sampler {
 
     /// Refuses a run of no samples, or of more than can be held.
     pub(crate) fn check_size(&self, points: usize, samples: usize) -> Result<()> {
-        let (total, most) = (points.saturating_mul(samples), MOST_VALUES / self.metrics.len().max(1));
         if samples == 0 {
-            bail!("--samples must be at least 1");
+            bail_option!("samples", "--samples must be at least 1");
         }
+        let total = points.saturating_mul(samples);
+        let most = MOST_VALUES / self.metrics.len().max(1);
         if total > most {
-            let (total, metrics) = (words::count(total, "sample"), words::count(self.metrics.len(), "metric"));
-            bail!(
-                "{total} of {metrics} are too many to hold; the limit is {}. Lower --samples",
+            bail_option!(
+                "samples",
+                "{} of {} are too many to hold; the limit is {}. Lower --samples",
+                words::count(total, "sample"),
+                words::count(self.metrics.len(), "metric"),
                 words::thousands(most)
             );
         }
@@ -124,14 +131,20 @@ impl Sampler {
     }
 
     pub(crate) fn run(&self, plan: Plan) -> Result<Samples> {
-        let produce = |rows, deliver: &mut dyn FnMut(_)| self.source.producer.produce(&plan.requests(rows), deliver);
-        let measured = match self.sampling.store.as_ref().filter(|_| !self.metrics.is_empty()) {
-            Some(store) => {
-                store.measure(StoredSource::Generator(&self.source), &plan, &self.metrics, &self.sampling)?
-            }
-            None => measure_rows(plan.len(), &self.metrics, &self.sampling, produce)?,
+        let measured = if let Some(store) = &self.sampling.store
+            && !self.metrics.is_empty()
+        {
+            store.measure(StoredSource::Generator(&self.source), &plan, &self.metrics, &self.sampling)?
+        } else {
+            measure_rows(plan.len(), &self.metrics, &self.sampling, |rows, deliver| {
+                self.source.producer.produce(&plan.requests(rows), deliver)
+            })?
         };
-        Ok(Samples::new(self.source.label(), Origin::Generated(self.source.clone(), plan), self.metrics(), measured))
+        Ok(self.samples(plan, measured))
+    }
+
+    fn samples(&self, plan: Plan, measured: Measured) -> Samples {
+        Samples::new(self.source.label(), Origin::Generated(self.source.clone(), plan), self.metrics(), measured)
     }
 
     /// As [`Sampler::run`], and also returns what `keep` makes of each row's number and artifact.
@@ -156,14 +169,14 @@ impl Sampler {
             self.source.producer.produce(&requests, &mut |outcome| {
                 let row = rows.next().unwrap_or_default();
                 deliver(outcome.and_then(|product| {
-                    catch_panic(|| Ok(keep(row, &product).map(|value| kept[row].set(value))))?;
+                    if let Some(value) = catch_panic(|| Ok(keep(row, &product)))? {
+                        _ = kept[row].set(value);
+                    }
                     Ok(product)
                 }));
             })
         })?;
-        let samples =
-            Samples::new(self.source.label(), Origin::Generated(self.source.clone(), plan), self.metrics(), measured);
-        Ok((samples, kept.into_iter().map(OnceLock::into_inner).collect()))
+        Ok((self.samples(plan, measured), kept.into_iter().map(OnceLock::into_inner).collect()))
     }
 
     /// The picture of a replicate at these values, if it can be made and has one.

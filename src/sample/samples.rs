@@ -131,7 +131,8 @@ impl Samples {
 
     /// A table's `seed` cell.
     pub(crate) fn recorded_seed(&self, row: usize) -> Option<f64> {
-        match self.recorded_settings().0? {
+        let (seeds, _) = self.recorded_settings();
+        match seeds? {
             Values::Numbers(seeds) => Some(seeds[row]),
             Values::Labels { .. } => None,
         }

@@ -30,11 +30,14 @@ impl Tally {
             self.undefined = samples.metrics().iter().map(|spec| (spec.name.clone(), 0)).collect();
         }
         let failed = samples.measured.status.iter().filter(|&&status| status != Status::Ok).count();
-        (self.total, self.failed) = (self.total + samples.len(), self.failed + failed);
+        self.total += samples.len();
+        self.failed += failed;
         for ((_, count), column) in self.undefined.iter_mut().zip(samples.columns()) {
             *count += column.iter().filter(|value| value.is_nan()).count() - failed;
         }
-        if let (None, Some((&row, message))) = (&self.first_failure, samples.measured.messages.first_key_value()) {
+        if self.first_failure.is_none()
+            && let Some((&row, message)) = samples.measured.messages.first_key_value()
+        {
             let place = samples.replay_command(row).unwrap_or_else(|| samples.id(row));
             self.first_failure = Some(format!("the first (`{place}`): {message}"));
         }
@@ -43,22 +46,34 @@ impl Tally {
     /// Refuses to go on if every sample so far has failed.
     pub fn check(&self) -> Result<()> {
         if self.failed == self.total && self.total > 0 {
-            let first = self.first_failure.as_deref().unwrap_or("no cause was given");
-            bail!("every sample of {} failed ({}); {first}", self.source, words::thousands(self.total));
+            bail!(
+                "every sample of {} failed ({}); {}",
+                self.source,
+                words::thousands(self.total),
+                self.first_failure()
+            );
         }
         Ok(())
     }
 
+    fn first_failure(&self) -> &str {
+        self.first_failure.as_deref().unwrap_or("no cause was given")
+    }
+
     pub fn failure_warning(&self) -> Option<String> {
-        let (failed, total) = (words::thousands(self.failed), words::count(self.total, "sample"));
-        let first = self.first_failure.as_deref().unwrap_or("no cause was given");
-        (self.failed > 0).then(|| format!("{failed} of {total} of {} failed and are left out; {first}", self.source))
+        if self.failed == 0 {
+            return None;
+        }
+        let failed = words::thousands(self.failed);
+        let total = words::count(self.total, "sample");
+        Some(format!("{failed} of {total} of {} failed and are left out; {}", self.source, self.first_failure()))
     }
 
     /// A warning for failures and one for undefined values, where there are any.
     pub fn warnings(&self) -> Result<Vec<String>> {
         self.check()?;
-        let (source, total) = (&self.source, words::count(self.total, "sample"));
+        let source = &self.source;
+        let total = words::count(self.total, "sample");
         let mut warnings = Vec::from_iter(self.failure_warning());
         let undefined = self.undefined.iter().filter(|(_, count)| *count > 0);
         let undefined =

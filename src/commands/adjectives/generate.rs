@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::method::{Answer, Model, Search, SearchOptions};
 use super::{open_model, open_wordnet, report};
 use crate::commands::shared::options::SourceArgs;
-use crate::commands::shared::report::Content;
+use crate::commands::shared::report::KeptContent;
 use crate::commands::shared::values;
 use crate::io::BaseFolder;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, starts_program};
@@ -69,7 +69,7 @@ impl CommandOptions for Options {
             rows.push((sampler.seeds().get(index), values));
         }
         Ok(Box::new(move || {
-            let made = Content::make(&sampler, Plan::Rows(rows), usize::MAX)?;
+            let made = KeptContent::make(&sampler, Plan::Rows(rows), usize::MAX)?;
             report::generate(&model, &description, search, Some(made))
         }))
     }

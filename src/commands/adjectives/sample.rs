@@ -7,7 +7,7 @@ use super::method::space_filling_plan;
 use super::report;
 use super::report::LABELS_FILE;
 use crate::commands::shared::options::SourceArgs;
-use crate::commands::shared::report::Content;
+use crate::commands::shared::report::KeptContent;
 use crate::commands::shared::{check_range, defaults, values};
 use crate::io::write;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
@@ -69,7 +69,7 @@ impl CommandOptions for Options {
         }
         Ok(Box::new(move || {
             let (samples, content) =
-                Content::make(&sampler, space_filling_plan(&sampler, &varied, self.samples), usize::MAX)?;
+                KeptContent::make(&sampler, space_filling_plan(&sampler, &varied, self.samples), usize::MAX)?;
             report::sample(&samples, content, &words, &source, &labels)
         }))
     }

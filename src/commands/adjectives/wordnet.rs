@@ -6,9 +6,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use pcgkit_core::bail_about;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::io::{BaseFolder, Remarks, limits};
+use crate::io::{BaseFolder, Remarks, file_subject, in_file, limits};
 use crate::{Error, Result, bail};
 
 /// Where packages put the database; the first is Debian's `wordnet-base`.
@@ -78,17 +79,22 @@ impl WordNet {
     pub(crate) fn open_in(folder: &Path, base: &BaseFolder) -> Result<Self> {
         let places: [PathBuf; 2] = [folder.into(), folder.join("dict")];
         let Some(place) = places.iter().find(|place| base.is_file(place.join("data.adj"))) else {
-            bail!("{} holds no WordNet: there is no data.adj in it or in its dict folder", folder.display());
+            bail_about!(
+                file_subject(folder),
+                "{} holds no WordNet: there is no data.adj in it or in its dict folder",
+                folder.display()
+            );
         };
         let read = |name: &str| {
             let text = base.read_text(place.join(name), limits::DOCUMENT_BYTES, &mut Remarks::default());
-            text.map_err(|error| error.context(place.join(name).display()))
+            text.map_err(|error| in_file(error, place.join(name)))
         };
-        Self::parse(&read("index.adj")?, read("data.adj")?).map_err(|error| error.context(place.display()))
+        Self::parse(&read("index.adj")?, read("data.adj")?).map_err(|error| in_file(error, place))
     }
 
     pub(crate) fn parse(index: &str, data: String) -> Result<Self> {
-        let (mut lines, mut start) = (HashMap::new(), 0);
+        let mut lines = HashMap::new();
+        let mut start = 0;
         // Ids are byte offsets, but a copy with Windows line ends has moved them, so each line is found by its id.
         for line in data.split_inclusive('\n') {
             if let Some(id) = line.split(' ').next().and_then(|id| id.parse().ok()) {
@@ -133,27 +139,40 @@ impl WordNet {
 /// `lemma pos synset_count symbol_count symbol... synset_count tagged_count synset_id...`
 fn parse_entry(line: &str) -> Option<(&str, Vec<SynsetId>)> {
     let fields: Vec<&str> = line.split_ascii_whitespace().collect();
-    let count = |field: usize| fields.get(field)?.parse::<u16>().ok().map(usize::from);
-    let ids = fields.get(6 + count(3)?..).filter(|ids| Some(ids.len()) == count(2))?;
-    Some((fields[0], ids.iter().map(|id| id.parse().ok()).collect::<Option<_>>()?))
+    let [word, _, synset_count, symbol_count, ref rest @ ..] = fields[..] else { return None };
+    let ids = rest.get(count(symbol_count)? + 2..)?;
+    if ids.len() != count(synset_count)? {
+        return None;
+    }
+    Some((word, ids.iter().map(|id| id.parse().ok()).collect::<Option<_>>()?))
 }
 
 /// `id file type word_count (word lex_id)... pointer_count (symbol id pos words)... | gloss`
 fn parse_synset(line: &str) -> Option<Synset> {
     let (head, gloss) = line.split_once('|')?;
     let fields: Vec<&str> = head.split_ascii_whitespace().collect();
-    let (words, rest) = fields.get(4..)?.split_at_checked(2 * usize::from(u8::from_str_radix(fields[3], 16).ok()?))?;
-    let (count, pointers) = rest.split_first()?;
-    let pointers = pointers.get(..4 * usize::from(count.parse::<u16>().ok()?))?.chunks_exact(4);
-    // An id counts within the file of its part of speech. Antonymy holds between words, but is taken for their synsets.
-    let pointers = pointers.filter(|pointer| ["&", "!"].contains(&pointer[0]) && ["a", "s"].contains(&pointer[2]));
+    let [_, _, _, word_count, ref rest @ ..] = fields[..] else { return None };
+    let (words, rest) = rest.split_at_checked(2 * usize::from(u8::from_str_radix(word_count, 16).ok()?))?;
+    let (pointer_count, pointers) = rest.split_first()?;
+    let (pointers, _) = pointers.get(..4 * count(pointer_count)?)?.as_chunks();
+    let mut links = Vec::new();
+    for &[symbol, id, part_of_speech, _] in pointers {
+        // An id counts within the file of its part of speech. Antonymy holds between words, but is taken for their synsets.
+        if ["&", "!"].contains(&symbol) && ["a", "s"].contains(&part_of_speech) {
+            links.push((id.parse().ok()?, symbol == "!"));
+        }
+    }
     let is_example = |&(at, _): &(usize, &str)| gloss[..at].trim_end().ends_with([';', ':']);
     let examples = gloss.match_indices('"').find(is_example).map_or(gloss.len(), |(at, _)| at);
     Some(Synset {
         lemmas: words.iter().step_by(2).map(|word| lemma(word)).collect(),
-        links: pointers.map(|pointer| Some((pointer[1].parse().ok()?, pointer[0] == "!"))).collect::<Option<_>>()?,
+        links,
         definition: gloss[..examples].trim().trim_end_matches([';', ':']).into(),
     })
+}
+
+fn count(field: &str) -> Option<usize> {
+    field.parse::<u16>().ok().map(usize::from)
 }
 
 #[cfg(test)]
@@ -181,7 +200,8 @@ pub(crate) mod tests {
             let wordnet = WordNet::parse(&INDEX.replace('\n', end), DATA.replace('\n', end)).unwrap();
             assert_eq!(wordnet.senses("wet"), [1, 5]);
             let wet = wordnet.synset(1).unwrap();
-            assert_eq!((wet.links, wet.definition), (vec![(2, true), (3, false)], "full of water".into()));
+            assert_eq!(wet.links, [(2, true), (3, false)]);
+            assert_eq!(wet.definition, "full of water");
             assert_eq!(wordnet.synset(3).unwrap().lemmas, ["damp", "moist"]);
             assert_eq!(wordnet.notice(), "A notice in two lines");
         }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use pcgkit_core::{bail_option, words};
 
 use crate::commands::shared::options::SourceArgs;
-use crate::commands::shared::report::Content;
+use crate::commands::shared::report::KeptContent;
 use crate::commands::shared::{defaults, values};
 use crate::io::BaseFolder;
 use crate::io::paths::{self, Listing};
@@ -62,7 +62,7 @@ impl CommandOptions for Options {
         };
         let out = context.out.clone();
         Ok(Box::new(move || {
-            let (samples, content) = Content::make(&sampler, plan, report::MOST_PICTURES)?;
+            let (samples, content) = KeptContent::make(&sampler, plan, report::MOST_PICTURES)?;
             let mut report = report::report(samples, content, is_replay)?;
             if !is_replay
                 && let Some(folder) = &out

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pcgkit_core::words;
 
-use crate::commands::shared::report::{Content, samples};
+use crate::commands::shared::report::{KeptContent, samples};
 use crate::kinds::legend;
 use crate::report::{Cell, Report};
 use crate::sample::Tally;
@@ -13,7 +13,7 @@ use crate::{Result, Samples};
 pub(crate) const MOST_PICTURES: usize = 64;
 
 /// With `by_seed`, a sample's id is its seed.
-pub(crate) fn report(samples: Samples, content: Vec<Content>, by_seed: bool) -> Result<Report> {
+pub(crate) fn report(samples: Samples, content: Vec<KeptContent>, by_seed: bool) -> Result<Report> {
     let id = |row| match samples.seed(row) {
         Some(seed) if by_seed => seed.to_string(),
         _ => samples.id(row),

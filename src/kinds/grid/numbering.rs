@@ -42,17 +42,22 @@ impl Numbering {
     /// A legend in which the values that are called walls are solid, if any is.
     pub fn walls(&self, census: &Census, remarks: &mut Remarks) -> Option<Legend> {
         let is_wall = |names: &Vec<String>| names.iter().any(|name| SOLID_NAMES.contains(&name.as_str()));
-        self.names.values().find(|names| is_wall(names))?;
-        let (empty, filled) = (Tile::from('0'), census.kinds().filter(|&tile| tile != '0'.into()));
+        if !self.names.values().any(is_wall) {
+            return None;
+        }
+        let empty = Tile::from('0');
+        let filled = census.kinds().filter(|&tile| tile != empty);
         let (solid, open): (Vec<Tile>, Vec<Tile>) = filled.partition(|tile| self.names.get(tile).is_some_and(is_wall));
         let show = |&tile: &Tile| match self.names.get(&tile) {
             Some(names) => format!("{} ({})", spelling::show(tile), names.join(", ")),
             None => spelling::show(tile),
         };
         let message = "no legend was found, so the values that are called `solid`, `wall` or `walls` are solid";
-        match some_of(open.iter().map(show), 8) {
-            open if open.is_empty() => remarks.note(message),
-            open => remarks.warn(format!("{message}, and not {open}; --solid or --legend says otherwise")),
+        if open.is_empty() {
+            remarks.note(message);
+        } else {
+            let open = some_of(open.iter().map(show), 8);
+            remarks.warn(format!("{message}, and not {open}; --solid or --legend says otherwise"));
         }
         let legend = Legend::default().with(empty, &["passable", "empty"]);
         let legend = open.into_iter().fold(legend, |legend, tile| legend.with(tile, &["passable"]));
@@ -60,13 +65,16 @@ impl Numbering {
     }
 
     /// Adds the names as tags, but leaves it to `legend` what is solid.
-    pub fn tag(&self, legend: Legend) -> Legend {
-        self.names.iter().fold(legend, |legend, (&tile, names)| {
+    pub fn tag(&self, mut legend: Legend) -> Legend {
+        for (&tile, names) in &self.names {
             let mut tags = legend.tags(tile).unwrap_or_default().to_vec();
-            for name in names.iter().filter(|name| ![Legend::SOLID, "passable"].contains(&name.as_str())) {
-                tags.extend((!tags.contains(name)).then(|| name.clone()));
+            for name in names {
+                if name != Legend::SOLID && name != "passable" && !tags.contains(name) {
+                    tags.push(name.clone());
+                }
             }
-            legend.with(tile, &tags.iter().map(String::as_str).collect::<Vec<_>>())
-        })
+            legend = legend.with(tile, &tags.iter().map(String::as_str).collect::<Vec<_>>());
+        }
+        legend
     }
 }

@@ -5,7 +5,7 @@
 
 use pcgkit_core::{Legend, Result, Tile, bail};
 
-use super::presets::{PRESETS, Preset};
+use super::presets::{BINARY, PRESETS};
 use super::{Census, NamedLegend, spelling};
 use crate::io::{Remarks, some_of};
 
@@ -19,28 +19,30 @@ pub enum Alphabet {
 
 /// The legend for tiles that have none, or an error that says how to give one.
 pub fn assume(alphabet: Alphabet, census: &Census, remarks: &mut Remarks) -> Result<NamedLegend> {
-    let [binary, games @ ..] = &PRESETS;
-    let fitting: Vec<&Preset> = games.iter().filter(|preset| fits(&preset.legend(), census)).collect();
-    let suggestion = match &fitting[..] {
-        [] => String::new(),
-        presets => {
-            let options: Vec<String> = presets.iter().map(|preset| format!("--legend {}", preset.name)).collect();
-            format!("; {} has all these characters, but check that it is your game", options.join(" or "))
-        }
+    let games = PRESETS.iter().filter(|preset| preset.name != BINARY.name);
+    let fitting = games.filter(|preset| fits(&preset.legend(), census));
+    let options: Vec<String> = fitting.map(|preset| format!("--legend {}", preset.name)).collect();
+    let suggestion = if options.is_empty() {
+        String::new()
+    } else {
+        format!("; {} has all these characters, but check that it is your game", options.join(" or "))
     };
-    let legend = binary.legend();
-    let known = census.share(|tile| legend.tags(tile).is_some());
-    let has_both =
-        |legend: &Legend| ["solid", "passable"].iter().all(|tag| census.kinds().any(|tile| legend.has_tag(tile, tag)));
-    let enough = if fitting.is_empty() { 0.5 } else { 0.95 };
-    let assumed = match alphabet {
-        _ if known == 1.0 => Some(legend),
-        Alphabet::Characters => (known > enough && has_both(&legend)).then(|| {
-            remarks.note(format!("no legend was found, so `binary` is assumed: `#` and `1` are solid{suggestion}"));
-            legend
-        }),
-        Alphabet::Numbers => non_zero(census, remarks),
-        Alphabet::Colours => darker(census, remarks),
+    let binary = BINARY.legend();
+    let known_share = census.share(|tile| binary.tags(tile).is_some());
+    let has_both = ["solid", "passable"].iter().all(|tag| census.kinds().any(|tile| binary.has_tag(tile, tag)));
+    let enough = if options.is_empty() { 0.5 } else { 0.95 };
+    let assumed = if known_share == 1.0 {
+        Some(binary)
+    } else {
+        match alphabet {
+            Alphabet::Characters if known_share > enough && has_both => {
+                remarks.note(format!("no legend was found, so `binary` is assumed: `#` and `1` are solid{suggestion}"));
+                Some(binary)
+            }
+            Alphabet::Characters => None,
+            Alphabet::Numbers => non_zero_is_solid(census, remarks),
+            Alphabet::Colours => darker_is_solid(census, remarks),
+        }
     };
     let Some(legend) = assumed else {
         let tiles = some_of(census.ranked().into_iter().map(|(tile, _)| spelling::show(tile)), 16);
@@ -48,7 +50,7 @@ pub fn assume(alphabet: Alphabet, census: &Census, remarks: &mut Remarks) -> Res
             "no legend says which of the tiles {tiles} are solid; name them with --solid, or give --legend NAME|FILE{suggestion}"
         );
     };
-    Ok(NamedLegend { name: binary.name.into(), legend })
+    Ok(NamedLegend { name: BINARY.name.into(), legend })
 }
 
 /// Whether the legend has every kind of tile that occurs, and one of them is solid.
@@ -57,34 +59,35 @@ fn fits(legend: &Legend, census: &Census) -> bool {
         && census.kinds().any(|tile| legend.has_tag(tile, Legend::SOLID))
 }
 
-fn split(census: &Census, is_solid: impl Fn(Tile) -> bool) -> Legend {
+fn solid_or_open(census: &Census, is_solid: impl Fn(Tile) -> bool) -> Legend {
     let tags = |tile| if is_solid(tile) { &[Legend::SOLID][..] } else { &["passable", "empty"] };
     census.kinds().fold(Legend::default(), |legend, tile| legend.with(tile, tags(tile)))
 }
 
 /// Zero is not the empty tile where there is none, nor where -1 is, as in Tiled's CSV export.
-fn non_zero(census: &Census, remarks: &mut Remarks) -> Option<Legend> {
+fn non_zero_is_solid(census: &Census, remarks: &mut Remarks) -> Option<Legend> {
     let zero = Tile::from('0');
     if !census.has(zero) || census.kinds().any(|tile| tile.as_number().is_none_or(|number| number < 0)) {
         return None;
     }
     let solid: Vec<String> = census.kinds().filter(|&tile| tile != zero).map(spelling::show).collect();
     let message = format!("no legend was found, so 0 is taken as open and {} as solid", some_of(&solid, 8));
-    match solid.len() {
-        1 => remarks.note(message),
-        _ => remarks.warn(format!("{message}; --solid or --legend says otherwise")),
+    if solid.len() == 1 {
+        remarks.note(message);
+    } else {
+        remarks.warn(format!("{message}; --solid or --legend says otherwise"));
     }
-    Some(split(census, |tile| tile != zero))
+    Some(solid_or_open(census, |tile| tile != zero))
 }
 
-fn darker(census: &Census, remarks: &mut Remarks) -> Option<Legend> {
+fn darker_is_solid(census: &Census, remarks: &mut Remarks) -> Option<Legend> {
     let [first, second] = census.kinds().collect::<Vec<_>>()[..] else { return None };
     let luma = |tile| {
         spelling::colour_of(tile).map_or(u32::MAX, |[r, g, b]| 3 * u32::from(r) + 6 * u32::from(g) + u32::from(b))
     };
     let solid = std::cmp::min_by_key(first, second, |&tile| luma(tile));
     remarks.note(format!("no legend was found, so the darker colour, {}, is taken as solid", spelling::show(solid)));
-    Some(split(census, |tile| tile == solid))
+    Some(solid_or_open(census, |tile| tile == solid))
 }
 
 #[cfg(test)]

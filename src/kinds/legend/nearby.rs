@@ -67,5 +67,5 @@ fn legend_in(path: &Path, base: &BaseFolder) -> Result<Option<Legend>> {
         return Ok(None);
     }
     let document = json::parse(&text)?;
-    file::is_legend(&document).then(|| file::from_json(&document)).transpose()
+    if file::is_legend(&document) { file::from_json(&document).map(Some) } else { Ok(None) }
 }

@@ -19,9 +19,10 @@ fn tiles(text: &str, census: &Census) -> Vec<Tile> {
     let has_numbers = census.kinds().any(|tile| tile.as_char().is_none());
     let is_colour = text.starts_with('#') && text.len() == "#rrggbb".len();
     let is_list = has_numbers || (text.contains(',') && !census.has(','.into())) || is_colour;
-    let listed = text.split(',').map(|item| spelling::parse(item.trim())).collect::<Option<Vec<Tile>>>();
-    let characters = || text.chars().filter(|&character| !spelling::is_invisible(character)).map(Tile::from).collect();
-    listed.filter(|_| is_list).unwrap_or_else(characters)
+    if is_list && let Some(listed) = text.split(',').map(|item| spelling::parse(item.trim())).collect() {
+        return listed;
+    }
+    text.chars().filter(|&character| !spelling::is_invisible(character)).map(Tile::from).collect()
 }
 
 #[cfg(test)]

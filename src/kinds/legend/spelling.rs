@@ -37,8 +37,10 @@ pub fn parse(text: &str) -> Option<Tile> {
         return Some(character.into());
     }
     if let Some(digits) = text.strip_prefix('#') {
-        let is_colour = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let [_, colour @ ..] = u32::from_str_radix(digits, 16).ok().filter(|_| is_colour)?.to_be_bytes();
+        if digits.len() != 6 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return None;
+        }
+        let [_, colour @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
         return Some(colour_tile(colour));
     }
     match text {

@@ -27,9 +27,13 @@ pub(super) struct Header {
     pub timeout: Option<f64>,
 }
 
+/// What a file starts with.
 pub(super) enum Start {
-    /// With the number of bytes that it takes.
-    Header(Header, u64),
+    Header {
+        header: Header,
+        /// The number of bytes before the first frame.
+        length: u64,
+    },
     /// Cut short, or no file of ours.
     Unreadable,
     OtherVersion(u32),
@@ -43,14 +47,15 @@ impl Header {
     }
 
     pub fn read(file: &mut impl io::BufRead) -> io::Result<Start> {
-        let (mut line, mut payload) = (Vec::new(), Vec::new());
+        let mut line = Vec::new();
+        let mut payload = Vec::new();
         io::BufRead::read_until(&mut file.take(32), b'\n', &mut line)?;
         let number =
             str::from_utf8(&line).ok().and_then(|line| line.strip_prefix(MAGIC)?.strip_suffix('\n')?.parse().ok());
         Ok(match number {
             Some(VERSION) if read_frame(file, &mut payload)? => {
                 let length = (line.len() + FRAME_HEAD + payload.len()) as u64;
-                serde_json::from_slice(&payload).map_or(Start::Unreadable, |header| Start::Header(header, length))
+                serde_json::from_slice(&payload).map_or(Start::Unreadable, |header| Start::Header { header, length })
             }
             Some(VERSION) | None => Start::Unreadable,
             Some(other) => Start::OtherVersion(other),
@@ -89,8 +94,9 @@ impl Label {
     }
 
     pub fn join(&mut self, other: &Self) {
-        let (ours, theirs) = (&self.replicates, &other.replicates);
-        self.replicates = *ours.start().min(theirs.start())..=*ours.end().max(theirs.end());
+        let first = *self.replicates.start().min(other.replicates.start());
+        let last = *self.replicates.end().max(other.replicates.end());
+        self.replicates = first..=last;
         self.has_failure |= other.has_failure;
     }
 }
@@ -121,7 +127,11 @@ impl Frame {
             point.clone_into(&mut self.point);
         }
         match outcome {
-            Ok(values) => values.for_each(|value| self.rows.extend_from_slice(&value.to_le_bytes())),
+            Ok(values) => {
+                for value in values {
+                    self.rows.extend_from_slice(&value.to_le_bytes());
+                }
+            }
             Err((_, message)) => self.rows.extend([&(message.len() as u32).to_le_bytes(), message.as_bytes()].concat()),
         }
         let label = Label { replicates, has_failure: matches!(status, Status::Error | Status::Crash) };
@@ -156,9 +166,11 @@ impl Row<'_> {
 
 /// The rows of a frame's payload.
 pub(super) fn rows<'a>(payload: &'a [u8], header: &Header) -> impl Iterator<Item = Row<'a>> {
-    let (mut bytes, mut point) = (Bytes(payload.get(LABEL..).unwrap_or_default()), None);
+    let mut bytes = Bytes(payload.get(LABEL..).unwrap_or_default());
+    let mut point = None;
     std::iter::from_fn(move || {
-        let (flags, seed) = (bytes.take(1)?[0], bytes.u32()?);
+        let flags = bytes.take(1)?[0];
+        let seed = bytes.u32()?;
         if flags & NEW_POINT != 0 {
             point = Some(bytes.take(8 * header.params.len())?);
         }
@@ -192,7 +204,8 @@ mod tests {
         let mut frame = Frame::default();
         frame.push(3..=3, 7, &0.5_f64.to_le_bytes(), Ok([2.0].into_iter()));
         frame.push(4..=4, 8, &0.5_f64.to_le_bytes(), Err::<std::iter::Empty<f64>, _>((Status::Crash, "no")));
-        frame.finish().unwrap().1
+        let (_, bytes) = frame.finish().unwrap();
+        bytes
     }
 
     /// Stores outlive releases, so these bytes may change only with the version.
@@ -202,15 +215,17 @@ mod tests {
         let first = [4, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xe0, 0x3f, 0, 0, 0, 0, 0, 0, 0, 0x40];
         let second = [2, 8, 0, 0, 0, 2, 0, 0, 0, b'n', b'o'];
         let payload = [&label[..], &first, &second].concat();
-        assert_eq!((&frame()[..4], &frame()[8..]), (&[41, 0, 0, 0][..], &payload[..]));
-        let found: Vec<Row> = rows(&payload, &header()).collect();
-        assert_eq!((found.len(), found[0].value(0), found[1].result), (2, 2.0, &b"no"[..]));
-        assert_eq!((found[1].seed, found[1].point, found[1].status), (8, found[0].point, Status::Crash));
+        assert_eq!(frame()[..4], [41, 0, 0, 0]);
+        assert_eq!(frame()[8..], payload);
+        let [worked, crashed] = rows(&payload, &header()).collect::<Vec<Row>>()[..] else { panic!("it has two rows") };
+        assert_eq!(worked.value(0), 2.0);
+        assert_eq!(crashed, Row { seed: 8, point: worked.point, status: Status::Crash, result: b"no" });
     }
 
     #[test]
     fn no_cut_flipped_or_zeroed_frame_is_read() {
-        let (whole, mut payload) = (frame(), Vec::new());
+        let whole = frame();
+        let mut payload = Vec::new();
         let mut is_read = |bytes: &[u8]| read_frame(&mut &*bytes, &mut payload).unwrap();
         assert!(is_read(&whole) && !is_read(&[0; 64]));
         for bit in 0..8 * whole.len() {

@@ -2,6 +2,8 @@
 //!
 //! The plan is indexed and the files are streamed past it, so memory follows the plan however large the store.
 
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -18,37 +20,47 @@ use crate::{Result, Status};
 pub(super) struct Known {
     pub measured: Measured,
     /// For each metric, whether each row has it.
-    pub has: Vec<Vec<bool>>,
+    pub has_value: Vec<Vec<bool>>,
 }
 
 impl Known {
     pub fn is_finished(&self, row: usize) -> bool {
-        self.measured.status[row] != Status::Ok || self.has.iter().all(|has| has[row])
+        self.measured.status[row] != Status::Ok || self.has_value.iter().all(|rows| rows[row])
     }
 }
 
-/// The numbers of the replicates of these rows. A plan of explicit seeds could hold any.
-pub(super) fn replicates(plan: &Plan, row: Option<usize>) -> RangeInclusive<u32> {
-    match (plan, row) {
-        (Plan::Points { replicates, .. } | Plan::Random { replicates, .. }, None) => {
+/// The numbers of the replicates of a plan. One of explicit seeds could hold any.
+fn replicates_of_plan(plan: &Plan) -> RangeInclusive<u32> {
+    match plan {
+        Plan::Points { replicates, .. } | Plan::Random { replicates, .. } => {
             replicates.start as u32..=replicates.end.saturating_sub(1) as u32
         }
-        (Plan::Points { .. } | Plan::Random { .. }, Some(row)) => plan.id(row) as u32..=plan.id(row) as u32,
-        _ => 0..=u32::MAX,
+        Plan::Rows(_) => 0..=u32::MAX,
     }
 }
 
-/// Looks up the metrics with these keys. `stands` tells whether a file's failures of some kind would happen again.
+/// The number of a row's replicate, as a range. An explicit seed could be any replicate's.
+pub(super) fn replicates_of_row(plan: &Plan, row: usize) -> RangeInclusive<u32> {
+    match plan {
+        Plan::Points { .. } | Plan::Random { .. } => plan.id(row) as u32..=plan.id(row) as u32,
+        Plan::Rows(_) => 0..=u32::MAX,
+    }
+}
+
+/// Looks up the metrics with these keys. `would_recur` tells whether a file's failures of a status would happen again.
 pub(super) fn find(
     segments: &[Arc<Segment>],
     plan: &Plan,
     keys: &[String],
-    stands: impl Fn(&Segment, Status) -> bool,
+    would_recur: impl Fn(&Segment, Status) -> bool,
 ) -> Result<Known> {
-    let (count, wanted) = (plan.len(), replicates(plan, None));
-    let (mut status, mut messages) = (vec![Status::Ok; count], Default::default());
-    let (mut columns, mut has) = (vec![vec![f64::NAN; count]; keys.len()], vec![vec![false; count]; keys.len()]);
-    let (mut index, mut failures) = (None, Vec::new());
+    let wanted = replicates_of_plan(plan);
+    let mut status = vec![Status::Ok; plan.len()];
+    let mut columns = vec![vec![f64::NAN; plan.len()]; keys.len()];
+    let mut has_value = vec![vec![false; plan.len()]; keys.len()];
+    let mut messages = BTreeMap::new();
+    let index = LazyCell::new(|| Index::of(plan));
+    let mut with_failures = Vec::new();
     for segment in segments {
         let shared = shared_metrics(segment, keys);
         let spans =
@@ -56,39 +68,54 @@ pub(super) fn find(
         if shared.is_empty() || spans.is_empty() {
             continue;
         }
-        let index = &*index.get_or_insert_with(|| Index::of(plan));
+        let index = &*index;
         let mut has_failure = false;
-        segment.read(&spans, |stored| match stored.status {
-            Status::Ok => index.rows(stored.seed, stored.point).for_each(|row| {
-                for &(ours, theirs) in &shared {
-                    (columns[ours][row], has[ours][row]) = (stored.value(theirs), true);
+        segment.read(&spans, |stored| {
+            if stored.status != Status::Ok {
+                has_failure = true;
+                return;
+            }
+            for row in index.rows(stored.seed, stored.point) {
+                for metric in &shared {
+                    columns[metric.wanted][row] = stored.value(metric.in_file);
+                    has_value[metric.wanted][row] = true;
                 }
-            }),
-            _ => has_failure = true,
+            }
         })?;
         // A sample may have failed in a metric, so its failure stands only for runs that measure all the same ones.
         if has_failure && shared.len() == segment.header.metrics.len() {
-            failures.push((segment, spans));
+            with_failures.push((segment, spans));
         }
     }
-    // These come second, since a sample that failed once and later worked counts as having worked.
-    for ((segment, spans), index) in failures.iter().flat_map(|failure| Some(failure).zip(index.as_ref())) {
-        segment.read(spans, |stored| {
-            if stored.status != Status::Ok && stands(segment, stored.status) {
-                for row in index.rows(stored.seed, stored.point).filter(|&row| has.iter().any(|has| !has[row])) {
+    // Failures come second, since a sample that failed once and later worked counts as having worked.
+    for (segment, spans) in with_failures {
+        segment.read(&spans, |stored| {
+            if stored.status == Status::Ok || !would_recur(segment, stored.status) {
+                return;
+            }
+            for row in index.rows(stored.seed, stored.point) {
+                if has_value.iter().any(|rows| !rows[row]) {
                     status[row] = stored.status;
                     Measured::keep_message(&mut messages, row, String::from_utf8_lossy(stored.result).into());
                 }
             }
         })?;
     }
-    Ok(Known { measured: Measured { status, columns, messages }, has })
+    Ok(Known { measured: Measured { status, columns, messages }, has_value })
 }
 
-/// Each wanted metric that a file holds: its place among `keys`, and in the file.
-pub(super) fn shared_metrics(segment: &Segment, keys: &[String]) -> Vec<(usize, usize)> {
-    let place = |(ours, key)| Some((ours, segment.header.metrics.iter().position(|stored| stored == key)?));
-    keys.iter().enumerate().filter_map(place).collect()
+/// The places of a metric that is wanted and that a file holds.
+pub(super) struct SharedMetric {
+    pub wanted: usize,
+    pub in_file: usize,
+}
+
+pub(super) fn shared_metrics(segment: &Segment, keys: &[String]) -> Vec<SharedMetric> {
+    let shared = |(wanted, key)| {
+        let in_file = segment.header.metrics.iter().position(|stored| stored == key)?;
+        Some(SharedMetric { wanted, in_file })
+    };
+    keys.iter().enumerate().filter_map(shared).collect()
 }
 
 /// A plan's rows by their seed and the hash of their parameters.
@@ -100,10 +127,14 @@ struct Index {
 
 impl Index {
     fn of(plan: &Plan) -> Self {
-        let (mut last, mut earlier, mut points) = (FxHashMap::default(), FxHashMap::default(), Points::of(plan));
+        let mut last = FxHashMap::default();
         last.reserve(plan.len());
+        let mut earlier = FxHashMap::default();
+        let mut points = Points::of(plan);
         for row in 0..plan.len() {
-            earlier.extend(last.insert((plan.seed(row), xxh3_64(points.bytes(row))), row).map(|twin| (row, twin)));
+            if let Some(twin) = last.insert((plan.seed(row), xxh3_64(points.bytes(row))), row) {
+                earlier.insert(row, twin);
+            }
         }
         Self { last, earlier }
     }

@@ -62,7 +62,7 @@ impl Segment {
         let failed = |error| cannot_read(&path, &error);
         let mut file = BufReader::with_capacity(SPAN_BYTES as usize, File::open(&path).map_err(failed)?);
         let (header, mut end) = match Header::read(&mut file).map_err(failed)? {
-            Start::Header(header, length) => (header, length),
+            Start::Header { header, length } => (header, length),
             Start::Unreadable => return Ok(None),
             Start::OtherVersion(version) => bail!(
                 "`{}` is in version {version} of the store's format, and this pcgkit reads version {}; use the pcgkit \
@@ -71,11 +71,13 @@ impl Segment {
                 format::VERSION
             ),
         };
-        let (mut spans, mut payload) = (Vec::new(), Vec::new());
+        let mut spans = Vec::new();
+        let mut payload = Vec::new();
         while format::read_frame(&mut file, &mut payload).map_err(failed)? {
-            let (Some(label), start) = (Label::of(&payload), end) else { break };
+            let Some(label) = Label::of(&payload) else { break };
+            let start = end;
             end += (FRAME_HEAD + payload.len()) as u64;
-            index(&mut spans, Span { bytes: start..end, label });
+            add_span(&mut spans, Span { bytes: start..end, label });
         }
         let is_torn = file.stream_position().map_err(failed)? > end;
         Ok(Some(Self { path, header, is_torn, spans: Mutex::new(spans), writer: None }))
@@ -89,21 +91,24 @@ impl Segment {
     pub fn append(&self, frame: Frame) -> Result<()> {
         let (Some((label, bytes)), Some(writer)) = (frame.finish(), &self.writer) else { return Ok(()) };
         let writer = &mut *lock(writer);
-        writer.failure.clone().map_or(Ok(()), Err)?;
+        if let Some(error) = &writer.failure {
+            return Err(error.clone());
+        }
         let mut written = writer.file.write_all(&bytes);
         if writer.synced.elapsed() > SYNC_TIME {
-            (written, writer.synced) = (written.and_then(|()| writer.file.sync_data()), Instant::now());
+            written = written.and_then(|()| writer.file.sync_data());
+            writer.synced = Instant::now();
         }
         written.map_err(|error| writer.failure.insert(cannot_write(&self.path, &error)).clone())?;
-        index(&mut lock(&self.spans), Span { bytes: writer.length..writer.length + bytes.len() as u64, label });
+        add_span(&mut lock(&self.spans), Span { bytes: writer.length..writer.length + bytes.len() as u64, label });
         writer.length += bytes.len() as u64;
         Ok(())
     }
 
     /// Waits until what was written is on the disk. A network file system may report a full disk only now.
     pub fn sync(&self) -> Result<()> {
-        let synced = self.writer.iter().try_for_each(|writer| lock(writer).file.sync_data());
-        synced.map_err(|error| cannot_write(&self.path, &error))
+        let Some(writer) = &self.writer else { return Ok(()) };
+        lock(writer).file.sync_data().map_err(|error| cannot_write(&self.path, &error))
     }
 
     pub fn spans(&self, is_wanted: impl Fn(&Label) -> bool) -> Vec<Span> {
@@ -113,14 +118,18 @@ impl Segment {
     /// Shows `visit` every row of these spans.
     pub fn read(&self, spans: &[Span], mut visit: impl FnMut(Row)) -> Result<()> {
         let mut read = || {
-            let (mut file, mut bytes, mut payload) = (File::open(&self.path)?, Vec::new(), Vec::new());
+            let mut file = File::open(&self.path)?;
+            let mut bytes = Vec::new();
+            let mut payload = Vec::new();
             for span in spans {
                 bytes.resize((span.bytes.end - span.bytes.start) as usize, 0);
                 file.seek(SeekFrom::Start(span.bytes.start))?;
                 file.read_exact(&mut bytes)?;
                 let mut rest = bytes.as_slice();
                 while format::read_frame(&mut rest, &mut payload)? {
-                    format::rows(&payload, &self.header).for_each(&mut visit);
+                    for row in format::rows(&payload, &self.header) {
+                        visit(row);
+                    }
                 }
             }
             Ok(())
@@ -129,7 +138,8 @@ impl Segment {
     }
 }
 
-fn index(spans: &mut Vec<Span>, next: Span) {
+/// Joins `next` to the last span, unless that would grow too long.
+fn add_span(spans: &mut Vec<Span>, next: Span) {
     match spans.last_mut().filter(|last| next.bytes.end - last.bytes.start <= SPAN_BYTES) {
         Some(last) => {
             last.bytes.end = next.bytes.end;

@@ -26,8 +26,9 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match text.split_once('/').and_then(|(number, count)| number.trim().parse().ok().zip(count.trim().parse().ok()))
-        {
+        let numbers =
+            text.split_once('/').and_then(|(number, count)| number.trim().parse().ok().zip(count.trim().parse().ok()));
+        match numbers {
             Some((number, count)) if (1..=count).contains(&number) => Ok(Self { number, count }),
             Some((_, count @ 1..)) => bail!("shards count from 1: they are 1/{count} to {count}/{count}"),
             _ => bail!("write it as I/N, such as 3/8 for the third of eight parts"),
@@ -48,7 +49,9 @@ pub(super) fn stand_in(measured: &mut Measured, is_known: &[bool]) {
     let models: Vec<usize> = (0..is_known.len()).filter(is_model).take(1 << 12).collect();
     for (turn, row) in (0..is_known.len()).filter(|&row| !is_known[row]).enumerate() {
         let model = turn.checked_rem(models.len()).map(|turn| models[turn]);
-        measured.columns.iter_mut().for_each(|column| column[row] = model.map_or(row as f64, |model| column[model]));
+        for column in &mut measured.columns {
+            column[row] = model.map_or(row as f64, |model| column[model]);
+        }
     }
 }
 

@@ -66,29 +66,36 @@ fn add_text(text: &str, bounds: Option<[f64; 4]>, terrain: &mut Terrain) -> Resu
     };
     let (columns, rows) = (terrain.columns() as f64, terrain.rows() as f64);
     let [left, bottom, right, top] = bounds.unwrap_or([0.0, rows, columns, 0.0]);
-    let scale = [columns / (right - left), rows / (bottom - top)];
-    if !scale.iter().all(|scale| scale.is_normal()) {
+    let x_scale = columns / (right - left);
+    let y_scale = rows / (bottom - top);
+    if !x_scale.is_normal() || !y_scale.is_normal() {
         bail!("`bounds` must be the left, bottom, right and top of an area");
     }
-    let (first, spread) = (OnceCell::new(), Cell::new(0.0_f64));
+    let first = OnceCell::new();
+    // How far any position lies from the first.
+    let spread = Cell::new(0.0_f64);
     let to_cells = |position: &Position| {
         let [x, y, ..] = position[..] else { bail!("a position needs an x and a y") };
-        let point = Point { x: (x - left) * scale[0], y: (y - top) * scale[1] };
+        let point = Point { x: (x - left) * x_scale, y: (y - top) * y_scale };
         spread.set(spread.get().max(first.get_or_init(|| point).distance(point)));
         Ok(point)
     };
-    let (mut covers, mut missed) = (BTreeMap::new(), Vec::new());
+    let mut covers = BTreeMap::new();
+    let mut missed = Vec::new();
     for (index, feature) in features.iter().enumerate() {
-        let read = name_of(feature).and_then(|name| {
-            let geometry = Option::<Geometry>::deserialize(&feature["geometry"]).map_err(Error::new)?;
-            Ok((name, geometry.map_or(Ok(Vec::new()), |geometry| shapes(&geometry, &to_cells))?))
-        });
-        let (name, shapes) = read.map_err(|error| error.context(format_args!("feature {index}")))?;
-        let (cells, mut is_seen) = (covers.entry(name).or_insert_with(|| vec![false; terrain.heights().len()]), false);
-        for shape in shapes {
-            shape.rasterise(terrain, &mut |cell| (cells[cell], is_seen) = (true, true));
+        let in_feature = |error: Error| error.context(format_args!("feature {index}"));
+        let name = name_of(feature).map_err(in_feature)?;
+        let cells = covers.entry(name).or_insert_with(|| vec![false; terrain.heights().len()]);
+        let mut covers_any = false;
+        for shape in shapes_of(feature, &to_cells).map_err(in_feature)? {
+            shape.rasterise(terrain, &mut |cell| {
+                cells[cell] = true;
+                covers_any = true;
+            });
         }
-        missed.extend((!is_seen).then_some(index));
+        if !covers_any {
+            missed.push(index);
+        }
         if covers.len() > MOST_NAMES {
             bail!("its features have over {MOST_NAMES} names; give those of one kind the same property `type`");
         }
@@ -114,11 +121,21 @@ fn add_text(text: &str, bounds: Option<[f64; 4]>, terrain: &mut Terrain) -> Resu
 
 fn name_of(feature: &Json) -> Result<&str> {
     let properties = || feature["properties"].as_object().into_iter().flatten();
-    let value_of = |wanted: &&str| properties().find(|(key, _)| key.eq_ignore_ascii_case(wanted))?.1.as_str();
-    let name = NAME_KEYS.iter().filter_map(value_of).map(str::trim).find(|name| !name.is_empty());
-    name.ok_or_else(|| {
-        format!("it has no name; give it text in one of the properties {}", words::list(NAME_KEYS)).into()
-    })
+    let value_of = |wanted: &&str| {
+        let (_, value) = properties().find(|(key, _)| key.eq_ignore_ascii_case(wanted))?;
+        value.as_str()
+    };
+    match NAME_KEYS.iter().filter_map(value_of).map(str::trim).find(|name| !name.is_empty()) {
+        Some(name) => Ok(name),
+        None => bail!("it has no name; give it text in one of the properties {}", words::list(NAME_KEYS)),
+    }
+}
+
+fn shapes_of(feature: &Json, to_cells: &dyn Fn(&Position) -> Result<Point>) -> Result<Vec<Shape>> {
+    match Option::<Geometry>::deserialize(&feature["geometry"]).map_err(Error::new)? {
+        Some(geometry) => shapes(&geometry, to_cells),
+        None => Ok(Vec::new()),
+    }
 }
 
 fn shapes(geometry: &Geometry, to_cells: &dyn Fn(&Position) -> Result<Point>) -> Result<Vec<Shape>> {

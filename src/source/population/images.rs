@@ -42,7 +42,9 @@ pub(super) fn read(heights: &Named, design: &Design, base: &BaseFolder, warnings
     if let Some(features) = &images.features {
         let skipped = geojson::add(&features.name, base, images.bounds, &mut terrain)
             .map_err(|error| error.context(about(features)))?;
-        warnings.extend(skipped.map(|warning| format!("{}: {warning}", features.name)));
+        if let Some(warning) = skipped {
+            warnings.push(format!("{}: {warning}", features.name));
+        }
         let unused: Vec<_> = terrain.features().iter().filter(|feature| !design.mentions(&feature.name)).collect();
         if !unused.is_empty() {
             let names = some_of(unused.iter().map(|feature| excerpt(&feature.name)), 5);
@@ -57,10 +59,18 @@ struct Image {
     width: usize,
     height: usize,
     channels: usize,
-    is_deep: bool,
+    has_16_bits: bool,
     bytes: Vec<u8>,
-    /// The size of a cell and the range of heights, if the `terrain` generator wrote the file.
-    scale: Option<(f64, [f64; 2])>,
+    /// Present if the `terrain` generator wrote the file.
+    scale: Option<Scale>,
+}
+
+/// In metres.
+#[derive(Clone, Copy)]
+struct Scale {
+    cell_size: f64,
+    /// The heights of black and of white.
+    height_range: [f64; 2],
 }
 
 impl Image {
@@ -74,8 +84,9 @@ impl Image {
         decoder.set_transformations(png::Transformations::EXPAND);
         let mut reader = decoder.read_info().map_err(unreadable)?;
         let (width, height) = (reader.info().width as usize, reader.info().height as usize);
-        let Some(size) = reader.output_buffer_size().filter(|_| width.max(height) <= Maps::MAX_SIDE) else {
-            bail!("it is {width} x {height} pixels, but a side can have at most {}", Maps::MAX_SIDE);
+        let size = match reader.output_buffer_size() {
+            Some(size) if width.max(height) <= Maps::MAX_SIDE => size,
+            _ => bail!("it is {width} x {height} pixels, but a side can have at most {}", Maps::MAX_SIDE),
         };
         let scale = reader.info().uncompressed_latin1_text.iter().find_map(|chunk| exported_scale(&chunk.text));
         let mut bytes = vec![0; size];
@@ -83,13 +94,14 @@ impl Image {
         if frame.buffer_size() != size {
             bail!("its first frame is smaller than the image; save it without animation");
         }
-        let (channels, is_deep) = (frame.color_type.samples(), frame.bit_depth == png::BitDepth::Sixteen);
-        Ok(Self { width, height, channels, is_deep, bytes, scale })
+        let channels = frame.color_type.samples();
+        let has_16_bits = frame.bit_depth == png::BitDepth::Sixteen;
+        Ok(Self { width, height, channels, has_16_bits, bytes, scale })
     }
 
     /// Red, green and blue of each pixel, or an error at the first that is wholly transparent.
     fn pixels(&self) -> impl Iterator<Item = Result<[u16; 3]>> {
-        let depth = 1 + usize::from(self.is_deep);
+        let depth = 1 + usize::from(self.has_16_bits);
         self.bytes.chunks_exact(self.channels * depth).enumerate().map(move |(index, pixel)| {
             let sample = |channel: usize| {
                 pixel[channel * depth..][..depth].iter().fold(0, |high, &low| high << 8 | u16::from(low))
@@ -107,10 +119,10 @@ impl Image {
 
     /// The size of a cell and each cell's height, in metres.
     fn heights(&self, images: &Images) -> Result<(f64, Vec<f32>)> {
-        let cell_size = images.cell_size.or(self.scale.map(|scale| scale.0)).unwrap_or(1.0);
+        let cell_size = images.cell_size.or(self.scale.map(|scale| scale.cell_size)).unwrap_or(1.0);
         let hilly = [0.0, cell_size * self.width as f64 / 10.0];
-        let [low, high] = images.height_range.or(self.scale.map(|scale| scale.1)).unwrap_or(hilly);
-        let step = (high - low) / if self.is_deep { 65_535.0 } else { 255.0 };
+        let [low, high] = images.height_range.or(self.scale.map(|scale| scale.height_range)).unwrap_or(hilly);
+        let step = (high - low) / if self.has_16_bits { 65_535.0 } else { 255.0 };
         let height = |(index, pixel): (usize, Result<[u16; 3]>)| match pixel? {
             [red, green, blue] if red == green && red == blue => Ok((low + step * f64::from(red)) as f32),
             _ => bail!("a height map must be grey, but {} has a colour", self.place(index)),
@@ -127,12 +139,14 @@ impl Image {
             bail!("there can be at most 256 colours, not {}", legend.len());
         }
         // Sixteen bits hold either small class numbers or colours that were widened.
-        let is_widened = self.is_deep && self.pixels().flatten().flatten().any(|sample| sample > 255);
+        let is_widened = self.has_16_bits && self.pixels().flatten().flatten().any(|sample| sample > 255);
         let mut nearest = HashMap::new();
         let mut last = None;
         let index_of = |(index, pixel): (usize, Result<[u16; 3]>)| {
             let colour = pixel?.map(|sample| if is_widened { sample >> 8 } else { sample } as u8);
-            if let Some((_, place)) = last.filter(|&(before, _)| before == colour) {
+            if let Some((last_colour, place)) = last
+                && last_colour == colour
+            {
                 return Ok(place);
             }
             let gap = |kind: &TerrainType| {
@@ -163,10 +177,10 @@ fn hex([red, green, blue]: Rgb) -> String {
 }
 
 /// Reads "metres = grey / 10 - 1500; cell = 125 m".
-fn exported_scale(text: &str) -> Option<(f64, [f64; 2])> {
+fn exported_scale(text: &str) -> Option<Scale> {
     let words = text.strip_prefix("metres = grey / ")?.split([' ', ';']);
     let [greys, depth, cell_size] = words.filter_map(|word| word.parse().ok()).collect::<Vec<f64>>().try_into().ok()?;
-    Some((cell_size, [-depth, 65_535.0 / greys - depth]))
+    Some(Scale { cell_size, height_range: [-depth, 65_535.0 / greys - depth] })
 }
 
 #[cfg(test)]
@@ -189,6 +203,11 @@ mod tests {
         Image::decode(&bytes).unwrap()
     }
 
+    fn type_indices(image: &Image, images: &Images) -> Vec<u8> {
+        let (_, indices) = image.types(images).unwrap();
+        indices
+    }
+
     #[test]
     fn every_way_to_save_grey_gives_the_same_heights_and_types() {
         let colours = vec![("low".into(), [51; 3]), ("high".into(), [255; 3])];
@@ -202,10 +221,10 @@ mod tests {
             image(ColorType::Indexed, BitDepth::One, &[0x40]),
         ] {
             assert_eq!(image.heights(&images).unwrap(), (1.0, vec![10.0, 90.0]));
-            assert_eq!(image.types(&images).unwrap().1, [0, 1]);
+            assert_eq!(type_indices(&image, &images), [0, 1]);
         }
         let classes = image(ColorType::Grayscale, BitDepth::Sixteen, &[0, 255, 0, 51]);
-        assert_eq!(classes.types(&images).unwrap().1, [1, 0]);
+        assert_eq!(type_indices(&classes, &images), [1, 0]);
     }
 
     #[test]
@@ -229,6 +248,6 @@ mod tests {
         assert!(message(holed.heights(&images).err()).contains("column 1, row 0 is transparent"));
         assert!(message(Image::decode(b"II*\0, a TIFF file").err()).starts_with("cannot read it as a PNG"));
         images.nearest_colour = true;
-        assert_eq!(blurred.types(&images).unwrap().1, [3, 0]);
+        assert_eq!(type_indices(&blurred, &images), [3, 0]);
     }
 }

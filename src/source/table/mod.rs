@@ -13,7 +13,7 @@ mod texts;
 
 use std::path::{Path, PathBuf};
 
-use pcgkit_core::{Result, bail, suggest};
+use pcgkit_core::{Result, Subject, bail, bail_about, suggest};
 
 pub use names::key;
 pub use number::is_missing;
@@ -22,7 +22,7 @@ pub use text::TextTable;
 pub use texts::Texts;
 
 use self::number::Mark;
-use crate::io::{Remarks, json, limits, paths, some_of};
+use crate::io::{Remarks, in_file, json, limits, paths, some_of};
 
 /// How to read the tables of one path.
 #[derive(Debug, Clone, Copy, Default)]
@@ -39,12 +39,15 @@ impl TableOptions {
 
     /// Takes one `NAME=VALUE` of a SOURCE.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.decimal = Some(match (name, value) {
-            ("decimal", "point" | ".") => Mark::Point,
-            ("decimal", "comma" | ",") => Mark::Comma,
-            ("decimal", _) => bail!("decimal={value}: expected point or comma"),
-            _ => bail!("a table has no option `{name}`{}", suggest::hint(name, ["decimal"])),
-        });
+        let subject = Subject::Parameter(name.into());
+        if name != "decimal" {
+            bail_about!(subject, "a table has no option `{name}`{}", suggest::hint(name, ["decimal"]));
+        }
+        self.decimal = match value {
+            "point" | "." => Some(Mark::Point),
+            "comma" | "," => Some(Mark::Comma),
+            _ => bail_about!(subject, "decimal={value}: expected point or comma"),
+        };
         Ok(())
     }
 }
@@ -93,30 +96,35 @@ impl Table {
     /// Adds the rows of a file, given with its text.
     pub fn read(&mut self, path: &Path, text: &str, options: TableOptions) -> Result<()> {
         let mut remarks = Remarks::default();
-        let sheet = match json::starts_with_object(text) || paths::extension(path).contains("json") {
-            true => records::parse(text),
-            false => delimited::parse(text, options.is_table, &mut remarks),
+        let sheet = if json::starts_with_object(text) || paths::extension(path).contains("json") {
+            records::parse(text)
+        } else {
+            delimited::parse(text, options.is_table, &mut remarks)
         };
-        self.add(path, sheet.map_err(|error| error.context(path.display()))?, options, remarks)
+        self.add(path, sheet.map_err(|error| in_file(error, path))?, options, remarks)
     }
 
     /// As [`Table::read`] but faster, or `None` if the file is not regular enough for that.
     pub fn read_long(&mut self, path: &Path, file: LongFile, options: TableOptions) -> Option<Result<()>> {
-        let (sheet, remarks) = Some(file).filter(|file| !json::starts_with_object(&file.start))?.sheet(options)?;
+        if json::starts_with_object(&file.start) {
+            return None;
+        }
+        let (sheet, remarks) = file.sheet(options)?;
         Some(self.add(path, sheet, options, remarks))
     }
 
     fn add(&mut self, path: &Path, sheet: Sheet, options: TableOptions, mut remarks: Remarks) -> Result<()> {
         let typed = columns::typed(sheet, options.decimal, &mut remarks);
-        let (names, columns) = typed.map_err(|error| error.context(path.display()))?;
-        let (before, added) = (self.names.len(), names.len());
+        let (names, columns) = typed.map_err(|error| in_file(error, path))?;
+        let before = self.names.len();
+        let added = names.len();
         if before == 0 {
             self.names = names
         } else {
             self.names.append(&names)
         }
         self.files.push((path.with_extension(""), added));
-        self.join(columns, before, &mut remarks).map_err(|error| error.context(path.display()))?;
+        self.join(columns, before, &mut remarks).map_err(|error| in_file(error, path))?;
         self.remarks.append_at(path.display(), remarks);
         Ok(())
     }
@@ -139,14 +147,18 @@ impl Table {
                     limits::check_table(rows, self.columns.len() + 1)?;
                     values.pad_to(rows);
                     values.rotate_right(before);
-                    unmatched.extend((before > 0 && values.is_metric(&name)).then(|| name.clone()));
+                    if before > 0 && values.is_metric(&name) {
+                        unmatched.push(name.clone());
+                    }
                     self.columns.push(Column { name, values });
                 }
             }
         }
         limits::check_table(rows, self.columns.len())?;
         for Column { name, values } in self.columns.iter_mut().filter(|column| column.values.len() < rows) {
-            unmatched.extend(values.is_metric(name).then(|| name.clone()));
+            if values.is_metric(name) {
+                unmatched.push(name.clone());
+            }
             values.pad_to(rows);
         }
         if !unmatched.is_empty() {

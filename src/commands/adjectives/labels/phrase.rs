@@ -57,7 +57,10 @@ impl Word {
 impl fmt::Display for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.lemma)?;
-        self.sense.map_or(Ok(()), |sense| write!(f, "#{sense}"))
+        if let Some(sense) = self.sense {
+            write!(f, "#{sense}")?;
+        }
+        Ok(())
     }
 }
 
@@ -68,7 +71,8 @@ fn degree(words: &[&str]) -> Option<f64> {
 
 /// The adjective with the degree that is nearest to `value`, as in "not very wet".
 pub(crate) fn say(adjective: &str, value: f64) -> String {
-    let nearest = DEGREES.iter().min_by(|a, b| (a.0 - value).abs().total_cmp(&(b.0 - value).abs()));
+    let nearest =
+        DEGREES.iter().min_by(|(first, _), (second, _)| (first - value).abs().total_cmp(&(second - value).abs()));
     format!("{} {adjective}", nearest.map_or("", |(_, ways)| ways[0])).trim_start().into()
 }
 
@@ -135,16 +139,20 @@ pub(crate) fn parse_cell(cell: &str, word: &Word) -> Result<Option<f64>> {
     let text = cell.trim().to_lowercase();
     let tokens: Vec<&str> =
         text.split_whitespace().filter(|&token| token != "a" && lemma(token) != word.lemma).collect();
-    match text.as_str() {
-        _ if is_blank(&text) => Ok(None),
-        "yes" | "y" | "x" | "true" | "✓" => Ok(Some(PLAIN)),
-        "n" | "false" => Ok(Some(-PLAIN)),
-        _ => match number(&text).or_else(|| degree(&tokens).filter(|_| text != "a").map(Ok)) {
-            Some(value) => value.map(Some),
-            None => {
-                bail!("cannot read `{}`; write a number from -1 to 1, yes, or one of {}", cell.trim(), degree_names())
-            }
-        },
+    if is_blank(&text) {
+        Ok(None)
+    } else if ["yes", "y", "x", "true", "✓"].contains(&text.as_str()) {
+        Ok(Some(PLAIN))
+    } else if ["n", "false"].contains(&text.as_str()) {
+        Ok(Some(-PLAIN))
+    } else if let Some(value) = number(&text) {
+        value.map(Some)
+    } else if text != "a"
+        && let Some(value) = degree(&tokens)
+    {
+        Ok(Some(value))
+    } else {
+        bail!("cannot read `{}`; write a number from -1 to 1, yes, or one of {}", cell.trim(), degree_names())
     }
 }
 

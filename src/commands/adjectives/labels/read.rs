@@ -6,7 +6,7 @@ use pcgkit_core::words;
 
 use super::Labels;
 use super::phrase::{self, Term, Word};
-use crate::io::{BaseFolder, Remarks, limits};
+use crate::io::{BaseFolder, Remarks, in_file, limits};
 use crate::source::table::{self, TextTable};
 use crate::{GeneratorSource, Result, bail};
 
@@ -34,7 +34,7 @@ impl Labels {
         let read = base.read_text(path, limits::DOCUMENT_BYTES, &mut remarks);
         let labels = read.and_then(|text| Self::parse(&text, source, &mut remarks));
         let warnings = remarks.warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect();
-        Ok(Self { warnings, ..labels.map_err(|error| error.context(path.display()))? })
+        Ok(Self { warnings, ..labels.map_err(|error| in_file(error, path))? })
     }
 
     fn parse(text: &str, source: &GeneratorSource, remarks: &mut Remarks) -> Result<Self> {
@@ -46,14 +46,20 @@ impl Labels {
             let place = |header: &str| format!("line {line}, column `{header}`");
             let mut terms = Vec::new();
             for ((header, role), cell) in columns() {
-                terms.extend(said(role, &table.plain(cell)).map_err(|error| error.context(place(header)))?);
+                terms.extend(terms_in_cell(role, &table.plain(cell)).map_err(|error| error.context(place(header)))?);
             }
             let mut values = source.values().to_vec();
-            for ((header, role), cell) in columns().filter(|_| !terms.is_empty()) {
-                if let Role::Param(index) = *role {
+            for ((header, role), cell) in columns() {
+                // A row that says nothing is skipped, whatever its parameters hold.
+                if let Role::Param(index) = *role
+                    && !terms.is_empty()
+                {
                     let spec = &source.params()[index];
-                    let value = spec.parse(cell).or_else(|_| spec.parse(&cell.to_lowercase()));
-                    let value = if spec.is_categorical() { value } else { spec.parse(&table.plain(cell)) };
+                    let value = if spec.is_categorical() {
+                        spec.parse(cell).or_else(|_| spec.parse(&cell.to_lowercase()))
+                    } else {
+                        spec.parse(&table.plain(cell))
+                    };
                     values[index] = value.map_err(|error| error.context(place(header)))?;
                 }
             }
@@ -66,7 +72,7 @@ impl Labels {
     }
 }
 
-fn said(role: &Role, cell: &str) -> Result<Vec<Term>> {
+fn terms_in_cell(role: &Role, cell: &str) -> Result<Vec<Term>> {
     Ok(match role {
         Role::Adjective(word) => Vec::from_iter(phrase::parse_cell(cell, word)?.map(|value| (word.clone(), value))),
         Role::Description if !phrase::is_blank(cell) => phrase::parse(cell)?,

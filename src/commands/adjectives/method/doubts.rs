@@ -4,14 +4,14 @@ use pcgkit_core::words;
 use rayon::prelude::*;
 
 use super::search::Ground;
-use super::vocabulary::Wish;
+use super::vocabulary::RequestedWord;
 use super::{Answer, Model};
 
 /// Each missed word is searched again with every other, so only the worst few are looked into.
 const MOST_MISSES_EXAMINED: usize = 2;
 
 /// The pairs of phrases that cannot both be met, and all warnings about the words, given the best answer.
-pub(super) fn doubts(ground: &Ground, wishes: &[Wish], best: &Answer) -> (Vec<[String; 2]>, Vec<String>) {
+pub(super) fn doubts(ground: &Ground, wishes: &[RequestedWord], best: &Answer) -> (Vec<[String; 2]>, Vec<String>) {
     let model = ground.model;
     let all_pairs = (0..wishes.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
     let mut pairs: Vec<(usize, usize)> =
@@ -60,7 +60,7 @@ pub(super) fn doubts(ground: &Ground, wishes: &[Wish], best: &Answer) -> (Vec<[S
 }
 
 /// Whether the words alone rule each other out: one asked for both ways, or two that WordNet opposes.
-fn are_opposites(model: &Model, a: &Wish, b: &Wish) -> bool {
+fn are_opposites(model: &Model, a: &RequestedWord, b: &RequestedWord) -> bool {
     if std::ptr::eq(a.network, b.network) {
         return a.target * b.target < 0.0;
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::space::{Dimension, readable};
-use super::vocabulary::Wish;
+use super::vocabulary::RequestedWord;
 use super::{Model, WordNet, doubts};
 use crate::commands::adjectives::labels::phrase;
 use crate::commands::shared::check_range;
@@ -122,14 +122,14 @@ pub(super) struct Ground<'a> {
 /// The search for some wishes.
 struct Quest<'a> {
     ground: &'a Ground<'a>,
-    wishes: Vec<&'a Wish<'a>>,
+    wishes: Vec<&'a RequestedWord<'a>>,
     /// The parameters that are not pinned: those that matter to the wishes, and the others.
     searched: Vec<&'a Dimension>,
     idle: Vec<&'a Dimension>,
 }
 
 impl<'a> Ground<'a> {
-    fn quest(&'a self, wishes: Vec<&'a Wish<'a>>) -> Quest<'a> {
+    fn quest(&'a self, wishes: Vec<&'a RequestedWord<'a>>) -> Quest<'a> {
         let free = self.model.space.0.iter().filter(|dimension| !self.pinned.contains(&dimension.param));
         let matters =
             |dimension: &&Dimension| dimension.inputs().any(|input| wishes.iter().any(|wish| wish.network.uses(input)));
@@ -138,7 +138,7 @@ impl<'a> Ground<'a> {
     }
 
     /// Whether these wishes can be met together.
-    pub fn can_meet(&'a self, wishes: Vec<&'a Wish<'a>>) -> bool {
+    pub fn can_meet(&'a self, wishes: Vec<&'a RequestedWord<'a>>) -> bool {
         let quest = self.quest(wishes);
         (0..SWARMS / 2).any(|swarm| quest.judge(&quest.fly(swarm).0).met)
     }
@@ -236,7 +236,7 @@ impl Quest<'_> {
     fn judge(&self, values: &[f64]) -> Answer {
         let model = self.ground.model;
         let inputs = model.space.encode(&[values]);
-        let fit = |wish: &&Wish| {
+        let fit = |wish: &&RequestedWord| {
             let (adjective, target) = (wish.word.to_string(), wish.target);
             let value = wish.network.predict(&inputs, 1)[0].clamp(-1.0, 1.0);
             let name = |&(from, is_opposed): &(usize, bool)| {

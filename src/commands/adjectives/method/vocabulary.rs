@@ -12,7 +12,7 @@ const MOST_SUGGESTIONS: usize = 4;
 const SUGGESTION_STEPS: i32 = 3;
 
 /// One word of a description, with what the model knows of it.
-pub(super) struct Wish<'a> {
+pub(super) struct RequestedWord<'a> {
     pub word: Word,
     pub target: f64,
     pub network: &'a Network,
@@ -20,7 +20,7 @@ pub(super) struct Wish<'a> {
     pub via: Vec<(usize, bool)>,
 }
 
-impl Wish<'_> {
+impl RequestedWord<'_> {
     pub fn phrase(&self) -> String {
         phrase::say(&self.word.to_string(), self.target)
     }
@@ -67,12 +67,12 @@ impl Model {
         phrase::parse(description).is_ok_and(|terms| terms.iter().all(|(word, _)| self.look_up(word).is_some()))
     }
 
-    pub(super) fn wishes(&self, description: &str, wordnet: Option<&WordNet>) -> Result<Vec<Wish<'_>>> {
+    pub(super) fn wishes(&self, description: &str, wordnet: Option<&WordNet>) -> Result<Vec<RequestedWord<'_>>> {
         let labelled = || words::list((0..self.adjectives.len()).map(|index| self.name(index)));
         let (mut wishes, mut unknown) = (Vec::new(), Vec::new());
         for (word, target) in phrase::parse(description)? {
             match self.look_up(&word) {
-                Some((_, network, via)) => wishes.push(Wish { word, target, network, via }),
+                Some((_, network, via)) => wishes.push(RequestedWord { word, target, network, via }),
                 None => unknown.push(match words::list(self.nearest(&word, wordnet)?) {
                     nearest if nearest.is_empty() => format!("unknown word `{word}`"),
                     nearest => format!("unknown word `{word}` (nearest: {nearest})"),

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::hundredths;
 use crate::commands::adjectives::method::{Answer, Model, Search, WordFit};
-use crate::commands::shared::report::Content;
+use crate::commands::shared::report::KeptContent;
 use crate::report::{Cell, Report, Table, cells};
 use crate::sample::Tally;
 use crate::source::settings;
@@ -16,7 +16,7 @@ pub(crate) fn generate(
     model: &Model,
     description: &str,
     search: Search,
-    made: Option<(Samples, Vec<Content>)>,
+    made: Option<(Samples, Vec<KeptContent>)>,
 ) -> Result<Report> {
     let (samples, content) = made.unzip();
     let mut content = content.unwrap_or_default();

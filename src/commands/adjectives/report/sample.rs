@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::LABELS_FILE;
 use crate::commands::adjectives::labels::phrase::Word;
-use crate::commands::shared::report::Content;
+use crate::commands::shared::report::KeptContent;
 use crate::report::{Cell, Report, Table, cells, csv};
 use crate::sample::Tally;
 use crate::source::settings::shell_word;
@@ -21,13 +21,13 @@ const LEAST_SIDE: usize = 384;
 /// `source` is the words of a shell command that name the generator.
 pub(crate) fn sample(
     samples: &Samples,
-    content: Vec<Content>,
+    content: Vec<KeptContent>,
     adjectives: &[Word],
     source: &str,
     labels: &Path,
 ) -> Result<Report> {
     let made = content.into_iter().enumerate();
-    let mut made: Vec<(usize, Content)> = made.filter(|&(row, _)| samples.status(row) == Status::Ok).collect();
+    let mut made: Vec<(usize, KeptContent)> = made.filter(|&(row, _)| samples.status(row) == Status::Ok).collect();
     let result = serde_json::json!({ "source": samples.name(), "samples": made.len(), "labels": LABELS_FILE });
     let mut report = Report::new(&result, &Tally::of(samples).warnings()?)?;
 

@@ -8,13 +8,13 @@ use crate::{Export, Legend, Picture, Result, Sampler, Samples, kinds};
 
 /// What is kept of one sample; nothing if it failed.
 #[derive(Default)]
-pub(crate) struct Content {
+pub(crate) struct KeptContent {
     export: Option<Export>,
     pub picture: Option<Picture>,
     pub legend: Option<Arc<Legend>>,
 }
 
-impl Content {
+impl KeptContent {
     /// The samples of a plan and the content of each. Only the first `pictures` are drawn.
     pub fn make(sampler: &Sampler, plan: Plan, pictures: usize) -> Result<(Samples, Vec<Self>)> {
         let (samples, kept) = sampler.run_showing(plan, pictures, |row, product| {

@@ -7,4 +7,4 @@ pub(crate) mod level_pair;
 pub(crate) mod samples;
 pub(crate) mod sets;
 
-pub(crate) use self::content::Content;
+pub(crate) use self::content::KeptContent;

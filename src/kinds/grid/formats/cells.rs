@@ -7,6 +7,12 @@ use crate::io::{Remarks, excerpt};
 use crate::kinds::grid::raw::{RawLevel, RowShape};
 use crate::kinds::legend::{Alphabet, spelling};
 
+/// The cells of one row of tiles, and the line that they are on.
+pub struct CellRow<'a> {
+    pub line: usize,
+    pub cells: Vec<&'a str>,
+}
+
 /// The integer in a cell, which NumPy may have written as `1.0e+00`. With a leading zero it is none.
 pub fn integer(cell: &str) -> Option<Tile> {
     if matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]) {
@@ -51,11 +57,12 @@ pub fn parse(text: &str, remarks: &mut Remarks) -> Result<RawLevel> {
     if titles > 0 {
         remarks.note(format!("skipped the title above line {}", records[titles].line));
     }
-    let mut rows: Vec<(usize, Vec<&str>)> = records[titles..].iter().map(|row| (row.line, cells(row))).collect();
+    let mut rows: Vec<CellRow> =
+        records[titles..].iter().map(|row| CellRow { line: row.line, cells: cells(row) }).collect();
     drop_numbering(&mut rows, remarks);
     let ends_empty = |row: &Row| row.raw_cells().last().is_some_and(|cell| cell != " " && cell.trim().is_empty());
     if !rows.is_empty() && records[titles..].iter().all(ends_empty) {
-        let width = rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0);
+        let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         remarks.warn(format!(
             "every row ends in an empty cell, which is no tile, so the level is {width} wide; \
              fill the last column, or remove the delimiter that ends each row"
@@ -75,37 +82,39 @@ fn cells(row: &Row) -> Vec<&str> {
 }
 
 /// pandas writes the columns' numbers above a grid and the rows' beside it, unless told not to.
-fn drop_numbering(rows: &mut Vec<(usize, Vec<&str>)>, remarks: &mut Remarks) {
+fn drop_numbering(rows: &mut Vec<CellRow>, remarks: &mut Remarks) {
     let counts_up = |cells: &[&str]| cells.iter().enumerate().all(|(index, cell)| cell.parse() == Ok(index));
-    let [(line, top), below @ ..] = &rows[..] else { return };
-    let sides: Vec<&str> = below.iter().filter_map(|(_, cells)| cells.first().copied()).collect();
+    let [CellRow { line, cells: top }, below @ ..] = &rows[..] else { return };
+    let sides: Vec<&str> = below.iter().filter_map(|row| row.cells.first().copied()).collect();
     if top.first() == Some(&"") && counts_up(&top[1..]) && counts_up(&sides) {
         remarks.note("skipped the numbers of its rows and columns");
         rows.remove(0);
-        rows.iter_mut().for_each(|(_, cells)| drop(cells.drain(..cells.len().min(1))));
+        for row in rows.iter_mut().filter(|row| !row.cells.is_empty()) {
+            row.cells.remove(0);
+        }
     } else if top.len() > 4
         && !below.is_empty()
         && counts_up(top)
-        && below.iter().all(|(_, cells)| !cells.contains(&top[top.len() - 1]))
+        && below.iter().all(|row| !row.cells.contains(&top[top.len() - 1]))
     {
         remarks.warn(format!("line {line} counts up from 0, so it was taken for a header and not for tiles"));
         rows.remove(0);
     }
 }
 
-/// The level with these cells, given with each row's line number.
-pub fn from_rows(rows: &[(usize, Vec<&str>)], remarks: &mut Remarks) -> Result<RawLevel> {
-    if let Some([(before, _), _]) = rows.array_windows().find(|[(before, _), (after, _)]| *after > before + 1) {
+/// The level with these cells.
+pub fn from_rows(rows: &[CellRow], remarks: &mut Remarks) -> Result<RawLevel> {
+    if let Some([before, _]) = rows.array_windows().find(|[before, after]| after.line > before.line + 1) {
         remarks.warn(format!(
             "left out the empty line {} between rows; if it parts levels, save each level in its own file",
-            before + 1
+            before.line + 1
         ));
     }
     let shapes: Vec<RowShape> =
-        rows.iter().map(|(line, cells)| RowShape { length: cells.len(), line: Some(*line) }).collect();
+        rows.iter().map(|row| RowShape { length: row.cells.len(), line: Some(row.line) }).collect();
     let mut alphabet = Alphabet::Numbers;
     let level = RawLevel::from_rows(alphabet, &shapes, remarks, |row, tiles| {
-        let (line, cells) = &rows[row];
+        let CellRow { line, cells } = &rows[row];
         for (column, cell) in cells.iter().enumerate() {
             let Some(tile) = tile(cell) else {
                 if cell.parse::<i64>().is_ok_and(|number| Tile::from_number(number).is_none()) {

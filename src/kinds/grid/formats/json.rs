@@ -42,20 +42,25 @@ pub fn levels(document: &Value, remarks: &mut Remarks) -> Result<Option<Vec<RawL
     let is_cell = |row: &str| row.chars().filter(|&character| !spelling::is_invisible(character)).count() == 1;
     let is_whole_level =
         |item: &Value| grid_in(item).is_some_and(|grid| item.is_object() || !grid[0].as_str().is_some_and(is_cell));
-    match json::field(document, "levels").unwrap_or(document).as_array() {
-        Some(items) if items.first().is_some_and(is_whole_level) => {
-            let placed = items.iter().enumerate().map(|(index, item)| Ok((format!("level {index}"), item)));
-            several(placed, remarks).map(Some)
-        }
-        _ => grid_in(document).map(|_| Ok(vec![from_value(document, remarks)?])).transpose(),
+    if let Some(items) = json::field(document, "levels").unwrap_or(document).as_array()
+        && items.first().is_some_and(is_whole_level)
+    {
+        let placed = items.iter().enumerate().map(|(index, item)| Ok((format!("level {index}"), item)));
+        return several(placed, remarks).map(Some);
     }
+    if !is_level(document) {
+        return Ok(None);
+    }
+    Ok(Some(vec![from_value(document, remarks)?]))
 }
 
+/// The level in each item, which comes with what a message calls its place.
 fn several<V: std::borrow::Borrow<Value>>(
     items: impl Iterator<Item = Result<(String, V)>>,
     remarks: &mut Remarks,
 ) -> Result<Vec<RawLevel>> {
-    let (mut levels, mut tiles) = (Vec::new(), 0);
+    let mut levels = Vec::new();
+    let mut tiles = 0;
     for item in items {
         let (place, value) = item?;
         let mut own = Remarks::default();

@@ -7,7 +7,7 @@ use pcgkit_core::{Result, Tile, bail};
 use serde_json::Value;
 
 use super::{Request, choose_layer};
-use crate::io::{Remarks, excerpt, json, limits, paths};
+use crate::io::{Remarks, excerpt, in_file, json, limits, paths};
 use crate::kinds::grid::numbering::Numbering;
 use crate::kinds::grid::raw::RawLevel;
 use crate::kinds::legend::Alphabet;
@@ -31,20 +31,21 @@ pub fn levels(document: &Value, request: &Request, remarks: &mut Remarks) -> Res
     }
     let has_worlds = items(&document["worlds"]).count() > 1;
     let worlds = std::iter::once(document).chain(items(&document["worlds"]));
-    let (mut levels, mut tiles) = (Vec::new(), 0);
+    let mut levels = Vec::new();
+    let mut tiles = 0;
     for (world, level) in worlds.flat_map(|world| items(&world["levels"]).map(move |level| (world, level))) {
         // A level's identifier is unique only within its world.
         let name = level["identifier"].as_str().map(|name| match world["identifier"].as_str() {
             Some(world) if has_worlds => format!("{world}/{name}"),
             _ => name.into(),
         });
-        let grid = match level["externalRelPath"].as_str().filter(|_| level["layerInstances"].is_null()) {
-            None => read(level),
-            Some(relative) => {
+        let grid = match level["externalRelPath"].as_str() {
+            Some(relative) if level["layerInstances"].is_null() => {
                 let path = paths::folder_of(request.path).join(relative);
                 let text = request.base.read_text(&path, limits::DOCUMENT_BYTES, remarks);
-                text.and_then(|text| read(&json::parse(&text)?)).map_err(|error| error.context(path.display()))
+                text.and_then(|text| read(&json::parse(&text)?)).map_err(|error| in_file(error, &path))
             }
+            _ => read(level),
         };
         let place = || format!("level {}", excerpt(name.as_deref().unwrap_or_default()));
         let grid = grid.map_err(|error| error.context(place()))?;

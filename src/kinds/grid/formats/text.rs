@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pcgkit_core::{Result, Tile, bail, words};
 use unicode_width::UnicodeWidthChar;
 
-use super::cells;
+use super::cells::{self, CellRow};
 use crate::io::Remarks;
 use crate::kinds::grid::raw::{RawLevel, RowShape};
 use crate::kinds::legend::{Alphabet, spelling};
@@ -24,7 +24,9 @@ pub fn parse(text: &str, remarks: &mut Remarks) -> Result<RawLevel> {
     if spaces_are_tiles {
         trim_surplus_spaces(&mut lines);
     } else {
-        lines.iter_mut().for_each(|(_, line)| *line = line.trim_end_matches([' ', '\t']));
+        for (_, line) in &mut lines {
+            *line = line.trim_end_matches([' ', '\t']);
+        }
     }
     let first = lines.iter().position(|(_, line)| !line.is_empty()).unwrap_or(0);
     let end = lines.iter().rposition(|(_, line)| !line.is_empty()).map_or(0, |last| last + 1);
@@ -32,7 +34,7 @@ pub fn parse(text: &str, remarks: &mut Remarks) -> Result<RawLevel> {
     let (filled, blank): (Vec<Line>, Vec<Line>) = lines.iter().partition(|(_, line)| !line.is_empty());
     // An editor that strips trailing spaces leaves rows of any length, down to none.
     let were_stripped = spaces_are_tiles && !are_even(&filled, |line| line);
-    if let (Some((line, _)), false) = (blank.first(), were_stripped) {
+    if !were_stripped && let Some((line, _)) = blank.first() {
         remarks.warn(format!(
             "left out {} between rows, from line {line}; if they part levels, save each level in its own file",
             words::count(blank.len(), "blank line")
@@ -47,23 +49,27 @@ pub fn from_rows(rows: &[&str], remarks: &mut Remarks) -> Result<RawLevel> {
 }
 
 fn from_lines(lines: &[Line], is_file: bool, remarks: &mut Remarks) -> Result<RawLevel> {
-    let shape = |&(number, line): &Line| RowShape { length: length(line), line: is_file.then_some(number) };
+    let shape =
+        |&(number, line): &Line| RowShape { length: length(line), line: if is_file { Some(number) } else { None } };
     let shapes: Vec<RowShape> = lines.iter().map(shape).collect();
     RawLevel::from_rows(Alphabet::Characters, &shapes, remarks, |row, tiles| {
         let (number, line) = lines[row];
+        // Unlike `all`, this does not stop early, so the compiler can check many bytes at once.
         if line.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
             tiles.extend(line.bytes().map(|byte| Tile::from(char::from(byte))));
             return Ok(());
         }
         for character in visible(line) {
-            let cause = match character.width() {
-                _ if character == '\t' => "a tab, which is no tile; if this is a table, put `table:` in front".into(),
-                None => format!("the control character U+{:04X}", u32::from(character)),
-                Some(0) => format!("the combining mark U+{:04X}, but a tile is one character", u32::from(character)),
-                Some(_) => {
-                    tiles.push(character.into());
-                    continue;
-                }
+            let code = u32::from(character);
+            let cause = if character == '\t' {
+                "a tab, which is no tile; if this is a table, put `table:` in front".into()
+            } else if character.width().is_none() {
+                format!("the control character U+{code:04X}")
+            } else if character.width() == Some(0) {
+                format!("the combining mark U+{code:04X}, but a tile is one character")
+            } else {
+                tiles.push(character.into());
+                continue;
             };
             bail!("{} {number} has {cause}", if is_file { "line" } else { "row" });
         }
@@ -113,7 +119,7 @@ fn trim_surplus_spaces(lines: &mut [Line]) {
 }
 
 /// The cells of a grid written with something between its tiles, as `numpy.savetxt` and `print(*row)` do.
-fn separated<'a>(lines: &[Line<'a>]) -> Option<Vec<(usize, Vec<&'a str>)>> {
+fn separated<'a>(lines: &[Line<'a>]) -> Option<Vec<CellRow<'a>>> {
     let filled = || lines.iter().map(|&(number, line)| (number, line.trim())).filter(|(_, line)| !line.is_empty());
     let (_, first) = filled().next()?;
     let separator = ['\t', ';', ',', ' '].into_iter().find(|&separator| first.contains(separator))?;
@@ -132,13 +138,13 @@ fn separated<'a>(lines: &[Line<'a>]) -> Option<Vec<(usize, Vec<&'a str>)>> {
         if width < 2 || cells.len() != width || !(are_numbers || are_spread) {
             return None;
         }
-        rows.push((number, cells));
+        rows.push(CellRow { line: number, cells });
     }
     // Beside one other character the space is itself a tile, unless they alternate as in `1 1 1`.
-    let cells = || rows.iter().flat_map(|(_, cells)| cells);
+    let cells = || rows.iter().flat_map(|row| &row.cells);
     let characters: BTreeSet<char> = cells().flat_map(|cell| cell.chars()).collect();
     let are_digits = cells().all(|cell| matches!(cell.as_bytes(), [b'0'..=b'9']));
-    (separator != ' ' || characters.len() > 1 || are_digits).then_some(rows)
+    if separator != ' ' || characters.len() > 1 || are_digits { Some(rows) } else { None }
 }
 
 #[cfg(test)]
@@ -151,6 +157,11 @@ mod tests {
     fn read(text: &str) -> (String, Vec<String>) {
         let mut remarks = Remarks::default();
         (parse(text, &mut remarks).unwrap().sketch(), remarks.warnings)
+    }
+
+    fn sketch_of(text: &str) -> String {
+        let (sketch, _) = read(text);
+        sketch
     }
 
     #[test]
@@ -182,7 +193,7 @@ mod tests {
         let (sketch, warnings) = read("\n##\n#..\n##\n");
         assert_eq!(sketch, "##_/#../##_");
         assert_says(&warnings, "line 3 has 3 tiles); padded 2 rows to 3");
-        assert_eq!(read(" #\n\n###\n").0, " #_/___/###");
+        assert_eq!(sketch_of(" #\n\n###\n"), " #_/___/###");
     }
 
     #[test]
@@ -190,7 +201,8 @@ mod tests {
         let (sketch, warnings) = read("#.\n\n.#\n");
         assert_eq!(sketch, "#./.#");
         assert_says(&warnings, "1 blank line between rows, from line 2");
-        assert_says(&read("0 1\n\n1 0\n").1, "the empty line 2 between rows");
+        let (_, warnings) = read("0 1\n\n1 0\n");
+        assert_says(&warnings, "the empty line 2 between rows");
     }
 
     #[test]
@@ -198,12 +210,12 @@ mod tests {
         for text in
             ["0 1 12\n1 0 0\n", "0, 1, 12,\n1, 0, 0\n", "0.0e+00 1.0e+00 1.2e+01\n1.0 0.0 0.0", " 0  1 12\n 1  0  0"]
         {
-            assert_eq!(read(text).0, "0 1 12/1 0 0", "{text:?}");
+            assert_eq!(sketch_of(text), "0 1 12/1 0 0", "{text:?}");
         }
-        assert_eq!(read("# . #\n# # #\n").0, "#.#/###");
-        assert_eq!([read("1 1 1\n").0, read("11 111\n1111 1\n").0], ["1 1 1", "11 111/1111 1"]);
+        assert_eq!(sketch_of("# . #\n# # #\n"), "#.#/###");
+        assert_eq!([sketch_of("1 1 1\n"), sketch_of("11 111\n1111 1\n")], ["1 1 1", "11 111/1111 1"]);
         assert_eq!(parse("1 1 1\n", &mut Remarks::default()).unwrap().width, 3);
-        assert_eq!(read("10 01\n11 01\n").0, "10 01/11 01");
+        assert_eq!(sketch_of("10 01\n11 01\n"), "10 01/11 01");
     }
 
     #[test]
@@ -223,7 +235,7 @@ mod tests {
 
         #[test]
         fn a_written_level_reads_back(rows in proptest::collection::vec("[#.X█-]{7}", 1..6)) {
-            prop_assert_eq!(read(&rows.join("\n")).0, rows.join("/"));
+            prop_assert_eq!(sketch_of(&rows.join("\n")), rows.join("/"));
         }
     }
 }

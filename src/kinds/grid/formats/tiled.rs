@@ -47,6 +47,13 @@ pub struct Chunk {
     pub data: String,
 }
 
+/// A tile with its place in the map.
+struct PlacedTile {
+    x: i64,
+    y: i64,
+    tile: Tile,
+}
+
 impl Map {
     /// Notes a tileset by its name, or else by that of its file, whose path differs from map to map.
     pub fn add_tileset(&mut self, first_id: u64, name: &str, source: &str) {
@@ -76,37 +83,27 @@ impl Map {
 impl Layer {
     fn joined_chunks(&self) -> Result<RawLevel> {
         let empty = Tile::from('0');
-        if self
-            .chunks
-            .iter()
-            .fold(0, |area: usize, chunk| area.saturating_add(chunk.width.saturating_mul(chunk.height)))
-            > limits::LEVEL_TILES
-        {
+        let areas = self.chunks.iter().map(|chunk| chunk.width.saturating_mul(chunk.height));
+        if areas.fold(0, usize::saturating_add) > limits::LEVEL_TILES {
             bail!("its chunks are past the limit of {} tiles", limits::LEVEL_TILES);
         }
         let decoded = self.chunks.iter().map(|chunk| self.tiles(chunk)).collect::<Result<Vec<_>>>()?;
-        let placed = || {
-            self.chunks.iter().zip(&decoded).flat_map(|(chunk, tiles)| {
-                let place = |index: usize| {
-                    [
-                        i64::from(chunk.x) + (index % chunk.width) as i64,
-                        i64::from(chunk.y) + (index / chunk.width) as i64,
-                    ]
-                };
-                tiles
-                    .iter()
-                    .enumerate()
-                    .filter(|&(_, &tile)| tile != empty)
-                    .map(move |(index, &tile)| (place(index), tile))
-            })
+        let filled = || {
+            let placed = self.chunks.iter().zip(&decoded).flat_map(|(chunk, tiles)| chunk.place(tiles));
+            placed.filter(|placed| placed.tile != empty)
         };
-        let span = |axis: usize| {
-            let positions = || placed().map(|(place, _)| place[axis]);
-            positions().min().zip(positions().max()).map_or((0, 0), |(low, high)| (low, (high - low + 1) as usize))
+        let start_and_length = |coordinate: fn(PlacedTile) -> i64| match filled()
+            .map(coordinate)
+            .min()
+            .zip(filled().map(coordinate).max())
+        {
+            Some((low, high)) => (low, (high - low + 1) as usize),
+            None => (0, 0),
         };
-        let ((left, width), (top, height)) = (span(0), span(1));
+        let (left, width) = start_and_length(|placed| placed.x);
+        let (top, height) = start_and_length(|placed| placed.y);
         let mut tiles = vec![empty; limits::level_area(width, height)?];
-        for ([x, y], tile) in placed() {
+        for PlacedTile { x, y, tile } in filled() {
             tiles[(y - top) as usize * width + (x - left) as usize] = tile;
         }
         Ok(RawLevel::new(Alphabet::Numbers, width, tiles))
@@ -195,6 +192,15 @@ fn chunk(object: &Value) -> Result<Chunk> {
 }
 
 impl Chunk {
+    /// Its tiles, given row by row, with their places.
+    fn place(&self, tiles: &[Tile]) -> impl Iterator<Item = PlacedTile> {
+        tiles.iter().enumerate().map(|(index, &tile)| PlacedTile {
+            x: i64::from(self.x) + (index % self.width) as i64,
+            y: i64::from(self.y) + (index / self.width) as i64,
+            tile,
+        })
+    }
+
     /// A chunk whose place and size are looked up by name.
     pub fn new(property: impl Fn(&str) -> Result<Option<String>>, data: String) -> Result<Self> {
         fn whole<T: std::str::FromStr>(key: &str, value: Option<String>) -> Result<T> {

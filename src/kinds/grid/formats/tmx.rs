@@ -56,7 +56,8 @@ fn start(map: &mut Map, parent: &BytesStart, element: &BytesStart, is_in_data: b
         append(map, &format!("{},", attribute(element, "gid")?.as_deref().unwrap_or("0")));
     } else if let Some(layer) = map.layers.last_mut() {
         if is(parent, "layer") && is(element, "data") {
-            (layer.encoding, layer.compression) = (text("encoding")?, text("compression")?);
+            layer.encoding = text("encoding")?;
+            layer.compression = text("compression")?;
         } else if is_in_data && is(element, "chunk") {
             // The chunks of an infinite map take the place of the layer's own data.
             layer.chunks.pop_if(|chunk| chunk.data.trim().is_empty());
