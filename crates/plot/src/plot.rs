@@ -305,6 +305,28 @@ mod tests {
     }
 
     #[test]
+    fn extreme_axes_and_values_give_only_finite_places() {
+        let extremes = [0.0, -1.0, 5e-324, 1e-300, 1.0, 1.0 + 1e-12, 1e19, 1e300, f64::MAX, f64::INFINITY, f64::NAN];
+        let points: Vec<Point> = extremes.into_iter().zip(extremes.into_iter().rev()).collect();
+        for low in extremes {
+            for high in extremes {
+                let axis = Axis::new("", low, high);
+                for axis in [axis.clone().whole(), axis.clone().log().padded(0.04), axis.padded(0.04)] {
+                    let mut figure = Figure::new(320.0, 200.0);
+                    let mut plot =
+                        Plot::new(&mut figure, Rect::new(0.0, 0.0, 320.0, 200.0), axis.clone(), axis.clone());
+                    plot.line(points.clone(), STROKE);
+                    plot.dots(points.clone(), 2.0, theme::BLUE);
+                    plot.fill(std::slice::from_ref(&points), theme::BLUE);
+                    drop(plot);
+                    let drawn = format!("{:?}", figure.items);
+                    assert!(!drawn.contains("NaN") && !drawn.contains("inf"), "{axis:?}: {drawn}");
+                }
+            }
+        }
+    }
+
+    #[test]
     fn names_are_slanted_only_if_they_are_crowded() {
         for (name, angle) in [("short", 0.0), ("a name of some length", 40.0)] {
             let items = items_between(Axis::names("", vec![name.into(), "other".into()]), |_| {});
