@@ -127,8 +127,8 @@ mod tests {
                 a[i][m] += h[i] * k * y;
             }
         }
-        for i in 0..m {
-            a[i][i] += ridge;
+        for (i, row) in a.iter_mut().enumerate() {
+            row[i] += ridge;
         }
         for pivot in 0..m {
             let unit_row: Vec<f64> = a[pivot].iter().map(|entry| entry / a[pivot][pivot]).collect();
