@@ -67,7 +67,8 @@ pub(super) fn designs(input: &[u8]) -> Result<()> {
 pub(super) fn states(input: &[u8]) -> Result<()> {
     let state = State::parse(text_of(input)?)?;
     let design = Arc::new(Design::parse("design.toml", DESIGN)?);
-    simulate_and_report(World::resume(&state, design.clone(), maps_for(&design)?)?.0)
+    let (world, _) = World::resume(&state, design.clone(), maps_for(&design)?)?;
+    simulate_and_report(world)
 }
 
 /// Simulates a generation and reports. What is then saved must resume.

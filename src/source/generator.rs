@@ -93,8 +93,7 @@ impl GeneratorSource {
     /// Sets a parameter to a value as a user would type it.
     pub fn set(&mut self, name: &str, value: impl std::fmt::Display) -> Result<()> {
         let index = self.index_of(name)?;
-        let parsed = self.params[index].parse(&value.to_string());
-        self.values[index] = parsed.map_err(|error| about_parameter(error.context(&self.name), name))?;
+        self.values[index] = self.params[index].parse(&value.to_string()).map_err(|error| error.context(&self.name))?;
         self.is_set[index] = true;
         Ok(())
     }

@@ -95,7 +95,7 @@ impl GeneratorSource {
         let index = self.index_of(name)?;
         let mut spec = self.params()[index].clone();
         if let Some(Interval { low, high }) = *range {
-            spec = spec.narrowed(low, high).map_err(|error| about_parameter(error, name))?;
+            spec = spec.narrowed(low, high)?;
         }
         if spec.min == spec.max {
             let message = format!("`{name}` has only one value, so it cannot be varied; give it a range");

@@ -102,6 +102,7 @@ fn an_error_has_its_subjects_the_narrowest_first() {
         ("cavv", "Source(cavv)"),
         ("cave:isk=1", "Parameter(isk) Source(cave:isk=1)"),
         ("cave:isc=7", "Parameter(isc) Source(cave:isc=7)"),
+        ("population:weight.x=1", "Parameter(weight.x) Source(population:weight.x=1)"),
         ("b/", "File(b/) Source(b/)"),
         ("a:rows=x", "Parameter(rows) Source(a:rows=x)"),
         ("t.csv:decimal=x", "Parameter(decimal) Source(t.csv:decimal=x)"),

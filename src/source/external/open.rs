@@ -149,7 +149,7 @@ fn values_of(params: &[ParamSpec], given: &[Setting], own: &[Setting]) -> Result
         return Err(about_parameter(format!("unknown parameter `{name}`{hint}").into(), name));
     }
     let value = |spec: &ParamSpec| match settings::last(given, &spec.name) {
-        Some(text) => spec.parse(text).map_err(|error| about_parameter(error, &spec.name)),
+        Some(text) => spec.parse(text),
         None => Ok(spec.default),
     };
     params.iter().map(value).collect()

@@ -12,10 +12,8 @@ use crate::io::settings::{self, Setting};
 use crate::kinds::population::{DEFAULT_DESIGN, Population, metrics_of};
 use crate::source::producer::Producer;
 use crate::source::registry::{Entry, Start};
-use crate::source::{
-    GeneratorSource, MetricSet, Outcome, Product, Requests, SourceOptions, about_parameter, catch_panic,
-};
-use crate::{Error, InputSpec, ParamSpec, Registry, Result};
+use crate::source::{GeneratorSource, MetricSet, Outcome, Product, Requests, SourceOptions, catch_panic};
+use crate::{InputSpec, Registry, Result};
 
 const NAME: &str = "population";
 const ABOUT: &str = "Settlements, their relations and their characters, evolved on a landscape.";
@@ -51,7 +49,8 @@ fn open(inline: Vec<Setting>, place: usize, options: &SourceOptions, base: &Base
     let mut params = loaded.design.specs();
     let set: Vec<Setting> = params.iter().filter_map(|spec| setting(&spec.name)).collect();
     // A value that is set may lie outside the range that is swept.
-    for (spec, as_set) in params.iter_mut().zip(specs_as_set(&loaded, &set)?) {
+    let as_set = loaded.design.with_settings(set.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+    for (spec, as_set) in params.iter_mut().zip(as_set.map_err(|error| error.context(NAME))?.specs()) {
         spec.min = spec.min.min(as_set.default);
         spec.max = spec.max.max(as_set.default);
     }
@@ -81,20 +80,6 @@ fn load(given: &[Setting], options: &SourceOptions, base: &BaseFolder) -> Result
     };
     let terrain = settings::last(given, "terrain");
     LoadedDesign::load(&world, terrain, &folder_for("terrain", terrain.unwrap_or_default()), base)
-}
-
-/// The design's parameters, with the values of `set` as their defaults.
-fn specs_as_set(loaded: &LoadedDesign, set: &[Setting]) -> Result<Vec<ParamSpec>> {
-    let apply =
-        |set: &[Setting]| loaded.design.with_settings(set.iter().map(|(name, value)| (name.as_str(), value.as_str())));
-    let with_culprit = |error: Error| {
-        let fails_alone = |setting: &&Setting| apply(std::slice::from_ref(setting)).is_err_and(|own| own == error);
-        match set.iter().find(fails_alone) {
-            Some((name, _)) => about_parameter(error, name),
-            None => error,
-        }
-    };
-    Ok(apply(set).map_err(|error| with_culprit(error).context(NAME))?.specs())
 }
 
 impl LoadedDesign {
