@@ -12,7 +12,7 @@ use serde_json::Value as Json;
 
 use super::files::{CorpusOptions, FileReader};
 use super::replies::{Finisher, ProgramLegends, Unchanged};
-use super::{ALL, ASSUMED, Kind};
+use super::{ALL, ASSUMED, Kind, are_same};
 use crate::io::{Remarks, json};
 use crate::{Artifact, Result, bail};
 
@@ -101,22 +101,24 @@ impl Readable {
         Self { kind: ASSUMED, reader: ASSUMED.reader().expect("the assumed kind can be read") }
     }
 
-    /// The kind in whose formats most of the files are. Of several with as many, it is the first in the list.
-    pub fn for_files(files: &[&Path]) -> Option<Self> {
+    /// The kind that a file's name suggests. A format that several kinds have stands for the first in the list.
+    pub fn for_file(file: &Path) -> Option<Self> {
+        Self::all().find(|readable| readable.reader.has_format(file))
+    }
+
+    /// The kind that most of the files suggest. Of several with as many, it is the first in the list.
+    pub fn for_files<'a>(files: impl Iterator<Item = &'a Path>) -> Option<Self> {
+        let suggested: Vec<Self> = files.filter_map(Self::for_file).collect();
         let mut best = None;
         let mut most = 0;
         for readable in Self::all() {
-            let count = files.iter().filter(|file| readable.reader.has_format(file)).count();
+            let count = suggested.iter().filter(|other| are_same(other.kind, readable.kind)).count();
             if count > most {
                 best = Some(readable);
                 most = count;
             }
         }
         best
-    }
-
-    pub fn for_file(file: &Path) -> Option<Self> {
-        Self::for_files(&[file])
     }
 
     /// Every key under which a reply may hold content, with its kind.

@@ -167,8 +167,7 @@ impl Gatherer<'_> {
         let is_telling = |file: &&Path| {
             !paths::is_hidden(file) && !paths::is_documentation(file) && !paths::is_report_of_generate(file)
         };
-        let telling: Vec<&Path> = files.iter().map(PathBuf::as_path).filter(is_telling).collect();
-        Readable::for_files(&telling).unwrap_or_else(Readable::assumed)
+        Readable::for_files(files.iter().map(PathBuf::as_path).filter(is_telling)).unwrap_or_else(Readable::assumed)
     }
 
     /// Reads those of a folder's files that are levels, and says whether there were any.
