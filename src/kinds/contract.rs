@@ -68,7 +68,9 @@ fn the_digest_of_grids_stays_the_same() {
 
 /// The first two examples have the same seed, and the third has another.
 fn check_fingerprints(kind: &dyn Kind, examples: &[Arc<dyn Artifact>; 3]) {
-    let [first, again, other] = examples.each_ref().map(|example| digest([&**example]).expect(kind.name()));
+    let [first, again, other] = examples
+        .each_ref()
+        .map(|example| digest([&**example]).unwrap_or_else(|| panic!("{} have no fingerprint", kind.name())));
     assert_eq!(first, again, "{}", kind.name());
     assert_ne!(first, other, "{}", kind.name());
 }
@@ -94,7 +96,7 @@ fn check_comparing(kind: &dyn Kind, examples: &[Arc<dyn Artifact>; 3]) {
 
 /// What is saved reads back as a corpus, and what a metric worker is sent reads back as a reply.
 fn check_reading(Readable { kind, reader }: Readable, example: &dyn Artifact) {
-    let export = example.export().expect(kind.name());
+    let export = example.export().unwrap_or_else(|| panic!("{} have no file", kind.name()));
     let file = format!("saved/1.{}", export.extension);
     let folder = Folder::with(&[]);
     folder.write(&file, &export.bytes);
