@@ -125,17 +125,23 @@ impl Rng {
 
     #[inline]
     fn stream(&mut self) -> &mut ChaCha8Rng {
-        self.stream.get_or_insert_with(|| stream_from(self.seed, self.start))
+        match self.stream {
+            Some(ref mut stream) => stream,
+            None => self.set_up_stream(),
+        }
     }
-}
 
-#[cold]
-fn stream_from(seed: u64, position: u64) -> ChaCha8Rng {
-    let mut key = [0; 32];
-    key[..8].copy_from_slice(&seed.to_le_bytes());
-    let mut stream = ChaCha8Rng::from_seed(key);
-    stream.set_word_pos(position.into());
-    stream
+    #[cold]
+    fn set_up_stream(&mut self) -> &mut ChaCha8Rng {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&self.seed.to_le_bytes());
+        let stream = self.stream.insert(ChaCha8Rng::from_seed(key));
+        // Even seeking to 0 shows in a generator that starts many streams.
+        if self.start > 0 {
+            stream.set_word_pos(self.start.into());
+        }
+        stream
+    }
 }
 
 /// rand implements its `Rng` and `RngExt` for every `TryRng` that cannot fail.

@@ -128,8 +128,10 @@ impl Islands {
             };
             claim(start, &mut pending);
             while let Some([x, y]) = pending.pop() {
-                for around in 0..9 {
-                    claim([x + around % 3 - 1, y + around / 3 - 1], &mut pending);
+                for dy in [-1, 0, 1] {
+                    for dx in [-1, 0, 1] {
+                        claim([x + dx, y + dy], &mut pending);
+                    }
                 }
             }
         }

@@ -12,6 +12,7 @@ use crate::Rng;
 const WORDS: usize = 16;
 /// Blocks that are made at once.
 pub const BLOCKS: usize = 16;
+const WORDS_AT_ONCE: u64 = (WORDS * BLOCKS) as u64;
 /// "expand 32-byte k"
 const CONSTANTS: [u32; 4] = [0x6170_7865, 0x3320_646e, 0x7962_2d32, 0x6b20_6574];
 
@@ -33,19 +34,17 @@ pub struct Keystream {
     key: u64,
     /// How many words come before the next draw.
     position: u64,
-    /// The blocks that hold the word before `position`.
+    /// The blocks that were computed last.
     blocks: Blocks,
+    /// The position just after `blocks`, or 0 before any are computed.
+    blocks_end: u64,
 }
 
 impl Keystream {
     /// Starts at the word that `rng` would draw next.
     #[inline(always)]
     pub fn following(rng: &Rng) -> Self {
-        let mut stream = Self { key: rng.seed(), position: rng.position(), blocks: Blocks::default() };
-        if !stream.needs_new_blocks() {
-            stream.compute_blocks();
-        }
-        stream
+        Self { key: rng.seed(), position: rng.position(), blocks: Blocks::default(), blocks_end: 0 }
     }
 
     /// How many words come before the next draw.
@@ -56,7 +55,7 @@ impl Keystream {
 
     #[inline(always)]
     pub fn next_u32(&mut self) -> u32 {
-        if self.needs_new_blocks() {
+        if self.position >= self.blocks_end {
             self.compute_blocks();
         }
         let word = *self.blocks.word(self.position);
@@ -69,7 +68,7 @@ impl Keystream {
     pub fn read_blocks<T>(&mut self, count: usize, read: impl FnOnce(&Blocks) -> T) -> T {
         let words = (count * WORDS) as u64;
         let mut gathered;
-        let blocks = if self.needs_new_blocks() {
+        let blocks = if self.position.is_multiple_of(WORDS_AT_ONCE) {
             self.compute_blocks();
             self.position += words;
             &self.blocks
@@ -85,14 +84,10 @@ impl Keystream {
     }
 
     #[inline(always)]
-    fn needs_new_blocks(&self) -> bool {
-        self.position.is_multiple_of((WORDS * BLOCKS) as u64)
-    }
-
-    #[inline(always)]
     fn compute_blocks(&mut self) {
-        let block = self.position / WORDS as u64;
-        fill(&mut self.blocks, self.key, block - block % BLOCKS as u64);
+        let start = self.position - self.position % WORDS_AT_ONCE;
+        fill(&mut self.blocks, self.key, start / WORDS as u64);
+        self.blocks_end = start + WORDS_AT_ONCE;
     }
 }
 
