@@ -71,7 +71,7 @@ fn judge(condition: &Condition) -> Result<()> {
     let table = MetricTable::new("table", vec![String::new(); values.len()], columns.into())?;
     let samples = Survey::new(&Source::Table(table), &[])?.sample(1)?;
     let test = condition.on(&samples)?;
-    test.doubts();
-    assert!((0..values.len()).all(|row| !test.judge(row).1.is_nan()));
+    test.warnings();
+    assert!((0..values.len()).all(|row| !test.judge(row).margin.is_nan()));
     Ok(())
 }

@@ -5,7 +5,7 @@
 //! that has begun to fail has drifted too: a missing value takes the metric's mean, and being missing is a column of
 //! its own. Both steps treat the two samples alike, so the permutation test stays exact.
 
-use pcgkit_core::words;
+use pcgkit_core::{Subject, bail_about, bail_option, words};
 use pcgkit_stats::scale::{Scale, Standardised, standardise};
 use pcgkit_stats::summary::{Summary, defined};
 use pcgkit_stats::{energy, holm};
@@ -40,12 +40,12 @@ impl Default for DriftOptions {
 
 impl DriftOptions {
     /// Refuses what [`drift`] would.
-    pub(crate) fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         if !(LEAST_LEVEL..1.0).contains(&self.level) {
-            bail!("--level {} must be at least {LEAST_LEVEL} and below 1", self.level);
+            bail_option!("level", "--level {} must be at least {LEAST_LEVEL} and below 1", self.level);
         }
         if !(0.0..f64::INFINITY).contains(&self.min_effect) {
-            bail!("--min-effect {} must be 0 or more", self.min_effect);
+            bail_option!("min-effect", "--min-effect {} must be 0 or more", self.min_effect);
         }
         Ok(())
     }
@@ -105,64 +105,82 @@ pub struct MetricShift {
     pub p_holm: Option<f64>,
 }
 
-/// One column of the test: its name, and its values before and after.
-type Pair = (String, [Vec<f64>; 2]);
+/// One column of the test: a metric, or a flag that is 1 where a sample failed or left a metric undefined.
+struct TestColumn {
+    name: String,
+    before: Vec<f64>,
+    after: Vec<f64>,
+}
+
+impl TestColumn {
+    fn values(&self) -> impl Iterator<Item = f64> {
+        self.before.iter().chain(&self.after).copied()
+    }
+}
 
 /// Tests whether `current` differs from `baseline` in the baseline's metrics, all of which it must have.
 pub fn drift(baseline: &Samples, current: &Samples, options: &DriftOptions) -> Result<Drift> {
     options.check()?;
-    let (pairs, warnings) = pairs(baseline, current)?;
-    let identical = is_identical(baseline, current, &pairs);
-    let filled: Vec<[Vec<f64>; 2]> = pairs.iter().map(|(_, sides)| thinned_and_filled(sides)).collect();
-    let side = |side: usize| filled.iter().map(|sides| &sides[side]).collect::<Vec<_>>();
-    let Standardised { reference: before, candidate: after, .. } = standardise(&side(0), &side(1), Scale::Pooled);
+    let mut warnings = Vec::new();
+    let columns = columns(baseline, current, &mut warnings)?;
+    let identical = is_identical(baseline, current, &columns);
 
+    let mut filled_before = Vec::new();
+    let mut filled_after = Vec::new();
+    for column in &columns {
+        let mean = Summary::of(&column.values().collect::<Vec<f64>>()).mean;
+        filled_before.push(thinned_and_filled(&column.before, mean));
+        filled_after.push(thinned_and_filled(&column.after, mean));
+    }
+    let Standardised { reference: before, candidate: after, .. } =
+        standardise(&filled_before, &filled_after, Scale::Pooled);
     let whole = energy::test(&before, &after, if identical { 0 } else { options.permutations(1) }, options.seed)?;
-    let (energy_unbiased, p_value) = (whole.unbiased.unwrap_or_default(), whole.p_value.unwrap_or(1.0));
+    let energy_unbiased = whole.unbiased.unwrap_or_default();
+    let p_value = whole.p_value.unwrap_or(1.0);
     // The unbiased statistic can be negative, and a least effect of 0 is to leave the level alone.
-    let counts = |effect: f64, p: f64| p <= options.level && effect.max(0.0) >= options.min_effect;
-    let drifted = counts(energy_unbiased, p_value);
+    let is_drift = |effect: f64, p: f64| p <= options.level && effect.max(0.0) >= options.min_effect;
+    let drifted = is_drift(energy_unbiased, p_value);
 
-    let permutations = if drifted { options.permutations(pairs.len()) } else { 0 };
+    let permutations = if drifted { options.permutations(columns.len()) } else { 0 };
     let alone = before.iter().zip(&after).map(|(a, b)| energy::test(&[a], &[b], permutations, options.seed));
     let alone = alone.collect::<Result<Vec<_>>>()?;
     let corrected = holm(&alone.iter().map(|test| test.p_value.unwrap_or(1.0)).collect::<Vec<_>>());
-    let shifts = pairs.into_iter().zip(alone).zip(corrected).map(|(((metric, sides), test), p_holm)| {
-        let ([before, after], energy_unbiased) =
-            (sides.map(|side| Summary::of(&side)), test.unbiased.unwrap_or_default());
-        MetricShift {
-            metric,
-            moved: counts(energy_unbiased, p_holm),
+    let mut metrics = Vec::new();
+    for ((column, test), p_holm) in columns.into_iter().zip(alone).zip(corrected) {
+        let before = Summary::of(&column.before);
+        let after = Summary::of(&column.after);
+        let energy_unbiased = test.unbiased.unwrap_or_default();
+        metrics.push(MetricShift {
+            metric: column.name,
+            moved: is_drift(energy_unbiased, p_holm),
             mean_before: defined(before.mean),
             mean_after: defined(after.mean),
             sd_before: defined(before.sd),
             sd_after: defined(after.sd),
             energy_unbiased,
-            p_holm: drifted.then_some(p_holm),
-        }
-    });
-    let mut metrics: Vec<MetricShift> = shifts.collect();
+            p_holm: if drifted { Some(p_holm) } else { None },
+        });
+    }
     metrics.sort_by(|a, b| b.moved.cmp(&a.moved).then(b.energy_unbiased.total_cmp(&a.energy_unbiased)));
-    let (n_baseline, n_current, DriftOptions { level, min_effect, .. }) =
-        (baseline.len(), current.len(), options.clone());
     Ok(Drift {
         drifted,
         identical,
-        n_baseline,
-        n_current,
+        n_baseline: baseline.len(),
+        n_current: current.len(),
         energy_unbiased,
         p_value,
-        level,
-        min_effect,
+        level: options.level,
+        min_effect: options.min_effect,
         metrics,
         warnings,
     })
 }
 
-/// The columns of the test, and warnings.
-fn pairs(baseline: &Samples, current: &Samples) -> Result<(Vec<Pair>, Vec<String>)> {
-    let (both, mut warnings) = ([baseline, current], Vec::new());
-    for (name, rows) in both.map(|samples| (samples.name(), samples.len())) {
+/// The baseline's metrics, and then the flags that are ever set.
+fn columns(baseline: &Samples, current: &Samples, warnings: &mut Vec<String>) -> Result<Vec<TestColumn>> {
+    for samples in [baseline, current] {
+        let name = samples.name();
+        let rows = samples.len();
         match rows {
             0..2 => bail!("the drift test needs at least 2 rows, and {name} has {rows}"),
             2..FEW_ROWS => warnings.push(format!("{name} has only {rows} rows, so the drift test notices little")),
@@ -170,48 +188,65 @@ fn pairs(baseline: &Samples, current: &Samples) -> Result<(Vec<Pair>, Vec<String
             _ => warnings.push(format!("the drift test takes {} of the rows of {name}", words::thousands(MOST_ROWS))),
         }
     }
-    let flags = |is_set: &dyn Fn(usize, usize) -> bool| {
-        [0, 1].map(|side| (0..both[side].len()).map(|row| f64::from(is_set(side, row))).collect::<Vec<f64>>())
-    };
-    let (mut pairs, mut shares) =
-        (Vec::new(), vec![("failed".to_owned(), flags(&|side, row| both[side].status(row) != Status::Ok))]);
+    let mut columns = Vec::new();
+    let mut flags = vec![failure_flags(baseline, current)];
     for (spec, before) in baseline.metrics().iter().zip(baseline.columns()) {
-        let Some(after) = current.column(&spec.name) else {
-            bail!("{} has the metric `{}`, which {} lacks", baseline.name(), spec.name, current.name());
+        let name = &spec.name;
+        let Some(after) = current.column(name) else {
+            bail_about!(
+                Subject::Metric(name.clone()),
+                "{} has the metric `{name}`, which {} lacks",
+                baseline.name(),
+                current.name()
+            );
         };
-        let sides = [before.clone(), after.to_vec()];
-        if sides.iter().flatten().all(|value| value.is_nan()) {
-            warnings.push(format!("{} is never defined, in {} or now", spec.name, baseline.name()));
+        let column = TestColumn { name: name.clone(), before: before.clone(), after: after.to_vec() };
+        if column.values().all(f64::is_nan) {
+            warnings.push(format!("{name} is never defined, in {} or now", baseline.name()));
             continue;
         }
-        let undefined = flags(&|side, row| sides[side][row].is_nan() && both[side].status(row) == Status::Ok);
+        let undefined = TestColumn {
+            name: format!("undefined({name})"),
+            before: undefined_flags(baseline, before),
+            after: undefined_flags(current, after),
+        };
         // Metrics that are undefined together are one fact, which must not count several times.
-        if shares.iter().all(|(_, earlier)| *earlier != undefined) {
-            shares.push((format!("undefined({})", spec.name), undefined));
+        if !flags.iter().any(|earlier| earlier.values().eq(undefined.values())) {
+            flags.push(undefined);
         }
-        pairs.push((spec.name.clone(), sides));
+        columns.push(column);
     }
-    shares.retain(|(_, sides)| sides.iter().flatten().any(|&flag| flag > 0.0));
-    pairs.extend(shares);
-    if pairs.is_empty() {
-        pairs.push(("failed".into(), flags(&|_, _| false)));
+    flags.retain(|column| column.values().any(|flag| flag > 0.0));
+    columns.extend(flags);
+    if columns.is_empty() {
+        // The test needs a column, and this one is all 0.
+        columns.push(failure_flags(baseline, current));
     }
-    Ok((pairs, warnings))
+    Ok(columns)
+}
+
+fn failure_flags(baseline: &Samples, current: &Samples) -> TestColumn {
+    let flags =
+        |samples: &Samples| (0..samples.len()).map(|row| f64::from(samples.status(row) != Status::Ok)).collect();
+    TestColumn { name: "failed".into(), before: flags(baseline), after: flags(current) }
+}
+
+/// 1 for each sample that ran but has no value in `values`, else 0.
+fn undefined_flags(samples: &Samples, values: &[f64]) -> Vec<f64> {
+    (0..samples.len()).map(|row| f64::from(values[row].is_nan() && samples.status(row) == Status::Ok)).collect()
 }
 
 /// Whether the smaller sample is the start of the larger, seeds included.
-fn is_identical(baseline: &Samples, current: &Samples, pairs: &[Pair]) -> bool {
+fn is_identical(baseline: &Samples, current: &Samples, columns: &[TestColumn]) -> bool {
     let seed = |samples: &Samples, row| samples.seed(row).map(f64::from).or_else(|| samples.recorded_seed(row));
     let is_same = |(a, b): (&f64, &f64)| a == b || (a.is_nan() && b.is_nan());
     let has_same_seed = |row| seed(baseline, row).is_some() && seed(baseline, row) == seed(current, row);
-    pairs.iter().all(|(_, [before, after])| before.iter().zip(after).all(is_same))
+    columns.iter().all(|column| column.before.iter().zip(&column.after).all(is_same))
         && (baseline.len() == current.len() || (0..baseline.len().min(current.len())).all(has_same_seed))
 }
 
-fn thinned_and_filled(sides: &[Vec<f64>; 2]) -> [Vec<f64>; 2] {
-    let mean = Summary::of(&sides.concat()).mean;
-    sides.each_ref().map(|side| {
-        let rows = side.len().min(MOST_ROWS);
-        (0..rows).map(|row| defined(side[row * side.len() / rows]).unwrap_or(mean)).collect()
-    })
+/// At most [`MOST_ROWS`] evenly spaced values, with `filler` in place of the undefined ones.
+fn thinned_and_filled(values: &[f64], filler: f64) -> Vec<f64> {
+    let rows = values.len().min(MOST_ROWS);
+    (0..rows).map(|row| defined(values[row * values.len() / rows]).unwrap_or(filler)).collect()
 }

@@ -2,18 +2,18 @@
 
 use pcgkit_core::words;
 use pcgkit_stats::binomial;
-use pcgkit_stats::summary::{self, defined};
+use pcgkit_stats::summary::{self, Summary, defined};
 use serde::Serialize;
 
 use super::drift::Drift;
 use crate::commands::plagiarism::method::{PartSize, Plagiarism};
-use crate::commands::shared::expression::{Condition, CurveMeasure, Name, Rule, Statistic, Summary, Verdict};
+use crate::commands::shared::expression::{Aggregate, Condition, CurveMeasure, Name, Rule, Statistic, Verdict};
 use crate::commands::smoothness::method::Curve;
 use crate::{Result, Samples, Status};
 
 /// How one rule fared.
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct Outcome {
+pub(super) struct Outcome {
     /// The name of the check, or else of its source.
     pub check: String,
     pub rule: String,
@@ -32,14 +32,15 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     fn new(rule: &Rule, observed: Option<f64>, detail: String, replay: Option<String>) -> Self {
-        let (passed, number) =
-            (observed.is_some_and(|observed| rule.is_met_by(observed)), observed.unwrap_or(f64::NAN));
+        let passed = observed.is_some_and(|observed| rule.is_met_by(observed));
+        let number = observed.unwrap_or(f64::NAN);
         let is_faithful = |text: &String| {
             text.parse()
                 .is_ok_and(|shown| rule.bounds().all(|bound| bound.partial_cmp(&shown) == bound.partial_cmp(&number)))
         };
         let shown = (3..18).map(|digits| words::rounded(number, digits)).find(is_faithful);
-        let (shown, replay) = (shown.unwrap_or_else(|| words::short(number)), replay.filter(|_| !passed));
+        let shown = shown.unwrap_or_else(|| words::short(number));
+        let replay = if passed { None } else { replay };
         Self { check: String::new(), rule: rule.text.clone(), observed, passed, detail, replay, drift: None, shown }
     }
 
@@ -56,28 +57,32 @@ impl Outcome {
         })
     }
 
-    fn of_column(rule: &Rule, statistic: Summary, metric: &Name, samples: &Samples) -> Self {
+    fn of_column(rule: &Rule, aggregate: Aggregate, metric: &Name, samples: &Samples) -> Self {
         let column = samples.column(&metric.text).unwrap_or_default();
-        let summary = summary::Summary::of(column);
+        let summary = Summary::of(column);
         if summary.n == 0 {
             return Self::never_defined(rule, &metric.text);
         }
-        let observed = match statistic {
-            Summary::Mean => summary.mean,
-            Summary::Sd => summary.sd,
-            Summary::Quantile(share) => summary::quantile(&summary::sorted(column), share),
+        let observed = match aggregate {
+            Aggregate::Mean => summary.mean,
+            Aggregate::Sd => summary.sd,
+            Aggregate::Quantile(share) => summary::quantile(&summary::sorted(column), share),
         };
-        let is_extreme = matches!(statistic, Summary::Quantile(0.0 | 1.0));
-        let culprit = column.iter().position(|&value| value == observed).filter(|_| is_extreme);
+        let is_extreme = matches!(aggregate, Aggregate::Quantile(0.0 | 1.0));
+        let culprit = if is_extreme { column.iter().position(|&value| value == observed) } else { None };
         let mut detail = format!("of {}", words::count(summary.n, "sample"));
-        if let Some(interval) = summary.mean_interval().filter(|_| statistic == Summary::Mean) {
+        if aggregate == Aggregate::Mean
+            && let Some(interval) = summary.mean_interval()
+        {
             let [low, high] =
                 [interval.low, interval.high].map(|end| words::within(end, 10.0 * (interval.high - interval.low)));
             detail += &format!("; 95% interval {low} to {high}");
         }
-        detail.extend(
-            culprit.filter(|&row| samples.seed(row).is_none()).map(|row| format!("; at `{}`", samples.id(row))),
-        );
+        if let Some(row) = culprit
+            && samples.seed(row).is_none()
+        {
+            detail += &format!("; at `{}`", samples.id(row));
+        }
         Self::new(rule, defined(observed), detail, culprit.and_then(|row| samples.replay_command(row)))
     }
 
@@ -88,7 +93,7 @@ impl Outcome {
             return Ok(Self::never_defined(rule, &metric.text));
         }
         let test = condition.on(samples)?;
-        Ok(Self::of_rate(rule, samples, |row| match test.judge(row).0 {
+        Ok(Self::of_rate(rule, samples, |row| match test.judge(row).verdict {
             Verdict::Undecided => None,
             verdict => Some(verdict == Verdict::Yes),
         }))
@@ -97,7 +102,8 @@ impl Outcome {
     /// The share of hits among the rows that can be judged.
     fn of_rate(rule: &Rule, samples: &Samples, is_hit: impl Fn(usize) -> Option<bool>) -> Self {
         let verdicts: Vec<Option<bool>> = (0..samples.len()).map(is_hit).collect();
-        let (judged, hits) = (verdicts.iter().flatten().count(), verdicts.iter().flatten().filter(|&&hit| hit).count());
+        let judged = verdicts.iter().flatten().count();
+        let hits = verdicts.iter().flatten().filter(|&&hit| hit).count();
         let Some(rate) = defined(hits as f64 / judged as f64) else {
             return Self::never_defined(rule, "the condition");
         };
@@ -106,8 +112,13 @@ impl Outcome {
         let detail =
             format!("{} of {}; 95% interval {low} to {high}", words::thousands(hits), words::count(judged, "sample"));
         // If no hits at all would do, the hits are to blame; if only hits would, the others are.
-        let blamed = [(0.0, true), (1.0, false)].into_iter().find(|&(rate, _)| rule.is_met_by(rate));
-        let culprit = blamed.and_then(|(_, hit)| verdicts.iter().position(|&verdict| verdict == Some(hit)));
+        let culprit = if rule.is_met_by(0.0) {
+            verdicts.iter().position(|&verdict| verdict == Some(true))
+        } else if rule.is_met_by(1.0) {
+            verdicts.iter().position(|&verdict| verdict == Some(false))
+        } else {
+            None
+        };
         Self::new(rule, Some(rate), detail, culprit.and_then(|row| samples.replay_command(row)))
     }
 
@@ -128,11 +139,13 @@ impl Outcome {
     ) -> Self {
         // A level that could not be compared is not known to be under the ceiling.
         let unfit = found.matches.iter().filter(|part| part.length.is_none()).count();
-        let Some(worst) = found.matches.first().filter(|_| unfit == 0) else {
+        if unfit > 0 || found.matches.is_empty() {
             let detail = format!("the size or the tiles of {} rule out any match", words::count(unfit, "level"));
             return Self::new(rule, None, detail, None);
-        };
-        let (length, copier) = (worst.length.unwrap_or_default(), worst.candidate.as_ref());
+        }
+        let worst = &found.matches[0];
+        let length = worst.length.unwrap_or_default();
+        let copier = worst.candidate.as_ref();
         let observed = if by == PartSize::Share { copier.and_then(|side| side.share) } else { Some(length as f64) };
         let detail = match copier.zip(worst.reference.as_ref()) {
             Some((copy, original)) => {
@@ -147,26 +160,30 @@ impl Outcome {
         let is_defined = |name: &str| current.column(name).unwrap_or_default().iter().any(|value| !value.is_nan());
         let is_measured = baseline.metrics().iter().any(|spec| is_defined(&spec.name));
         let moved = words::list(drift.metrics.iter().filter(|shift| shift.moved).map(|shift| &shift.metric));
-        let (p, least) = (words::short(drift.p_value), drift.min_effect);
-        let detail = match drift.drifted {
-            _ if !is_measured => "none of the baseline's metrics is ever defined".into(),
-            _ if drift.identical => "the same as the baseline".into(),
-            true if moved.is_empty() => {
-                format!("p = {p}; the metrics moved together, and no one alone accounts for it")
-            }
-            true => format!("p = {p}; {moved} moved"),
-            false if drift.p_value <= drift.level => format!("p = {p}, but the effect is below {least}"),
-            false => format!("p = {p}"),
+        let p = words::short(drift.p_value);
+        let least = drift.min_effect;
+        let detail = if !is_measured {
+            "none of the baseline's metrics is ever defined".into()
+        } else if drift.identical {
+            "the same as the baseline".into()
+        } else if drift.drifted && moved.is_empty() {
+            format!("p = {p}; the metrics moved together, and no one alone accounts for it")
+        } else if drift.drifted {
+            format!("p = {p}; {moved} moved")
+        } else if drift.p_value <= drift.level {
+            format!("p = {p}, but the effect is below {least}")
+        } else {
+            format!("p = {p}")
         };
+        let observed = if is_measured { Some(drift.energy_unbiased) } else { None };
+        let shown =
+            if is_measured && drift.identical { "none".into() } else { words::short(observed.unwrap_or(f64::NAN)) };
         Self {
             check: String::new(),
             rule: format!("drift({})", baseline.name()),
-            observed: is_measured.then_some(drift.energy_unbiased),
+            observed,
             passed: is_measured && !drift.drifted,
-            shown: match is_measured {
-                true if drift.identical => "none".into(),
-                _ => words::short(if is_measured { drift.energy_unbiased } else { f64::NAN }),
-            },
+            shown,
             detail,
             replay: None,
             drift: Some(drift),

@@ -12,10 +12,10 @@ use crate::{Result, Sampler};
 const MOST_ROWS: usize = 20;
 const MOST_FINDINGS: usize = 3;
 
-pub(crate) fn report(found: Codependence, sampler: Sampler) -> Result<Report> {
+pub(super) fn report(found: Codependence, sampler: Sampler) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     report.add_table("", surfaces(&found.pairs));
-    let (found, strongest) = (Arc::new(found), |found: &Codependence| by_interaction(found)[0].clone());
+    let found = Arc::new(found);
     let shared = found.clone();
     if !found.highlights.is_empty() {
         summarise_change(&mut report, &found);
@@ -32,9 +32,9 @@ pub(crate) fn report(found: Codependence, sampler: Sampler) -> Result<Report> {
         let found = found.clone();
         report.add_figure("strongest", move || figure::surfaces(&found.source, &[strongest(&found)]));
     }
-    for (name, panel) in [("surface", figure::surface as fn(&mut _, _, &_)), ("slices", figure::slices)] {
-        let found = found.clone();
-        if found.pairs.len() == 1 {
+    if found.pairs.len() == 1 {
+        for (name, panel) in [("surface", figure::surface as fn(&mut _, _, &_)), ("slices", figure::slices)] {
+            let found = found.clone();
             report.add_figure(name, move || figure::panel(&found.source, &found.pairs[0], panel));
         }
     }
@@ -43,6 +43,10 @@ pub(crate) fn report(found: Codependence, sampler: Sampler) -> Result<Report> {
         report.add_figure("samples", move || figure::samples(&pair, &sampler));
     }
     Ok(report)
+}
+
+fn strongest(found: &Codependence) -> ParamPair {
+    by_interaction(found)[0].clone()
 }
 
 fn by_interaction(found: &Codependence) -> Vec<&ParamPair> {
@@ -120,22 +124,22 @@ fn summarise(report: &mut Report, found: &Codependence) {
     let pairs = by_interaction(found);
     let rows = pairs.iter().take(MOST_ROWS).map(|pair| {
         let defined = pair.cells.iter().filter(|cell| cell.n > 0).count();
-        let names = [&pair.param_a, &pair.param_b, &pair.metric].map(Clone::clone);
-        [
-            names,
-            [
-                shown(pair.interaction),
-                shown_interval(pair.interaction_ci),
-                format!("{defined} of {}", pair.cells.len()),
-            ],
+        vec![
+            pair.param_a.clone(),
+            pair.param_b.clone(),
+            pair.metric.clone(),
+            shown(pair.interaction),
+            shown_interval(pair.interaction_ci),
+            format!("{defined} of {}", pair.cells.len()),
         ]
-        .concat()
     });
     report.show(&["param", "with", "metric", "interaction", "95% interval", "cells defined"], rows);
     if pairs.len() > MOST_ROWS {
         report.say(format!("These are the strongest {MOST_ROWS} of {}.", words::count(pairs.len(), "surface")));
     }
-    pairs.iter().take(MOST_FINDINGS).for_each(|pair| report.say(&pair.finding));
+    for pair in pairs.iter().take(MOST_FINDINGS) {
+        report.say(&pair.finding);
+    }
 }
 
 fn summarise_change(report: &mut Report, found: &Codependence) {
@@ -153,9 +157,12 @@ fn summarise_change(report: &mut Report, found: &Codependence) {
     let change = figure::change_words(&found.pairs[0]);
     let sentences = found.highlights.chunk_by(|a, b| a.metric == b.metric).map(|group| {
         let is_sure = |interval: Option<crate::Interval>| interval.is_some_and(|interval| interval.low > 0.0);
-        let (metric, moved) = (&group[0].metric, &group[0].param);
+        let metric = &group[0].metric;
+        let moved = &group[0].param;
+        if !is_sure(group[0].shift_ci) {
+            return format!("Taking {change} moves no curve of {metric} detectably.");
+        }
         match group.iter().find(|one| one.shape_rank == 1 && is_sure(one.shape_ci)) {
-            _ if !is_sure(group[0].shift_ci) => format!("Taking {change} moves no curve of {metric} detectably."),
             Some(bent) => format!(
                 "Taking {change} moves {metric} most along {moved}, and changes its shape most along {}.",
                 bent.param

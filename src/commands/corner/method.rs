@@ -78,8 +78,10 @@ pub struct CornerPair {
 
 /// Estimates each source's density in each metric and each pair, from the rows that define all metrics.
 pub fn corner(sources: &[Samples], options: &DensityOptions) -> Result<Corner> {
-    let (sources, mut warnings, mut remarks) = (Vec::from_iter(sources), Vec::new(), Remarks::default());
-    let numerics = Options { rule: options.bandwidth.rule()?, cells: PANEL_CELLS, exact_rows: EXACT_ROWS };
+    let sources: Vec<&Samples> = sources.iter().collect();
+    let mut warnings = Vec::new();
+    let mut remarks = Remarks::default();
+    let numerics = Options { cells: PANEL_CELLS, exact_rows: EXACT_ROWS, ..options.numerics()? };
     let metrics = shared_metrics(&sources)?;
     let rows = Set::all(&sources, &metrics, &mut warnings)?;
     let mut sets: Vec<CornerSet> =
@@ -91,7 +93,8 @@ pub fn corner(sources: &[Samples], options: &DensityOptions) -> Result<Corner> {
         let densities = marginal.estimate.density.as_ref().zip(first.estimate.density.as_ref());
         marginal.shared_mass = densities.map(|(own, first)| own.shared_mass(first));
     }
-    let (metrics, bandwidth_rule) = (metrics.into_iter().map(|spec| spec.name).collect(), options.bandwidth);
+    let metrics = metrics.into_iter().map(|spec| spec.name).collect();
+    let bandwidth_rule = options.bandwidth;
     Ok(Corner { metrics, bandwidth_rule, contours_hold: options.contours, sets, warnings, rows })
 }
 
@@ -103,7 +106,7 @@ fn panels(
     remarks: &mut Remarks,
 ) -> CornerSet {
     let (variables, correlations) = rayon::join(|| variables(set, metrics), || rank_pairs(&set.columns));
-    remarks.add_constant(set, metrics, (0..metrics.len()).filter(|&metric| variables[metric].is_none()));
+    remarks.add_constant(set, metrics, &variables);
     let marginal = |metric: usize| {
         let sorted = sorted(&set.columns[metric]);
         Marginal {
@@ -114,10 +117,9 @@ fn panels(
         }
     };
     let marginals: Vec<Marginal> = (0..metrics.len()).into_par_iter().map(marginal).collect();
-    marginals
-        .iter()
-        .enumerate()
-        .for_each(|(metric, marginal)| remarks.add(&marginal.estimate, set, metrics, &[metric]));
+    for (metric, marginal) in marginals.iter().enumerate() {
+        remarks.add(&marginal.estimate, set, metrics, &[metric]);
+    }
 
     let pair = |&axes: &[usize; 2]| {
         let mut estimate = DensityEstimate::new(&axes.map(|metric| variables[metric].as_ref()), numerics, contours);
@@ -129,6 +131,8 @@ fn panels(
     };
     let all_axes: Vec<[usize; 2]> = (0..metrics.len()).flat_map(|y| (0..y).map(move |x| [x, y])).collect();
     let pairs: Vec<CornerPair> = all_axes.par_iter().map(pair).collect();
-    pairs.iter().zip(&all_axes).for_each(|(pair, axes)| remarks.add(&pair.estimate, set, metrics, axes));
+    for (pair, axes) in pairs.iter().zip(&all_axes) {
+        remarks.add(&pair.estimate, set, metrics, axes);
+    }
     CornerSet { size: set.size.clone(), marginals, pairs }
 }

@@ -9,13 +9,15 @@ use crate::commands::shared::report::sets;
 use crate::report::{Cell, Report, Table, cells, shown};
 use crate::{Interval, Result};
 
-pub(crate) fn report(found: Corner, limits: Vec<(String, Interval)>) -> Result<Report> {
+pub(super) fn report(found: Corner, limits: Vec<(String, Interval)>) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     let row = |set: &CornerSet| [sets::shown_size(&set.size), extremes(set)].concat();
     let least_alike = format!("least like {} in", found.sets[0].size.source);
-    let columns = [&sets::SHOWN_SIZE[..], &["most correlated", &least_alike]].concat();
-    let used = columns.len() - usize::from(found.sets.len() == 1);
-    report.show(&columns[..used], found.sets.iter().map(row));
+    let mut columns = [&sets::SHOWN_SIZE[..], &["most correlated"]].concat();
+    if found.sets.len() > 1 {
+        columns.push(&least_alike);
+    }
+    report.show(&columns, found.sets.iter().map(row));
     report.say(finding(&found));
     report.add_table("", table(&found));
     report.add_figure("", move || figure::draw(&found, &limits));
@@ -24,45 +26,42 @@ pub(crate) fn report(found: Corner, limits: Vec<(String, Interval)>) -> Result<R
 
 fn most_correlated(set: &CornerSet) -> Option<(&CornerPair, f64)> {
     let correlated = set.pairs.iter().filter_map(|pair| Some((pair, pair.correlation?)));
-    correlated.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
+    correlated.max_by(|(_, a), (_, b)| a.abs().total_cmp(&b.abs()))
 }
 
 /// The metric in which the set shares the least mass with the first.
 fn least_shared(set: &CornerSet) -> Option<(&String, f64)> {
     let shared = set.marginals.iter().filter_map(|marginal| Some((&marginal.metric, marginal.shared_mass?)));
-    shared.min_by(|a, b| a.1.total_cmp(&b.1))
+    shared.min_by(|(_, a), (_, b)| a.total_cmp(b))
 }
 
 fn extremes(set: &CornerSet) -> Vec<String> {
-    let pair =
-        |(pair, correlation): (&CornerPair, f64)| format!("{}, {} ({correlation:.2})", pair.metric_x, pair.metric_y);
-    let metric = |(metric, mass): (&String, f64)| format!("{metric} ({:.0}% shared)", 100.0 * mass);
-    [most_correlated(set).map(pair), least_shared(set).map(metric)]
-        .map(|cell| cell.unwrap_or_else(|| shown(None)))
-        .into()
+    let correlated = match most_correlated(set) {
+        Some((pair, correlation)) => format!("{}, {} ({correlation:.2})", pair.metric_x, pair.metric_y),
+        None => shown(None),
+    };
+    let least_alike = match least_shared(set) {
+        Some((metric, mass)) => format!("{metric} ({:.0}% shared)", 100.0 * mass),
+        None => shown(None),
+    };
+    vec![correlated, least_alike]
 }
 
 fn finding(found: &Corner) -> String {
     let first = &found.sets[0].size.source;
     let differences = found.sets.iter().filter_map(|set| Some((&set.size.source, least_shared(set)?)));
-    match (differences.min_by(|a, b| a.1.1.total_cmp(&b.1.1)), most_correlated(&found.sets[0])) {
-        (Some((source, (metric, mass))), _) => {
-            format!("{source} is least like {first} in {metric}, where they share {:.0}% of their mass.", 100.0 * mass)
-        }
-        (None, Some((CornerPair { metric_x, metric_y, .. }, correlation))) => {
-            format!(
-                "In {first}, {metric_x} and {metric_y} go together most, with a rank correlation of {correlation:.2}."
-            )
-        }
-        (None, None) => format!("The plot shows {}.", words::list(&found.metrics)),
+    if let Some((source, (metric, mass))) = differences.min_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b)) {
+        format!("{source} is least like {first} in {metric}, where they share {:.0}% of their mass.", 100.0 * mass)
+    } else if let Some((CornerPair { metric_x, metric_y, .. }, correlation)) = most_correlated(&found.sets[0]) {
+        format!("In {first}, {metric_x} and {metric_y} go together most, with a rank correlation of {correlation:.2}.")
+    } else {
+        format!("The plot shows {}.", words::list(&found.metrics))
     }
 }
 
 /// A row for each set and panel. A metric by itself has no `metric_y`.
 fn table(found: &Corner) -> Table {
-    let areas = |estimate: &DensityEstimate| {
-        (0..3).map(|index| estimate.contours.get(index).map(|contour| contour.area).into()).collect::<Vec<Cell>>()
-    };
+    let areas = |estimate: &DensityEstimate| estimate.areas().map(Cell::from).to_vec();
     let mut rows = Vec::new();
     for set in &found.sets {
         for marginal in &set.marginals {

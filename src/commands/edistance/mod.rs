@@ -7,7 +7,7 @@ mod report;
 use self::method::{EdistanceOptions, edistance};
 use self::report::report;
 use crate::Result;
-use crate::commands::shared::comparison::Comparison;
+use crate::commands::shared::comparison::ComparedSources;
 use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
 use crate::commands::shared::values;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
@@ -73,8 +73,12 @@ impl CommandOptions for Options {
             compression: self.compression,
         };
         options.check()?;
-        let sets =
-            Comparison::open(&[vec![self.reference], self.candidates].concat(), self.size, &self.measure, context)?;
+        let sets = ComparedSources::open(
+            &[vec![self.reference], self.candidates].concat(),
+            self.size,
+            &self.measure,
+            context,
+        )?;
         Ok(Box::new(move || {
             let samples = sets.sample()?;
             report(edistance(&samples[0], &samples[1..], &options)?)

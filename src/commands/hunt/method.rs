@@ -3,14 +3,14 @@
 //! Samples are made in batches and judged in order, so memory does not grow with their number and a hunt
 //! that stops early stops at the same sample whatever the threads.
 
-use pcgkit_core::{Seeds, words};
+use pcgkit_core::{Seeds, bail_option, words};
 use pcgkit_stats::binomial;
 use pcgkit_stats::summary::defined;
 use serde::Serialize;
 
 use crate::commands::shared::check_range;
 use crate::commands::shared::defaults;
-use crate::commands::shared::expression::{Condition, Verdict};
+use crate::commands::shared::expression::{Condition, Judgement, Verdict};
 use crate::sample::Plan;
 use crate::{Interval, ParamRange, Picture, Result, Sampler, Samples, Status, Survey, Value, bail};
 
@@ -41,28 +41,29 @@ impl HuntOptions {
     }
 
     /// Refuses what [`hunt`] would, without sampling.
-    pub(crate) fn check(&self, survey: &Survey) -> Result<()> {
+    pub(super) fn check(&self, survey: &Survey) -> Result<()> {
         check_range("samples", self.samples, 1..=Seeds::COUNT as usize)?;
         check_range("stop-after", self.stop_after.unwrap_or(1), 1..=Seeds::COUNT as usize)?;
-        match survey.sampler() {
-            Some(sampler) => self.plan(sampler, 0..0).map(drop),
-            None if self.is_random() => {
-                bail!("--randomize and --param need a generator; a corpus or a table has no parameters")
-            }
-            None => Ok(()),
+        if let Some(sampler) = survey.sampler() {
+            self.plan(sampler, 0..0)?;
+        } else if self.is_random() {
+            let option = if self.randomize { "randomize" } else { "param" };
+            bail_option!(option, "--randomize and --param need a generator; a corpus or a table has no parameters");
         }
+        Ok(())
     }
 
     fn is_random(&self) -> bool {
         self.randomize || !self.params.is_empty()
     }
 
-    pub(crate) fn plan(&self, sampler: &Sampler, rows: std::ops::Range<usize>) -> Result<Plan> {
+    pub(super) fn plan(&self, sampler: &Sampler, rows: std::ops::Range<usize>) -> Result<Plan> {
         let replicates = rows.start as u64..rows.end as u64;
-        Ok(match self.is_random() {
-            true => sampler.random_plan(sampler.source().randomized(&self.params)?, replicates),
-            false => sampler.plan(vec![sampler.source().values().into()], replicates),
-        })
+        if self.is_random() {
+            Ok(sampler.random_plan(sampler.source().randomized(&self.params)?, replicates))
+        } else {
+            Ok(sampler.plan(vec![sampler.source().values().into()], replicates))
+        }
     }
 }
 
@@ -141,7 +142,8 @@ impl Hit {
 
     /// How its content looks, made again from its seed if need be.
     pub fn picture(&self) -> Option<Picture> {
-        self.found_in.0.picture(self.found_in.1)
+        let (samples, row) = &self.found_in;
+        samples.picture(*row)
     }
 }
 
@@ -153,60 +155,67 @@ pub fn hunt(survey: &Survey, options: &HuntOptions) -> Result<Hunt> {
 
 /// As [`hunt`], and shows `on_hit` every hit: its place in the whole hunt, its batch, and its row there.
 /// It also returns the last batch, which of a corpus or a table is the whole.
-pub(crate) fn hunt_each(
+pub(super) fn hunt_each(
     survey: &Survey,
     options: &HuntOptions,
     mut on_hit: impl FnMut(usize, &Samples, usize) -> Result<()>,
 ) -> Result<(Hunt, Samples)> {
     options.check(survey)?;
     let sampler = survey.sampler().map(|sampler| sampler.expecting(options.samples));
-    let mut bag = Bag::default();
+    let mut tally = HitTally::default();
     let last = loop {
         let samples = match &sampler {
             Some(sampler) => {
                 // A hunt that may stop should not make many more samples than it needs.
-                let cautious = options.stop_after.map(|_| (bag.samples / 4).max(4 * rayon::current_num_threads()));
-                let end = options.samples.min(bag.samples + cautious.unwrap_or(BATCH).min(BATCH));
-                sampler.run(options.plan(sampler, bag.samples..end)?)?
+                let batch = if options.stop_after.is_some() {
+                    (tally.samples / 4).max(4 * rayon::current_num_threads()).min(BATCH)
+                } else {
+                    BATCH
+                };
+                let end = options.samples.min(tally.samples + batch);
+                sampler.run(options.plan(sampler, tally.samples..end)?)?
             }
             None => survey.sample(options.samples)?,
         };
         let test = options.condition.on(&samples)?;
         for row in 0..samples.len() {
-            if bag.add(&samples, row, test.judge(row)) {
-                on_hit(bag.samples - 1, &samples, row)?;
-                if options.stop_after == Some(bag.hits) {
+            if tally.add(&samples, row, test.judge(row)) {
+                on_hit(tally.samples - 1, &samples, row)?;
+                if options.stop_after == Some(tally.hits) {
                     break;
                 }
             }
         }
-        if sampler.is_none() || bag.samples == options.samples || options.stop_after == Some(bag.hits) {
+        if sampler.is_none() || tally.samples == options.samples || options.stop_after == Some(tally.hits) {
             break samples;
         }
     };
-    let mut found = bag.finish(last.name().into(), options)?;
-    found.warnings.extend(options.condition.on(&last)?.doubts());
+    let mut found = tally.finish(last.name().into(), options)?;
+    found.warnings.extend(options.condition.on(&last)?.warnings());
     Ok((found, last))
 }
 
+/// What a hunt has found so far.
 #[derive(Default)]
-struct Bag {
+struct HitTally {
     samples: usize,
     hits: usize,
     failed: usize,
     undecided: usize,
-    /// By falling margin.
+    /// Each hit with its margin, the widest first.
     worst: Vec<(f64, Hit)>,
     failures: Vec<Hit>,
 }
 
-impl Bag {
+impl HitTally {
     /// Returns whether the row is a hit.
-    fn add(&mut self, samples: &Samples, row: usize, (verdict, margin): (Verdict, f64)) -> bool {
+    fn add(&mut self, samples: &Samples, row: usize, Judgement { verdict, margin }: Judgement) -> bool {
         self.samples += 1;
         if samples.status(row) != Status::Ok {
             self.failed += 1;
-            self.failures.extend((self.failed <= LISTED).then(|| Hit::new(samples, row)));
+            if self.failed <= LISTED {
+                self.failures.push(Hit::new(samples, row));
+            }
         } else if verdict == Verdict::Yes {
             let place = self.worst.partition_point(|(worse, _)| *worse >= margin);
             if place < LISTED {
@@ -214,7 +223,9 @@ impl Bag {
                 self.worst.truncate(LISTED);
             }
         } else {
-            self.undecided += usize::from(verdict == Verdict::Undecided);
+            if verdict == Verdict::Undecided {
+                self.undecided += 1;
+            }
             return false;
         }
         self.hits += 1;
@@ -222,10 +233,14 @@ impl Bag {
     }
 
     fn finish(self, source: String, options: &HuntOptions) -> Result<Hunt> {
-        let (stopped_early, total) = (options.stop_after == Some(self.hits), words::count(self.samples, "sample"));
-        if let Some(first) = self.failures.first().filter(|_| self.failed == self.samples && !stopped_early) {
-            let (place, cause) =
-                (first.replay.as_ref().unwrap_or(&first.id), first.message.as_deref().unwrap_or("no cause"));
+        let stopped_early = options.stop_after == Some(self.hits);
+        let total = words::count(self.samples, "sample");
+        if self.failed == self.samples
+            && !stopped_early
+            && let Some(first) = self.failures.first()
+        {
+            let place = first.replay.as_ref().unwrap_or(&first.id);
+            let cause = first.message.as_deref().unwrap_or("no cause");
             bail!(
                 "every sample of {source} failed ({}); the first (`{place}`): {cause}",
                 words::thousands(self.samples)
@@ -233,13 +248,14 @@ impl Bag {
         }
         let interval = if stopped_early { binomial::interval_until_hit } else { binomial::interval };
         let Interval { low, high } = interval(self.hits as u64, self.samples as u64);
-        let undecided = (self.undecided > 0).then(|| {
-            format!(
+        let mut warnings = Vec::new();
+        if self.undecided > 0 {
+            warnings.push(format!(
                 "{} of {total} of {source} count as no hit because a metric is undefined in them; add `or \
                  undefined(METRIC)` to the condition to hunt those too",
                 words::thousands(self.undecided)
-            )
-        });
+            ));
+        }
         Ok(Hunt {
             source,
             condition: options.condition.to_string(),
@@ -253,7 +269,7 @@ impl Bag {
             stopped_early,
             worst: self.worst.into_iter().map(|(_, hit)| hit).collect(),
             failures: self.failures,
-            warnings: undecided.into_iter().collect(),
+            warnings,
         })
     }
 }

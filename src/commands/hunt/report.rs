@@ -13,7 +13,8 @@ use crate::{Result, Status, Survey};
 const SHOWN: usize = 5;
 
 /// Runs the hunt too, since its hits may be too many to hand over in memory.
-pub(crate) fn report(survey: &Survey, options: &HuntOptions) -> Result<Report> {
+pub(super) fn report(survey: &Survey, options: &HuntOptions) -> Result<Report> {
+    // A spooled row is the hit's place in the hunt, the code of its status, and then its metrics.
     let mut spool = Spool::new(2 + survey.metrics().len());
     let (found, last) = hunt_each(survey, options, |place, samples, row| {
         let head = [place as f64, samples.status(row).code().into()];
@@ -23,15 +24,18 @@ pub(crate) fn report(survey: &Survey, options: &HuntOptions) -> Result<Report> {
     summarise(&mut report, &found);
 
     let Table { columns, fill, .. } = samples::table(last.into());
-    let generated = survey
-        .sampler()
-        .map(|sampler| options.plan(sampler, 0..found.samples).map(|plan| (sampler.source().clone(), plan)));
-    let generated = generated.transpose()?;
+    let generated = match survey.sampler() {
+        Some(sampler) => Some((sampler.source().clone(), options.plan(sampler, 0..found.samples)?)),
+        None => None,
+    };
     let table = Table::lazy(&columns, spool.rows, move |hit, cells| {
         let row = spool.row(hit);
-        let Some((source, plan)) = &generated else { return fill(row[0] as usize, cells) };
-        samples::push_request(source, plan, row[0] as usize, Status::from_code(row[1] as u8), cells);
-        cells.extend(row[2..].iter().copied().map(Cell::Number));
+        let place = row[0] as usize;
+        let status_code = row[1] as u8;
+        let metrics = &row[2..];
+        let Some((source, plan)) = &generated else { return fill(place, cells) };
+        samples::push_request(source, plan, place, Status::from_code(status_code), cells);
+        cells.extend(metrics.iter().copied().map(Cell::Number));
     });
     report.add_table("", table);
     report.add_figure("", move || figure::draw(&found));
@@ -58,12 +62,12 @@ fn summarise(report: &mut Report, found: &Hunt) {
     report.say(format!("{stop}{} of {}: {}.{failed}", count(found), found.source, rate(found)));
 }
 
-pub(crate) fn count(found: &Hunt) -> String {
+pub(super) fn count(found: &Hunt) -> String {
     let hits = if found.hits == 0 { "no hit".into() } else { words::count(found.hits, "hit") };
     format!("{hits} in {}", words::count(found.samples, "sample"))
 }
 
-pub(crate) fn rate(found: &Hunt) -> String {
+pub(super) fn rate(found: &Hunt) -> String {
     let one_in = |rate: f64| {
         let odds = format!("{:.1e}", 1.0 / rate).parse().unwrap_or(1.0 / rate);
         if rate < 0.01 { format!(", or 1 in {}", words::thousands(odds as usize)) } else { String::new() }

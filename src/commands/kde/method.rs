@@ -1,6 +1,5 @@
 //! The density of each set in one or two metrics, its expressive volume, and what the sets share.
 
-use pcgkit_stats::kde::Options;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -71,22 +70,22 @@ pub struct SharedRegion {
 
 /// Estimates each source's density in its one or two metrics, or in the best pair of more.
 pub fn kde(sources: &[Samples], options: &DensityOptions) -> Result<Kde> {
-    let (sources, mut warnings) = (Vec::from_iter(sources), Vec::new());
-    let numerics = Options { rule: options.bandwidth.rule()?, ..Options::default() };
+    let sources: Vec<&Samples> = sources.iter().collect();
+    let mut warnings = Vec::new();
+    let numerics = options.numerics()?;
     let (metrics, pairs) = choose_axes(&sources, &mut warnings)?;
     let rows = Set::all(&sources, &metrics, &mut warnings)?;
 
     let estimate = |set| {
         let variables = variables(set, &metrics);
-        let constant: Vec<usize> = (0..metrics.len()).filter(|&metric| variables[metric].is_none()).collect();
-        (
-            DensityEstimate::new(&Vec::from_iter(variables.iter().map(Option::as_ref)), numerics, options.contours),
-            constant,
-        )
+        let axes: Vec<_> = variables.iter().map(Option::as_ref).collect();
+        let estimate = DensityEstimate::new(&axes, numerics, options.contours);
+        (estimate, variables)
     };
-    let (mut sets, mut remarks) = (Vec::new(), Remarks::default());
-    for (set, (estimate, constant)) in rows.iter().zip(rows.par_iter().map(estimate).collect::<Vec<_>>()) {
-        remarks.add_constant(set, &metrics, constant.into_iter());
+    let mut sets = Vec::new();
+    let mut remarks = Remarks::default();
+    for (set, (estimate, variables)) in rows.iter().zip(rows.par_iter().map(estimate).collect::<Vec<_>>()) {
+        remarks.add_constant(set, &metrics, &variables);
         remarks.add(&estimate, set, &metrics, &[0, 1]);
         remarks.add_collapsed(&estimate, set);
         sets.push(KdeSet { size: set.size.clone(), estimate });
@@ -107,13 +106,16 @@ pub fn kde(sources: &[Samples], options: &DensityOptions) -> Result<Kde> {
 }
 
 fn overlap(a: &KdeSet, b: &KdeSet) -> Option<Overlap> {
-    let (first, second) = (a.estimate.density.as_ref()?, b.estimate.density.as_ref()?);
+    let first = a.estimate.density.as_ref()?;
+    let second = b.estimate.density.as_ref()?;
     let contours = a.estimate.contours.iter().zip(&b.estimate.contours).map(|(a, b)| {
         // Counted cells may come to a hair more than a traced outline holds.
         let area = first.shared_area(a.level, second, b.level).min(a.area).min(b.area);
         let either = a.area + b.area - area;
-        SharedRegion { percent: a.percent, area, jaccard: (either > 0.0).then(|| area / either) }
+        let jaccard = if either > 0.0 { Some(area / either) } else { None };
+        SharedRegion { percent: a.percent, area, jaccard }
     });
-    let (source_a, source_b) = (a.size.source.clone(), b.size.source.clone());
+    let source_a = a.size.source.clone();
+    let source_b = b.size.source.clone();
     Some(Overlap { source_a, source_b, shared_mass: first.shared_mass(second), contours: contours.collect() })
 }

@@ -13,7 +13,7 @@ use crate::{Interval, Result};
 
 const OVERLAPS_SHOWN: usize = 15;
 
-pub(crate) fn report(found: Kde, limits: Vec<(String, Interval)>) -> Result<Report> {
+pub(super) fn report(found: Kde, limits: Vec<(String, Interval)>) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     let found = Arc::new(found);
     report.add_table("", contours_table(&found));
@@ -23,7 +23,9 @@ pub(crate) fn report(found: Kde, limits: Vec<(String, Interval)>) -> Result<Repo
     if !found.overlaps.is_empty() {
         overlaps(&mut report, &found);
     }
-    finding(&found).into_iter().for_each(|finding| report.say(finding));
+    if let Some(finding) = finding(&found) {
+        report.say(finding);
+    }
     report.add_figure("", move || figure::draw(&found, &limits));
     Ok(report)
 }
@@ -31,10 +33,10 @@ pub(crate) fn report(found: Kde, limits: Vec<(String, Interval)>) -> Result<Repo
 fn summarise(report: &mut Report, found: &Kde) {
     let row = |set: &KdeSet| {
         let kernel = set.estimate.bandwidth.iter().flatten().enumerate().map(|(axis, row)| shown(row[axis].sqrt()));
-        let kernel = Some(kernel.collect::<Vec<_>>().join(" x ")).filter(|text| !text.is_empty());
+        let kernel = kernel.collect::<Vec<_>>().join(" x ");
         let mut row = sets::shown_size(&set.size);
-        row.push(kernel.unwrap_or_else(|| shown(None)));
-        row.extend((0..3).map(|index| shown(set.estimate.contours.get(index).map(|contour| contour.area))));
+        row.push(if kernel.is_empty() { shown(None) } else { kernel });
+        row.extend(set.estimate.areas().map(shown));
         row
     };
     let columns = ["kernel sd", "volume 25%", "volume 50%", "volume 75%"];
@@ -51,7 +53,7 @@ fn summarise(report: &mut Report, found: &Kde) {
 /// Which set spreads furthest, and which is most like the first.
 fn finding(found: &Kde) -> Option<String> {
     let volumes = found.sets.iter().filter_map(|set| Some((&set.size.source, set.estimate.contours.last()?.area)));
-    let (widest, _) = volumes.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let (widest, _) = volumes.max_by(|(_, a), (_, b)| a.total_cmp(b))?;
     let with_first = found.overlaps.iter().filter(|overlap| overlap.source_a == found.sets[0].size.source);
     let Overlap { source_a, source_b, shared_mass, .. } =
         with_first.max_by(|a, b| a.shared_mass.total_cmp(&b.shared_mass))?;
@@ -99,12 +101,9 @@ fn contours_table(found: &Kde) -> Table {
     let mut rows = Vec::new();
     for KdeSet { size, estimate } in &found.sets {
         let start = || [sets::size_cells(size), cells![&found.metrics[0], found.metrics.get(1)]].concat();
-        rows.extend(
-            estimate
-                .contours
-                .iter()
-                .map(|contour| [start(), cells![contour.percent, contour.level, contour.area]].concat()),
-        );
+        for contour in &estimate.contours {
+            rows.push([start(), cells![contour.percent, contour.level, contour.area]].concat());
+        }
         if estimate.contours.is_empty() {
             rows.push([start(), vec![Cell::EMPTY; 3]].concat());
         }
@@ -117,10 +116,14 @@ fn grid_table(found: Arc<Kde>) -> Table {
     let size = |set: &KdeSet| set.estimate.density.as_ref().map_or(0, |density| density.values.len());
     Table::lazy(&["source", "x", "y", "density"], found.sets.iter().map(size).sum(), move |mut cell, cells| {
         for set in &found.sets {
-            if let Some(density) = set.estimate.density.as_ref().filter(|_| cell < size(set)) {
-                let (x, y) = (density.lines[0], density.lines.get(1));
-                let (x, y) = (x.middle(cell % x.cells), y.map(|y| y.middle(cell / x.cells)));
-                return cells.extend(cells![&set.size.source, x, y, density.values[cell]]);
+            if cell < size(set)
+                && let Some(density) = &set.estimate.density
+            {
+                let columns = density.lines[0];
+                let x = columns.middle(cell % columns.cells);
+                let y = density.lines.get(1).map(|rows| rows.middle(cell / columns.cells));
+                cells.extend(cells![&set.size.source, x, y, density.values[cell]]);
+                return;
             }
             cell -= size(set);
         }

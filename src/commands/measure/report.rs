@@ -10,7 +10,7 @@ use crate::commands::shared::report::samples;
 use crate::report::{Report, shown, shown_interval};
 use crate::{Result, Samples};
 
-pub(crate) fn report(found: Overview, samples: Samples) -> Result<Report> {
+pub(super) fn report(found: Overview, samples: Samples) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     summarise(&mut report, &found);
     let samples = Arc::new(samples);

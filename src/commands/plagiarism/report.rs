@@ -35,7 +35,7 @@ const COLUMNS: [&str; 20] = [
     "reference_seed",
 ];
 
-pub(crate) fn report(found: Plagiarism, options: &PlagiarismOptions) -> Result<Report> {
+pub(super) fn report(found: Plagiarism, options: &PlagiarismOptions) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     summarise(&mut report, &found, options);
 
@@ -77,9 +77,15 @@ fn row(found: &Match) -> Vec<Cell> {
 }
 
 /// What a reader should know of a part besides its size.
-pub(crate) fn remarks(found: &Match) -> String {
-    let remarks = [(found.flat, "flat"), (found.mirrored, "mirrored")];
-    Vec::from_iter(remarks.iter().filter(|(holds, _)| *holds).map(|&(_, remark)| remark)).join(", ")
+pub(super) fn remarks(found: &Match) -> String {
+    let mut remarks = Vec::new();
+    if found.flat {
+        remarks.push("flat");
+    }
+    if found.mirrored {
+        remarks.push("mirrored");
+    }
+    remarks.join(", ")
 }
 
 fn summarise(report: &mut Report, found: &Plagiarism, options: &PlagiarismOptions) {
@@ -88,27 +94,35 @@ fn summarise(report: &mut Report, found: &Plagiarism, options: &PlagiarismOption
         None => sentences
             .push("No match is possible between these levels as they are, so every length is undefined.".into()),
         Some(0) if options.min_distinct == 1 => sentences.push(format!("No {} is shared.", found.unit)),
-        Some(0) => {
-            sentences.push(format!("No part with {} different {}s is shared.", options.min_distinct, line(options)))
-        }
+        Some(0) => sentences.push(format!(
+            "No part with {} different {}s is shared.",
+            options.min_distinct,
+            line_word(options)
+        )),
         Some(_) => {
             show_matches(report, found, options);
             sentences.extend(verdict(found, options));
         }
     }
     if found.copying.n_flat > 0 {
-        let (flat, line) = (words::count(found.copying.n_flat, "level"), line(options));
-        sentences
-            .push(format!("In {flat} the largest part is flat: one {line} repeated. --min-distinct 2 ignores those."));
+        let flat = words::count(found.copying.n_flat, "level");
+        let line_word = line_word(options);
+        sentences.push(format!(
+            "In {flat} the largest part is flat: one {line_word} repeated. --min-distinct 2 ignores those."
+        ));
     }
     let of_reference = found.duplicates.iter().filter(|twin| twin.of_reference).count();
     for (count, whose) in [(of_reference, "a reference"), (found.duplicates.len() - of_reference, "an earlier level")] {
-        sentences
-            .extend((count > 0).then(|| format!("Exact duplicates of {whose}: {}.", words::count(count, "level"))));
+        if count > 0 {
+            sentences.push(format!("Exact duplicates of {whose}: {}.", words::count(count, "level")));
+        }
     }
-    if let (Some(id), None | Some(0)) = (&options.exemplar, found.exemplar.iter().filter_map(|row| row.length).max()) {
-        let is_possible = found.exemplar.iter().any(|row| row.length.is_some());
-        sentences.push(format!("No candidate {} the exemplar {id}.", if is_possible { "copies" } else { "can match" }));
+    if let Some(id) = &options.exemplar {
+        match found.exemplar.iter().filter_map(|row| row.length).max() {
+            None => sentences.push(format!("No candidate can match the exemplar {id}.")),
+            Some(0) => sentences.push(format!("No candidate copies the exemplar {id}.")),
+            Some(_) => {}
+        }
     }
     report.say(sentences.join("\n"));
 }
@@ -118,7 +132,8 @@ fn verdict(found: &Plagiarism, options: &PlagiarismOptions) -> Vec<String> {
     let most = |copying: &Copying| words::count(copying.max_length.unwrap_or(0), &found.unit);
     let means =
         |copying: &Copying| [copying.mean_share, copying.mean_covered].map(|mean| words::percent(mean.unwrap_or(0.0)));
-    let (levels, longest) = (words::count(found.copying.n, "level"), most(&found.copying));
+    let levels = words::count(found.copying.n, "level");
+    let longest = most(&found.copying);
     let extent = match &found.candidate {
         Some(candidate) => {
             format!("In {levels} of {candidate}, the largest part copied from {} is {longest}.", found.reference)
@@ -134,7 +149,8 @@ fn verdict(found: &Plagiarism, options: &PlagiarismOptions) -> Vec<String> {
         "{extent} On average a level's largest part is {share} of it, and {covered} of it lies in copied {parts} or more."
     )];
     if let (Some(yardstick), Some(above)) = (&found.yardstick, found.n_above_yardstick) {
-        let ([share, covered], above) = (means(yardstick), words::thousands(above));
+        let [share, covered] = means(yardstick);
+        let above = words::thousands(above);
         sentences.push(format!(
             "Yardstick: the reference levels share up to {} with each other ({share} on average, {covered} covered). \
              {above} of the {} candidates copy more than that.",
@@ -145,7 +161,7 @@ fn verdict(found: &Plagiarism, options: &PlagiarismOptions) -> Vec<String> {
     sentences
 }
 
-fn line(options: &PlagiarismOptions) -> &'static str {
+fn line_word(options: &PlagiarismOptions) -> &'static str {
     if options.shape == PartShape::Rows { "row" } else { "column" }
 }
 

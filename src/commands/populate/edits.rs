@@ -11,7 +11,7 @@ const KEYS: [&str; 4] = ["name", "prototype", "districts", "relations"];
 #[derive(clap::Args, FromArguments)]
 #[command(next_help_heading = "Edits, made in this order before simulating (ID is a settlement's id or name)")]
 #[command(about = None, long_about = None)]
-pub(crate) struct EditArgs {
+pub(super) struct EditArgs {
     /// Remove settlements
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     remove: Vec<String>,
@@ -84,7 +84,8 @@ fn addition(text: &str, _: &World) -> Result<Edit> {
 fn change(text: &str, world: &World) -> Result<Edit> {
     let (target, value) = text.split_once('=').ok_or("expected ID.KEY=VALUE")?;
     let (id, key) = target.rsplit_once('.').ok_or("expected ID.KEY=VALUE")?;
-    let (id, value) = (world.find(id)?, value.trim());
+    let id = world.find(id)?;
+    let value = value.trim();
     let items = value.split([',', ';']).map(str::trim).filter(|item| !item.is_empty());
     let relation = |item: &str| match item.split_once(':') {
         Some((kind, other)) => Ok((kind.trim().to_owned(), world.find(other.trim())?)),

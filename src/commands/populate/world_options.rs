@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use pcgkit_world::{Origin, World};
 
-use crate::Result;
 use crate::commands::shared::options::parse_set;
 use crate::io::BaseFolder;
 use crate::kinds::population::state_file;
 use crate::runner::Arguments;
 use crate::source::population::{DEFAULT_WORLD, LoadedDesign, design_text};
+use crate::{Error, Result};
 
 /// The options of `populate` that say which world it starts from.
 #[derive(Debug, Clone, Default)]
@@ -47,12 +47,17 @@ impl WorldOptions {
     }
 
     pub fn open(&self, base: &BaseFolder) -> Result<OpenWorld> {
-        let state = self.resume.as_deref().map(|path| state_file::read(path, base)).transpose()?;
+        let state = match &self.resume {
+            Some(path) => Some(state_file::read(path, base).map_err(|error| error.about_option("resume"))?),
+            None => None,
+        };
         let saved = state.as_ref().map(|state| &state.origin);
         let name = self.world.as_ref().or(saved.map(|saved| &saved.world)).map_or(DEFAULT_WORLD, String::as_str);
         if self.world.is_none() {
-            design_text(name, base)
-                .map_err(|error| format!("{error}; if the design has moved, name it before --resume"))?;
+            design_text(name, base).map_err(|error| {
+                Error::new(format_args!("{error}; if the design has moved, name it before --resume"))
+                    .about_option("resume")
+            })?;
         }
         let terrain = self.terrain.as_deref().or(saved.and_then(|saved| saved.terrain.as_deref()));
         let LoadedDesign { mut origin, design, maps, mut warnings, .. } =
@@ -74,7 +79,8 @@ impl WorldOptions {
             return Ok(OpenWorld { world: World::new(design, maps, self.seed.unwrap_or(0)), origin, warnings });
         };
         state.seed = self.seed.unwrap_or(state.seed);
-        let (world, notes) = World::resume(&state, design, maps).map_err(|error| error.context(path))?;
+        let (world, notes) =
+            World::resume(&state, design, maps).map_err(|error| error.context(path).about_option("resume"))?;
         warnings.extend(notes);
         Ok(OpenWorld { world, origin, warnings })
     }

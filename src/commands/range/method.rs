@@ -1,6 +1,6 @@
 //! The expressive range of Smith and Whitehead: a histogram of output in two metrics.
 
-use pcgkit_core::words;
+use pcgkit_core::{bail_option, words};
 use pcgkit_stats::histogram::{cell_of, cells_spanning, count};
 use pcgkit_stats::kde::Line;
 use pcgkit_stats::summary::Summary;
@@ -10,7 +10,7 @@ use crate::commands::shared::check_range;
 use crate::commands::shared::sets::{
     MetricPair, Set, SetSize, check_limits, choose_axes, limits_of, pooled, shared_metrics,
 };
-use crate::{Interval, MetricSpec, Result, Samples, bail};
+use crate::{Interval, MetricSpec, Result, Samples};
 
 const MOST_BINS: usize = 1000;
 /// Values that span less than this share of their metric's bounds get an axis of their own.
@@ -37,9 +37,9 @@ impl Default for RangeOptions {
 }
 
 impl RangeOptions {
-    pub(crate) fn check(&self, metrics: &[MetricSpec]) -> Result<()> {
+    pub(super) fn check(&self, metrics: &[MetricSpec]) -> Result<()> {
         if metrics.len() < 2 {
-            bail!("an expressive range needs two metrics or more; `pcgkit kde` draws one");
+            bail_option!("metric", "an expressive range needs two metrics or more; `pcgkit kde` draws one");
         }
         check_range("bins", self.bins, 1..=MOST_BINS)?;
         check_limits(&self.limits, metrics)
@@ -137,14 +137,15 @@ impl RangeAxis {
     }
 
     /// Where a cell starts, and the one before it ends.
-    pub(crate) fn edge(&self, cell: usize) -> f64 {
+    pub(super) fn edge(&self, cell: usize) -> f64 {
         self.low + (self.high - self.low) * cell as f64 / self.bins as f64
     }
 }
 
 /// Counts each source's output in the cells of two metrics, or of the best pair of more.
 pub fn range(sources: &[Samples], options: &RangeOptions) -> Result<ExpressiveRange> {
-    let (sources, mut warnings) = (Vec::from_iter(sources), Vec::new());
+    let sources: Vec<&Samples> = sources.iter().collect();
+    let mut warnings = Vec::new();
     options.check(&shared_metrics(&sources)?)?;
     let (metrics, pairs) = choose_axes(&sources, &mut warnings)?;
     let rows = Set::all(&sources, &metrics, &mut warnings)?;
@@ -152,12 +153,13 @@ pub fn range(sources: &[Samples], options: &RangeOptions) -> Result<ExpressiveRa
 
     let mut sets = Vec::new();
     for (samples, set) in sources.iter().zip(&rows) {
-        let (name, counts) = (set.name(), count(&set.columns[0], &set.columns[1], &x, &y));
+        let name = set.name();
+        let counts = count(&set.columns[0], &set.columns[1], &x, &y);
         let n_outside = set.size.n - counts.iter().sum::<usize>();
         if n_outside > 0 {
             warnings.push(format!("--limits leaves out {} of {name}", words::count(n_outside, "sample")));
         }
-        let gallery = options.gallery.then(|| gallery(samples, set, &metrics, [x, y])).flatten();
+        let gallery = if options.gallery { gallery(samples, set, &metrics, [x, y]) } else { None };
         if options.gallery && gallery.is_none() && n_outside < set.size.n {
             warnings.push(format!("{name} has no pictures to show in a gallery"));
         }
@@ -205,9 +207,11 @@ fn gallery(samples: &Samples, set: &Set, metrics: &[MetricSpec], within: [Line; 
     for row in inside {
         let region = [cell_of(&lines[0], values(row)[0])?, cell_of(&lines[1], values(row)[1])?];
         let [across, up] = [0, 1].map(|axis| (values(row)[axis] - lines[axis].middle(region[axis])) / lines[axis].step);
-        let best = nearest.entry(region).or_insert((f64::INFINITY, row));
-        if across.hypot(up) < best.0 {
-            *best = (across.hypot(up), row);
+        let distance = across.hypot(up);
+        let (least_distance, nearest_row) = nearest.entry(region).or_insert((f64::INFINITY, row));
+        if distance < *least_distance {
+            *least_distance = distance;
+            *nearest_row = row;
         }
     }
     let exhibits = nearest.into_iter().map(|(region, (_, place))| {

@@ -6,7 +6,7 @@ mod report;
 
 use self::method::{RangeOptions, range};
 use self::report::report;
-use crate::commands::shared::comparison::{Comparison, SetsArgs};
+use crate::commands::shared::comparison::{ComparedSources, SetsArgs};
 use crate::commands::shared::options::RandomArgs;
 use crate::commands::shared::values;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
@@ -39,7 +39,7 @@ pub(crate) struct Options {
 
 /// The sets of a range, with nothing left to refuse.
 pub(crate) struct Sets {
-    comparison: Comparison,
+    comparison: ComparedSources,
     /// The parameters that generators draw at random, if they draw any. An empty list means all that are free.
     randomized: Option<Vec<ParamRange>>,
 }

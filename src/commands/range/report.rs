@@ -13,7 +13,7 @@ use crate::{Result, Samples};
 /// Above this chance of finding a new cell, coverage says more of the sample's size than of the source.
 const STILL_GROWING: f64 = 0.1;
 
-pub(crate) fn report(found: ExpressiveRange, samples: Vec<Samples>) -> Result<Report> {
+pub(super) fn report(found: ExpressiveRange, samples: Vec<Samples>) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     sets::rank_pairs(&mut report, &found.pairs);
     summarise(&mut report, &found);
@@ -46,10 +46,11 @@ fn summarise(report: &mut Report, found: &ExpressiveRange) {
         let [low, high] = [axis.low, axis.high].map(|end| words::within(end, axis.high - axis.low));
         format!("{} {low}..{high}", axis.metric)
     };
-    let (x, y) = (&found.x, &found.y);
+    let ExpressiveRange { x, y, .. } = found;
     let widest =
         found.sets.iter().fold(&found.sets[0], |best, set| if set.coverage > best.coverage { set } else { best });
-    let (source, coverage) = (&widest.size.source, words::percent(widest.coverage));
+    let source = &widest.size.source;
+    let coverage = words::percent(widest.coverage);
     let covers = if found.sets.len() > 1 { "covers the most," } else { "covers" };
     let mut text =
         format!("{source} {covers} {coverage} of {} x {} cells over {} and {}.", x.bins, y.bins, span(x), span(y));
@@ -65,7 +66,8 @@ fn summarise(report: &mut Report, found: &ExpressiveRange) {
     let rows_used = (0..y.bins)
         .filter(|&row| rows().any(|(place, counts)| place == row && counts.iter().any(|&count| count > 0)))
         .count();
-    if [(x, columns_used), (y, rows_used)].iter().any(|(axis, used)| axis.spans_bounds && 4 * used <= axis.bins) {
+    let is_mostly_empty = |axis: &RangeAxis, used: usize| axis.spans_bounds && 4 * used <= axis.bins;
+    if is_mostly_empty(x, columns_used) || is_mostly_empty(y, rows_used) {
         text += " The samples fill little of the metrics' bounds; --zoom fits the axes to them.";
     }
     for set in found.sets.iter().filter(|set| !set.randomized.is_empty()) {
@@ -78,8 +80,11 @@ fn cells_table(found: Arc<ExpressiveRange>) -> Table {
     let columns = ["source", "metric_x", "metric_y", "x_low", "x_high", "y_low", "y_high", "count", "share"];
     let each = found.x.bins * found.y.bins;
     Table::lazy(&columns, each * found.sets.len(), move |index, cells| {
-        let (x, y, set) = (&found.x, &found.y, &found.sets[index / each]);
-        let (column, row) = (index % x.bins, index % each / x.bins);
+        let x = &found.x;
+        let y = &found.y;
+        let set = &found.sets[index / each];
+        let column = index % x.bins;
+        let row = index % each / x.bins;
         let count = set.counts[row][column];
         cells.extend(cells![&set.size.source, &x.metric, &y.metric]);
         cells.extend([x.edge(column), x.edge(column + 1), y.edge(row), y.edge(row + 1)].map(Cell::from));
@@ -90,7 +95,8 @@ fn cells_table(found: Arc<ExpressiveRange>) -> Table {
 fn gallery_table(found: &ExpressiveRange) -> Table {
     let rows = found.sets.iter().flat_map(|set| {
         set.gallery.iter().flat_map(|gallery| &gallery.exhibits).map(|exhibit| {
-            let ([column, row], [x, y]) = (exhibit.region, exhibit.values);
+            let [column, row] = exhibit.region;
+            let [x, y] = exhibit.values;
             cells![&set.size.source, column, row, &exhibit.id, x, y, exhibit.replay.as_ref()]
         })
     });

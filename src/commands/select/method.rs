@@ -4,7 +4,7 @@
 //! Methodologies for Procedural Content Generation". It whitens each metric, but does not say over which
 //! levels; we take those of both sources, unless asked otherwise.
 
-use pcgkit_core::words;
+use pcgkit_core::{bail_option, words};
 use pcgkit_stats::nearest::{distances, nearest};
 use pcgkit_stats::scale::{Scale, standardise};
 use serde::Serialize;
@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::commands::shared::defaults;
 use crate::commands::shared::sets::{Set, SetSize};
 use crate::sample::find_exemplar;
-use crate::{Result, Samples, bail};
+use crate::{Result, Samples};
 
 /// The settings of [`select`].
 #[derive(Debug, Clone)]
@@ -96,13 +96,15 @@ pub fn select(reference: &Samples, candidate: &Samples, options: &SelectOptions)
     let metrics: Vec<String> = reference.metrics().iter().map(|spec| spec.name.clone()).collect();
     let mut warnings = Vec::new();
     let sets = Set::all(&[reference, candidate], reference.metrics(), &mut warnings)?;
-    let (originals, made) = (&sets[0], &sets[1]);
+    let originals = &sets[0];
+    let made = &sets[1];
     let exemplar = options.exemplar.as_deref().map(|id| place_of(id, originals, reference)).transpose()?;
 
     let scaled = standardise(&originals.columns, &made.columns, options.scale);
     let named = |places: &[usize]| words::list(places.iter().map(|&place| &metrics[place]));
     if scaled.constant.len() == metrics.len() {
-        bail!(
+        bail_option!(
+            "metric",
             "every metric is constant ({}), so all distances are 0; name others with --metric",
             named(&scaled.constant)
         );
@@ -137,7 +139,7 @@ pub fn select(reference: &Samples, candidate: &Samples, options: &SelectOptions)
         candidate_values: values(candidate, pair.candidate),
         pair,
     };
-    let unit = |(place, &unit): (usize, &f64)| (!scaled.constant.contains(&place)).then_some(unit);
+    let unit = |(place, &unit): (usize, &f64)| if scaled.constant.contains(&place) { None } else { Some(unit) };
     Ok(Selection {
         reference: originals.size.clone(),
         candidate: made.size.clone(),
@@ -168,9 +170,13 @@ fn ends(sorted: &[RowPair]) -> [RowPair; 2] {
 fn place_of(id: &str, set: &Set, samples: &Samples) -> Result<usize> {
     let ids: Vec<String> = (0..samples.len()).map(|row| samples.id(row)).collect();
     let row = find_exemplar(id, ids.iter().map(String::as_str), samples.name())?;
-    set.rows.binary_search(&row).or_else(|_| {
-        let lacking = samples.metrics().iter().zip(samples.columns()).filter(|(_, column)| column[row].is_nan());
-        let lacking = words::list(lacking.map(|(spec, _)| &spec.name));
-        bail!("--exemplar `{id}` has no value for {lacking}; name other metrics with --metric, or use --undefined")
-    })
+    if let Ok(place) = set.rows.binary_search(&row) {
+        return Ok(place);
+    }
+    let lacking = samples.metrics().iter().zip(samples.columns()).filter(|(_, column)| column[row].is_nan());
+    let lacking = words::list(lacking.map(|(spec, _)| &spec.name));
+    bail_option!(
+        "exemplar",
+        "--exemplar `{id}` has no value for {lacking}; name other metrics with --metric, or use --undefined"
+    )
 }

@@ -7,7 +7,7 @@ mod report;
 use self::method::{SelectOptions, select};
 use self::report::report;
 use crate::Result;
-use crate::commands::shared::comparison::Comparison;
+use crate::commands::shared::comparison::ComparedSources;
 use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 
@@ -42,7 +42,7 @@ impl CommandOptions for Options {
     const NAMING: &[&str] = &["reference", "candidate", "metric"];
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
-        let sets = Comparison::open(&[self.reference, self.candidate], self.size, &self.measure, context)?;
+        let sets = ComparedSources::open(&[self.reference, self.candidate], self.size, &self.measure, context)?;
         let options = SelectOptions { exemplar: self.exemplar, scale: self.units.scale };
         Ok(Box::new(move || {
             let mut samples = sets.sample()?;

@@ -13,7 +13,7 @@ use crate::{Result, Samples};
 
 const COLUMNS: [&str; 5] = ["reference", "candidate", "distance", "reference_seed", "candidate_seed"];
 
-pub(crate) fn report(found: Selection, sets: [Samples; 2]) -> Result<Report> {
+pub(super) fn report(found: Selection, sets: [Samples; 2]) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     summarise(&mut report, &found);
     let sets = Arc::new(sets);

@@ -6,13 +6,13 @@
 
 use std::ops::Range;
 
-use pcgkit_core::{Rng, words};
+use pcgkit_core::{Rng, bail_option, words};
 use pcgkit_stats::sobol::{self, Outputs};
 use serde::Serialize;
 
 use crate::sample::{Plan, Tally};
 use crate::source::Swept;
-use crate::{Interval, ParamRange, Result, Sampler, bail};
+use crate::{Interval, ParamRange, Result, Sampler};
 
 /// The points come in this many independent scramblings, whose spread gives the intervals.
 const BLOCKS: usize = 8;
@@ -35,12 +35,16 @@ impl Default for SensitivityOptions {
 
 impl SensitivityOptions {
     /// Refuses what [`sensitivity`] would, without sampling.
-    pub(crate) fn check(&self, sampler: &Sampler) -> Result<Vec<Swept>> {
+    pub(super) fn check(&self, sampler: &Sampler) -> Result<Vec<Swept>> {
         if self.samples < BLOCKS {
-            bail!("--samples must be at least {BLOCKS} for sensitivity, and should be in the hundreds");
+            bail_option!(
+                "samples",
+                "--samples must be at least {BLOCKS} for sensitivity, and should be in the hundreds"
+            );
         }
         let params = sampler.source().randomized(&self.params)?;
-        sampler.check_size(params.len() + 3, self.samples).map(|()| params)
+        sampler.check_size(params.len() + 3, self.samples)?;
+        Ok(params)
     }
 }
 
@@ -93,10 +97,13 @@ pub struct SobolIndex {
 
 /// Varies all the parameters together, uniformly over their ranges, and finds what each metric owes to each.
 pub fn sensitivity(sampler: &Sampler, options: &SensitivityOptions) -> Result<Sensitivity> {
-    let (params, base) = (options.check(sampler)?, options.samples);
+    let params = options.check(sampler)?;
+    let base = options.samples;
     let count = BLOCKS.max(base.div_ceil(sobol::MOST_POINTS));
     let blocks: Vec<Range<usize>> = (0..count).map(|block| block * base / count..(block + 1) * base / count).collect();
-    let (metrics, mut tally, mut keys) = (sampler.metrics(), Tally::default(), Rng::new(sampler.sampling.seed));
+    let metrics = sampler.metrics();
+    let mut tally = Tally::default();
+    let mut keys = Rng::new(sampler.sampling.seed);
     let mut outputs = vec![Outputs { mixed: vec![Vec::new(); params.len() + 1], ..Outputs::default() }; metrics.len()];
     for block in &blocks {
         let samples = sampler.run(design(sampler, &params, block.clone(), keys.next_u32()))?;
@@ -121,7 +128,8 @@ pub fn sensitivity(sampler: &Sampler, options: &SensitivityOptions) -> Result<Se
 
 /// The rows of A, then of B, then of A with each factor in turn from B.
 fn design(sampler: &Sampler, params: &[Swept], rows: Range<usize>, key: u32) -> Plan {
-    let (seeds, seed_factor) = (sampler.seeds(), params.len());
+    let seeds = sampler.seeds();
+    let seed_factor = params.len();
     let sample = |row: usize, from_b: &dyn Fn(usize) -> bool| {
         let values = params.iter().enumerate().map(|(factor, Swept { index, spec })| {
             let dimension = factor + if from_b(factor) { params.len() } else { 0 };
@@ -145,7 +153,10 @@ fn analyse(
         [&outputs.a, &outputs.b].into_iter().chain(&outputs.mixed).flatten().filter(|value| value.is_nan()).count();
     let shares = if missing == 0 { outputs.indices(blocks) } else { None };
     let index = |(factor, name): (usize, &String)| {
-        let [first, total] = [0, 1].map(|order| shares.as_ref().map(|shares| shares[factor][order]));
+        let [first, total] = match &shares {
+            Some(shares) => shares[factor].map(Some),
+            None => [None, None],
+        };
         SobolIndex {
             param: name.clone(),
             first: first.map(|share| share.value),

@@ -5,7 +5,7 @@ use super::method::Sensitivity;
 use crate::report::{Cell, Report, Table, cells, shown};
 use crate::{Interval, Result};
 
-pub(crate) fn report(found: Sensitivity) -> Result<Report> {
+pub(super) fn report(found: Sensitivity) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     let all = || found.metrics.iter().flat_map(|metric| metric.indices.iter().map(move |index| (metric, index)));
     let rows = all().map(|(metric, index)| {
@@ -47,7 +47,9 @@ pub(crate) fn report(found: Sensitivity) -> Result<Report> {
     if has_star {
         report.say("* not distinguishable from 0");
     }
-    found.metrics.iter().for_each(|metric| report.say(&metric.finding));
+    for metric in &found.metrics {
+        report.say(&metric.finding);
+    }
     report.add_figure("", move || figure::draw(&found));
     Ok(report)
 }

@@ -1,6 +1,6 @@
 //! What the commands that compare sets of output share.
 
-use pcgkit_core::words;
+use pcgkit_core::{bail_option, words};
 
 use super::defaults;
 use super::density::{Bandwidth, ContourBasis, DensityOptions};
@@ -8,21 +8,21 @@ use super::options::{MeasureArgs, SizeArgs};
 use super::sets::check_limits;
 use super::values::{name_in, one_of};
 use crate::runner::{Context, FromArguments};
-use crate::{Interval, MetricSpec, ParamRange, Result, Samples, Source, Survey, bail};
+use crate::{Interval, MetricSpec, ParamRange, Result, Samples, Source, Survey};
 
 /// Among the default metrics of platformer levels, it is 0 exactly where those of the path are undefined.
 const PLAYABLE: &str = "playable";
 const CONTOURS: [(&str, ContourBasis); 2] = [("rows", ContourBasis::Rows), ("mass", ContourBasis::Mass)];
 
 /// At least one source. All measure the same metrics: those named, or else the first one's defaults that all offer.
-pub(crate) struct Comparison {
+pub(crate) struct ComparedSources {
     pub surveys: Vec<Survey>,
     pub metrics: Vec<MetricSpec>,
     samples: usize,
     pub has_named_metrics: bool,
 }
 
-impl Comparison {
+impl ComparedSources {
     pub fn open(texts: &[String], size: SizeArgs, args: &MeasureArgs, context: &mut Context) -> Result<Self> {
         let sources = context.sources(texts, &args.sources)?;
         let mut names = args.metric.clone();
@@ -31,7 +31,7 @@ impl Comparison {
             names.retain(|name| sources.iter().all(|source| source.metrics().iter().any(|spec| spec.name == *name)));
             if names.is_empty() {
                 let sources = words::list(sources.iter().map(Source::name));
-                bail!("{sources} share no default metric; name some with --metric");
+                bail_option!("metric", "{sources} share no default metric; name some with --metric");
             }
         }
         let surveys = sources.iter().map(|source| context.survey(source, &names, args));
@@ -88,8 +88,8 @@ pub(crate) struct SetsArgs {
 }
 
 impl SetsArgs {
-    pub fn open(&self, context: &mut Context) -> Result<Comparison> {
-        let comparison = Comparison::open(&self.sources, self.size, &self.measure, context)?;
+    pub fn open(&self, context: &mut Context) -> Result<ComparedSources> {
+        let comparison = ComparedSources::open(&self.sources, self.size, &self.measure, context)?;
         check_limits(&self.limits, &comparison.metrics)?;
         Ok(comparison)
     }

@@ -11,7 +11,7 @@ use crate::{Result, Sampler};
 const LOOKUP_VERSION: u32 = 1;
 const LOOKUP_STEPS: u32 = 100;
 
-pub(crate) fn report(found: Smoothed, sampler: Sampler) -> Result<Report> {
+pub(super) fn report(found: Smoothed, sampler: Sampler) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     let label = |check: &SliderCheck| &found.segments[check.segment].label;
     let columns = ["position", "value", "expected", "measured", "segment", "label", "ci_low", "ci_high", "n"];
@@ -43,7 +43,8 @@ pub(crate) fn report(found: Smoothed, sampler: Sampler) -> Result<Report> {
 
 /// The slider at evenly spaced positions, for a game to load.
 fn lookup(found: &Smoothed, sampler: &Sampler) -> String {
-    let (source, spec) = (sampler.source(), &found.swept.spec);
+    let source = sampler.source();
+    let spec = &found.swept.spec;
     let positions = || (0..=LOOKUP_STEPS).map(|step| f64::from(step) / f64::from(LOOKUP_STEPS));
     let others = source
         .named(source.values())

@@ -14,17 +14,23 @@ use crate::{Result, Sampler};
 /// With more curves than this, the terminal has a sentence for each parameter only.
 const MOST_FINDINGS: usize = 12;
 
-pub(crate) fn report(found: Smoothness, sampler: Sampler, scatter: bool) -> Result<Report> {
+pub(super) fn report(found: Smoothness, sampler: Sampler, scatter: bool) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     match found.curves.as_slice() {
         [curve] => summarise_one(&mut report, curve),
         curves => summarise_many(&mut report, curves),
     }
     report.add_table("", table(&found.curves));
-    let shared = Arc::new((found, sampler));
-    for (name, style) in [("", Style::Band), ("scatter", Style::Scatter)].into_iter().take(1 + usize::from(scatter)) {
-        let shared = shared.clone();
-        report.add_figure(name, move || figure::draw(&shared.0, &shared.1, style));
+    let found = Arc::new(found);
+    let sampler = Arc::new(sampler);
+    let mut add_figure = |name: &str, style: Style| {
+        let found = found.clone();
+        let sampler = sampler.clone();
+        report.add_figure(name, move || figure::draw(&found, &sampler, style));
+    };
+    add_figure("", Style::Band);
+    if scatter {
+        add_figure("scatter", Style::Scatter);
     }
     Ok(report)
 }
@@ -60,7 +66,8 @@ fn summarise_one(report: &mut Report, curve: &Curve) {
     });
     report.show(&[&curve.param, "n", &curve.metric, "95% interval", "sd", "gradient"], rows);
     if let (Some(sd), Some(steepest)) = (curve.gradient_sd, curve.steepest) {
-        let (low, high) = (words::rounded(steepest.low, 6), words::rounded(steepest.high, 6));
+        let low = words::rounded(steepest.low, 6);
+        let high = words::rounded(steepest.high, 6);
         report.say(format!(
             "Steepest: {low} to {high}, gradient {}. Gradient sd: {} (95%: {}). Impact: {}. Score: {}.",
             shown(curve.max_gradient),
@@ -77,14 +84,16 @@ fn summarise_many(report: &mut Report, curves: &[Curve]) {
     let rows = curves.iter().map(|curve| {
         let mut row = vec![curve.param.clone(), curve.metric.clone(), score(curve.score), shown(curve.impact)];
         row.extend([shown(curve.gradient_sd), shown_interval(curve.gradient_sd_ci), shown(curve.max_gradient)]);
-        row.push(shown_interval(curve.steepest.filter(|_| curve.has_effect)));
+        row.push(shown_interval(if curve.has_effect { curve.steepest } else { None }));
         row
     });
     report.show(&["param", "metric", "score", "impact", "gradient sd", "95% interval", "steepest", "at"], rows);
 
     let by_param: Vec<&[Curve]> = curves.chunk_by(|a, b| a.param == b.param).collect();
     if curves.len() <= MOST_FINDINGS {
-        curves.iter().for_each(|curve| report.say(&curve.finding));
+        for curve in curves {
+            report.say(&curve.finding);
+        }
     } else {
         for curves in &by_param {
             report.say(&curves.iter().find(|curve| curve.has_effect).unwrap_or(&curves[0]).finding);
@@ -96,7 +105,7 @@ fn summarise_many(report: &mut Report, curves: &[Curve]) {
     let mut ranking: Vec<(f64, &str)> =
         by_param.iter().map(|curves| (mean_score(curves), curves[0].param.as_str())).collect();
     ranking.retain(|(score, _)| !score.is_nan());
-    ranking.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranking.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     if ranking.len() > 1 {
         let ranking: Vec<String> = ranking.iter().map(|(score, param)| format!("{param} {score:.2}")).collect();
         report.say(format!("Smoothest first, by mean score (1 is a straight line): {}.", ranking.join(", ")));

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use pcgkit_core::words;
 
 use super::figure;
-pub(crate) use super::figure::Colours;
+pub(super) use super::figure::Colours;
 use super::figure::Look;
-use super::method::{Syntax, SyntaxGraph, SyntaxLevel, SyntaxOptions};
+use super::method::{NodeMeasure, Syntax, SyntaxGraph, SyntaxLevel, SyntaxOptions};
 use crate::Result;
 use crate::report::{Cell, Report, Table, cells, shown};
 
@@ -17,7 +17,7 @@ const MOST_SHOWN: usize = 12;
 
 /// One of a level's two graphs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Graph {
+pub(super) enum Graph {
     Vga,
     Axial,
 }
@@ -47,7 +47,7 @@ impl Graph {
     }
 }
 
-pub(crate) fn report(found: Syntax, options: &SyntaxOptions, colours: Colours) -> Result<Report> {
+pub(super) fn report(found: Syntax, options: &SyntaxOptions, colours: Colours) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     if found.levels.len() <= MOST_IN_FULL {
         show_in_full(&mut report, &found.levels);
@@ -61,7 +61,9 @@ pub(crate) fn report(found: Syntax, options: &SyntaxOptions, colours: Colours) -
     report.add_table("", summaries(&found.levels));
     report.add_table("advice", advice(&found.levels));
     for graph in Graph::BOTH {
-        report.tables.extend(nodes(&found, graph).map(|table| (graph.name().into(), table)));
+        if let Some(table) = nodes(&found, graph) {
+            report.add_table(graph.name(), table);
+        }
     }
     figure::add_all(&mut report, &found, Look { colours, step: options.step });
     Ok(report)
@@ -94,7 +96,9 @@ fn show_means(report: &mut Report, levels: &[SyntaxLevel]) {
     });
     let row = |level: &SyntaxLevel| {
         let means = networks(level).flat_map(|(_, network)| {
-            [words::thousands(network.count)].into_iter().chain(network.measures[..3].iter().map(|it| shown(it.mean)))
+            [words::thousands(network.count)]
+                .into_iter()
+                .chain(network.measures[..3].iter().map(|measure| shown(measure.mean)))
         });
         [level.id.clone()].into_iter().chain(means).collect()
     };
@@ -145,10 +149,9 @@ fn summaries(levels: &[SyntaxLevel]) -> Table {
     let mut rows = Vec::new();
     for level in levels {
         for (graph, network) in networks(level) {
-            rows.extend(network.measures.iter().map(|it| {
-                let undefined = network.count - it.n;
-                cells![&level.id, level.seed, graph.name(), it.name, it.n, it.mean, it.sd, it.min, it.max, undefined]
-            }));
+            for &NodeMeasure { name, n, mean, sd, min, max, .. } in &network.measures {
+                rows.push(cells![&level.id, level.seed, graph.name(), name, n, mean, sd, min, max, network.count - n]);
+            }
         }
     }
     Table::new(&["id", "seed", "graph", "measure", "count", "mean", "sd", "min", "max", "n_undefined"], rows)
@@ -156,10 +159,11 @@ fn summaries(levels: &[SyntaxLevel]) -> Table {
 
 fn advice(levels: &[SyntaxLevel]) -> Table {
     let row = |level: &SyntaxLevel| {
-        let (advice, [spawns, axes, connections]) = (&level.advice, counts(level));
+        let advice = &level.advice;
+        let [spawns, axes, connections] = counts(level);
         let mut row = cells![&level.id, level.seed, level.pieces, spawns, axes, connections];
         for tile in [advice.start, advice.exit, advice.tutorial.as_ref().map(|area| [area.x, area.y])] {
-            row.extend([0, 1].map(|axis| Cell::from(tile.map(|tile| tile[axis]))));
+            row.extend(cells![tile.map(|[x, _]| x), tile.map(|[_, y]| y)]);
         }
         row.push(advice.exit_depth.into());
         row
@@ -181,7 +185,8 @@ fn nodes(found: &Arc<Syntax>, graph: Graph) -> Option<Table> {
     let found = found.clone();
     Some(Table::lazy(&columns, firsts[found.levels.len()], move |row, cells| {
         let index = firsts.partition_point(|&first| first <= row) - 1;
-        let (level, node) = (&found.levels[index], row - firsts[index]);
+        let level = &found.levels[index];
+        let node = row - firsts[index];
         cells.push((&level.id).into());
         match graph {
             Graph::Vga => cells.extend(level.tiles[node].map(Cell::from)),

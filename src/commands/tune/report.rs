@@ -7,7 +7,7 @@ use super::method::{Solution, Tuned};
 use crate::report::{Cell, Report, Table, cells, shown, shown_interval};
 use crate::{Result, Sampler};
 
-pub(crate) fn report(found: Tuned, sampler: Sampler) -> Result<Report> {
+pub(super) fn report(found: Tuned, sampler: Sampler) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     report.passed = found.met;
     let outcomes = || {
@@ -50,14 +50,18 @@ pub(crate) fn report(found: Tuned, sampler: Sampler) -> Result<Report> {
         .zip(&found.solutions)
         .map(|(number, solution)| format!("\n  {number}  {}    ({})", solution.source, share_words(solution)))
         .collect();
-    report.say(match found.met {
-        true => format!("The targets are met on fresh seeds, after {effort}, by:{lines}"),
-        false => format!("The targets were not met in {effort}: they may be out of reach, or need a larger --budget. The nearest is:{lines}"),
-    });
+    if found.met {
+        report.say(format!("The targets are met on fresh seeds, after {effort}, by:{lines}"));
+    } else {
+        report.say(format!(
+            "The targets were not met in {effort}: they may be out of reach, or need a larger --budget. The nearest \
+                is:{lines}"
+        ));
+    }
     report.add_figure("", move || figure::draw(&found, &sampler));
     Ok(report)
 }
 
-pub(crate) fn share_words(solution: &Solution) -> String {
+pub(super) fn share_words(solution: &Solution) -> String {
     format!("{} of single outputs on target", words::percent(solution.share_meeting))
 }

@@ -46,10 +46,11 @@ pub struct Reading {
 impl Model {
     /// Describes the generator with these parameters set, each as a user would type it.
     pub fn describe(&self, set: &[(String, String)]) -> Result<Description> {
-        let (values, _) = self.values_with(set)?;
+        let values = self.values_with(set)?.values;
         let inputs = self.space.encode(&[&values]);
         let read = self.adjectives.iter().enumerate().map(|(index, own)| {
-            let (adjective, value) = (self.name(index), own.network.predict(&inputs, 1)[0].clamp(-1.0, 1.0));
+            let adjective = self.name(index);
+            let value = own.network.predict(&inputs, 1)[0].clamp(-1.0, 1.0);
             Reading {
                 phrase: phrase::say(&adjective, value),
                 adjective,
@@ -62,7 +63,8 @@ impl Model {
         adjectives.sort_by(|a, b| b.value.total_cmp(&a.value));
         let said = adjectives.iter().filter(|reading| reading.learnt && reading.value >= WORTH_SAYING);
         let description = said.map(|reading| reading.phrase.as_str()).collect::<Vec<_>>().join(", ");
-        let (params, warnings) = (self.named(&values), self.unseen(&values));
+        let params = self.named(&values);
+        let warnings = self.unseen_value_warnings(&values);
         Ok(Description { params, description, adjectives, vocabulary: self.vocabulary(), warnings })
     }
 }

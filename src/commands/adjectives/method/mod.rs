@@ -5,7 +5,7 @@
 //! [`Model::search`] looks for parameters at which they have the values asked for.
 
 mod describe;
-mod doubts;
+mod misses;
 mod model;
 mod sample;
 mod search;

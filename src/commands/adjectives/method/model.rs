@@ -1,9 +1,9 @@
 //! All that generating from words needs: parameters, networks and vocabulary.
 
-use pcgkit_core::suggest;
+use pcgkit_core::{Subject, suggest};
 use pcgkit_stats::rbf::Network;
 
-use super::space::Space;
+use super::space::InputSpace;
 use crate::commands::adjectives::labels::phrase::Word;
 use crate::{Error, ParamSpec, Result, Value};
 
@@ -27,7 +27,7 @@ pub struct Model {
     pub(crate) about: String,
     /// Every parameter, with the value that it has unless a word moves it as its default.
     pub(crate) params: Vec<ParamSpec>,
-    pub(super) space: Space,
+    pub(super) space: InputSpace,
     pub(super) adjectives: Vec<Adjective>,
     pub(super) relatives: Vec<Relative>,
     /// WordNet's licence, if it was used.
@@ -50,9 +50,24 @@ pub(super) struct Adjective {
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Relative {
     pub words: Vec<Word>,
-    /// The nearest labelled words, and whether it is opposed to each. Its network has their units.
-    pub via: Vec<(usize, bool)>,
+    /// The nearest labelled words, whose units its network has.
+    pub via: Vec<Via>,
     pub network: Network,
+}
+
+/// A labelled word from which another word was learnt.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Via {
+    /// Its place in [`Model::adjectives`].
+    pub adjective: usize,
+    pub is_opposed: bool,
+}
+
+/// The value of every parameter, once the user has set some.
+pub(super) struct PinnedValues {
+    pub values: Vec<f64>,
+    /// The places of the parameters that were set.
+    pub pinned: Vec<usize>,
 }
 
 impl Adjective {
@@ -72,19 +87,20 @@ impl Model {
         SHIPPED.iter().map(|(name, _)| *name).collect()
     }
 
-    /// The values that parameters have unless a word moves them, but for these, as a user would type them.
-    pub(super) fn values_with(&self, set: &[(String, String)]) -> Result<(Vec<f64>, Vec<usize>)> {
+    /// The parameters' defaults, apart from those in `set`, whose values are as a user would type them.
+    pub(super) fn values_with(&self, set: &[(String, String)]) -> Result<PinnedValues> {
         let mut values: Vec<f64> = self.params.iter().map(|spec| spec.default).collect();
-        let mut changed = Vec::new();
+        let mut pinned = Vec::new();
         for (name, value) in set {
-            let index = self.params.iter().position(|spec| spec.name == *name).ok_or_else(|| {
+            let Some(index) = self.params.iter().position(|spec| spec.name == *name) else {
                 let hint = suggest::hint(name, self.params.iter().map(|spec| spec.name.as_str()));
-                Error::new(format_args!("unknown parameter `{name}` for {}{hint}", self.source))
-            })?;
-            values[index] = self.params[index].parse(value)?;
-            changed.push(index);
+                let error = Error::new(format_args!("unknown parameter `{name}` for {}{hint}", self.source));
+                return Err(error.about(Subject::Parameter(name.clone())).about_option("set"));
+            };
+            values[index] = self.params[index].parse(value).map_err(|error| error.about_option("set"))?;
+            pinned.push(index);
         }
-        Ok((values, changed))
+        Ok(PinnedValues { values, pinned })
     }
 
     pub(super) fn named(&self, values: &[f64]) -> Vec<(String, Value)> {
@@ -92,35 +108,42 @@ impl Model {
     }
 
     /// A warning for each of `values` that no labelled example came near.
-    pub(super) fn unseen(&self, values: &[f64]) -> Vec<String> {
-        let unseen = |(index, (spec, &value)): (usize, (&ParamSpec, &f64))| {
-            let labelled = match self.space.0.iter().find(|dimension| dimension.param == index) {
-                Some(dimension) if (dimension.spec.min..=dimension.spec.max).contains(&value) => return None,
+    pub(super) fn unseen_value_warnings(&self, values: &[f64]) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (index, (spec, &value)) in self.params.iter().zip(values).enumerate() {
+            let labelled = match self.space.dimension_of(index) {
+                Some(dimension) if (dimension.spec.min..=dimension.spec.max).contains(&value) => continue,
                 Some(dimension) => dimension.spec.range_text(),
-                None if value == spec.default => return None,
+                None if value == spec.default => continue,
                 None => spec.value(spec.default).to_string(),
             };
-            let (name, value) = (&spec.name, spec.value(value));
-            Some(format!("the labels had only {name}={labelled}, so the words may not hold at {value}"))
-        };
-        self.params.iter().zip(values).enumerate().filter_map(unseen).collect()
+            let name = &spec.name;
+            let value = spec.value(value);
+            warnings.push(format!("the labels had only {name}={labelled}, so the words may not hold at {value}"));
+        }
+        warnings
     }
 
     /// The parameters that a network uses, the one that moves it most over `points` first.
     pub(super) fn influences(&self, network: &Network, points: &[&[f64]]) -> Vec<String> {
         let mut inputs = self.space.encode(points);
         let before = network.predict(&inputs, points.len());
-        let used = self.space.0.iter().filter(|dimension| dimension.inputs().any(|input| network.uses(input)));
+        let used = self.space.dimensions.iter().filter(|dimension| dimension.inputs().any(|input| network.uses(input)));
         let mut changes = Vec::new();
         for dimension in used {
             // Each point borrows this parameter from a point far along the list.
             let shift = points.len() * 3 / 7;
-            inputs[dimension.inputs()].iter_mut().for_each(|column| column.rotate_left(shift));
+            for column in &mut inputs[dimension.inputs()] {
+                column.rotate_left(shift);
+            }
             let after = network.predict(&inputs, points.len());
-            inputs[dimension.inputs()].iter_mut().for_each(|column| column.rotate_right(shift));
-            changes.push((before.iter().zip(after).map(|(a, b)| (a - b).powi(2)).sum::<f64>(), &dimension.spec.name));
+            for column in &mut inputs[dimension.inputs()] {
+                column.rotate_right(shift);
+            }
+            let change: f64 = before.iter().zip(after).map(|(a, b)| (a - b).powi(2)).sum();
+            changes.push((change, &dimension.spec.name));
         }
-        changes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        changes.sort_by(|(a, _), (b, _)| b.total_cmp(a));
         changes.into_iter().map(|(_, name)| name.clone()).collect()
     }
 }

@@ -8,9 +8,11 @@ use pcgkit_stats::swarm::Swarm;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::misses::{MissReasons, explain_misses};
+use super::model::{PinnedValues, Via};
 use super::space::{Dimension, readable};
 use super::vocabulary::RequestedWord;
-use super::{Model, WordNet, doubts};
+use super::{Model, WordNet};
 use crate::commands::adjectives::labels::phrase;
 use crate::commands::shared::check_range;
 use crate::{Result, Rng, Value};
@@ -96,13 +98,13 @@ impl Model {
     /// Looks for settings that fit a description such as `"very rocky, wet, not flat"`.
     pub fn search(&self, description: &str, options: &SearchOptions) -> Result<Search> {
         check_range("answers", options.answers, 1..=MOST_ANSWERS)?;
-        let wishes = self.wishes(description, options.wordnet.as_ref())?;
-        let (base, pinned) = self.values_with(&options.set)?;
-        let ground = Ground { model: self, base, pinned, seed: options.seed };
-        let quest = ground.quest(wishes.iter().collect());
-        let answers: Vec<Answer> = quest.answers(options.answers).iter().map(|values| quest.judge(values)).collect();
-        let (contradictions, mut warnings) = doubts::doubts(&ground, &wishes, &answers[0]);
-        warnings.extend(self.unseen(&ground.base));
+        let requests = self.requested_words(description, options.wordnet.as_ref())?;
+        let PinnedValues { values: base, pinned } = self.values_with(&options.set)?;
+        let space = SearchSpace { model: self, base, pinned, seed: options.seed };
+        let search = space.search_for(requests.iter().collect());
+        let answers: Vec<Answer> = search.answers(options.answers).iter().map(|values| search.judge(values)).collect();
+        let MissReasons { contradictions, mut warnings } = explain_misses(&space, &requests, &answers[0]);
+        warnings.extend(self.unseen_value_warnings(&space.base));
         if answers.len() < options.answers {
             warnings
                 .push(format!("found only {} as good as the best", words::count(answers.len(), "different answer")));
@@ -112,35 +114,44 @@ impl Model {
 }
 
 /// Where a search may go.
-pub(super) struct Ground<'a> {
+pub(super) struct SearchSpace<'a> {
     pub model: &'a Model,
+    /// The value of each parameter unless the search moves it.
     base: Vec<f64>,
     pub pinned: Vec<usize>,
     seed: u64,
 }
 
-/// The search for some wishes.
-struct Quest<'a> {
-    ground: &'a Ground<'a>,
-    wishes: Vec<&'a RequestedWord<'a>>,
-    /// The parameters that are not pinned: those that matter to the wishes, and the others.
+/// The search for some requested words.
+struct WordSearch<'a> {
+    search_space: &'a SearchSpace<'a>,
+    requests: Vec<&'a RequestedWord<'a>>,
+    /// The parameters that are not pinned, and matter to a requested word.
     searched: Vec<&'a Dimension>,
+    /// The parameters that are not pinned, and matter to none.
     idle: Vec<&'a Dimension>,
 }
 
-impl<'a> Ground<'a> {
-    fn quest(&'a self, wishes: Vec<&'a RequestedWord<'a>>) -> Quest<'a> {
-        let free = self.model.space.0.iter().filter(|dimension| !self.pinned.contains(&dimension.param));
-        let matters =
-            |dimension: &&Dimension| dimension.inputs().any(|input| wishes.iter().any(|wish| wish.network.uses(input)));
+/// The best settings that one swarm found.
+struct SwarmResult {
+    values: Vec<f64>,
+    error: f64,
+}
+
+impl<'a> SearchSpace<'a> {
+    fn search_for(&'a self, requests: Vec<&'a RequestedWord<'a>>) -> WordSearch<'a> {
+        let free = self.model.space.dimensions.iter().filter(|dimension| !self.pinned.contains(&dimension.param));
+        let matters = |dimension: &&Dimension| {
+            dimension.inputs().any(|input| requests.iter().any(|request| request.network.uses(input)))
+        };
         let (searched, idle) = free.partition(matters);
-        Quest { ground: self, wishes, searched, idle }
+        WordSearch { search_space: self, requests, searched, idle }
     }
 
-    /// Whether these wishes can be met together.
-    pub fn can_meet(&'a self, wishes: Vec<&'a RequestedWord<'a>>) -> bool {
-        let quest = self.quest(wishes);
-        (0..SWARMS / 2).any(|swarm| quest.judge(&quest.fly(swarm).0).met)
+    /// Whether these words can be met together.
+    pub fn can_meet(&'a self, requests: Vec<&'a RequestedWord<'a>>) -> bool {
+        let search = self.search_for(requests);
+        (0..SWARMS / 2).any(|swarm| search.judge(&search.run_swarm(swarm).values).met)
     }
 
     fn rng(&self, stream: usize) -> Rng {
@@ -148,29 +159,28 @@ impl<'a> Ground<'a> {
     }
 }
 
-impl Quest<'_> {
+impl WordSearch<'_> {
     /// The paper's E(p, I) at each of `count` points.
     fn errors(&self, inputs: &[Vec<f64>], count: usize) -> Vec<f64> {
         let mut errors = vec![0.0; count];
-        for wish in &self.wishes {
-            for (error, value) in errors.iter_mut().zip(wish.network.predict(inputs, count)) {
+        for request in &self.requests {
+            for (error, value) in errors.iter_mut().zip(request.network.predict(inputs, count)) {
                 // Beyond "very" is still "very". The far end is left open, since its slope guides the swarm.
-                let value = if value * wish.target > 0.0 { value.clamp(-1.0, 1.0) } else { value };
-                *error += (value - wish.target).powi(2);
+                let value = if value * request.target > 0.0 { value.clamp(-1.0, 1.0) } else { value };
+                *error += (value - request.target).powi(2);
             }
         }
         errors
     }
 
     fn error(&self, values: &[f64]) -> f64 {
-        self.errors(&self.ground.model.space.encode(&[values]), 1)[0]
+        self.errors(&self.search_space.model.space.encode(&[values]), 1)[0]
     }
 
-    /// The best settings that one swarm finds, and their error.
-    fn fly(&self, swarm: usize) -> (Vec<f64>, f64) {
-        let mut values = self.ground.base.clone();
-        let mut inputs = self.ground.model.space.encode(&[values.as_slice(); SWARM.particles]);
-        let (best, _) = SWARM.minimise(self.searched.len(), &mut self.ground.rng(swarm), |positions| {
+    fn run_swarm(&self, swarm: usize) -> SwarmResult {
+        let mut values = self.search_space.base.clone();
+        let mut inputs = self.search_space.model.space.encode(&[values.as_slice(); SWARM.particles]);
+        let (best, _) = SWARM.minimise(self.searched.len(), &mut self.search_space.rng(swarm), |positions| {
             for (dimension, column) in self.searched.iter().zip(positions) {
                 if dimension.spec.is_discrete() {
                     dimension.encode(column.iter().map(|&position| dimension.spec.draw(position)), &mut inputs);
@@ -184,7 +194,7 @@ impl Quest<'_> {
             values[dimension.param] = readable(&dimension.spec, dimension.spec.draw(position));
         }
         let error = self.error(&values);
-        (values, error)
+        SwarmResult { values, error }
     }
 
     fn distance(&self, a: &[f64], b: &[f64]) -> f64 {
@@ -193,24 +203,25 @@ impl Quest<'_> {
 
     fn answers(&self, count: usize) -> Vec<Vec<f64>> {
         let swarms = SWARMS + SWARMS_PER_FURTHER_ANSWER * (count - 1);
-        let mut found: Vec<(Vec<f64>, f64)> = (0..swarms).into_par_iter().map(|swarm| self.fly(swarm)).collect();
+        let mut found: Vec<SwarmResult> = (0..swarms).into_par_iter().map(|swarm| self.run_swarm(swarm)).collect();
+
         // The first answer comes from the first swarms, so that asking for more does not change it.
-        let limit = found[..SWARMS].iter().map(|(_, error)| *error).fold(f64::INFINITY, f64::min) + AS_GOOD;
-        let plainest = found[..SWARMS]
-            .iter()
-            .filter(|(_, error)| *error <= limit)
-            .map(|(values, error)| self.simplified(values, *error));
-        let oddness = |values: &Vec<f64>| self.distance(values, &self.ground.base);
-        let mut answers =
-            vec![plainest.min_by(|a, b| oddness(a).total_cmp(&oddness(b))).unwrap_or_else(|| found[0].0.clone())];
-        found.retain(|(values, error)| *error <= limit || self.judge(values).met);
-        let mut rng = self.ground.rng(swarms);
+        let first_swarms = &found[..SWARMS];
+        let limit = first_swarms.iter().map(|result| result.error).fold(f64::INFINITY, f64::min) + AS_GOOD;
+        let good = first_swarms.iter().filter(|result| result.error <= limit);
+        let simplified = good.map(|result| self.simplified(&result.values, result.error));
+        let distance_from_base = |values: &Vec<f64>| self.distance(values, &self.search_space.base);
+        let plainest = simplified.min_by(|a, b| distance_from_base(a).total_cmp(&distance_from_base(b)));
+        let mut answers = vec![plainest.unwrap_or_else(|| found[0].values.clone())];
+
+        found.retain(|result| result.error <= limit || self.judge(&result.values).met);
+        let mut rng = self.search_space.rng(swarms);
         while answers.len() < count {
             let novelty = |index: &usize| {
-                answers.iter().map(|answer| self.distance(answer, &found[*index].0)).fold(f64::INFINITY, f64::min)
+                answers.iter().map(|answer| self.distance(answer, &found[*index].values)).fold(f64::INFINITY, f64::min)
             };
             let Some(index) = (0..found.len()).max_by(|a, b| novelty(a).total_cmp(&novelty(b))) else { break };
-            let (mut values, _) = found.swap_remove(index);
+            let mut values = found.swap_remove(index).values;
             for Dimension { param, spec, .. } in self.idle.iter().filter(|dimension| !dimension.spec.is_categorical()) {
                 values[*param] = readable(spec, spec.at(spec.position(values[*param]) + rng.uniform(-STRAY, STRAY)));
             }
@@ -225,7 +236,7 @@ impl Quest<'_> {
     fn simplified(&self, values: &[f64], error: f64) -> Vec<f64> {
         let mut values = values.to_vec();
         for dimension in &self.searched {
-            let moved = std::mem::replace(&mut values[dimension.param], self.ground.base[dimension.param]);
+            let moved = std::mem::replace(&mut values[dimension.param], self.search_space.base[dimension.param]);
             if self.error(&values) > error + AS_GOOD / 4.0 {
                 values[dimension.param] = moved;
             }
@@ -234,14 +245,13 @@ impl Quest<'_> {
     }
 
     fn judge(&self, values: &[f64]) -> Answer {
-        let model = self.ground.model;
+        let model = self.search_space.model;
         let inputs = model.space.encode(&[values]);
-        let fit = |wish: &&RequestedWord| {
-            let (adjective, target) = (wish.word.to_string(), wish.target);
-            let value = wish.network.predict(&inputs, 1)[0].clamp(-1.0, 1.0);
-            let name = |&(from, is_opposed): &(usize, bool)| {
-                format!("{}{}", if is_opposed { "not " } else { "" }, model.name(from))
-            };
+        let fit = |request: &&RequestedWord| {
+            let adjective = request.word.to_string();
+            let target = request.target;
+            let value = request.network.predict(&inputs, 1)[0].clamp(-1.0, 1.0);
+            let name = |via: &Via| format!("{}{}", if via.is_opposed { "not " } else { "" }, model.name(via.adjective));
             let met = (value - target).abs() <= TOLERANCE && value * target >= 0.0;
             WordFit {
                 phrase: phrase::say(&adjective, value),
@@ -249,10 +259,10 @@ impl Quest<'_> {
                 target,
                 value,
                 met,
-                via: wish.via.iter().map(name).collect(),
+                via: request.via.iter().map(name).collect(),
             }
         };
-        let words: Vec<WordFit> = self.wishes.iter().map(fit).collect();
+        let words: Vec<WordFit> = self.requests.iter().map(fit).collect();
         let error = words.iter().map(|word| (word.value - word.target).powi(2)).sum();
         Answer { params: model.named(values), met: words.iter().all(|word| word.met), error, words }
     }

@@ -19,18 +19,21 @@ pub(super) struct Dimension {
 impl Dimension {
     /// Its inputs. A choice has one for each of its values, since they have no order.
     pub fn inputs(&self) -> std::ops::Range<usize> {
-        self.input..self.input + if let ParamKind::Choice(names) = &self.spec.kind { names.len() } else { 1 }
+        let count = if let ParamKind::Choice(names) = &self.spec.kind { names.len() } else { 1 };
+        self.input..self.input + count
     }
 
     /// Writes a column of this parameter's values into its inputs.
     pub fn encode(&self, values: impl Iterator<Item = f64>, inputs: &mut [Vec<f64>]) {
         let columns = &mut inputs[self.inputs()];
-        columns.iter_mut().for_each(Vec::clear);
+        for column in &mut *columns {
+            column.clear();
+        }
         for value in values {
             if let ParamKind::Choice(_) = self.spec.kind {
-                (0..)
-                    .zip(&mut *columns)
-                    .for_each(|(choice, column)| column.push(f64::from(value == f64::from(choice))));
+                for (choice, column) in (0..).zip(&mut *columns) {
+                    column.push(f64::from(value == f64::from(choice)));
+                }
             } else {
                 columns[0].push(self.spec.position(value).clamp(0.0, 1.0));
             }
@@ -49,19 +52,21 @@ impl Dimension {
 
 /// The parameters that the networks take.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Space(pub Vec<Dimension>);
+pub(super) struct InputSpace {
+    pub dimensions: Vec<Dimension>,
+}
 
-impl Space {
+impl InputSpace {
     /// The space of the parameters that have a range, which is given for each or is `None`.
     pub fn new(params: &[ParamSpec], ranges: impl IntoIterator<Item = Option<[f64; 2]>>) -> Self {
-        let mut space = Self(Vec::new());
+        let mut space = Self { dimensions: Vec::new() };
         for (param, range) in ranges.into_iter().enumerate() {
             let Some(range) = range else { continue };
             let mut spec = params[param].clone();
             if !spec.is_categorical() {
                 [spec.min, spec.max] = range;
             }
-            space.0.push(Dimension { param, spec, input: space.input_count() });
+            space.dimensions.push(Dimension { param, spec, input: space.input_count() });
         }
         space
     }
@@ -70,24 +75,30 @@ impl Space {
     pub fn spanned(params: &[ParamSpec], points: &[&[f64]]) -> Self {
         let range = |(param, spec): (usize, &ParamSpec)| {
             let values = points.iter().map(|point| point[param]);
-            let (low, high) = (values.clone().reduce(f64::min)?, values.reduce(f64::max)?);
+            let low = values.clone().reduce(f64::min)?;
+            let high = values.reduce(f64::max)?;
             let margin = END_MARGIN * (spec.position(high) - spec.position(low));
             let reach = |end: f64, seen: f64| {
                 if (spec.position(end) - spec.position(seen)).abs() <= margin { end } else { seen }
             };
-            (low < high).then(|| [reach(spec.min, low), reach(spec.max, high)])
+            if low < high { Some([reach(spec.min, low), reach(spec.max, high)]) } else { None }
         };
         Self::new(params, params.iter().enumerate().map(range))
     }
 
+    /// The dimension of the generator's parameter at this place, if it varied.
+    pub fn dimension_of(&self, param: usize) -> Option<&Dimension> {
+        self.dimensions.iter().find(|dimension| dimension.param == param)
+    }
+
     pub fn input_count(&self) -> usize {
-        self.0.last().map_or(0, |dimension| dimension.inputs().end)
+        self.dimensions.last().map_or(0, |dimension| dimension.inputs().end)
     }
 
     /// A column per input, for points that hold a value per parameter.
     pub fn encode(&self, points: &[&[f64]]) -> Vec<Vec<f64>> {
         let mut inputs = vec![Vec::new(); self.input_count()];
-        for dimension in &self.0 {
+        for dimension in &self.dimensions {
             dimension.encode(points.iter().map(|point| point[dimension.param]), &mut inputs);
         }
         inputs
@@ -115,7 +126,7 @@ mod tests {
         ];
         let points: [&[f64]; 2] = [&[0.5, 2.0, 10.0, 0.02], &[0.5, 1.0, 100.0, 0.5]];
         let expected = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [0.0, 1.0], [0.04, 1.0]];
-        assert_eq!(Space::spanned(&params, &points).encode(&points), expected);
+        assert_eq!(InputSpace::spanned(&params, &points).encode(&points), expected);
     }
 
     #[test]

@@ -22,7 +22,7 @@ pub(super) struct Link {
 }
 
 /// One example, as its labeller described it.
-pub(super) struct Said {
+pub(super) struct LabelledExample {
     /// The value of each labelled word.
     pub values: Vec<Option<f64>>,
     /// The certainty of those values.
@@ -52,18 +52,21 @@ pub(super) fn reach(
             }
         }
     }
-    reached.values_mut().for_each(|links| links.sort());
+    for links in reached.values_mut() {
+        links.sort();
+    }
     Ok(reached)
 }
 
 /// The labels of the word that has these links. If it is itself the labelled word `own`, what was said of it stands.
-pub(super) fn labels(examples: &[Said], own: Option<usize>, links: &[Link], decay: f64) -> Labels {
-    let label = |example: &Said| {
+pub(super) fn labels(examples: &[LabelledExample], own: Option<usize>, links: &[Link], decay: f64) -> Labels {
+    let label = |example: &LabelledExample| {
         if let Some(value) = own.and_then(|own| example.values[own]) {
             return (value, example.weight);
         }
         // In least squares, several observations of one point equal their weighted mean with their summed weight.
-        let (mut sum, mut certainty) = (0.0, 0.0);
+        let mut sum = 0.0;
+        let mut certainty = 0.0;
         for link in links {
             let Some(value) = example.values[link.from] else { continue };
             let weight = example.weight * decay.powi(link.steps);
@@ -86,8 +89,8 @@ mod tests {
     const DAMP: SynsetId = 3;
     const BONE_DRY: SynsetId = 4;
 
-    fn said(values: &[Option<f64>]) -> Said {
-        Said { values: values.into(), weight: 1.0 }
+    fn said(values: &[Option<f64>]) -> LabelledExample {
+        LabelledExample { values: values.into(), weight: 1.0 }
     }
 
     #[test]
@@ -110,7 +113,7 @@ mod tests {
     #[test]
     fn a_words_own_label_wins_and_others_fill_its_gaps() {
         let reached = reach(&miniature(), &[Some(WET), Some(DRY)], 2).unwrap();
-        let examples = [said(&[Some(1.0), Some(1.0)]), Said { weight: 2.0, ..said(&[None, Some(1.0)]) }];
+        let examples = [said(&[Some(1.0), Some(1.0)]), LabelledExample { weight: 2.0, ..said(&[None, Some(1.0)]) }];
         let expected = Labels { values: vec![1.0, -1.0], certainties: vec![1.0, 1.4] };
         assert_eq!(labels(&examples, Some(0), &reached[&WET], 0.7), expected);
     }

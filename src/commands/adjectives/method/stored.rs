@@ -6,8 +6,8 @@ use pcgkit_stats::rbf::{Axis, Network, Unit};
 use serde::{Deserialize, Serialize};
 
 use super::Model;
-use super::model::{Adjective, Relative};
-use super::space::Space;
+use super::model::{Adjective, Relative, Via};
+use super::space::InputSpace;
 use crate::commands::adjectives::labels::phrase::Word;
 use crate::{Error, ParamKind, ParamSpec, Result, bail};
 
@@ -63,6 +63,7 @@ struct StoredAdjective {
 #[derive(Serialize, Deserialize)]
 struct StoredRelative {
     words: Vec<String>,
+    /// The place of each labelled word, and whether it is opposed.
     via: Vec<(usize, bool)>,
     ridge: f64,
     /// One for each unit of the words of `via`.
@@ -80,7 +81,7 @@ impl Model {
                 ParamKind::Choice(names) => StoredKind::Choice(names.clone()),
                 _ => StoredKind::Float,
             };
-            let labelled = self.space.0.iter().find(|own| own.param == index).map(|own| [own.spec.min, own.spec.max]);
+            let labelled = self.space.dimension_of(index).map(|dimension| [dimension.spec.min, dimension.spec.max]);
             StoredParam { name: spec.name.clone(), kind, min: spec.min, max: spec.max, default: spec.default, labelled }
         };
         let texts = |words: &[Word]| words.iter().map(Word::to_string).collect();
@@ -97,7 +98,7 @@ impl Model {
         };
         let relative = |own: &Relative| StoredRelative {
             words: texts(&own.words),
-            via: own.via.clone(),
+            via: own.via.iter().map(|via| (via.adjective, via.is_opposed)).collect(),
             ridge: rounded(own.network.ridge),
             weights: weights(&own.network),
         };
@@ -122,12 +123,11 @@ impl Model {
         }
         let damaged = |error| Error::new(format_args!("this is no whole adjectives model: {error}"));
         let head: Head = serde_json::from_str(text).map_err(damaged)?;
-        match head.version.filter(|_| head.format.as_deref() == Some(FORMAT)) {
-            None => bail!("this is no adjectives model; `pcgkit adjectives train` writes one as adjectives-model.json"),
-            Some(VERSION) => {}
-            Some(version) => {
-                bail!("the model has version {version}, but this pcgkit reads version {VERSION}; update pcgkit")
-            }
+        let (Some(FORMAT), Some(version)) = (head.format.as_deref(), head.version) else {
+            bail!("this is no adjectives model; `pcgkit adjectives train` writes one as adjectives-model.json");
+        };
+        if version != VERSION {
+            bail!("the model has version {version}, but this pcgkit reads version {VERSION}; update pcgkit");
         }
         let stored: StoredModel = serde_json::from_str(text).map_err(damaged)?;
         stored.into_model().map_err(|error| error.context("the model is damaged"))
@@ -180,7 +180,7 @@ impl StoredParam {
 impl StoredModel {
     fn into_model(self) -> Result<Model> {
         let params = self.params.iter().map(StoredParam::spec).collect::<Result<Vec<_>>>()?;
-        let space = Space::new(&params, self.params.iter().map(|param| param.labelled));
+        let space = InputSpace::new(&params, self.params.iter().map(|param| param.labelled));
         let words = |texts: &[String]| texts.iter().map(|text| Word::parse(text)).collect::<Result<Vec<_>>>();
         let network = |name: &str, units: Vec<Unit>, weights: Vec<f64>, ridge| {
             let is_sound = |axis: &Axis| axis.input < space.input_count() && axis.radius > 1e-9;
@@ -197,19 +197,21 @@ impl StoredModel {
         for StoredAdjective { word, skill, opposites, synonyms, ridge, units, weights } in self.adjectives {
             let axis = |&(input, centre, radius): &(usize, f64, f64)| Axis { input, centre, radius };
             let units = units.iter().map(|axes| Unit(axes.iter().map(axis).collect())).collect();
-            let (network, synonyms) = (network(&word, units, weights, ridge)?, words(&synonyms)?);
+            let network = network(&word, units, weights, ridge)?;
+            let synonyms = words(&synonyms)?;
             adjectives.push(Adjective { word: Word::parse(&word)?, skill, opposites, synonyms, network });
         }
         let mut relatives = Vec::new();
         for StoredRelative { words: texts, via, ridge, weights } in self.relatives {
             let name = texts.first().map_or("", String::as_str);
-            if via.is_empty() || via.iter().any(|&(from, _)| from >= count) {
+            let via: Vec<Via> = via.into_iter().map(|(adjective, is_opposed)| Via { adjective, is_opposed }).collect();
+            if via.is_empty() || via.iter().any(|via| via.adjective >= count) {
                 bail!("`{name}` is linked to no labelled word");
             }
-            if via.iter().map(|&(from, _)| from).collect::<HashSet<_>>().len() < via.len() {
+            if via.iter().map(|via| via.adjective).collect::<HashSet<_>>().len() < via.len() {
                 bail!("`{name}` is linked to one word twice");
             }
-            let units = via.iter().flat_map(|&(from, _)| adjectives[from].network.units.clone()).collect();
+            let units = via.iter().flat_map(|via| adjectives[via.adjective].network.units.clone()).collect();
             relatives.push(Relative { words: words(&texts)?, network: network(name, units, weights, ridge)?, via });
         }
         Ok(Model {

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use pcgkit_core::words;
+use pcgkit_core::{bail_option, words};
 use pcgkit_stats::rbf::{self, Network};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::model::{Adjective, Relative};
-use super::space::Space;
-use super::spread::{self, Link, Said};
+use super::model::{Adjective, Relative, Via};
+use super::space::InputSpace;
+use super::spread::{self, LabelledExample, Link};
 use super::{Labels, Model, WordNet};
 use crate::commands::adjectives::labels::Example;
 use crate::commands::adjectives::labels::phrase::Word;
@@ -41,8 +41,14 @@ pub struct TrainOptions {
 
 impl Default for TrainOptions {
     fn default() -> Self {
-        let (personal, about) = Default::default();
-        Self { wordnet: None, decay: 0.7, threshold: 0.4, personal, personal_weight: 5.0, about }
+        Self {
+            wordnet: None,
+            decay: 0.7,
+            threshold: 0.4,
+            personal: Labels::default(),
+            personal_weight: 5.0,
+            about: String::new(),
+        }
     }
 }
 
@@ -90,37 +96,38 @@ pub struct WordSkill {
 
 /// Learns what the words of `labels` mean for `source`.
 pub fn train(source: &GeneratorSource, labels: &Labels, options: &TrainOptions) -> Result<Training> {
-    let lesson = Lesson::new(source, labels, options)?;
-    let mut adjectives: Vec<_> = (0..lesson.words.len()).into_par_iter().map(|index| lesson.learn(index)).collect();
-    let relatives = lesson.extend(&mut adjectives)?;
+    let data = TrainingData::new(source, labels, options)?;
+    let mut adjectives: Vec<_> = (0..data.words.len()).into_par_iter().map(|index| data.learn(index)).collect();
+    let relatives = data.learn_linked_words(&mut adjectives)?;
     let model = Model {
         source: match source.inputs.as_slice() {
             [] => source.name().into(),
             inputs => format!("{}:{}", source.name(), settings::join(inputs)),
         },
         about: options.about.clone(),
-        params: lesson.params(source),
-        space: lesson.space.clone(),
+        params: data.params(source),
+        space: data.space.clone(),
         adjectives,
         relatives,
         wordnet: options.wordnet.as_ref().map(WordNet::notice),
     };
     // What is reported is then exactly what the file holds.
     let model = Model::from_json(&model.to_json())?;
-    let skills = (0..lesson.words.len()).into_par_iter().map(|index| lesson.skill(&model, index));
+    let skills = (0..data.words.len()).into_par_iter().map(|index| data.skill(&model, index));
     let adjectives = skills.collect::<Result<Vec<_>>>()?;
     let mut warnings = [labels.warnings.clone(), options.personal.warnings.clone()].concat();
-    warnings.extend(lesson.warnings(&adjectives));
-    let (examples, skipped) = (lesson.points.len(), labels.skipped + options.personal.skipped);
+    warnings.extend(data.warnings(&adjectives));
+    let examples = data.points.len();
+    let skipped = labels.skipped + options.personal.skipped;
     Ok(Training { vocabulary: model.vocabulary(), model, examples, skipped, adjectives, warnings })
 }
 
 /// The labels in the form that the networks learn them.
-struct Lesson<'a> {
+struct TrainingData<'a> {
     options: &'a TrainOptions,
     points: Vec<&'a [f64]>,
-    said: Vec<Said>,
-    space: Space,
+    said: Vec<LabelledExample>,
+    space: InputSpace,
     inputs: Vec<Vec<f64>>,
     /// Equal points have equal numbers, so that none is used to predict its twin.
     folds: Vec<usize>,
@@ -129,7 +136,7 @@ struct Lesson<'a> {
     reached: BTreeMap<SynsetId, Vec<Link>>,
 }
 
-impl<'a> Lesson<'a> {
+impl<'a> TrainingData<'a> {
     fn new(source: &GeneratorSource, labels: &'a Labels, options: &'a TrainOptions) -> Result<Self> {
         options.check()?;
         let weighted = |labels: &'a Labels, weight: f64| labels.examples.iter().map(move |example| (example, weight));
@@ -137,17 +144,18 @@ impl<'a> Lesson<'a> {
             weighted(labels, 1.0).chain(weighted(&options.personal, options.personal_weight)).collect();
         let points: Vec<&[f64]> = examples.iter().map(|(example, _)| example.values.as_slice()).collect();
         if points.len() < LEAST_EXAMPLES {
-            bail!(
+            bail_option!(
+                "labels",
                 "only {} labelled; training needs at least {LEAST_EXAMPLES}, and does well from about 50",
                 words::count(points.len(), "example")
             );
         }
         if points.iter().any(|point| point.len() != source.params().len()) {
-            bail!("the labels were made for another generator than {}", source.name());
+            bail_option!("labels", "the labels were made for another generator than {}", source.name());
         }
-        let space = Space::spanned(source.params(), &points);
-        if space.0.is_empty() {
-            bail!("all labelled examples have the same parameters, so there is nothing to learn");
+        let space = InputSpace::spanned(source.params(), &points);
+        if space.dimensions.is_empty() {
+            bail_option!("labels", "all labelled examples have the same parameters, so there is nothing to learn");
         }
         let mut words: Vec<Word> = Vec::new();
         for (word, _) in examples.iter().flat_map(|(example, _)| &example.terms) {
@@ -155,10 +163,12 @@ impl<'a> Lesson<'a> {
                 words.push(word.clone());
             }
         }
-        let value = |example: &Example, word| example.terms.iter().find(|(said, _)| said.is(word)).map(|term| term.1);
-        let said = examples
-            .iter()
-            .map(|&(example, weight)| Said { values: words.iter().map(|word| value(example, word)).collect(), weight });
+        let value =
+            |example: &Example, word| example.terms.iter().find(|(said, _)| said.is(word)).map(|&(_, degree)| degree);
+        let said = examples.iter().map(|&(example, weight)| LabelledExample {
+            values: words.iter().map(|word| value(example, word)).collect(),
+            weight,
+        });
         let said = said.collect();
         let mut numbers: HashMap<Vec<u64>, usize> = HashMap::new();
         let number = |point: &&[f64]| {
@@ -168,17 +178,21 @@ impl<'a> Lesson<'a> {
         let folds = points.iter().map(number).collect();
         let synsets = words.iter().map(|word| synset_of(word, options.wordnet.as_ref())).collect::<Result<Vec<_>>>()?;
         let most_steps = (options.threshold.ln() / options.decay.ln() + 1e-9) as i32;
-        let reached =
-            options.wordnet.as_ref().map(|wordnet| spread::reach(wordnet, &synsets, most_steps)).transpose()?;
-        let (inputs, reached) = (space.encode(&points), reached.unwrap_or_default());
+        let reached = match &options.wordnet {
+            Some(wordnet) => spread::reach(wordnet, &synsets, most_steps)?,
+            None => BTreeMap::new(),
+        };
+        let inputs = space.encode(&points);
         Ok(Self { options, points, said, space, inputs, folds, words, synsets, reached })
     }
 
     /// The generator's parameters, each with a default among its labelled values.
     fn params(&self, source: &GeneratorSource) -> Vec<ParamSpec> {
         let mut params = source.params().to_vec();
-        params.iter_mut().zip(self.points[0]).for_each(|(spec, &value)| spec.default = value);
-        for dimension in &self.space.0 {
+        for (spec, &value) in params.iter_mut().zip(self.points[0]) {
+            spec.default = value;
+        }
+        for dimension in &self.space.dimensions {
             params[dimension.param].default =
                 source.values()[dimension.param].clamp(dimension.spec.min, dimension.spec.max);
         }
@@ -193,12 +207,13 @@ impl<'a> Lesson<'a> {
             || rbf::cross_validate(&self.inputs, &labels, &self.folds),
         );
         let opposites = links.iter().filter(|link| link.is_opposed).map(|link| link.from).collect();
-        let (word, skill) = (self.words[index].clone(), labels.skill(&predictions));
+        let word = self.words[index].clone();
+        let skill = labels.skill(&predictions);
         Adjective { word, skill, opposites, synonyms: Vec::new(), network }
     }
 
     /// Gives the labelled words their synonyms, and learns all other words that were reached.
-    fn extend(&self, adjectives: &mut [Adjective]) -> Result<Vec<Relative>> {
+    fn learn_linked_words(&self, adjectives: &mut [Adjective]) -> Result<Vec<Relative>> {
         let Some(wordnet) = &self.options.wordnet else { return Ok(Vec::new()) };
         let mut groups: BTreeMap<&[Link], Vec<Word>> = BTreeMap::new();
         for (&id, links) in &self.reached {
@@ -210,9 +225,11 @@ impl<'a> Lesson<'a> {
                 .into_iter()
                 .map(|lemma| Word { sense: sense(&lemma).filter(|&sense| sense > 1), lemma });
             let words = words.filter(|word| !self.words.iter().any(|labelled| labelled.is(word)));
-            match links[0] {
-                Link { steps: 0, from, .. } => adjectives[from].synonyms.extend(words),
-                _ => groups.entry(links).or_default().extend(words),
+            let nearest = links[0];
+            if nearest.steps == 0 {
+                adjectives[nearest.from].synonyms.extend(words);
+            } else {
+                groups.entry(links).or_default().extend(words);
             }
         }
         let groups: Vec<_> = groups.into_iter().filter(|(_, words)| !words.is_empty()).collect();
@@ -226,20 +243,23 @@ impl<'a> Lesson<'a> {
         if links[0].is_opposed && labels.values.iter().all(|&value| value <= 0.0) {
             let network =
                 Network { weights: nearest.weights.iter().map(|weight| -weight).collect(), ..nearest.clone() };
-            return Relative { words, via: vec![(links[0].from, true)], network };
+            return Relative { words, via: vec![Via { adjective: links[0].from, is_opposed: true }], network };
         }
         let via = links.iter().take_while(|link| link.steps == links[0].steps).take(3);
-        let via: Vec<_> = via.map(|link| (link.from, link.is_opposed)).collect();
-        let units = via.iter().flat_map(|&(from, _)| adjectives[from].network.units.clone()).collect();
+        let via: Vec<Via> = via.map(|link| Via { adjective: link.from, is_opposed: link.is_opposed }).collect();
+        let units = via.iter().flat_map(|via| adjectives[via.adjective].network.units.clone()).collect();
         Relative { words, via, network: Network::with_units(units, &self.inputs, &labels, nearest.ridge) }
     }
 
     fn skill(&self, model: &Model, index: usize) -> Result<WordSkill> {
         let adjective = &model.adjectives[index];
-        let synset = self.options.wordnet.as_ref().zip(self.synsets[index]).map(|(wordnet, id)| wordnet.synset(id));
+        let sense = match (&self.options.wordnet, self.synsets[index]) {
+            (Some(wordnet), Some(id)) => Some(wordnet.synset(id)?.definition),
+            _ => None,
+        };
         Ok(WordSkill {
             adjective: adjective.word.to_string(),
-            sense: synset.transpose()?.map(|synset| synset.definition),
+            sense,
             labelled: self.said.iter().filter(|said| said.values[index].is_some()).count(),
             skill: adjective.skill,
             learnt: adjective.is_learnt(),
@@ -250,27 +270,36 @@ impl<'a> Lesson<'a> {
     }
 
     fn warnings(&self, skills: &[WordSkill]) -> Vec<String> {
-        let named = |is_meant: &dyn Fn(&WordSkill) -> bool| {
-            let list = words::list(
-                skills.iter().filter(|skill| is_meant(skill)).map(|skill| format!("`{}`", skill.adjective)),
-            );
-            Some(list).filter(|list| !list.is_empty())
+        let list_of = |is_meant: fn(&WordSkill) -> bool| {
+            words::list(skills.iter().filter(|skill| is_meant(skill)).map(|skill| format!("`{}`", skill.adjective)))
         };
-        let unlinked = named(&|skill| self.options.wordnet.is_some() && skill.sense.is_none())
-            .map(|list| format!("WordNet has no adjective {list}; each is learnt, but gets no synonyms or opposites"));
-        let constant = named(&|skill| skill.skill.is_none())
-            .map(|list| format!("not learnt: {list}, whose labels are all alike; label some examples that differ"));
-        let weak = named(&|skill| !skill.learnt && skill.skill.is_some()).map(|list| {
-            format!("not learnt: {list}, whose labels the parameters hardly predict; label more examples, or vary fewer parameters")
-        });
-        [unlinked, constant, weak].into_iter().flatten().collect()
+        let mut warnings = Vec::new();
+        let unlinked = list_of(|skill| skill.sense.is_none());
+        if self.options.wordnet.is_some() && !unlinked.is_empty() {
+            warnings.push(format!(
+                "WordNet has no adjective {unlinked}; each is learnt, but gets no synonyms or opposites"
+            ));
+        }
+        let constant = list_of(|skill| skill.skill.is_none());
+        if !constant.is_empty() {
+            warnings
+                .push(format!("not learnt: {constant}, whose labels are all alike; label some examples that differ"));
+        }
+        let weak = list_of(|skill| !skill.learnt && skill.skill.is_some());
+        if !weak.is_empty() {
+            warnings.push(format!(
+                "not learnt: {weak}, whose labels the parameters hardly predict; label more examples, or vary fewer \
+                    parameters"
+            ));
+        }
+        warnings
     }
 }
 
 impl TrainOptions {
     pub(crate) fn check(&self) -> Result<()> {
         if !(self.decay > 0.0 && self.decay < 1.0) {
-            bail!("--decay must lie between 0 and 1, not at {}", self.decay);
+            bail_option!("decay", "--decay must lie between 0 and 1, not at {}", self.decay);
         }
         check_range("threshold", self.threshold, 0.01..=1.0)?;
         check_range("personal-weight", self.personal_weight, 1.0..=1000.0)
@@ -279,10 +308,9 @@ impl TrainOptions {
 
 /// The sense that a word names: the numbered one, or else the commonest.
 fn synset_of(word: &Word, wordnet: Option<&WordNet>) -> Result<Option<SynsetId>> {
+    let Some(wordnet) = wordnet else { return Ok(None) };
     let spellings = [word.lemma.clone(), word.lemma.replace('-', "_"), word.lemma.replace('_', "-")];
-    let Some(senses) =
-        spellings.iter().filter_map(|lemma| Some(wordnet?.senses(lemma))).find(|senses| !senses.is_empty())
-    else {
+    let Some(senses) = spellings.iter().map(|lemma| wordnet.senses(lemma)).find(|senses| !senses.is_empty()) else {
         return Ok(None);
     };
     match senses.get(word.sense.unwrap_or(1) - 1) {

@@ -3,7 +3,7 @@
 use pcgkit_core::words;
 use pcgkit_plot::{Axis, theme};
 
-use super::{bar_chart, hundredths};
+use super::{Bar, bar_chart, hundredths};
 use crate::Result;
 use crate::commands::adjectives::method::{Description, Model, Reading};
 use crate::report::{Report, Table, cells};
@@ -36,17 +36,24 @@ pub(crate) fn describe(model: &Model, found: Description, lists_words: bool) -> 
         .collect();
     others.sort();
     if !others.is_empty() {
-        let count = || format!("{}, which --words lists", words::count(others.len(), "other word"));
-        let others = if lists_words { words::list(&others) } else { count() };
+        let others = if lists_words {
+            words::list(&others)
+        } else {
+            format!("{}, which --words lists", words::count(others.len(), "other word"))
+        };
         report.say(format!("Through Princeton's WordNet the model also knows {others}."));
     }
     if !model.about.is_empty() {
         report.say(&model.about);
     }
 
-    let bar =
-        |word: &Reading| (word.adjective.clone(), word.value, if word.learnt { theme::BLUE } else { theme::FAINT });
-    let (title, bars): (String, Vec<_>) = (model.source.clone(), found.adjectives.iter().map(bar).collect());
+    let bar = |word: &Reading| Bar {
+        word: word.adjective.clone(),
+        value: word.value,
+        colour: if word.learnt { theme::BLUE } else { theme::FAINT },
+    };
+    let bars: Vec<Bar> = found.adjectives.iter().map(bar).collect();
+    let title = model.source.clone();
     let axis = Axis::new("from not at all (-1) to very (1)", -1.0, 1.0);
     report.add_figure("", move || {
         bar_chart(&title, "how far each word applies to these settings", axis.clone(), 0.0, &bars)

@@ -28,7 +28,8 @@ pub(crate) fn generate(
     let listed: Vec<_> = answers()
         .map(|(id, answer)| {
             let mut listed = json!(answer);
-            (listed["id"], listed["seed"]) = (json!(id), json!(seed(id)));
+            listed["id"] = json!(id);
+            listed["seed"] = json!(seed(id));
             listed["file"] = json!(files.get(id).and_then(Option::as_ref).map(|(name, _)| name));
             listed
         })
@@ -42,9 +43,9 @@ pub(crate) fn generate(
         "answers": listed,
     });
     let mut report = Report::new(&result, &search.warnings)?;
-    report
-        .warnings
-        .extend(samples.as_ref().map(|samples| Tally::of(samples).warnings()).transpose()?.unwrap_or_default());
+    if let Some(samples) = &samples {
+        report.warnings.extend(Tally::of(samples).warnings()?);
+    }
     report.files = files.into_iter().flatten().collect();
     report.add_table("", as_labels(&search.answers, description, seed));
     let fits = || answers().flat_map(|(id, answer)| answer.words.iter().map(move |word| (id, word)));
@@ -60,12 +61,12 @@ pub(crate) fn generate(
         (0, _) => "The model knows no settings that meet every word; these come nearest".into(),
         (_, count) => format!("The model expects {met} of {} to meet every word", words::count(count, "answer")),
     };
-    let command = |(id, answer): (usize, &Answer)| {
-        let all = || answer.params.iter().map(|(name, value)| (name.clone(), value.to_string())).collect::<Vec<_>>();
-        let unrun = || format!("--set {}", settings::shell_word(&settings::join(&all())));
-        format!("\n  {}", samples.as_ref().and_then(|samples| samples.replay_command(id)).unwrap_or_else(unrun))
-    };
-    report.say(format!("{verdict}:{}", answers().map(command).collect::<String>()));
+    let mut text = format!("{verdict}:");
+    for (id, answer) in answers() {
+        let replay = samples.as_ref().and_then(|samples| samples.replay_command(id));
+        text += &format!("\n  {}", replay.unwrap_or_else(|| set_option(answer)));
+    }
+    report.say(text);
 
     if content.iter().any(|content| content.picture.is_some()) {
         let caption = |(id, answer): (usize, &Answer)| {
@@ -73,10 +74,17 @@ pub(crate) fn generate(
             format!("{id}{}", if answer.met { "" } else { " (not met)" })
         };
         let pictures: Vec<_> = content.into_iter().map(|content| content.picture).zip(answers().map(caption)).collect();
-        let (title, remark) = (description.to_owned(), model.source.clone());
+        let title = description.to_owned();
+        let remark = model.source.clone();
         report.add_figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));
     }
     Ok(report)
+}
+
+/// The `--set` that gives an answer's parameters.
+fn set_option(answer: &Answer) -> String {
+    let all: Vec<_> = answer.params.iter().map(|(name, value)| (name.clone(), value.to_string())).collect();
+    format!("--set {}", settings::shell_word(&settings::join(&all)))
 }
 
 /// The answers as a table that, once its descriptions are corrected, serves `train --personal`.

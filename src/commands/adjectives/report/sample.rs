@@ -47,10 +47,11 @@ pub(crate) fn sample(
             samples.name()
         ));
     }
-    for (number, sheet) in made.chunks(PER_SHEET).take(if has_pictures { MOST_SHEETS } else { 0 }).enumerate() {
+    let most_sheets = if has_pictures { MOST_SHEETS } else { 0 };
+    for (number, sheet) in made.chunks(PER_SHEET).take(most_sheets).enumerate() {
         let pictures: Vec<_> = sheet.iter().map(|(row, content)| (content.picture.clone(), row.to_string())).collect();
-        let (title, name) =
-            (samples.name().to_owned(), if number == 0 { String::new() } else { (number + 1).to_string() });
+        let title = samples.name().to_owned();
+        let name = if number == 0 { String::new() } else { (number + 1).to_string() };
         report.add_figure(&name, move || {
             pcgkit_plot::contact_sheet(&title, "each with its id in labels.csv", pictures.clone())
         });
@@ -74,7 +75,11 @@ pub(crate) fn sample(
 fn blank_labels(samples: &Samples, rows: impl Iterator<Item = usize>, adjectives: &[Word]) -> Table {
     let params = samples.params(0).into_iter().map(|(name, _)| format!("param.{name}"));
     let mut columns: Vec<String> = ["id".into(), "seed".into()].into_iter().chain(params).collect();
-    columns.extend(adjectives.iter().map(Word::to_string).chain(adjectives.is_empty().then(|| "description".into())));
+    if adjectives.is_empty() {
+        columns.push("description".into());
+    } else {
+        columns.extend(adjectives.iter().map(Word::to_string));
+    }
     let row = |row: usize| {
         let mut cells = cells![row, samples.seed(row)];
         cells.extend(samples.params(row).into_iter().map(|(_, value)| Cell::from(value)));

@@ -5,7 +5,7 @@ use std::path::Path;
 use pcgkit_core::words;
 use pcgkit_plot::{Axis, theme};
 
-use super::{MODEL_FILE, bar_chart, hundredths};
+use super::{Bar, MODEL_FILE, bar_chart, hundredths};
 use crate::Result;
 use crate::commands::adjectives::method::{LEAST_SKILL, Training, WordSkill};
 use crate::report::{Report, Table, cells};
@@ -62,16 +62,15 @@ pub(crate) fn train(training: Training, folder: &Path) -> Result<Report> {
         report.say(format!("  pcgkit adjectives generate {path} {}", shell_word(&format!("very {}", word.adjective))));
     }
 
-    let bar = |word: &WordSkill| {
-        (word.adjective.clone(), word.skill.unwrap_or(0.0), if word.learnt { theme::BLUE } else { theme::VERMILION })
+    let bar = |word: &WordSkill| Bar {
+        word: word.adjective.clone(),
+        value: word.skill.unwrap_or(0.0),
+        colour: if word.learnt { theme::BLUE } else { theme::VERMILION },
     };
-    let (title, bars): (String, Vec<_>) =
-        (format!("Words learnt for {}", model.source), adjectives.iter().map(bar).collect());
-    let axis = Axis::new(
-        "cross-validated skill",
-        bars.iter().map(|bar: &(_, f64, _)| bar.1).fold(0.0, f64::min).max(-1.0),
-        1.0,
-    );
+    let bars: Vec<Bar> = adjectives.iter().map(bar).collect();
+    let title = format!("Words learnt for {}", model.source);
+    let lowest = bars.iter().map(|bar| bar.value).fold(0.0, f64::min);
+    let axis = Axis::new("cross-validated skill", lowest.max(-1.0), 1.0);
     report.add_figure("", move || {
         bar_chart(&title, "a word that does not reach the line is not learnt", axis.clone(), LEAST_SKILL, &bars)
     });

@@ -24,10 +24,12 @@ fn counts(outcomes: &[Outcome]) -> String {
 fn case(outcome: &Outcome) -> String {
     let message = escape(&explanation(outcome));
     let replay: String = outcome.replay.iter().map(|replay| format!("\n{}", escape(replay))).collect();
-    let content = match outcome.passed {
-        true => format!("<system-out>{message}</system-out>"),
-        false => format!("<failure type=\"rule\" message=\"{message}\">{message}{replay}</failure>"),
+    let content = if outcome.passed {
+        format!("<system-out>{message}</system-out>")
+    } else {
+        format!("<failure type=\"rule\" message=\"{message}\">{message}{replay}</failure>")
     };
-    let (check, rule) = (escape(&outcome.check), escape(&outcome.rule));
+    let check = escape(&outcome.check);
+    let rule = escape(&outcome.rule);
     format!("    <testcase classname=\"{check}\" name=\"{rule}\">\n      {content}\n    </testcase>\n")
 }

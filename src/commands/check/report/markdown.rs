@@ -11,16 +11,20 @@ pub(super) fn document(outcomes: &[Outcome], warnings: &[String]) -> String {
     };
     text += &table(&["result", "check", "rule", "observed", "detail"], outcomes.iter().map(row));
     for outcome in outcomes.iter().filter(|outcome| !outcome.passed) {
-        let (check, rule) = (plain(&outcome.check), code(&outcome.rule));
+        let check = plain(&outcome.check);
+        let rule = code(&outcome.rule);
         if let Some(replay) = &outcome.replay {
             text += &format!("\nA sample of {check} that breaks {rule}:\n\n    {}\n", replay.replace('\n', "\n    "));
         }
-        if let Some(rows) = outcome.drift.as_ref().map(shift_rows).filter(|rows| !rows.is_empty()) {
+        let rows = shift_rows(outcome);
+        if !rows.is_empty() {
             let rows = rows.into_iter().map(|row| row.iter().map(|cell| plain(cell)).collect());
             text += &format!("\nWhat moved in {check}:\n\n{}", table(&SHIFT_COLUMNS, rows));
         }
     }
-    text.extend(warnings.iter().map(|warning| format!("\nWarning: {}\n", plain(warning))));
+    for warning in warnings {
+        text += &format!("\nWarning: {}\n", plain(warning));
+    }
     text
 }
 
@@ -31,12 +35,14 @@ fn table(columns: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
 
 /// Text from users stays text.
 fn plain(text: &str) -> String {
-    let escaped = |letter: char| match letter {
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' => format!("\\{letter}"),
-        _ if letter.is_control() => " ".into(),
-        _ => letter.into(),
-    };
-    text.chars().map(escaped).collect()
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        if "\\`*_[]<>|&~$".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(if letter.is_control() { ' ' } else { letter });
+    }
+    escaped
 }
 
 fn code(text: &str) -> String {

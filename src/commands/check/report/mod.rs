@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use pcgkit_core::words;
 
-use super::drift::Drift;
 use super::figure;
 use super::outcome::Outcome;
 use crate::commands::shared::report::samples;
@@ -20,7 +19,7 @@ const SHIFT_COLUMNS: [&str; 7] = ["metric", "mean before", "mean after", "sd bef
 
 /// What all the checks of a run found.
 #[derive(Default)]
-pub(crate) struct Findings {
+pub(super) struct Findings {
     pub outcomes: Vec<Outcome>,
     /// The samples before and after, for each outcome of a drift test in turn.
     pub compared: Vec<[Samples; 2]>,
@@ -29,10 +28,8 @@ pub(crate) struct Findings {
     pub warnings: Vec<String>,
 }
 
-pub(crate) fn report(
-    Findings { outcomes, compared, blessed, mut warnings }: Findings,
-    base: &BaseFolder,
-) -> Result<Report> {
+pub(super) fn report(findings: Findings, base: &BaseFolder) -> Result<Report> {
+    let Findings { outcomes, compared, blessed, mut warnings } = findings;
     let passed = outcomes.iter().all(|outcome| outcome.passed);
     let paths: Vec<String> = blessed.iter().map(|(path, _)| path.display().to_string()).collect();
     if !passed && !paths.is_empty() {
@@ -54,7 +51,9 @@ pub(crate) fn report(
         report.add_figure(&name, move || figure::before_and_after(&drift, &sides));
     }
     for (path, samples) in blessed {
-        let (rows, name, mut bytes) = (words::count(samples.len(), "sample"), samples.name().to_owned(), Vec::new());
+        let rows = words::count(samples.len(), "sample");
+        let name = samples.name().to_owned();
+        let mut bytes = Vec::new();
         csv::write(&samples::table(Arc::new(samples)), &mut bytes)?;
         report.say(format!("Blessed {rows} of {name} as the baseline `{}`.", path.display()));
         report.add_file(base.absolute(path)?.to_string_lossy(), bytes);
@@ -67,15 +66,15 @@ fn summarise(report: &mut Report, outcomes: &[Outcome]) {
         return;
     }
     let row = |outcome: &Outcome| {
-        [if outcome.passed { "ok" } else { "FAILED" }, &outcome.check, &outcome.rule, &outcome.shown]
-            .map(String::from)
-            .into()
+        let result = if outcome.passed { "ok" } else { "FAILED" };
+        vec![result.into(), outcome.check.clone(), outcome.rule.clone(), outcome.shown.clone()]
     };
     report.show(&["result", "check", "rule", "observed"], outcomes.iter().map(row));
     for outcome in outcomes.iter().filter(|outcome| !outcome.passed) {
         let replay: String = outcome.replay.iter().map(|replay| format!("\n  {replay}")).collect();
         report.say(format!("{} fails `{}`: {}{replay}", outcome.check, outcome.rule, explanation(outcome)));
-        if let Some(rows) = outcome.drift.as_ref().map(shift_rows).filter(|rows| !rows.is_empty()) {
+        let rows = shift_rows(outcome);
+        if !rows.is_empty() {
             report.show(&SHIFT_COLUMNS, rows);
             report.say("If the change is meant, `--bless` makes it the new baseline.");
         }
@@ -84,10 +83,9 @@ fn summarise(report: &mut Report, outcomes: &[Outcome]) {
 }
 
 fn verdict(outcomes: &[Outcome]) -> String {
-    match (outcomes.iter().filter(|outcome| !outcome.passed).count(), words::count(outcomes.len(), "rule")) {
-        (0, rules) => format!("{rules} passed"),
-        (failed, rules) => format!("{failed} of {rules} failed"),
-    }
+    let failed = outcomes.iter().filter(|outcome| !outcome.passed).count();
+    let rules = words::count(outcomes.len(), "rule");
+    if failed == 0 { format!("{rules} passed") } else { format!("{failed} of {rules} failed") }
 }
 
 fn explanation(outcome: &Outcome) -> String {
@@ -95,8 +93,9 @@ fn explanation(outcome: &Outcome) -> String {
     format!("{what} is {} ({})", outcome.shown, outcome.detail.trim_end_matches('.'))
 }
 
-/// A row for each metric that moved.
-fn shift_rows(drift: &Drift) -> Vec<Vec<String>> {
+/// A row for each metric that moved, if the outcome is that of a drift test.
+fn shift_rows(outcome: &Outcome) -> Vec<Vec<String>> {
+    let Some(drift) = &outcome.drift else { return Vec::new() };
     let rows = drift.metrics.iter().filter(|shift| shift.moved).map(|shift| {
         let numbers = [
             shift.mean_before,

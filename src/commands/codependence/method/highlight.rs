@@ -1,12 +1,13 @@
 //! Codependence highlighting: which other parameters behave differently after one is changed.
 
+use pcgkit_core::bail_option;
 use pcgkit_stats::jackknife::Jackknife;
 use pcgkit_stats::summary::{Summary, defined};
 use serde::Serialize;
 
 use super::pair::{ParamPair, Side};
 use crate::source::Swept;
-use crate::{GeneratorSource, Interval, Result, bail};
+use crate::{GeneratorSource, Interval, Result};
 
 /// A change of one parameter, with the values as a user would type them.
 #[derive(Debug, Clone, PartialEq)]
@@ -27,12 +28,16 @@ impl ParamChange {
     }
 
     pub(super) fn side(&self, source: &GeneratorSource) -> Result<Side> {
-        let index = source.index_of(&self.param)?;
+        let index = source.index_of(&self.param).map_err(|error| error.about_option("change"))?;
         let spec = source.params()[index].clone();
-        let from = self.from.as_ref().map_or(Ok(source.values()[index]), |from| spec.parse(from))?;
-        let to = spec.parse(&self.to)?;
+        let from = match &self.from {
+            Some(from) => spec.parse(from).map_err(|error| error.about_option("from"))?,
+            None => source.values()[index],
+        };
+        let to = spec.parse(&self.to).map_err(|error| error.about_option("to"))?;
         if from == to {
-            bail!(
+            bail_option!(
+                "to",
                 "{} would go from {} to the same value; give --from and --to different ones",
                 self.param,
                 spec.value(to)
@@ -70,17 +75,18 @@ impl Highlight {
             let (before, after) = means.split_at(means.len() / 2);
             Summary::of(&after.iter().zip(before).map(|(after, before)| after - before).collect::<Vec<_>>())
         };
-        let spread = |found: &Summary| if found.n == 1 { 0.0 } else { found.sd.powi(2) * (1.0 - 1.0 / found.n as f64) };
-        let root = |square: &dyn Fn(&Summary) -> f64| {
+        let variance =
+            |found: &Summary| if found.n == 1 { 0.0 } else { found.sd.powi(2) * (1.0 - 1.0 / found.n as f64) };
+        let root_with_interval = |square: &dyn Fn(&Summary) -> f64| {
             let statistic = |means: &[f64]| square(&differences(means));
             let root = |square: f64| square.max(0.0).sqrt();
-            (
-                defined(jackknife.estimate(statistic).corrected).map(root),
-                jackknife.interval(statistic).map(|interval| interval.map(root)),
-            )
+            let estimate = defined(jackknife.estimate(statistic).corrected).map(root);
+            let interval = jackknife.interval(statistic).map(|interval| interval.map(root));
+            (estimate, interval)
         };
-        let (shift, shift_ci) = root(&|found| found.mean.powi(2) + spread(found));
-        let (shape, shape_ci) = if differences(jackknife.means()).n > 1 { root(&spread) } else { (None, None) };
+        let (shift, shift_ci) = root_with_interval(&|found| found.mean.powi(2) + variance(found));
+        let has_shape = differences(jackknife.means()).n > 1;
+        let (shape, shape_ci) = if has_shape { root_with_interval(&variance) } else { (None, None) };
         Self {
             param: pair.param_b.clone(),
             metric: pair.metric.clone(),

@@ -8,6 +8,7 @@ mod highlight;
 mod hotspot;
 mod pair;
 
+use pcgkit_core::bail_option;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -19,7 +20,7 @@ use crate::commands::shared::check_range;
 use crate::commands::shared::defaults;
 use crate::sample::Tally;
 use crate::source::Swept;
-use crate::{ParamRange, Result, Sampler, bail};
+use crate::{ParamRange, Result, Sampler};
 
 const MOST_STEPS: usize = 201;
 
@@ -60,7 +61,7 @@ pub struct Codependence {
 
 impl CodependenceOptions {
     /// Refuses what [`codependence`] would, without sampling.
-    pub(crate) fn check(&self, sampler: &Sampler) -> Result<()> {
+    pub(super) fn check(&self, sampler: &Sampler) -> Result<()> {
         self.surfaces(sampler).map(drop)
     }
 
@@ -84,16 +85,24 @@ impl CodependenceOptions {
             None => (0..named.len()).flat_map(|first| against(&named[first], named[first + 1..].to_vec())).collect(),
         };
         if surfaces.is_empty() {
-            bail!("codependence needs two different parameters of {}; name them with --param", source.name());
+            bail_option!(
+                "param",
+                "codependence needs two different parameters of {}; name them with --param",
+                source.name()
+            );
         }
-        surfaces.iter().try_for_each(|[a, b]| sampler.check_size(a.values.len() * b.values.len(), self.samples))?;
+        for [a, b] in &surfaces {
+            sampler.check_size(a.values.len() * b.values.len(), self.samples)?;
+        }
         Ok(surfaces)
     }
 }
 
 /// Samples a grid over each pair of parameters, with the others held.
 pub fn codependence(sampler: &Sampler, options: &CodependenceOptions) -> Result<Codependence> {
-    let (source, mut tally, mut surfaces) = (sampler.source(), Tally::default(), Vec::new());
+    let source = sampler.source();
+    let mut tally = Tally::default();
+    let mut surfaces = Vec::new();
     for [a, b] in options.surfaces(sampler)? {
         let point =
             |value_a: f64, value_b: f64| source.values_with([(a.param.index, value_a), (b.param.index, value_b)]);
@@ -102,7 +111,8 @@ pub fn codependence(sampler: &Sampler, options: &CodependenceOptions) -> Result<
         tally.add(&samples);
         let analyse = |metric| {
             let (pair, jackknife) = ParamPair::new([&a, &b], &samples, metric);
-            (options.change.as_ref().map(|_| Highlight::new(&pair, &jackknife)), pair)
+            let highlight = if options.change.is_some() { Some(Highlight::new(&pair, &jackknife)) } else { None };
+            (highlight, pair)
         };
         surfaces.par_extend((0..samples.metrics().len()).into_par_iter().map(analyse));
     }

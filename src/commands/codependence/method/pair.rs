@@ -68,13 +68,14 @@ pub struct SurfaceCell {
 
 impl ParamPair {
     pub(super) fn new([a, b]: [&Side; 2], samples: &Samples, metric: usize) -> (Self, Jackknife) {
-        let (columns, each) = (b.values.len(), samples.len() / (a.values.len() * b.values.len()));
+        let columns = b.values.len();
+        let each = samples.len() / (a.values.len() * b.values.len());
         let values: Vec<&[f64]> = samples.columns()[metric].chunks(each).collect();
         let found = interaction(&values, columns);
         let cells =
             values.iter().zip(samples.measured.status.chunks(each)).enumerate().map(|(cell, (values, status))| {
-                let (summary, n_failed) =
-                    (Summary::of(values), status.iter().filter(|&&status| status != Status::Ok).count());
+                let summary = Summary::of(values);
+                let n_failed = status.iter().filter(|&&status| status != Status::Ok).count();
                 SurfaceCell {
                     value_a: a.param.spec.value(a.values[cell / columns]),
                     value_b: b.param.spec.value(b.values[cell % columns]),
@@ -93,7 +94,7 @@ impl ParamPair {
             interaction: found.share,
             interaction_ci: found.interval,
             interacts: found.is_real,
-            hotspot: found.is_real.then(|| Hotspot::find(&found.residuals, [a, b])),
+            hotspot: if found.is_real { Some(Hotspot::find(&found.residuals, [a, b])) } else { None },
             finding: String::new(),
             cells: cells.collect(),
             sides: [a.clone(), b.clone()],
@@ -105,15 +106,18 @@ impl ParamPair {
     fn sentence(&self) -> String {
         let Self { param_a: a, param_b: b, metric, .. } = self;
         let gaps = self.cells.iter().filter(|cell| cell.n == 0).count();
+        if gaps == self.cells.len() {
+            return format!("{metric} is undefined for all values of {a} and {b}.");
+        }
         let main = match (self.interaction, &self.hotspot) {
-            _ if gaps == self.cells.len() => return format!("{metric} is undefined for all values of {a} and {b}."),
             (None, _) if gaps > 0 => {
                 format!("{metric} is flat over {a} and {b}, or defined too seldom to show an interaction")
             }
             (None, _) => format!("{metric} is flat over {a} and {b}, so there is no interaction to measure"),
             (Some(_), None) => format!("{a} and {b} act on {metric} independently, as far as the samples show"),
             (Some(share), Some(hotspot)) => {
-                let (share, place) = (words::percent(share), hotspot.words(&self.sides));
+                let share = words::percent(share);
+                let place = hotspot.words(&self.sides);
                 format!("{share} of what {a} and {b} do to {metric} depends on their combination; {place}")
             }
         };

@@ -47,7 +47,7 @@ pub(super) fn by_metric(
         mean_candidate: Summary::of(&candidate.columns[metric]).mean,
         unit: scaled.units[metric],
         energy_unbiased: energy.unbiased,
-        share: excess(energy).filter(|_| total > 0.0).map(|excess| excess / total),
+        share: if total > 0.0 { excess(energy).map(|excess| excess / total) } else { None },
         // The bias of the plain statistic is what equal distributions give on average.
         stands_out: energy
             .unbiased

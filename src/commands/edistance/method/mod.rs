@@ -50,7 +50,7 @@ impl Default for EdistanceOptions {
 
 impl EdistanceOptions {
     /// Refuses what [`edistance`] would, without samples.
-    pub(crate) fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         check_range("permutations", self.permutations, 0..=MOST_REPEATS)?;
         check_range("splits", self.splits, 0..=MOST_REPEATS)
     }
@@ -133,13 +133,15 @@ pub fn edistance(reference: &Samples, candidates: &[Samples], options: &Edistanc
     if candidates.is_empty() {
         bail!("there is no candidate to compare with {}", reference.name());
     }
-    let (sources, mut warnings): (Vec<&Samples>, _) =
-        (std::iter::once(reference).chain(candidates).collect(), Vec::new());
+    let sources: Vec<&Samples> = std::iter::once(reference).chain(candidates).collect();
+    let mut warnings = Vec::new();
     let metrics = shared_metrics(&sources)?;
     let sets = Set::all(&sources, &metrics, &mut warnings)?;
-    let (reference, reference_levels) = (&sets[0], Levels::of(sources[0], &sets[0], options)?);
+    let reference = &sets[0];
+    let reference_levels = Levels::of(sources[0], &sets[0], options)?;
 
-    let (mut candidates, mut remarks) = (Vec::new(), Remarks::default());
+    let mut candidates = Vec::new();
+    let mut remarks = Remarks::default();
     for (samples, set) in sources.iter().zip(&sets).skip(1) {
         let scaled = standardise(&reference.columns, &set.columns, options.scale);
         remark_on_scale(&scaled, &metrics, [reference, set], &mut remarks);
@@ -153,7 +155,9 @@ pub fn edistance(reference: &Samples, candidates: &[Samples], options: &Edistanc
     }
     warnings.extend(remarks.warnings());
     let p_values: Vec<f64> = candidates.iter().filter_map(|candidate| candidate.distance.p_value).collect();
-    candidates.iter_mut().zip(pcgkit_stats::holm(&p_values)).for_each(|(candidate, p)| candidate.p_holm = Some(p));
+    for (candidate, p) in candidates.iter_mut().zip(pcgkit_stats::holm(&p_values)) {
+        candidate.p_holm = Some(p);
+    }
     let enough = (p_values.len() as f64 / ALPHA).round() as usize;
     if options.permutations + 1 < enough {
         warnings.push(format!(
@@ -162,7 +166,8 @@ pub fn edistance(reference: &Samples, candidates: &[Samples], options: &Edistanc
     }
 
     let baseline = baseline(reference, &reference_levels, options, &mut warnings)?;
-    let (metrics, reference) = (metrics.into_iter().map(|spec| spec.name).collect(), reference.size.clone());
+    let metrics = metrics.into_iter().map(|spec| spec.name).collect();
+    let reference = reference.size.clone();
     Ok(Edistance {
         metrics,
         scale: options.scale,
@@ -213,16 +218,19 @@ fn baseline(
     warnings: &mut Vec<String>,
 ) -> Result<Option<SplitBaseline>> {
     let used = set.size.n.min(2 * LARGEST_HALF);
-    if options.splits > 0 && used < 4 {
+    if options.splits == 0 {
+        return Ok(None);
+    }
+    if used < 4 {
         warnings
             .push(format!("there is no baseline: {} has under 4 rows to split (--splits 0 asks for none)", set.name()));
-    }
-    if options.splits == 0 || used < 4 {
         return Ok(None);
     }
     // The halves of one set share its scale, which is the reference's and the pooled one alike.
     let whole = standardise(&set.columns, &vec![Vec::new(); set.columns.len()], options.scale);
-    let (mut rng, mut order, mut splits) = (Rng::new(!options.seed), Vec::from_iter(0..set.size.n), Vec::new());
+    let mut rng = Rng::new(!options.seed);
+    let mut order = Vec::from_iter(0..set.size.n);
+    let mut splits = Vec::new();
     for _ in 0..options.splits {
         rng.shuffle(&mut order);
         let halves = <[_; 2]>::from(order[..used].split_at(used / 2));
@@ -233,8 +241,12 @@ fn baseline(
     }
     let summary =
         |value: fn(&SetDistance) -> Option<f64>| Summary::of(&Vec::from_iter(splits.iter().filter_map(value)));
-    let mean = |value| Some(summary(value)).filter(|summary| summary.n > 0).map(|summary| summary.mean);
-    let (e_distance, unbiased) = (summary(|split| Some(split.e_distance)), summary(|split| split.energy_unbiased));
+    let mean = |value| {
+        let summary = summary(value);
+        if summary.n > 0 { Some(summary.mean) } else { None }
+    };
+    let e_distance = summary(|split| Some(split.e_distance));
+    let unbiased = summary(|split| split.energy_unbiased);
     Ok(Some(SplitBaseline {
         splits: options.splits,
         halves: [used / 2, used - used / 2],

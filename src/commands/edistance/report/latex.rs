@@ -2,14 +2,15 @@
 
 use pcgkit_core::words;
 
-use super::{Column, Row, method};
+use super::{Column, Row, method_in_words};
 use crate::commands::edistance::method::Edistance;
 
 pub(super) fn table(found: &Edistance, rows: &[Row], columns: &[&Column]) -> String {
     let line = |cells: Vec<String>| format!("    {} \\\\\n", cells.join(" & "));
     let mut text = String::from("% Needs \\usepackage{booktabs}.\n\\begin{table*}\n  \\centering\n");
     text += "  \\small\n  \\setlength{\\tabcolsep}{4pt}\n";
-    text += &format!("  \\caption{{{} Lower is closer.}}\n  \\label{{tab:edistance}}\n", escaped(&method(found)));
+    text +=
+        &format!("  \\caption{{{} Lower is closer.}}\n  \\label{{tab:edistance}}\n", escaped(&method_in_words(found)));
     text += &format!("  \\begin{{tabular}}{{l{}}}\n    \\toprule\n", "r".repeat(1 + columns.len()));
     text += &line(
         ["Data set", "$n$"].into_iter().chain(columns.iter().map(|column| column.latex)).map(String::from).collect(),
@@ -19,9 +20,10 @@ pub(super) fn table(found: &Edistance, rows: &[Row], columns: &[&Column]) -> Str
         if index == 0 || row.candidate.is_none() {
             text += "    \\midrule\n";
         }
-        let mut size = words::thousands(row.sizes[1]);
-        if let Some(left_out) = row.candidate.map(|candidate| candidate.size.left_out()).filter(|&count| count > 0) {
-            size += &format!(" of {}", words::thousands(row.sizes[1] + left_out));
+        let mut size = words::thousands(row.n_candidate);
+        let left_out = row.candidate.map_or(0, |candidate| candidate.size.left_out());
+        if left_out > 0 {
+            size += &format!(" of {}", words::thousands(row.n_candidate + left_out));
         }
         let numbers = columns.iter().zip(&decimals).map(|(column, &decimals)| match (column.value)(row) {
             Some(value) => format!("${value:.decimals$}$"),
@@ -53,10 +55,9 @@ fn escaped(text: &str) -> String {
         '<' => "\\textless{}".into(),
         '>' => "\\textgreater{}".into(),
         '|' => "\\textbar{}".into(),
-        _ if letter.is_control() => " ".into(),
         _ => letter.into(),
     };
-    text.chars().map(escape).collect()
+    text.replace(char::is_control, " ").chars().map(escape).collect()
 }
 
 #[cfg(test)]

@@ -20,7 +20,8 @@ struct Row<'a> {
     name: String,
     distance: &'a SetDistance,
     candidate: Option<&'a CandidateDistance>,
-    sizes: [usize; 2],
+    n_reference: usize,
+    n_candidate: usize,
 }
 
 /// A column of numbers, by its names in the terminal and in LaTeX.
@@ -41,21 +42,21 @@ const COLUMNS: [Column; 8] = [
     Column { plain: "NCD", latex: "NCD", value: |row| row.distance.tiles.compression_distance },
 ];
 
-pub(crate) fn report(found: Edistance) -> Result<Report> {
+pub(super) fn report(found: Edistance) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     let rows = rows(&found);
     let columns: Vec<&Column> =
         COLUMNS.iter().filter(|column| rows.iter().any(|row| (column.value)(row).is_some())).collect();
     let line = |row: &Row| {
         let left_out = row.candidate.map_or(found.reference.left_out(), |candidate| candidate.size.left_out());
-        let mut line = vec![row.name.clone(), words::thousands(row.sizes[1]), words::thousands(left_out)];
+        let mut line = vec![row.name.clone(), words::thousands(row.n_candidate), words::thousands(left_out)];
         line.extend(columns.iter().map(|column| shown((column.value)(row))));
         line
     };
     let headings: Vec<&str> =
         ["candidate", "n", "left out"].into_iter().chain(columns.iter().map(|column| column.plain)).collect();
     report.show(&headings, rows.iter().map(line));
-    report.say(method(&found));
+    report.say(method_in_words(&found));
     report.say(found.candidates.iter().filter_map(verdict).chain(ranking(&found)).collect::<Vec<_>>().join("\n"));
     report.summary.retain(|block| !block.to_string().is_empty());
 
@@ -71,18 +72,20 @@ fn rows(found: &Edistance) -> Vec<Row<'_>> {
         name: candidate.size.source.clone(),
         distance: &candidate.distance,
         candidate: Some(candidate),
-        sizes: [found.reference.n, candidate.size.n],
+        n_reference: found.reference.n,
+        n_candidate: candidate.size.n,
     });
     let baseline = found.baseline.iter().map(|baseline| Row {
         name: format!("{} (baseline)", found.reference.source),
         distance: &baseline.distance,
         candidate: None,
-        sizes: baseline.halves,
+        n_reference: baseline.halves[0],
+        n_candidate: baseline.halves[1],
     });
     candidates.chain(baseline).collect()
 }
 
-pub(crate) fn scale_in_words(scale: Scale) -> &'static str {
+pub(super) fn scale_in_words(scale: Scale) -> &'static str {
     match scale {
         Scale::Pooled => "standardised over each pair of sets (pooled scale)",
         Scale::Reference => "standardised by the reference (reference scale)",
@@ -91,15 +94,16 @@ pub(crate) fn scale_in_words(scale: Scale) -> &'static str {
 }
 
 /// What was compared and how, as the terminal and the LaTeX caption both say it.
-fn method(found: &Edistance) -> String {
-    let (reference, metrics) =
-        (crate::commands::shared::report::sets::label(&found.reference), words::list(&found.metrics));
+fn method_in_words(found: &Edistance) -> String {
+    let reference = crate::commands::shared::report::sets::label(&found.reference);
+    let metrics = words::list(&found.metrics);
     let mut text = format!("Distance from {reference} in {metrics}, {}", scale_in_words(found.scale));
     if found.permutations > 0 {
         text += &format!("; {}", words::count(found.permutations, "permutation"));
     }
     if let Some(baseline) = &found.baseline {
-        let (splits, [a, b]) = (words::count(baseline.splits, "random split"), baseline.halves.map(words::thousands));
+        let splits = words::count(baseline.splits, "random split");
+        let [a, b] = baseline.halves.map(words::thousands);
         text += &format!(". The baseline is the mean of {splits} of the reference, {a} against {b}");
     }
     text + "."
@@ -109,8 +113,8 @@ fn verdict(candidate: &CandidateDistance) -> Option<String> {
     let name = &candidate.size.source;
     if candidate.p_holm? > ALPHA {
         let alike = format!("{name} cannot be told from the reference at the {} level", words::percent(ALPHA));
-        let (left_out, all) =
-            (candidate.size.left_out(), words::thousands(candidate.size.n + candidate.size.left_out()));
+        let left_out = candidate.size.left_out();
+        let all = words::thousands(candidate.size.n + candidate.size.left_out());
         return Some(match left_out {
             0 => alike + ".",
             _ => format!("{alike}, but {} of its {all} samples were left out of the test.", words::thousands(left_out)),
@@ -118,27 +122,33 @@ fn verdict(candidate: &CandidateDistance) -> Option<String> {
     }
     let standing_out = candidate.by_metric.iter().filter(|metric| metric.stands_out);
     let mut carriers: Vec<_> = standing_out.filter_map(|metric| Some((metric, metric.share?))).collect();
-    carriers.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let named = carriers
-        .iter()
-        .enumerate()
-        .take_while(|&(rank, &(_, share))| rank == 0 || (rank < CARRIERS_NAMED && share >= LEAST_SHARE));
-    let named = words::list(named.map(|(_, (metric, share))| format!("{} ({:.0}%)", metric.metric, 100.0 * share)));
-    Some(match (named.as_str(), candidate.by_metric.len()) {
-        (_, 1) => format!("{name} differs."),
-        ("", _) => format!("{name} differs, though no metric stands out alone; `pcgkit corner` shows them together."),
-        // Without a common scale, a metric in small units can be the only one to stand out.
-        _ if candidate.by_metric.iter().any(|metric| metric.share > Some(carriers[0].1)) => {
-            format!("{name} differs, clearly so in {named}.")
-        }
-        _ => format!("{name} differs, most in {named}."),
-    })
+    carriers.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    if candidate.by_metric.len() == 1 {
+        return Some(format!("{name} differs."));
+    }
+    let Some(&(_, greatest_share)) = carriers.first() else {
+        return Some(format!(
+            "{name} differs, though no metric stands out alone; `pcgkit corner` shows them together."
+        ));
+    };
+    let large = carriers.iter().take_while(|(_, share)| *share >= LEAST_SHARE).count();
+    let named = carriers.iter().take(large.clamp(1, CARRIERS_NAMED));
+    let named = words::list(named.map(|(metric, share)| format!("{} ({:.0}%)", metric.metric, 100.0 * share)));
+    // Without a common scale, a metric in small units can be the only one to stand out.
+    if candidate.by_metric.iter().any(|metric| metric.share > Some(greatest_share)) {
+        Some(format!("{name} differs, clearly so in {named}."))
+    } else {
+        Some(format!("{name} differs, most in {named}."))
+    }
 }
 
 fn ranking(found: &Edistance) -> Option<String> {
+    if found.candidates.len() < 2 {
+        return None;
+    }
     let distances =
         found.candidates.iter().filter_map(|candidate| Some((candidate, candidate.distance.energy_unbiased?)));
-    let (closest, _) = distances.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| found.candidates.len() > 1)?;
+    let (closest, _) = distances.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
     let caveat = if found.scale == Scale::Pooled { " (--scale reference gives one scale for ranking)" } else { "" };
     Some(format!("By the unbiased distance, {} is closest{caveat}.", closest.size.source))
 }
@@ -148,7 +158,7 @@ fn table(found: &Edistance, rows: &[Row]) -> Table {
         tile_kl,tile_kl_reverse,compression_distance,left_out_reference,left_out_candidate,scale,baseline";
     let scale = format!("{:?}", found.scale).to_lowercase();
     let row = |row: &Row| {
-        let mut cells = cells![&found.reference.source, &row.name, row.sizes[0], row.sizes[1]];
+        let mut cells = cells![&found.reference.source, &row.name, row.n_reference, row.n_candidate];
         cells.extend(COLUMNS.iter().map(|column| Cell::from((column.value)(row))));
         let left_out = row.candidate.map(|candidate| candidate.size.left_out());
         cells.extend(cells![found.reference.left_out(), left_out, &scale, row.candidate.is_none()]);

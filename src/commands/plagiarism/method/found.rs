@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pcgkit_metrics::copies::{Area, Finding};
 use serde::Serialize;
 
-use super::{Comparison, PartShape};
+use super::{ComparedLevels, PartShape, PartSize};
 use crate::TileGrid;
 
 /// The result of [`plagiarism`](super::plagiarism). Lists of matches have the worst first.
@@ -141,7 +141,7 @@ impl Copying {
         let lengths = || matches.iter().filter_map(|row| row.length);
         let sides = || matches.iter().filter_map(|row| row.candidate.as_ref());
         let n = lengths().count();
-        let mean = |sum: f64| (n > 0).then(|| sum / n as f64);
+        let mean = |sum: f64| if n > 0 { Some(sum / n as f64) } else { None };
         Self {
             n,
             n_undefined: matches.len() - n,
@@ -157,8 +157,11 @@ impl Copying {
 
 impl Match {
     /// The greater, the worse. An undefined match is below all others.
-    pub(super) fn badness(&self, by_share: bool) -> f64 {
-        if by_share { self.share() } else { self.length.map_or(-1.0, |length| length as f64) }
+    pub(super) fn badness(&self, by: PartSize) -> f64 {
+        match by {
+            PartSize::Share => self.share(),
+            PartSize::Length => self.length.map_or(-1.0, |length| length as f64),
+        }
     }
 
     pub(super) fn tie_break(&self, other: &Self) -> Ordering {
@@ -174,11 +177,17 @@ impl Match {
     }
 }
 
-impl Comparison<'_> {
+impl ComparedLevels<'_> {
     /// The finding about level `own`, with that level as the candidate.
     pub(super) fn match_of(&self, own: usize, finding: &Finding, is_possible: bool) -> Match {
-        let (part, shape) = (finding.largest, self.rules.shape);
-        let length = part.map(|part| part.length).or(is_possible.then_some(0));
+        let part = finding.largest;
+        let shape = self.rules.shape;
+        let length = match part {
+            Some(part) => Some(part.length),
+            None if is_possible => Some(0),
+            None => None,
+        };
+        let covered = if length.is_some() { Some(finding.covered) } else { None };
         let side = |place: usize, area: Option<Area>, covered| {
             let level = self.levels[place];
             let whole = shape.length(level.grid.width(), level.grid.height()).max(1);
@@ -194,7 +203,7 @@ impl Comparison<'_> {
             }
         };
         Match {
-            candidate: Some(side(own, part.map(|part| part.here), length.map(|_| finding.covered))),
+            candidate: Some(side(own, part.map(|part| part.here), covered)),
             reference: part.map(|part| side(part.other, Some(part.there), None)),
             length,
             width: part.map(|part| part.here.width),

@@ -9,7 +9,8 @@ mod obstacles;
 
 use std::ops::Range;
 
-use pcgkit_metrics::copies::{self, Question, Rules};
+use pcgkit_core::bail_option;
+use pcgkit_metrics::copies::{self, Finding, Question, Rules};
 pub use pcgkit_metrics::copies::{Align as PartAlign, Shape as PartShape};
 
 pub use self::found::{Copying, Duplicate, Match, MatchSide, Plagiarism, WorstPair};
@@ -81,7 +82,8 @@ pub(crate) fn plagiarism_with(
     sampling: &Sampling,
 ) -> Result<Plagiarism> {
     if options.min_distinct == 0 || options.min_length == 0 {
-        bail!("--min-distinct and --min-length must be at least 1");
+        let option = if options.min_distinct == 0 { "min-distinct" } else { "min-length" };
+        bail_option!(option, "--min-distinct and --min-length must be at least 1");
     }
     let reference = LevelSet::of(reference, options.samples, sampling)?;
     let ids = || reference.levels.iter().map(|level| level.id.as_str());
@@ -90,35 +92,79 @@ pub(crate) fn plagiarism_with(
     if candidate.is_none() && reference.levels.len() < 2 {
         bail!("{} has only one level, so none to compare it with; name a second source", reference.name);
     }
-    let mut found = Comparison::new(&reference, candidate.as_ref(), options).run(
-        exemplar,
-        options.by == PartSize::Share,
-        sampling,
-    )?;
-    found.warnings.splice(0..0, [reference].into_iter().chain(candidate).flat_map(|set| set.warnings));
+    let mut found = ComparedLevels::new(&reference, candidate.as_ref(), options).run(exemplar, sampling)?;
+    let mut warnings = reference.warnings;
+    if let Some(candidate) = candidate {
+        warnings.extend(candidate.warnings);
+    }
+    warnings.append(&mut found.warnings);
+    found.warnings = warnings;
     Ok(found)
 }
 
 /// The levels of both sources in one list. With one source, the candidates are the references.
-struct Comparison<'a> {
+struct ComparedLevels<'a> {
     levels: Vec<&'a Level>,
     grids: Vec<&'a TileGrid>,
     references: Range<usize>,
     candidates: Range<usize>,
-    names: [&'a str; 2],
+    reference_name: &'a str,
+    candidate_name: &'a str,
     rules: Rules,
+    by: PartSize,
 }
 
-impl<'a> Comparison<'a> {
+/// The largest shared parts, each list with the worst first.
+struct Matches {
+    /// What each candidate copies from the reference.
+    of_candidates: Vec<Match>,
+    /// What is copied from each reference level. Empty with one source.
+    of_references: Vec<Match>,
+    /// What each reference level shares with the others. Empty with one source.
+    within_reference: Vec<Match>,
+    /// What each candidate copies from the exemplar, if there is one.
+    with_exemplar: Vec<Match>,
+}
+
+impl Matches {
+    /// The worst pair by each criterion that has one, starting with the criterion that `by` names.
+    fn worst_pairs(&self, by: PartSize) -> Vec<WorstPair> {
+        let worst = |criterion: &str, matches: &[Match], size: fn(&Match) -> Option<f64>| {
+            let copies = matches.iter().filter(|found| found.length > Some(0));
+            // Of equals, `min_by` takes the first and `max_by` the last.
+            let pair = copies.min_by(|a, b| size(b).unwrap_or(0.0).total_cmp(&size(a).unwrap_or(0.0)))?;
+            Some(WorstPair { criterion: criterion.into(), pair: pair.clone() })
+        };
+        let first = |criterion: &str, matches: &[Match]| {
+            let pair = matches.iter().find(|found| found.length > Some(0))?;
+            Some(WorstPair { criterion: criterion.into(), pair: pair.clone() })
+        };
+        let longest = worst("longest", &self.of_candidates, |found| found.length.map(|length| length as f64));
+        let candidate_share = worst("candidate-share", &self.of_candidates, |found| found.candidate.as_ref()?.share);
+        let mut pairs = match by {
+            PartSize::Length => vec![longest, candidate_share],
+            PartSize::Share => vec![candidate_share, longest],
+        };
+        pairs.push(worst("reference-share", &self.of_references, |found| found.reference.as_ref()?.share));
+        pairs.push(first("exemplar", &self.with_exemplar));
+        pairs.push(first("yardstick", &self.within_reference));
+        pairs.into_iter().flatten().collect()
+    }
+}
+
+impl<'a> ComparedLevels<'a> {
     fn new(reference: &'a LevelSet, candidate: Option<&'a LevelSet>, options: &PlagiarismOptions) -> Self {
         let levels: Vec<&Level> = [reference].into_iter().chain(candidate).flat_map(|set| &set.levels).collect();
         let references = 0..reference.levels.len();
-        let PlagiarismOptions { shape, min_distinct, min_length, mirror, align, .. } = *options;
+        let first_candidate = if candidate.is_some() { references.end } else { 0 };
+        let PlagiarismOptions { shape, min_distinct, min_length, mirror, align, by, .. } = *options;
         Self {
             grids: levels.iter().map(|level| &*level.grid).collect(),
-            candidates: candidate.map_or(0, |_| references.end)..levels.len(),
-            names: [&reference.name, &candidate.unwrap_or(reference).name],
+            candidates: first_candidate..levels.len(),
+            reference_name: &reference.name,
+            candidate_name: &candidate.unwrap_or(reference).name,
             rules: Rules { shape, min_distinct, min_length, mirror, align },
+            by,
             levels,
             references,
         }
@@ -128,69 +174,68 @@ impl<'a> Comparison<'a> {
         self.references != self.candidates
     }
 
-    fn run(&self, exemplar: Option<usize>, by_share: bool, sampling: &Sampling) -> Result<Plagiarism> {
-        let (references, candidates) = (&self.references, &self.candidates);
-        let nothing = 0..0;
-        let other_way = if self.has_two_sources() { references } else { &nothing };
-        let questions = [
-            (candidates, references),
-            (other_way, candidates),
-            (other_way, references),
-            (exemplar.map_or(&nothing, |_| candidates), &exemplar.map_or(0..0, |place| place..place + 1)),
-        ]
-        .map(|(of, among)| Question { of: of.clone(), among: among.clone() });
+    fn run(&self, exemplar: Option<usize>, sampling: &Sampling) -> Result<Plagiarism> {
+        let (matches, obstacles, duplicates) = self.search(exemplar, sampling)?;
+        let yardstick =
+            if matches.within_reference.is_empty() { None } else { Some(Copying::of(&matches.within_reference)) };
+        let longest_in_reference = yardstick.as_ref().and_then(|yardstick| yardstick.max_length);
+        let count_above =
+            |limit: usize| matches.of_candidates.iter().filter(|found| found.length > Some(limit)).count();
+        Ok(Plagiarism {
+            reference: self.reference_name.into(),
+            candidate: if self.has_two_sources() { Some(self.candidate_name.into()) } else { None },
+            n_reference: self.references.len(),
+            n_candidate: self.candidates.len(),
+            unit: self.rules.shape.unit().into(),
+            copying: Copying::of(&matches.of_candidates),
+            n_above_yardstick: longest_in_reference.map(count_above),
+            yardstick,
+            criteria: matches.worst_pairs(self.by),
+            warnings: obstacles.warnings(self, &matches.of_candidates),
+            duplicates,
+            matches: matches.of_candidates,
+            references: matches.of_references,
+            exemplar: matches.with_exemplar,
+            reference_matches: matches.within_reference,
+        })
+    }
+
+    /// Asks all questions in one search, which prepares the levels once.
+    fn search(&self, exemplar: Option<usize>, sampling: &Sampling) -> Result<(Matches, Obstacles, Vec<Duplicate>)> {
+        let separate_references = if self.has_two_sources() { self.references.clone() } else { 0..0 };
+        let of_candidates = Question { of: self.candidates.clone(), among: self.references.clone() };
+        let of_references = Question { of: separate_references.clone(), among: self.candidates.clone() };
+        let within_reference = Question { of: separate_references, among: self.references.clone() };
+        let with_exemplar = match exemplar {
+            Some(place) => Question { of: self.candidates.clone(), among: place..place + 1 },
+            None => Question { of: 0..0, among: 0..0 },
+        };
+        let questions = [of_candidates, of_references, within_reference, with_exemplar];
+
         let (answers, (obstacles, duplicates)) = rayon::join(
             || copies::find(&self.grids, &questions, &self.rules, sampling.progress_by_share(self.grids.len())),
             || (Obstacles::of(self), self.duplicates()),
         );
         let answers = answers?;
-        let matches = |index: usize| -> Vec<Match> {
-            let Question { of, among } = &questions[index];
-            let is_possible = obstacles.possible(self, among);
-            let rows = of.clone().zip(&answers[index]).filter(|(own, _)| *among != (*own..own + 1));
-            let mut rows: Vec<_> = rows.map(|(own, finding)| self.match_of(own, finding, is_possible(own))).collect();
-            // Sorting is stable, so among equals the first level stays first.
-            rows.sort_by(|a, b| b.badness(by_share).total_cmp(&a.badness(by_share)).then_with(|| a.tie_break(b)));
-            rows
-        };
-        let [matches, copies_of, own, exemplar_matches] = std::array::from_fn(matches);
-        let references_copied: Vec<Match> = copies_of.into_iter().map(Match::swapped).collect();
 
-        let worst = |rows: &[Match], key: fn(&Match) -> Option<f64>| {
-            let found = rows.iter().filter(|row| row.length > Some(0));
-            found.min_by(|a, b| key(b).unwrap_or(0.0).total_cmp(&key(a).unwrap_or(0.0))).cloned()
-        };
-        let length: fn(&Match) -> _ = |row| row.length.map(|length| length as f64);
-        let mut criteria = vec![
-            ("longest", worst(&matches, length)),
-            ("candidate-share", worst(&matches, |row| row.candidate.as_ref()?.share)),
-            ("reference-share", worst(&references_copied, |row| row.reference.as_ref()?.share)),
-            ("exemplar", worst(&exemplar_matches, |_| None)),
-            ("yardstick", worst(&own, |_| None)),
-        ];
-        criteria.swap(0, usize::from(by_share));
-        let named =
-            |(criterion, pair): (&str, Option<Match>)| Some(WorstPair { criterion: criterion.into(), pair: pair? });
+        let [of_candidates, of_references, within_reference, with_exemplar] =
+            std::array::from_fn(|index| self.worst_first(&questions[index], &answers[index], &obstacles));
+        let of_references = of_references.into_iter().map(Match::swapped).collect();
+        Ok((Matches { of_candidates, of_references, within_reference, with_exemplar }, obstacles, duplicates))
+    }
 
-        let yardstick = (!own.is_empty()).then(|| Copying::of(&own));
-        let limit = yardstick.as_ref().and_then(|yardstick| yardstick.max_length);
-        Ok(Plagiarism {
-            reference: self.names[0].into(),
-            candidate: self.has_two_sources().then(|| self.names[1].into()),
-            n_reference: references.len(),
-            n_candidate: candidates.len(),
-            unit: self.rules.shape.unit().into(),
-            copying: Copying::of(&matches),
-            n_above_yardstick: limit.map(|_| matches.iter().filter(|row| row.length > limit).count()),
-            yardstick,
-            criteria: criteria.into_iter().filter_map(named).collect(),
-            warnings: obstacles.warnings(self, &matches),
-            duplicates,
-            matches,
-            references: references_copied,
-            exemplar: exemplar_matches,
-            reference_matches: own,
-        })
+    /// A match for each level that the question is about, unless that level is the only one that it may match.
+    fn worst_first(&self, question: &Question, findings: &[Finding], obstacles: &Obstacles) -> Vec<Match> {
+        let is_possible = obstacles.possible(self, &question.among);
+        let mut matches = Vec::new();
+        for (own, finding) in question.of.clone().zip(findings) {
+            if question.among != (own..own + 1) {
+                matches.push(self.match_of(own, finding, is_possible(own)));
+            }
+        }
+        // Sorting is stable, so among equals the first level stays first.
+        matches.sort_by(|a, b| b.badness(self.by).total_cmp(&a.badness(self.by)).then_with(|| a.tie_break(b)));
+        matches
     }
 
     fn duplicates(&self) -> Vec<Duplicate> {

@@ -19,10 +19,12 @@ const HEAD: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 pub(super) fn write(world: &World, society: &Society, file: impl Write) -> io::Result<()> {
     let data = |key: &str, text: &str| format!("<data key=\"{key}\">{}</data>", escape_xml(text));
     let mut file = BufWriter::with_capacity(1 << 18, file);
-    let (mut first, mut second) = (itoa::Buffer::new(), itoa::Buffer::new());
+    let mut first = itoa::Buffer::new();
+    let mut second = itoa::Buffer::new();
     file.write_all(HEAD.as_bytes())?;
     // Neighbours in the list differ in their ids alone, so the rest of a line is made once.
-    let (mut previous, mut rest) = (None, String::new());
+    let mut previous = None;
+    let mut rest = String::new();
     for (id, character) in society.characters().enumerate() {
         if previous.replace(character) != Some(character) {
             let home = &world.settlements()[character.settlement];
@@ -31,9 +33,9 @@ pub(super) fn write(world: &World, society: &Society, file: impl Write) -> io::R
                 + &data("p", &world.prototype_of(character.settlement).name)
                 + &data("d", &world.design().districts[character.district].name);
         }
-        ["<node id=\"", first.format(id), "\">", &rest, "</node>\n"]
-            .iter()
-            .try_for_each(|part| file.write_all(part.as_bytes()))?;
+        for part in ["<node id=\"", first.format(id), "\">", &rest, "</node>\n"] {
+            file.write_all(part.as_bytes())?;
+        }
     }
     let reasons = society.reasons().iter();
     let rests: Vec<String> = reasons
@@ -47,7 +49,9 @@ pub(super) fn write(world: &World, society: &Society, file: impl Write) -> io::R
             second.format(contact.to),
             &rests[contact.reason],
         ];
-        parts.iter().try_for_each(|part| file.write_all(part.as_bytes()))?;
+        for part in parts {
+            file.write_all(part.as_bytes())?;
+        }
     }
     file.write_all(b"</graph>\n</graphml>\n")?;
     file.flush()

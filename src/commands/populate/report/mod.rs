@@ -31,6 +31,13 @@ pub(crate) struct Populated {
     assessments: Vec<Assessment>,
 }
 
+/// A relation that a settlement holds, with what it brings in.
+struct HeldRelation<'a> {
+    relation: Relation,
+    resource: Option<&'a String>,
+    amount: f64,
+}
+
 pub(crate) fn report(
     world: World,
     society: Society,
@@ -40,28 +47,28 @@ pub(crate) fn report(
 ) -> Result<Report> {
     let title = Path::new(&origin.world).file_name().map_or(origin.world.clone(), |name| name.display().to_string());
     let assessments = (0..world.settlements().len()).map(|index| world.assess(index)).collect();
-    let all = Arc::new(Populated { title, world, society, assessments });
-    let mut report = Report::new(&all.result(), warnings)?;
+    let populated = Arc::new(Populated { title, world, society, assessments });
+    let mut report = Report::new(&populated.result(), warnings)?;
     if warnings.len() > MOST_WARNINGS + 1 {
         report.warnings.truncate(MOST_WARNINGS);
         report.warnings.push(format!("and {} more", warnings.len() - MOST_WARNINGS));
     }
-    if all.assessments.is_empty() {
+    if populated.assessments.is_empty() {
         report.warnings.push("the world has no settlements; give a prototype a `count`".into());
     }
-    all.summarise(&origin, &mut report);
-    tables::add(&all, &mut report);
+    populated.summarise(&origin, &mut report);
+    tables::add(&populated, &mut report);
     for (name, draw) in [("", super::figure::draw as fn(&Populated) -> _), ("fitness", fitness::draw)] {
-        let all = Arc::clone(&all);
-        report.add_figure(name, move || draw(&all));
+        let populated = Arc::clone(&populated);
+        report.add_figure(name, move || draw(&populated));
     }
-    if !yields::curves(all.world.design()).is_empty() {
-        let all = Arc::clone(&all);
-        report.add_figure("yields", move || yields::draw(&all));
+    if !yields::curves(populated.world.design()).is_empty() {
+        let populated = Arc::clone(&populated);
+        report.add_figure("yields", move || yields::draw(&populated));
     }
-    report.add_file(STATE_FILE, all.world.state(origin).to_json());
+    report.add_file(STATE_FILE, populated.world.state(origin).to_json());
     if graphml {
-        let write: Writing = Box::new(move |file| graphml::write(&all.world, &all.society, file));
+        let write: Writing = Box::new(move |file| graphml::write(&populated.world, &populated.society, file));
         report.large_files.push(("populate-social.graphml".into(), write));
     }
     Ok(report)
@@ -72,16 +79,17 @@ impl Populated {
         self.world.settlements()[index].id
     }
 
-    /// The relations that a settlement holds, each with the resource and the amount that it brings in.
-    fn relations_of(&self, index: usize) -> impl Iterator<Item = (Relation, Option<&String>, f64)> {
+    fn relations_of(&self, index: usize) -> impl Iterator<Item = HeldRelation<'_>> {
         let held = self.world.settlements()[index].plan.relations.iter().zip(&self.assessments[index].exchanges);
         held.map(|(&relation, exchange)| match *exchange {
-            Exchange::Goods { resource, amount } => (relation, Some(&self.world.design().resources[resource]), amount),
-            Exchange::Gift | Exchange::Idle(_) => (relation, None, 0.0),
+            Exchange::Goods { resource, amount } => {
+                HeldRelation { relation, resource: Some(&self.world.design().resources[resource]), amount }
+            }
+            Exchange::Gift | Exchange::Idle(_) => HeldRelation { relation, resource: None, amount: 0.0 },
         })
     }
 
-    fn why(&self, index: usize) -> String {
+    fn complaints(&self, index: usize) -> String {
         self.assessments[index]
             .complaints
             .iter()
@@ -91,7 +99,9 @@ impl Populated {
     }
 
     fn result(&self) -> Json {
-        let (world, design, extent) = (&self.world, self.world.design(), self.world.maps().extent());
+        let world = &self.world;
+        let design = self.world.design();
+        let extent = self.world.maps().extent();
         let metric = |measure: Measure| (measure.spec(design).name, json!(measure.of(world, &self.society)));
         json!({
             "world": self.title,
@@ -108,16 +118,19 @@ impl Populated {
     }
 
     fn settlement(&self, index: usize) -> Json {
-        let (world, design) = (&self.world, self.world.design());
-        let (settlement, assessment) = (&world.settlements()[index], &self.assessments[index]);
+        let world = &self.world;
+        let design = self.world.design();
+        let settlement = &world.settlements()[index];
+        let assessment = &self.assessments[index];
         let why =
             assessment.complaints.iter().map(|complaint| json!({ "term": complaint.term, "text": complaint.text }));
         let supplies = assessment.supplies.iter().map(|supply| {
             let name = &design.resources[supply.resource];
             json!({ "resource": name, "needed": supply.needed, "produced": supply.produced, "imported": supply.imported })
         });
-        let relations = self.relations_of(index).map(|(relation, resource, amount)| {
-            let (kind, attitude) = (&design.relations[relation.kind].name, world.attitude_of(relation).word());
+        let relations = self.relations_of(index).map(|HeldRelation { relation, resource, amount }| {
+let kind = &design.relations[relation.kind].name;
+let attitude = world.attitude_of(relation).word();
             json!({ "kind": kind, "to": self.id(relation.target), "attitude": attitude, "resource": resource, "amount": amount })
         });
         json!({
@@ -147,7 +160,8 @@ impl Populated {
         let mut listed: Vec<usize> = worst_first.iter().copied().take(MOST_ROWS).collect();
         listed.sort_unstable();
         let row = |&index: &usize| {
-            let (settlement, assessment) = (&world.settlements()[index], &self.assessments[index]);
+            let settlement = &world.settlements()[index];
+            let assessment = &self.assessments[index];
             let districts = world.districts_of(index).collect::<Vec<_>>().join(", ");
             let scores =
                 [assessment.fitness].into_iter().chain(assessment.terms.to_array()).map(|score| format!("{score:.2}"));
@@ -177,7 +191,7 @@ impl Populated {
         report.say(text);
 
         let troubled = worst_first.iter().filter(|&&index| !self.assessments[index].complaints.is_empty());
-        let explain = |&index: &usize| format!("{} {}.", world.settlements()[index].name, self.why(index));
+        let explain = |&index: &usize| format!("{} {}.", world.settlements()[index].name, self.complaints(index));
         let lines: Vec<String> = troubled.take(MOST_EXPLAINED).map(explain).collect();
         if !lines.is_empty() {
             report.say(lines.join("\n"));

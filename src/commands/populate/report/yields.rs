@@ -7,38 +7,51 @@ use super::Populated;
 
 const POINTS: usize = 240;
 
-/// Each product that depends on the ground: its district's place, its resource, its full yield and its curve.
-pub(super) fn curves(design: &Design) -> Vec<(usize, &str, f64, &Curve)> {
-    let districts = design.districts.iter().enumerate();
-    let products = districts.flat_map(|(place, district)| district.products.iter().map(move |one| (place, one)));
-    products
-        .filter_map(|(place, one)| Some((place, &*design.resources[one.resource], one.multiplier, one.curve.as_ref()?)))
-        .collect()
+/// A product whose yield depends on the ground.
+pub(super) struct YieldCurve<'a> {
+    district: &'a str,
+    resource: &'a str,
+    full_yield: f64,
+    curve: &'a Curve,
 }
 
-pub(super) fn draw(all: &Populated) -> Figure {
-    let design = all.world.design();
+pub(super) fn curves(design: &Design) -> Vec<YieldCurve<'_>> {
+    let mut curves = Vec::new();
+    for district in &design.districts {
+        for product in &district.products {
+            if let Some(curve) = &product.curve {
+                let resource = &design.resources[product.resource];
+                curves.push(YieldCurve { district: &district.name, resource, full_yield: product.multiplier, curve });
+            }
+        }
+    }
+    curves
+}
+
+pub(super) fn draw(populated: &Populated) -> Figure {
+    let design = populated.world.design();
     let curves = curves(design);
     let columns = if curves.len() <= 4 && curves.len() != 3 { 2 } else { 3 };
     let mut figure = Figure::new(350.0 * columns as f64, 0.0);
-    figure.heading(&format!("What the districts of {} yield", all.title), "");
+    figure.heading(&format!("What the districts of {} yield", populated.title), "");
     let cells = figure.add_cells(curves.len(), columns, 220.0);
-    for (index, (district, resource, multiplier, curve)) in curves.into_iter().enumerate() {
+    for (index, YieldCurve { district, resource, full_yield, curve }) in curves.into_iter().enumerate() {
         let map = match design.layers[curve.layer].name.as_str() {
             name if Maps::MEASURES.contains(&name) => name.into(),
             name => format!("distance to {name}"),
         };
-        let (low, high) = (curve.min.min(0.0), curve.max + 0.2 * (curve.max - curve.min));
-        let yields = Axis::covering(resource, [0.0, multiplier]);
+        let low = curve.min.min(0.0);
+        let high = curve.max + 0.2 * (curve.max - curve.min);
+        let yields = Axis::covering(resource, [0.0, full_yield]);
         let mut plot = Plot::new(&mut figure, cells[index], Axis::new(map, low, high), yields);
         let values = (0..=POINTS).map(|step| low + (high - low) * step as f64 / POINTS as f64);
-        plot.line(values.map(|value| (value, multiplier * curve.at(value))), theme::line(theme::BLUE));
+        plot.line(values.map(|value| (value, full_yield * curve.at(value))), theme::line(theme::BLUE));
         let function = match curve.function {
             Function::DistanceOpen => "open distance",
             Function::DistanceClose => "close distance",
             Function::Balance => "balance",
         };
-        plot.title(&design.districts[district].name, function);
+        plot.title(district, function);
     }
     figure
 }

@@ -16,7 +16,7 @@ use super::sets::Set;
 use crate::{Error, MetricSpec, Result, bail};
 
 /// The paper's contours.
-pub(crate) const PERCENTS: [f64; 3] = [25.0, 50.0, 75.0];
+const PERCENTS: [f64; 3] = [25.0, 50.0, 75.0];
 const FACTORS: std::ops::RangeInclusive<f64> = 1e-6..=100.0;
 
 /// How wide the kernel is. It parses from `plugin`, `scott`, `silverman` or a number.
@@ -38,12 +38,18 @@ impl FromStr for Bandwidth {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match (text, text.parse()) {
-            ("plugin", _) => Ok(Self::Plugin),
-            ("scott", _) => Ok(Self::Scott),
-            ("silverman", _) => Ok(Self::Silverman),
-            (_, Ok(factor)) => Self::Factor(factor).rule().map(|_| Self::Factor(factor)),
-            _ => bail!("it must be a rule or a number{}", suggest::hint(text, ["plugin", "scott", "silverman"])),
+        match text {
+            "plugin" => Ok(Self::Plugin),
+            "scott" => Ok(Self::Scott),
+            "silverman" => Ok(Self::Silverman),
+            _ => {
+                let Ok(factor) = text.parse() else {
+                    bail!("it must be a rule or a number{}", suggest::hint(text, ["plugin", "scott", "silverman"]));
+                };
+                let bandwidth = Self::Factor(factor);
+                bandwidth.rule()?;
+                Ok(bandwidth)
+            }
         }
     }
 }
@@ -66,7 +72,7 @@ impl Serialize for Bandwidth {
 }
 
 impl Bandwidth {
-    pub(crate) fn rule(self) -> Result<Rule> {
+    fn rule(self) -> Result<Rule> {
         Ok(match self {
             Self::Plugin => Rule::Plugin,
             Self::Scott => Rule::Scott,
@@ -91,7 +97,7 @@ pub enum ContourBasis {
     Mass,
 }
 
-/// How [`kde()`] and [`corner()`] estimate.
+/// How [`kde`](crate::analysis::kde) and [`corner`](crate::analysis::corner) estimate.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct DensityOptions {
@@ -99,6 +105,14 @@ pub struct DensityOptions {
     pub bandwidth: Bandwidth,
     /// What the contours hold their share of.
     pub contours: ContourBasis,
+}
+
+impl DensityOptions {
+    /// The estimator's settings for this bandwidth, on its default grid.
+    pub(crate) fn numerics(&self) -> Result<Options> {
+        let rule = self.bandwidth.rule().map_err(|error| error.about_option("bandwidth"))?;
+        Ok(Options { rule, ..Options::default() })
+    }
 }
 
 /// The region in which the density is at least some level.
@@ -148,6 +162,11 @@ impl DensityEstimate {
             notes: density.notes.clone(),
             density: Some(density),
         }
+    }
+
+    /// The area of each of the paper's contours, from the innermost out. A spike has none.
+    pub(crate) fn areas(&self) -> [Option<f64>; PERCENTS.len()] {
+        std::array::from_fn(|index| self.contours.get(index).map(|contour| contour.area))
     }
 }
 

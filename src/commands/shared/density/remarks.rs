@@ -1,7 +1,7 @@
 //! Warnings about density estimates.
 
 use pcgkit_core::words;
-use pcgkit_stats::kde::Note;
+use pcgkit_stats::kde::{Note, Variable};
 
 use super::DensityEstimate;
 use crate::MetricSpec;
@@ -44,11 +44,12 @@ impl Remarks {
         }
     }
 
-    /// Says which of these metrics have one value only.
-    pub fn add_constant(&mut self, set: &Set, metrics: &[MetricSpec], constant: impl Iterator<Item = usize>) {
+    /// Says which metrics have one value only, and so no variable.
+    pub fn add_constant(&mut self, set: &Set, metrics: &[MetricSpec], variables: &[Option<Variable>]) {
         let among = if set.size.n_undefined > 0 { " in the complete rows" } else { "" };
-        for metric in constant {
-            let (name, value) = (&metrics[metric].name, words::rounded(set.columns[metric][0], 6));
+        for metric in (0..metrics.len()).filter(|&metric| variables[metric].is_none()) {
+            let name = &metrics[metric].name;
+            let value = words::rounded(set.columns[metric][0], 6);
             self.say(format!("{name} is constant at {value}{among}, so it is drawn as a spike and has no volume"), set);
         }
     }

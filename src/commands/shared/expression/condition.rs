@@ -18,8 +18,15 @@ const STATUSES: [Status; 3] = [Status::Error, Status::Crash, Status::Timeout];
 pub struct Condition {
     text: String,
     root: Node,
-    /// Each mention of a metric, and whether it is compared rather than only asked to be undefined.
-    mentions: Vec<(Name, bool)>,
+    mentions: Vec<Mention>,
+}
+
+/// One place at which a condition names a metric.
+#[derive(Debug, Clone)]
+struct Mention {
+    name: Name,
+    /// False within `undefined(..)`.
+    is_compared: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -65,34 +72,43 @@ impl Condition {
 
     /// Each mention of a metric.
     pub(crate) fn metrics(&self) -> impl Iterator<Item = &Name> {
-        self.mentions.iter().map(|(name, _)| name)
+        self.mentions.iter().map(|mention| &mention.name)
     }
 
     /// The metrics whose values it looks at.
     pub(crate) fn compared(&self) -> impl Iterator<Item = &Name> {
-        self.mentions.iter().filter(|(_, is_compared)| *is_compared).map(|(name, _)| name)
+        self.mentions.iter().filter(|mention| mention.is_compared).map(|mention| &mention.name)
     }
 
     /// The condition, ready for the rows of these samples.
-    pub(crate) fn on<'a>(&'a self, samples: &'a Samples) -> Result<Test<'a>> {
+    pub(crate) fn on<'a>(&'a self, samples: &'a Samples) -> Result<BoundCondition<'a>> {
         let column = |name: &Name| {
             let place = samples.metrics().iter().position(|spec| spec.name == name.text);
             let place = place.ok_or_else(|| name.error(format_args!("`{}` is not being measured", name.text)))?;
-            Ok((&samples.metrics()[place], samples.columns()[place].as_slice()))
+            Ok(MetricColumn { spec: &samples.metrics()[place], values: &samples.columns()[place] })
         };
-        Ok(Test { root: &self.root, samples, columns: self.metrics().map(column).collect::<Result<_>>()? })
+        Ok(BoundCondition { root: &self.root, samples, columns: self.metrics().map(column).collect::<Result<_>>()? })
     }
 }
 
 /// Why no value of a metric lies from `low` to `high`, if its bounds tell. A percentage without its sign is the usual cause.
 pub(crate) fn beyond_bounds(spec: &MetricSpec, low: f64, high: f64) -> Option<String> {
-    let above = spec.max.filter(|&max| low > max).map(|max| format!("{} is at most {max}", spec.name));
-    above.or(spec.min.filter(|&min| high < min).map(|min| format!("{} is at least {min}", spec.name)))
+    if let Some(max) = spec.max
+        && low > max
+    {
+        return Some(format!("{} is at most {max}", spec.name));
+    }
+    if let Some(min) = spec.min
+        && high < min
+    {
+        return Some(format!("{} is at least {min}", spec.name));
+    }
+    None
 }
 
 struct Parser<'a> {
     reader: &'a mut Reader,
-    mentions: Vec<(Name, bool)>,
+    mentions: Vec<Mention>,
 }
 
 impl Parser<'_> {
@@ -120,23 +136,28 @@ impl Parser<'_> {
             return Ok(Node::Not(self.one(depth + 1)?.into()));
         }
         if self.reader.sign("(") {
-            return self.any(depth + 1).and_then(|inner| self.reader.require(")").map(|()| inner));
+            let inner = self.any(depth + 1)?;
+            self.reader.require(")")?;
+            return Ok(inner);
         }
         let mut left = self.operand()?;
         let first = match left {
-            Operand::Metric(place) => Some(self.mentions[place].0.clone()),
+            Operand::Metric(place) => Some(self.mentions[place].name.clone()),
             Operand::Number(_) => None,
         };
         let mut chain = Vec::new();
         while let Some(comparison) = self.reader.comparison() {
-            if let (Operand::Number(_), Ok(_)) = (left, self.reader.word().parse::<f64>()) {
+            if matches!(left, Operand::Number(_)) && self.reader.word().parse::<f64>().is_ok() {
                 return Err(self.reader.expected("a metric"));
             }
             let right = self.operand()?;
-            chain.push(Node::Compare(std::mem::replace(&mut left, right), comparison, right));
+            chain.push(Node::Compare(left, comparison, right));
+            left = right;
+        }
+        if !chain.is_empty() {
+            return Ok(if chain.len() == 1 { chain.remove(0) } else { Node::All(chain) });
         }
         match first {
-            _ if !chain.is_empty() => Ok(if chain.len() == 1 { chain.remove(0) } else { Node::All(chain) }),
             Some(name) => self.without_comparison(&name),
             None => Err(self.reader.expected("a comparison such as `<`")),
         }
@@ -149,27 +170,25 @@ impl Parser<'_> {
             if name.text != "undefined" {
                 return Err(name.error("the only function in a condition is `undefined(METRIC)`"));
             }
-            self.mentions.push((self.reader.name("a metric")?, false));
-            return self.reader.require(")").map(|()| Node::Undefined(self.mentions.len() - 1));
+            self.mentions.push(Mention { name: self.reader.name("a metric")?, is_compared: false });
+            self.reader.require(")")?;
+            return Ok(Node::Undefined(self.mentions.len() - 1));
         }
-        match STATUSES.into_iter().find(|status| status.name() == name.text) {
-            None if name.text != "failed" => {
-                Err(match pcgkit_core::suggest::nearest(&name.text, ["failed", "error", "crash", "timeout"]) {
-                    Some(word) => {
-                        name.error(format_args!("`{}` is compared with nothing; did you mean `{word}`?", name.text))
-                    }
-                    None => self.reader.expected(&format!("a comparison, as in `{} < 0.5`", name.text)),
-                })
-            }
-            status => Ok(Node::Failed(status)),
+        let status = STATUSES.into_iter().find(|status| status.name() == name.text);
+        if status.is_some() || name.text == "failed" {
+            return Ok(Node::Failed(status));
         }
+        Err(match pcgkit_core::suggest::nearest(&name.text, ["failed", "error", "crash", "timeout"]) {
+            Some(word) => name.error(format_args!("`{}` is compared with nothing; did you mean `{word}`?", name.text)),
+            None => self.reader.expected(&format!("a comparison, as in `{} < 0.5`", name.text)),
+        })
     }
 
     fn operand(&mut self) -> Result<Operand> {
         if let Some(number) = self.reader.number() {
             return Ok(Operand::Number(number));
         }
-        self.mentions.push((self.reader.name("a metric or a number")?, true));
+        self.mentions.push(Mention { name: self.reader.name("a metric or a number")?, is_compared: true });
         Ok(Operand::Metric(self.mentions.len() - 1))
     }
 }
@@ -182,64 +201,102 @@ pub(crate) enum Verdict {
     Yes,
 }
 
-pub(crate) struct Test<'a> {
+/// Whether a row meets a condition, and by what margin.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Judgement {
+    pub verdict: Verdict,
+    pub margin: f64,
+}
+
+impl Judgement {
+    /// For what is simply true or false, with no threshold to be near.
+    fn outright(is_true: bool) -> Self {
+        if is_true {
+            Self { verdict: Verdict::Yes, margin: f64::INFINITY }
+        } else {
+            Self { verdict: Verdict::No, margin: f64::NEG_INFINITY }
+        }
+    }
+
+    fn negated(self) -> Self {
+        match self.verdict {
+            Verdict::Yes => Self { verdict: Verdict::No, margin: -self.margin },
+            Verdict::No => Self { verdict: Verdict::Yes, margin: -self.margin },
+            Verdict::Undecided => self,
+        }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self { verdict: self.verdict.min(other.verdict), margin: self.margin.min(other.margin) }
+    }
+
+    fn or(self, other: Self) -> Self {
+        Self { verdict: self.verdict.max(other.verdict), margin: self.margin.max(other.margin) }
+    }
+}
+
+struct MetricColumn<'a> {
+    spec: &'a MetricSpec,
+    values: &'a [f64],
+}
+
+/// A condition whose metrics have been found in some samples.
+pub(crate) struct BoundCondition<'a> {
     root: &'a Node,
     samples: &'a Samples,
     /// One for each mention.
-    columns: Vec<(&'a MetricSpec, &'a [f64])>,
+    columns: Vec<MetricColumn<'a>>,
 }
 
-impl Test<'_> {
-    /// Whether a row meets the condition, and by what margin.
-    pub fn judge(&self, row: usize) -> (Verdict, f64) {
-        self.node(self.root, row)
+impl BoundCondition<'_> {
+    pub fn judge(&self, row: usize) -> Judgement {
+        self.judge_node(self.root, row)
     }
 
     /// A warning for each comparison with a number that its metric cannot reach.
-    pub fn doubts(&self) -> Vec<String> {
-        let (mut nodes, mut doubts) = (vec![self.root], Vec::new());
+    pub fn warnings(&self) -> Vec<String> {
+        let mut nodes = vec![self.root];
+        let mut warnings = Vec::new();
         while let Some(node) = nodes.pop() {
             match node {
                 &Node::Compare(Operand::Metric(place), _, Operand::Number(number))
                 | &Node::Compare(Operand::Number(number), _, Operand::Metric(place)) => {
-                    let why = beyond_bounds(self.columns[place].0, number, number);
-                    doubts.extend(why.map(|why| format!("{why}, so comparing it with {number} tells nothing")));
+                    if let Some(why) = beyond_bounds(self.columns[place].spec, number, number) {
+                        warnings.push(format!("{why}, so comparing it with {number} tells nothing"));
+                    }
                 }
                 Node::Not(inner) => nodes.push(inner),
                 Node::All(parts) | Node::Any(parts) => nodes.extend(parts.iter().rev()),
                 _ => {}
             }
         }
-        doubts
+        warnings
     }
 
-    fn node(&self, node: &Node, row: usize) -> (Verdict, f64) {
-        let outright = |truth| if truth { (Verdict::Yes, f64::INFINITY) } else { (Verdict::No, f64::NEG_INFINITY) };
+    fn judge_node(&self, node: &Node, row: usize) -> Judgement {
         let status = self.samples.status(row);
         match node {
             &Node::Compare(left, comparison, right) => {
-                let (a, b) = (self.value(left, row), self.value(right, row));
+                let a = self.value(left, row);
+                let b = self.value(right, row);
                 let margin = comparison.margin(a, b) / self.unit(left, right);
-                match comparison.holds(a, b) {
-                    _ if margin.is_nan() => (Verdict::Undecided, 0.0),
-                    true => (Verdict::Yes, margin),
-                    false => (Verdict::No, margin),
+                if margin.is_nan() {
+                    Judgement { verdict: Verdict::Undecided, margin: 0.0 }
+                } else if comparison.holds(a, b) {
+                    Judgement { verdict: Verdict::Yes, margin }
+                } else {
+                    Judgement { verdict: Verdict::No, margin }
                 }
             }
-            Node::Undefined(place) => outright(self.columns[*place].1[row].is_nan()),
-            Node::Failed(wanted) => outright(wanted.map_or(status != Status::Ok, |wanted| status == wanted)),
-            Node::Not(inner) => match self.node(inner, row) {
-                (Verdict::Yes, margin) => (Verdict::No, -margin),
-                (Verdict::No, margin) => (Verdict::Yes, -margin),
-                undecided => undecided,
-            },
+            Node::Undefined(place) => Judgement::outright(self.columns[*place].values[row].is_nan()),
+            Node::Failed(None) => Judgement::outright(status != Status::Ok),
+            Node::Failed(Some(wanted)) => Judgement::outright(status == *wanted),
+            Node::Not(inner) => self.judge_node(inner, row).negated(),
             Node::All(parts) => {
-                let parts = parts.iter().map(|part| self.node(part, row));
-                parts.fold(outright(true), |a, b| (a.0.min(b.0), a.1.min(b.1)))
+                parts.iter().map(|part| self.judge_node(part, row)).fold(Judgement::outright(true), Judgement::and)
             }
             Node::Any(parts) => {
-                let parts = parts.iter().map(|part| self.node(part, row));
-                parts.fold(outright(false), |a, b| (a.0.max(b.0), a.1.max(b.1)))
+                parts.iter().map(|part| self.judge_node(part, row)).fold(Judgement::outright(false), Judgement::or)
             }
         }
     }
@@ -247,7 +304,7 @@ impl Test<'_> {
     fn value(&self, operand: Operand, row: usize) -> f64 {
         match operand {
             Operand::Number(number) => number,
-            Operand::Metric(place) => self.columns[place].1[row],
+            Operand::Metric(place) => self.columns[place].values[row],
         }
     }
 
@@ -256,7 +313,7 @@ impl Test<'_> {
         let unit = match (left, right) {
             (Operand::Metric(place), Operand::Number(threshold))
             | (Operand::Number(threshold), Operand::Metric(place)) => {
-                let spec = self.columns[place].0;
+                let spec = self.columns[place].spec;
                 spec.max.zip(spec.min).map_or(threshold.abs(), |(max, min)| max - min)
             }
             _ => 1.0,
@@ -281,7 +338,7 @@ mod tests {
         let samples = Survey::new(&Source::Table(table), &[]).unwrap().sample(1).unwrap();
         let condition: Condition = text.replace('b', "'tag:b c'").parse().unwrap();
         let test = condition.on(&samples).unwrap();
-        (0..5).map(|row| ['n', '?', 'y'][test.judge(row).0 as usize]).collect()
+        (0..5).map(|row| ['n', '?', 'y'][test.judge(row).verdict as usize]).collect()
     }
 
     #[test]

@@ -5,6 +5,6 @@ mod reader;
 mod rule;
 
 pub use self::condition::Condition;
-pub(crate) use self::condition::{Verdict, beyond_bounds};
+pub(crate) use self::condition::{Judgement, Verdict, beyond_bounds};
 pub(crate) use self::reader::{Comparison, Name, Reader};
-pub(crate) use self::rule::{CurveMeasure, Rule, Statistic, Summary};
+pub(crate) use self::rule::{Aggregate, CurveMeasure, Rule, Statistic};

@@ -117,14 +117,18 @@ impl Reader {
     /// Takes this punctuation if it comes next.
     pub fn sign(&mut self, sign: &str) -> bool {
         let is_next = self.rest().starts_with(sign);
-        self.pass(if is_next { sign.len() } else { 0 });
+        if is_next {
+            self.pass(sign.len());
+        }
         is_next
     }
 
     /// Takes this word, in any case, if it comes next.
     pub fn keyword(&mut self, keyword: &str) -> bool {
         let is_next = self.word().eq_ignore_ascii_case(keyword);
-        self.pass(if is_next { keyword.len() } else { 0 });
+        if is_next {
+            self.pass(keyword.len());
+        }
         is_next
     }
 
@@ -133,8 +137,10 @@ impl Reader {
     }
 
     pub fn comparison(&mut self) -> Option<Comparison> {
-        let signs = Comparison::SIGNS.into_iter().filter(|_| !self.rest().starts_with("<>"));
-        let (sign, comparison) = signs.into_iter().find(|(sign, _)| self.rest().starts_with(sign))?;
+        if self.rest().starts_with("<>") {
+            return None;
+        }
+        let (sign, comparison) = Comparison::SIGNS.into_iter().find(|(sign, _)| self.rest().starts_with(sign))?;
         self.pass(sign.len());
         Some(comparison)
     }
@@ -156,8 +162,13 @@ impl Reader {
                 Some((quoted, _)) => (quoted, quoted.len() + 2),
                 None => return Err(self.error("this quote is never closed")),
             },
-            _ if ["", "and", "or", "not"].contains(&self.word()) => return Err(self.expected(what)),
-            _ => (self.word(), self.word().len()),
+            _ => {
+                let word = self.word();
+                if ["", "and", "or", "not"].contains(&word) {
+                    return Err(self.expected(what));
+                }
+                (word, word.len())
+            }
         };
         let name = Name { text: text.into(), whole: self.text.clone(), span: self.at..self.at + length };
         self.pass(length);
@@ -184,12 +195,15 @@ impl Reader {
         let found = self.next_thing();
         let ours = FOREIGN.iter().find(|(sign, _)| *sign == found).map(|(_, ours)| *ours);
         let is_digit = |letter: char| letter.is_ascii_digit();
-        let hint = match ours.or_else(|| pcgkit_core::suggest::nearest(found, ["and", "or", "not"])) {
-            Some(ours) if ours != found => format!("; did you mean `{ours}`?"),
-            _ if found == "," && self.text[..self.at].ends_with(is_digit) && self.rest()[1..].starts_with(is_digit) => {
-                "; write numbers with a decimal point and no commas".into()
-            }
-            _ => String::new(),
+        let meant = ours.or_else(|| pcgkit_core::suggest::nearest(found, ["and", "or", "not"]));
+        let hint = if let Some(meant) = meant
+            && meant != found
+        {
+            format!("; did you mean `{meant}`?")
+        } else if found == "," && self.text[..self.at].ends_with(is_digit) && self.rest()[1..].starts_with(is_digit) {
+            "; write numbers with a decimal point and no commas".into()
+        } else {
+            String::new()
         };
         let found = if found.is_empty() { "the end".into() } else { format!("`{found}`") };
         self.error(format_args!("expected {what}, found {found}{hint}"))

@@ -35,7 +35,7 @@ pub(crate) struct Rule {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Statistic {
-    Of(Summary, Name),
+    Of(Aggregate, Name),
     Rate(Condition),
     FailureRate,
     /// The greatest share of a level, or else the greatest length, as `options.by` says.
@@ -52,7 +52,7 @@ pub(crate) enum Statistic {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Summary {
+pub(crate) enum Aggregate {
     Mean,
     Sd,
     /// The least value is quantile 0, and the greatest is 1.
@@ -93,11 +93,16 @@ impl FromStr for Rule {
         let reader = &mut Reader::new(text);
         let comparison =
             |reader: &mut Reader| reader.comparison().ok_or_else(|| reader.expected("a comparison such as `<`"));
-        let before = reader.number().map(|bound| comparison(reader).map(|sign| (bound, sign))).transpose()?;
+        let mut before = None;
+        if let Some(bound) = reader.number() {
+            before = Some((bound, comparison(reader)?));
+        }
         let statistic = statistic(reader)?;
         let sign = if before.is_some() { reader.comparison() } else { Some(comparison(reader)?) };
-        let bound = |sign| reader.number().map(|bound| (sign, bound)).ok_or_else(|| reader.expected("a number"));
-        let after = sign.map(bound).transpose()?;
+        let mut after = None;
+        if let Some(sign) = sign {
+            after = Some((sign, reader.number().ok_or_else(|| reader.expected("a number"))?));
+        }
         if ["and", "or"].contains(&reader.word()) {
             return Err(reader.error("a rule holds one statistic; give each its own rule"));
         }
@@ -109,24 +114,26 @@ impl FromStr for Rule {
 fn statistic(reader: &mut Reader) -> Result<Statistic> {
     let name = reader.name("a statistic, as in `mean(density) < 0.6`")?;
     let has_arguments = reader.sign("(");
-    let of = |summary, reader: &mut Reader| reader.name("a metric").map(|metric| Statistic::Of(summary, metric));
+    let of = |aggregate, reader: &mut Reader| reader.name("a metric").map(|metric| Statistic::Of(aggregate, metric));
     let statistic = match name.text.as_str() {
         "failure_rate" if !has_arguments => return Ok(Statistic::FailureRate),
         "failure_rate" => Statistic::FailureRate,
         known if !has_arguments && STATISTICS.contains(&known) => return Err(reader.expected("`(`")),
-        "mean" => of(Summary::Mean, reader)?,
-        "sd" => of(Summary::Sd, reader)?,
-        "min" => of(Summary::Quantile(0.0), reader)?,
-        "median" => of(Summary::Quantile(0.5), reader)?,
-        "max" => of(Summary::Quantile(1.0), reader)?,
+        "mean" => of(Aggregate::Mean, reader)?,
+        "sd" => of(Aggregate::Sd, reader)?,
+        "min" => of(Aggregate::Quantile(0.0), reader)?,
+        "median" => of(Aggregate::Quantile(0.5), reader)?,
+        "max" => of(Aggregate::Quantile(1.0), reader)?,
         "quantile" => {
             let metric = reader.name("a metric")?;
-            let wrong = |reader: &Reader| {
-                reader.error("expected a metric and a share in 0..1, as in `quantile(density, 0.95)`")
-            };
-            let complaint = if reader.sign(",") { wrong(reader) } else { return Err(wrong(reader)) };
+            const EXPECTED: &str = "expected a metric and a share in 0..1, as in `quantile(density, 0.95)`";
+            if !reader.sign(",") {
+                return Err(reader.error(EXPECTED));
+            }
+            // Made before the number is read, so that it points at the number.
+            let complaint = reader.error(EXPECTED);
             let share = reader.number().filter(|share| (0.0..=1.0).contains(share)).ok_or(complaint)?;
-            Statistic::Of(Summary::Quantile(share), metric)
+            Statistic::Of(Aggregate::Quantile(share), metric)
         }
         "rate" => Statistic::Rate(Condition::read(reader)?),
         "plagiarism" => plagiarism(reader, PartSize::Share)?,
@@ -145,7 +152,8 @@ fn statistic(reader: &mut Reader) -> Result<Statistic> {
             return Err(name.error(format_args!("unknown statistic `{other}`; {hint}")));
         }
     };
-    reader.require(")").map(|()| statistic)
+    reader.require(")")?;
+    Ok(statistic)
 }
 
 fn curve(reader: &mut Reader, measure: CurveMeasure) -> Result<Statistic> {
@@ -166,7 +174,8 @@ fn plagiarism(reader: &mut Reader, by: PartSize) -> Result<Statistic> {
     let mut options = PlagiarismOptions { by, ..Default::default() };
     while reader.sign(",") {
         let name = reader.name("an option")?;
-        let value = reader.require("=").and_then(|()| reader.name("a value"))?;
+        reader.require("=")?;
+        let value = reader.name("a value")?;
         match (name.text.replace('_', "-").as_str(), value.text.as_str()) {
             ("shape", "columns") => options.shape = PartShape::Columns,
             ("shape", "rows") => options.shape = PartShape::Rows,

@@ -14,7 +14,8 @@ pub(crate) fn table(samples: Arc<Samples>) -> Table {
     let params = samples.generated().map(|(source, _)| source.params()).unwrap_or_default();
     let mut columns = HEAD.map(String::from).to_vec();
     columns.extend(params.iter().map(|spec| format!("param.{}", spec.name)));
-    columns.extend(samples.recorded_settings().1.iter().map(|column| column.name.clone()));
+    let (_, recorded_params) = samples.recorded_settings();
+    columns.extend(recorded_params.iter().map(|column| column.name.clone()));
     columns.extend(samples.metrics().iter().map(|spec| spec.name.clone()));
     let constant = match samples.generated() {
         Some((source, Plan::Points { points, .. })) if points.len() == 1 => settings(source, &points[0]).collect(),

@@ -1,11 +1,11 @@
 //! The metrics that serve as axes, and where those end.
 
-use pcgkit_core::{suggest, words};
+use pcgkit_core::{Subject, bail_option, suggest, words};
 use pcgkit_stats::correlation::{AxisPair, rank_pairs};
 use serde::Serialize;
 
 use super::{Set, is_ever_defined, pooled, shared_metrics};
-use crate::{Interval, MetricSpec, Result, Samples, bail};
+use crate::{Error, Interval, MetricSpec, Result, Samples};
 
 /// How well two metrics serve as the axes of a plot.
 #[derive(Debug, Clone, Serialize)]
@@ -38,7 +38,10 @@ pub(crate) fn choose_axes(
     let sets = Set::all(sources, metrics, &mut Vec::new())?;
     let ranking = rank_pairs(&(0..metrics.len()).map(|metric| pooled(&sets, metric)).collect::<Vec<_>>());
     let Some(best) = ranking.first() else {
-        bail!("fewer than two of the metrics vary, so there is no pair to rank; name the axes with --metric");
+        bail_option!(
+            "metric",
+            "fewer than two of the metrics vary, so there is no pair to rank; name the axes with --metric"
+        );
     };
     let pair = |&AxisPair { columns, correlation, represents, score }: &AxisPair| {
         let [metric_x, metric_y] = columns.map(|metric| metrics[metric].name.clone());
@@ -64,12 +67,14 @@ pub(crate) fn limits_of(limits: &[(String, Interval)], metric: &str) -> Option<I
 /// Refuses limits that are empty, or of a metric that is not measured.
 pub(crate) fn check_limits(limits: &[(String, Interval)], metrics: &[MetricSpec]) -> Result<()> {
     for (name, Interval { low, high }) in limits {
+        let refuse =
+            |message: String| Err(Error::from(message).about(Subject::Metric(name.clone())).about_option("limits"));
         if metrics.iter().all(|spec| spec.name != *name) {
             let hint = suggest::hint(name, metrics.iter().map(|spec| spec.name.as_str()));
-            bail!("--limits names `{name}`, which is not measured{hint}");
+            return refuse(format!("--limits names `{name}`, which is not measured{hint}"));
         }
         if !(high - low).is_normal() || low > high {
-            bail!("--limits of `{name}` must run from a lower number to a higher one");
+            return refuse(format!("--limits of `{name}` must run from a lower number to a higher one"));
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ mod remarks;
 
 use std::ops::RangeInclusive;
 
-use pcgkit_core::words;
+use pcgkit_core::{Subject, bail_about, words};
 use serde::Serialize;
 
 pub use self::axes::MetricPair;
@@ -63,7 +63,8 @@ impl Set {
                 bail!("{source} has no {}", what_is_missing(samples, metrics));
             }
             if set.size.left_out() as f64 >= MUCH_LEFT_OUT * samples.len() as f64 {
-                let (n, all) = (words::thousands(*n), words::count(samples.len(), "sample"));
+                let n = words::thousands(*n);
+                let all = words::count(samples.len(), "sample");
                 warnings.push(format!("{source} is judged by only {n} of its {all}, which may flatter it"));
             }
             sets.push(set);
@@ -76,14 +77,17 @@ impl Set {
         let whole = metrics.iter().map(column).collect::<Result<Vec<_>, _>>()?;
         let mut is_complete = vec![true; samples.len()];
         for column in &whole {
-            is_complete.iter_mut().zip(*column).for_each(|(is_complete, value)| *is_complete &= value.is_finite());
+            for (is_complete, value) in is_complete.iter_mut().zip(*column) {
+                *is_complete &= value.is_finite();
+            }
         }
         let rows: Vec<usize> = (0..samples.len()).filter(|&row| is_complete[row]).collect();
         let columns: Vec<Vec<f64>> = whole.iter().map(|column| rows.iter().map(|&row| column[row]).collect()).collect();
         for (column, MetricSpec { name, .. }) in columns.iter().zip(metrics) {
             let largest = column.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
             if largest > 0.0 && !MAGNITUDES.contains(&largest) {
-                bail!(
+                bail_about!(
+                    Subject::Metric(name.clone()),
                     "the largest `{name}` of {source} is {largest:e} in size; change its units to bring that into 1e-100..1e100"
                 );
             }
@@ -105,10 +109,12 @@ fn is_ever_defined(samples: &Samples, metric: &MetricSpec) -> bool {
 fn what_is_missing(samples: &Samples, metrics: &[MetricSpec]) -> String {
     const WAY_OUT: &str = "choose other metrics with --metric, or put a number there with --undefined VALUE";
     let never = words::list(metrics.iter().filter(|spec| !is_ever_defined(samples, spec)).map(|spec| &spec.name));
-    match (samples.len(), never.as_str()) {
-        (0, _) => "rows".into(),
-        (_, "") => format!("row that defines every metric; {WAY_OUT}"),
-        _ => format!("row that defines {never}; {WAY_OUT}"),
+    if samples.is_empty() {
+        "rows".into()
+    } else if never.is_empty() {
+        format!("row that defines every metric; {WAY_OUT}")
+    } else {
+        format!("row that defines {never}; {WAY_OUT}")
     }
 }
 
@@ -117,7 +123,8 @@ pub(crate) fn shared_metrics(sources: &[&Samples]) -> Result<Vec<MetricSpec>> {
     let mut metrics = sources.first().ok_or("there is no source")?.metrics().to_vec();
     for spec in &mut metrics {
         for other in sources.iter().flat_map(|samples| samples.metrics()).filter(|other| other.name == spec.name) {
-            (spec.min, spec.max) = (spec.min.or(other.min), spec.max.or(other.max));
+            spec.min = spec.min.or(other.min);
+            spec.max = spec.max.or(other.max);
         }
     }
     Ok(metrics)

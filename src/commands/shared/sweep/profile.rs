@@ -87,9 +87,12 @@ impl Profile {
         let defined = self.defined();
         let (Some(&first), Some(&last)) = (defined.first(), defined.last()) else { return Vec::new() };
         let moves = |from, to, up: bool| (self.change(from, to) > 0.0) == up && self.differ(from, to);
-        let (mut runs, mut start, mut rising) = (Vec::new(), first, None);
+        let mut runs = Vec::new();
+        let mut start = first;
+        let mut rising = None;
         // The lowest and the highest point since the last turn.
-        let (mut lowest, mut highest) = (first, first);
+        let mut lowest = first;
+        let mut highest = first;
         for point in defined {
             let turn = [(lowest, true), (highest, false)]
                 .into_iter()
@@ -99,12 +102,20 @@ impl Profile {
                     runs.push(Run { points: start..=extreme, rising });
                     start = extreme;
                 }
-                (rising, lowest, highest) = (Some(up), point, point);
+                rising = Some(up);
+                lowest = point;
+                highest = point;
             }
-            lowest = if self.change(lowest, point) < 0.0 { point } else { lowest };
-            highest = if self.change(highest, point) > 0.0 { point } else { highest };
+            if self.change(lowest, point) < 0.0 {
+                lowest = point;
+            }
+            if self.change(highest, point) > 0.0 {
+                highest = point;
+            }
         }
-        runs.extend(rising.map(|rising| Run { points: start..=last, rising }));
+        if let Some(rising) = rising {
+            runs.push(Run { points: start..=last, rising });
+        }
         runs
     }
 
@@ -113,8 +124,8 @@ impl Profile {
         let mut fitted = self.means().to_vec();
         for run in runs {
             let points: Vec<usize> = run.points.clone().filter(|&point| self.summaries[point].n > 0).collect();
-            let (means, weights): (Vec<f64>, Vec<f64>) =
-                points.iter().map(|&point| (self.means()[point], self.summaries[point].n as f64)).unzip();
+            let means: Vec<f64> = points.iter().map(|&point| self.means()[point]).collect();
+            let weights: Vec<f64> = points.iter().map(|&point| self.summaries[point].n as f64).collect();
             for (point, mean) in points.into_iter().zip(isotonic::fit(&means, &weights, run.rising)) {
                 fitted[point] = mean;
             }
@@ -125,6 +136,6 @@ impl Profile {
     /// The value half way along a segment, unless no value lies inside it.
     pub fn midpoint(&self, segment: usize) -> Option<f64> {
         let middle = self.spec.tidy(self.spec.at(self.positions[segment] + self.width(segment) / 2.0));
-        (self.values[segment] < middle && middle < self.values[segment + 1]).then_some(middle)
+        if self.values[segment] < middle && middle < self.values[segment + 1] { Some(middle) } else { None }
     }
 }

@@ -15,14 +15,17 @@ impl Sweep<'_> {
     pub fn refine(&mut self, mut budget: usize, error: fn(&Profile, usize) -> f64, tally: &mut Tally) -> Result<()> {
         while budget > 0 && !self.param.spec.is_categorical() {
             let profiles = self.profiles();
-            let mut wanted: Vec<(f64, f64)> = (0..profiles[0].values.len() - 1)
-                .filter_map(|segment| {
-                    let error = profiles.iter().map(|profile| error(profile, segment)).fold(0.0, f64::max);
-                    Some((error, profiles[0].midpoint(segment)?)).filter(|_| error > GOOD_ENOUGH)
-                })
-                .collect();
-            wanted.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let values: Vec<f64> = wanted.iter().take(budget.div_ceil(3)).map(|&(_, value)| value).collect();
+            let mut wanted = Vec::new();
+            for segment in 0..profiles[0].values.len() - 1 {
+                let error = profiles.iter().map(|profile| error(profile, segment)).fold(0.0, f64::max);
+                if error > GOOD_ENOUGH
+                    && let Some(midpoint) = profiles[0].midpoint(segment)
+                {
+                    wanted.push((error, midpoint));
+                }
+            }
+            wanted.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+            let values: Vec<f64> = wanted.iter().take(budget.div_ceil(3)).map(|&(_, midpoint)| midpoint).collect();
             if values.is_empty() {
                 break;
             }
@@ -57,7 +60,8 @@ fn curvature(profile: &Profile, point: usize) -> f64 {
     if point == 0 || point + 1 == profile.values.len() {
         return 0.0;
     }
-    let (before, after) = (profile.width(point - 1), profile.width(point));
+    let before = profile.width(point - 1);
+    let after = profile.width(point);
     let bend = profile.jackknife.estimate(|means| {
         2.0 * ((means[point + 1] - means[point]) / after - (means[point] - means[point - 1]) / before)
             / (before + after)

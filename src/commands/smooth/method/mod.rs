@@ -8,6 +8,7 @@
 mod slider;
 
 use pcgkit_core::words::{self, short};
+use pcgkit_core::{Subject, bail_option};
 use pcgkit_stats::summary::{Summary, defined};
 use serde::Serialize;
 
@@ -18,7 +19,7 @@ use crate::commands::shared::defaults;
 use crate::commands::shared::sweep::{Profile, Sweep, check_steps, chord_error};
 use crate::sample::Tally;
 use crate::source::Swept;
-use crate::{Interval, ParamRange, Result, Sampler, Value, bail};
+use crate::{Error, Interval, ParamRange, Result, Sampler, Value};
 
 /// A slider that misses by more than this share of the metric's travel, noise apart, gets a warning.
 const ACCEPTABLE_ERROR: f64 = 0.05;
@@ -49,24 +50,29 @@ impl SmoothOptions {
     }
 
     /// Refuses what [`smooth`] would, without sampling.
-    pub(crate) fn check(&self, sampler: &Sampler) -> Result<Swept> {
+    pub(super) fn check(&self, sampler: &Sampler) -> Result<Swept> {
         check_steps(self.steps, self.refine_points)?;
         let param = sampler.source().swept(std::slice::from_ref(&self.param))?.remove(0);
         if param.spec.is_categorical() {
-            bail!(
-                "`{}` is a choice of {}, which no slider can smooth; `smoothness` compares them",
-                param.spec.name,
-                param.spec.range_text()
-            );
+            let name = &param.spec.name;
+            let choices = param.spec.range_text();
+            let message =
+                format!("`{name}` is a choice of {choices}, which no slider can smooth; `smoothness` compares them");
+            return Err(Error::from(message).about(Subject::Parameter(name.clone())).about_option("param"));
         }
-        if let metrics @ [_, _, ..] = sampler.metrics().as_slice() {
-            bail!(
+        let metrics = sampler.metrics();
+        if metrics.len() > 1 {
+            bail_option!(
+                "metric",
                 "a slider is smooth for one metric; choose with --metric among {}",
                 words::list(metrics.iter().map(|spec| &spec.name))
             );
         }
-        self.at.iter().try_for_each(|&position| check_range("at", position, 0.0..=1.0))?;
-        sampler.check_size(self.steps + self.refine_points + self.at.len(), self.samples).map(|()| param)
+        for &position in &self.at {
+            check_range("at", position, 0.0..=1.0)?;
+        }
+        sampler.check_size(self.steps + self.refine_points + self.at.len(), self.samples)?;
+        Ok(param)
     }
 }
 
@@ -136,10 +142,13 @@ impl Smoothed {
 
 /// Maps a slider from 0 to 1 onto a parameter so that the sampler's one metric follows it in a straight line.
 pub fn smooth(sampler: &Sampler, options: &SmoothOptions) -> Result<Smoothed> {
-    let (param, mut tally, samples) = (options.check(sampler)?, Tally::default(), options.samples as u64);
+    let param = options.check(sampler)?;
+    let mut tally = Tally::default();
+    let samples = options.samples as u64;
     let mut sweep = Sweep::run(sampler, &param, &param.spec.steps(options.steps), 0..samples, &mut tally)?;
     sweep.refine(options.refine_points, inversion_error, &mut tally)?;
-    let (profile, metric) = (sweep.profile(0), sampler.metrics().remove(0));
+    let profile = sweep.profile(0);
+    let metric = sampler.metrics().remove(0);
     let slider = Slider::invert(&profile);
 
     let mut checks = Vec::new();
@@ -177,7 +186,9 @@ pub fn smooth(sampler: &Sampler, options: &SmoothOptions) -> Result<Smoothed> {
         swept: param.clone(),
     };
     smoothed.finding = finding(&smoothed, &profile);
-    smoothed.warnings.extend(unevenness(&smoothed, profile.impact));
+    if let Some(warning) = unevenness(&smoothed, profile.impact) {
+        smoothed.warnings.push(warning);
+    }
     Ok(smoothed)
 }
 
@@ -191,7 +202,8 @@ fn finding(found: &Smoothed, profile: &Profile) -> String {
     let Smoothed { param, metric, swept, .. } = found;
     let level = |mean: f64| words::within(mean, profile.impact);
     let moves = found.segments.iter().map(|segment| {
-        let (from, to) = (swept.shown(segment.values.low), swept.shown(segment.values.high));
+        let from = swept.shown(segment.values.low);
+        let to = swept.shown(segment.values.high);
         format!(
             "from {} to {} as {param} goes from {from} to {to}",
             level(segment.metric_from),
@@ -218,12 +230,17 @@ fn unevenness(found: &Smoothed, impact: f64) -> Option<String> {
     let sure_error =
         |check: &SliderCheck| check.ci.map_or(0.0, |ci| (ci.low - check.expected).max(check.expected - ci.high));
     let worst = found.checks.iter().max_by(|a, b| sure_error(a).total_cmp(&sure_error(b)))?;
-    let cause = match found.swept.spec.is_discrete() {
-        true => "a whole number cannot give the values between its steps",
-        false => "the metric may jump there; if not, more --refine-points and --samples will help",
+    let is_uneven = sure_error(worst) > ACCEPTABLE_ERROR * impact;
+    if !is_uneven {
+        return None;
+    }
+    let cause = if found.swept.spec.is_discrete() {
+        "a whole number cannot give the values between its steps"
+    } else {
+        "the metric may jump there; if not, more --refine-points and --samples will help"
     };
-    (sure_error(worst) > ACCEPTABLE_ERROR * impact).then(|| {
-        let (measured, expected) = (short(worst.measured.unwrap_or(f64::NAN)), short(worst.expected));
-        format!("at position {}, {} is {measured} instead of {expected}: {cause}", short(worst.position), found.metric)
-    })
+    let position = short(worst.position);
+    let measured = short(worst.measured.unwrap_or(f64::NAN));
+    let expected = short(worst.expected);
+    Some(format!("at position {position}, {} is {measured} instead of {expected}: {cause}", found.metric))
 }

@@ -15,12 +15,20 @@ pub(super) struct Slider {
 /// The part of the slider between two sampled values.
 #[derive(Debug, Clone)]
 struct Piece {
-    positions: [f64; 2],
-    values: [f64; 2],
-    means: [f64; 2],
+    start: Knot,
+    end: Knot,
     segment: usize,
 }
 
+/// A sampled value of the parameter, with its fitted mean and its position on the slider.
+#[derive(Debug, Clone, Copy)]
+struct Knot {
+    position: f64,
+    value: f64,
+    mean: f64,
+}
+
+/// What the slider gives at one position.
 pub(super) struct Stop {
     pub value: f64,
     pub expected: f64,
@@ -47,41 +55,56 @@ impl Slider {
     /// `None` if the metric does not move. Level parts and gaps get none of the slider.
     pub fn invert(profile: &Profile) -> Option<Self> {
         let runs = profile.runs();
-        let (fitted, mut pieces, mut travel) = (profile.fitted(&runs), Vec::<Piece>::new(), 0.0);
+        let fitted = profile.fitted(&runs);
+        let mut pieces = Vec::<Piece>::new();
+        let mut travel = 0.0;
         for run in &runs {
             let segment = pieces.last().map_or(0, |last| last.segment + 1);
             for point in *run.points.start()..*run.points.end() {
-                let (values, means) =
-                    ([profile.values[point], profile.values[point + 1]], [fitted[point], fitted[point + 1]]);
-                let change = (means[1] - means[0]).abs();
+                let change = (fitted[point + 1] - fitted[point]).abs();
                 if change > 0.0 {
-                    pieces.push(Piece { positions: [travel, travel + change], values, means, segment });
+                    let start = Knot { position: travel, value: profile.values[point], mean: fitted[point] };
+                    let end =
+                        Knot { position: travel + change, value: profile.values[point + 1], mean: fitted[point + 1] };
+                    pieces.push(Piece { start, end, segment });
                     travel += change;
                 }
             }
         }
-        pieces.iter_mut().for_each(|piece| piece.positions = piece.positions.map(|position| position / travel));
-        (!pieces.is_empty()).then(|| Self { spec: profile.spec.clone(), pieces })
+        if pieces.is_empty() {
+            return None;
+        }
+        for piece in &mut pieces {
+            piece.start.position /= travel;
+            piece.end.position /= travel;
+        }
+        Some(Self { spec: profile.spec.clone(), pieces })
     }
 
     pub fn at(&self, position: f64) -> Stop {
-        let index = self.pieces.partition_point(|piece| piece.positions[1] < position).min(self.pieces.len() - 1);
-        let Piece { positions: [start, end], values, means, segment } = self.pieces[index];
-        let part = if position >= end { 1.0 } else { ((position - start) / (end - start)).max(0.0) };
-        let between = |[from, to]: [f64; 2]| (1.0 - part) * from + part * to;
-        let value = self.spec.tidy(self.spec.at(between(values.map(|value| self.spec.position(value)))));
-        Stop { value, expected: between(means), segment }
+        let index = self.pieces.partition_point(|piece| piece.end.position < position).min(self.pieces.len() - 1);
+        let Piece { start, end, segment } = self.pieces[index];
+        let part = if position >= end.position {
+            1.0
+        } else {
+            ((position - start.position) / (end.position - start.position)).max(0.0)
+        };
+        let between = |from: f64, to: f64| (1.0 - part) * from + part * to;
+        let spec = &self.spec;
+        let value = spec.tidy(spec.at(between(spec.position(start.value), spec.position(end.value))));
+        Stop { value, expected: between(start.mean, end.mean), segment }
     }
 
     pub fn segments(&self) -> Vec<SliderSegment> {
         let describe = |pieces: &[Piece]| {
-            let (first, last) = (&pieces[0], &pieces[pieces.len() - 1]);
+            let first = &pieces[0];
+            let last = &pieces[pieces.len() - 1];
             SliderSegment {
-                label: if first.means[1] > first.means[0] { "rising" } else { "falling" }.into(),
-                positions: Interval { low: first.positions[0], high: last.positions[1] },
-                values: Interval { low: first.values[0], high: last.values[1] },
-                metric_from: first.means[0],
-                metric_to: last.means[1],
+                label: if first.end.mean > first.start.mean { "rising" } else { "falling" }.into(),
+                positions: Interval { low: first.start.position, high: last.end.position },
+                values: Interval { low: first.start.value, high: last.end.value },
+                metric_from: first.start.mean,
+                metric_to: last.end.mean,
             }
         };
         self.pieces.chunk_by(|a, b| a.segment == b.segment).map(describe).collect()

@@ -98,13 +98,15 @@ pub struct CurvePoint {
 
 impl Curve {
     pub(super) fn new(sweep: &Sweep, column: usize, metric: &MetricSpec, usable_band: Option<Interval>) -> Self {
-        let (profile, cells, failures) = (sweep.profile(column), sweep.cells(column), sweep.failures());
+        let profile = sweep.profile(column);
+        let cells = sweep.cells(column);
+        let failures = sweep.failures();
         let segments = if profile.spec.is_categorical() { Vec::new() } else { profile.segments() };
         let slope = |segment| gradient(&profile, profile.means(), segment);
         let within_bounds = |interval: Interval| interval.map(|end| metric.clamp(end));
 
         let points = profile.summaries.iter().enumerate().map(|(point, summary)| {
-            let gradient = segments.contains(&point).then(|| slope(point));
+            let gradient = if segments.contains(&point) { Some(slope(point)) } else { None };
             let margin =
                 || profile.margin(point, point + 1, ALPHA) / (profile.values[point + 1] - profile.values[point]);
             CurvePoint {

@@ -15,34 +15,18 @@ pub(super) fn sentence(curve: &Curve) -> String {
     let (Some(lowest), Some(highest)) = (defined.iter().min_by(by_mean), defined.iter().max_by(by_mean)) else {
         return format!("{metric} is undefined at every value of {param}.");
     };
-    let mean = |point: &CurvePoint| words::within(point.mean.unwrap_or_default(), curve.impact.unwrap_or_default());
-    let mut clauses = vec![match curve.stretches.as_slice() {
-        _ if defined.len() == 1 => {
-            format!("{metric} is defined only at {param}={}, so there is no curve", lowest.value)
-        }
-        _ if defined.iter().all(|point| point.n < 2) => {
-            format!("one sample per point cannot tell the effect of {param} on {metric} from noise")
-        }
-        _ if !curve.has_effect && curve.impact > Some(0.0) && defined.iter().all(|point| point.n < FEW_SAMPLES) => {
-            format!("{param} has no detectable effect on {metric}, but so few samples would miss much")
-        }
-        _ if !curve.has_effect => format!("{param} has no detectable effect on {metric}"),
-        [] => format!(
-            "{metric} is lowest with {param}={} ({}) and highest with {param}={} ({})",
-            lowest.value,
-            mean(lowest),
-            highest.value,
-            mean(highest)
-        ),
-        [only] if only.rising => format!("{param} raises {metric} from {} to {}", mean(lowest), mean(highest)),
-        [_] => format!("{param} lowers {metric} from {} to {}", mean(highest), mean(lowest)),
-        several => {
-            let moves = several.iter().map(|part| {
-                format!("{} until {}", if part.rising { "rises" } else { "falls" }, curve.swept.shown(part.high))
-            });
-            format!("{metric} is not monotonic in {param}: it {}", words::list(moves))
-        }
-    }];
+    let effect = if defined.len() == 1 {
+        format!("{metric} is defined only at {param}={}, so there is no curve", lowest.value)
+    } else if defined.iter().all(|point| point.n < 2) {
+        format!("one sample per point cannot tell the effect of {param} on {metric} from noise")
+    } else if curve.has_effect {
+        effect(curve, lowest, highest)
+    } else if curve.impact > Some(0.0) && defined.iter().all(|point| point.n < FEW_SAMPLES) {
+        format!("{param} has no detectable effect on {metric}, but so few samples would miss much")
+    } else {
+        format!("{param} has no detectable effect on {metric}")
+    };
+    let mut clauses = vec![effect];
     match (curve.score, curve.working_range) {
         (Some(0.9..), _) => clauses[0] += ", evenly",
         (_, Some(Interval { low, high })) => {
@@ -80,15 +64,41 @@ pub(super) fn sentence(curve: &Curve) -> String {
     clauses.join("; ") + "."
 }
 
+/// Which way the parameter moves the metric, given the points with the least and the greatest mean.
+fn effect(curve: &Curve, lowest: &CurvePoint, highest: &CurvePoint) -> String {
+    let Curve { param, metric, .. } = curve;
+    let mean = |point: &CurvePoint| words::within(point.mean.unwrap_or_default(), curve.impact.unwrap_or_default());
+    match curve.stretches.as_slice() {
+        [] => format!(
+            "{metric} is lowest with {param}={} ({}) and highest with {param}={} ({})",
+            lowest.value,
+            mean(lowest),
+            highest.value,
+            mean(highest)
+        ),
+        [only] if only.rising => format!("{param} raises {metric} from {} to {}", mean(lowest), mean(highest)),
+        [_] => format!("{param} lowers {metric} from {} to {}", mean(highest), mean(lowest)),
+        several => {
+            let moves = several.iter().map(|part| {
+                format!("{} until {}", if part.rising { "rises" } else { "falls" }, curve.swept.shown(part.high))
+            });
+            format!("{metric} is not monotonic in {param}: it {}", words::list(moves))
+        }
+    }
+}
+
 fn from_to(curve: &Curve, range: &Interval) -> String {
-    let (low, high) = (curve.swept.shown(range.low), curve.swept.shown(range.high));
+    let low = curve.swept.shown(range.low);
+    let high = curve.swept.shown(range.high);
     if low == high { format!("at {low}") } else { format!("from {low} to {high}") }
 }
 
 fn beyond_or_between(curve: &Curve, range: &Interval) -> String {
-    match range {
-        Interval { low, high } if *high == curve.swept.spec.max => format!("above {}", curve.swept.shown(*low)),
-        Interval { low, high } if *low == curve.swept.spec.min => format!("below {}", curve.swept.shown(*high)),
-        _ => from_to(curve, range),
+    if range.high == curve.swept.spec.max {
+        format!("above {}", curve.swept.shown(range.low))
+    } else if range.low == curve.swept.spec.min {
+        format!("below {}", curve.swept.shown(range.high))
+    } else {
+        from_to(curve, range)
     }
 }

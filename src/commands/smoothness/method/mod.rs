@@ -53,7 +53,9 @@ impl SmoothnessOptions {
     pub(crate) fn check(&self, sampler: &Sampler) -> Result<()> {
         check_steps(self.steps, self.refine_points)?;
         sampler.source().swept(&self.params)?;
-        self.usable.iter().try_for_each(|usable| usable.check(&sampler.metrics()))?;
+        for usable in &self.usable {
+            usable.check(&sampler.metrics())?;
+        }
         sampler.check_size(self.steps + self.refine_points, self.samples)
     }
 }
@@ -74,7 +76,9 @@ pub struct Smoothness {
 /// Sweeps each parameter with the others held, and describes how each metric's mean follows it.
 pub fn smoothness(sampler: &Sampler, options: &SmoothnessOptions) -> Result<Smoothness> {
     options.check(sampler)?;
-    let (metrics, mut tally, mut curves) = (sampler.metrics(), Tally::default(), Vec::new());
+    let metrics = sampler.metrics();
+    let mut tally = Tally::default();
+    let mut curves = Vec::new();
     for param in &sampler.source().swept(&options.params)? {
         let mut sweep =
             Sweep::run(sampler, param, &param.spec.steps(options.steps), 0..options.samples as u64, &mut tally)?;
@@ -93,6 +97,9 @@ fn gradient(profile: &Profile, means: &[f64], segment: usize) -> f64 {
 
 /// The paper's measure: the population standard deviation of the gradients, here with its interval.
 fn gradient_sd(profile: &Profile, segments: &[usize]) -> (Option<f64>, Option<Interval>) {
+    if segments.is_empty() {
+        return (None, None);
+    }
     let length: f64 = segments.iter().map(|&segment| profile.width(segment)).sum();
     let variance = |means: &[f64]| {
         let weighted =
@@ -100,7 +107,7 @@ fn gradient_sd(profile: &Profile, segments: &[usize]) -> (Option<f64>, Option<In
         let mean: f64 = weighted().map(|(weight, gradient)| weight * gradient).sum();
         weighted().map(|(weight, gradient)| weight * (gradient - mean).powi(2)).sum::<f64>()
     };
-    let Some(sd) = defined(variance(profile.means()).sqrt()).filter(|_| !segments.is_empty()) else {
+    let Some(sd) = defined(variance(profile.means()).sqrt()) else {
         return (None, None);
     };
     // Noise can only raise the estimate. The interval allows for that, and still holds the estimate itself.

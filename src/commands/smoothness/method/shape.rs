@@ -22,7 +22,8 @@ pub(super) struct Shape {
 
 impl Shape {
     pub fn of(profile: &Profile) -> Self {
-        let (runs, segments) = (profile.runs(), profile.segments());
+        let runs = profile.runs();
+        let segments = profile.segments();
         if runs.is_empty() || profile.spec.is_categorical() {
             return Self { has_effect: !runs.is_empty(), ..Self::default() };
         }
@@ -73,7 +74,8 @@ fn working_range(profile: &Profile, changes: &[f64], travel: f64) -> Interval {
         let mut left = share * travel;
         for (segment, size) in changes.iter().map(|change| change.abs()).enumerate() {
             if left <= size {
-                let (spec, part) = (&profile.spec, left / size);
+                let spec = &profile.spec;
+                let part = left / size;
                 let nudge = if spec.is_discrete() { rounding / (spec.max - spec.min) } else { 0.0 };
                 return spec.at(profile.positions[segment] + part * profile.width(segment) + nudge);
             }

@@ -87,17 +87,17 @@ impl Advice {
         in_detail: bool,
     ) {
         let tile = |node: usize| visibility.tiles[node];
-        let area = |Cluster { nodes, centre }: &Cluster| TileArea {
-            x: tile(*centre)[0],
-            y: tile(*centre)[1],
-            size: nodes.len(),
-            tiles: in_detail.then(|| nodes.iter().copied().map(tile).collect()),
+        let area = |Cluster { nodes, centre }: &Cluster| {
+            let [x, y] = tile(*centre);
+            let tiles = if in_detail { Some(nodes.iter().copied().map(tile).collect()) } else { None };
+            TileArea { x, y, size: nodes.len(), tiles }
         };
         let spawns = advice::spawn_points(visibility, thresholds);
         self.spawn_points = Some(spawns.iter().map(area).collect());
         if let Some(axes) = axes {
             let pairs = advice::connections(visibility, &spawns, axes);
-            self.connected_spawn_points = Some(pairs.chunk_by(|first, second| first[0] == second[0]).count());
+            self.connected_spawn_points =
+                Some(pairs.chunk_by(|[spawn, _], [next_spawn, _]| spawn == next_spawn).count());
             let named =
                 pairs.into_iter().map(|[spawn_point, critical_axis]| SpawnConnection { spawn_point, critical_axis });
             self.connections = Some(named.collect());
@@ -105,8 +105,9 @@ impl Advice {
         let (tutorial, route) = advice::outset(visibility, depths, thresholds);
         self.tutorial = tutorial.as_ref().map(area);
         if let Some(route) = route {
-            (self.start, self.exit, self.exit_depth) =
-                (Some(tile(route.start)), Some(tile(route.exit)), Some(route.steps));
+            self.start = Some(tile(route.start));
+            self.exit = Some(tile(route.exit));
+            self.exit_depth = Some(route.steps);
         }
     }
 }

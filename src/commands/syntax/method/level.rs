@@ -53,12 +53,15 @@ impl SyntaxLevel {
             width: grid.width(),
             height: grid.height(),
             pieces: floor.piece_sizes().len(),
-            grid: in_detail.then(|| grid.clone()),
+            grid: if in_detail { Some(grid.clone()) } else { None },
             has_walls: floor.piece_sizes() != [grid.width() * grid.height()],
             ..Self::default()
         };
         // One graph after the other, so that the two are never in memory together.
-        let axes = options.lines.map(|map| level.add_lines(&floor, map, options, workers)).transpose()?;
+        let axes = match options.lines {
+            Some(map) => Some(level.add_lines(&floor, map, options, workers)?),
+            None => None,
+        };
         if options.vga {
             level.add_tiles(&floor, axes.as_deref(), options, workers)?;
         }
@@ -67,7 +70,7 @@ impl SyntaxLevel {
 
     /// The nodes whose values are kept: all or none.
     fn kept(&self, nodes: usize) -> Vec<usize> {
-        (0..if self.grid.is_some() { nodes } else { 0 }).collect()
+        if self.grid.is_some() { (0..nodes).collect() } else { Vec::new() }
     }
 
     /// Returns the critical axes.
@@ -96,10 +99,13 @@ impl SyntaxLevel {
         let visibility = Visibility::new(floor, options.step, STEP_OPTION, workers)?;
         let Visibility { tiles, graph, .. } = &visibility;
         self.is_step_too_coarse = visibility.is_too_coarse;
-        let local = options.local.then(|| Local::of_all(graph, workers)).transpose()?;
+        let local = if options.local { Some(Local::of_all(graph, workers)?) } else { None };
         let depths = Depths::new(graph, options.radius, workers);
         let mut order = self.kept(tiles.len());
-        order.sort_by_key(|&node| (tiles[node][1], tiles[node][0]));
+        order.sort_by_key(|&node| {
+            let [x, y] = tiles[node];
+            (y, x)
+        });
         self.tiles = order.iter().map(|&node| tiles[node]).collect();
 
         let vga = self.vga.insert(SyntaxGraph::new(graph, &depths, order));

@@ -8,7 +8,7 @@ mod options;
 
 use std::any::Any;
 
-use pcgkit_core::words;
+use pcgkit_core::{Subject, bail_about, bail_option, words};
 pub use pcgkit_metrics::syntax::LineMap;
 pub use pcgkit_metrics::syntax::advice::Thresholds as AdviceThresholds;
 use rayon::prelude::*;
@@ -52,9 +52,10 @@ pub fn syntax(source: &Source, options: &SyntaxOptions) -> Result<Syntax> {
     syntax_with(source, options, Sampling { seed: options.seed, ..Sampling::default() })
 }
 
-pub(crate) fn syntax_with(source: &Source, options: &SyntaxOptions, sampling: Sampling) -> Result<Syntax> {
+pub(super) fn syntax_with(source: &Source, options: &SyntaxOptions, sampling: Sampling) -> Result<Syntax> {
     options.check(source)?;
-    let (mut levels, mut failures) = (Vec::new(), Vec::new());
+    let mut levels = Vec::new();
+    let mut failures = Vec::new();
     for outcome in each_level(source, options, sampling)? {
         match outcome {
             Ok(level) => levels.push(level),
@@ -63,7 +64,9 @@ pub(crate) fn syntax_with(source: &Source, options: &SyntaxOptions, sampling: Sa
     }
     let mut warnings = Vec::new();
     if let Some(first) = failures.first() {
-        let (name, id, cause) = (source.name(), &first.id, &first.message);
+        let name = source.name();
+        let id = &first.id;
+        let cause = &first.message;
         match (levels.len(), failures.len()) {
             (0, 1) => bail!("cannot analyse level `{id}` of {name}: {cause}"),
             (0, all) => bail!("cannot analyse any of the {all} levels of {name}; the first (`{id}`): {cause}"),
@@ -95,12 +98,22 @@ fn each_level(
         let grids: Vec<&TileGrid> = corpus.levels().map(|(_, grid)| grid).collect();
         let count = grids.len();
         if count < corpus.ids.len() {
-            bail!("{} holds {}, and this needs tile grids", corpus.name(), corpus.kind.name());
+            bail_about!(
+                Subject::Source(source.name()),
+                "{} holds {}, and this needs tile grids",
+                corpus.name(),
+                corpus.kind.name()
+            );
         }
-        sampling.progress.iter().for_each(|progress| progress.expect(count));
+        if let Some(progress) = &sampling.progress {
+            progress.expect(count);
+        }
         let levels = grids.into_par_iter().enumerate().with_max_len(1).map(|(row, grid)| {
             let outcome = label(corpus.ids[row].clone(), None, analyse(row, count, grid).map_err(refused));
-            sampling.progress.iter().try_for_each(|progress| progress.advance(1)).map(|()| outcome)
+            if let Some(progress) = &sampling.progress {
+                progress.advance(1)?;
+            }
+            Ok(outcome)
         });
         return levels.collect();
     }
@@ -153,11 +166,12 @@ fn remarks(levels: &[SyntaxLevel], options: &SyntaxOptions) -> Result<Vec<String
         "the axial lines do not all join up; each group is analysed by itself",
     );
     if let Some([x, y]) = options.from {
-        let lacks =
-            |level: &SyntaxLevel| level.vga.iter().filter_map(|vga| vga.measure("step_depth")).all(|it| it.n == 0);
+        let lacks = |level: &SyntaxLevel| {
+            level.vga.iter().filter_map(|vga| vga.measure("step_depth")).all(|depth| depth.n == 0)
+        };
         let cause = format!("--from {x},{y} is no open tile of the visibility graph (columns and rows count from 0)");
         if levels.iter().all(lacks) {
-            bail!("{cause}");
+            bail_option!("from", "{cause}");
         }
         remark(&lacks, &format!("{cause}, so there is no step depth"));
     }

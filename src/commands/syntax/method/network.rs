@@ -54,7 +54,8 @@ fn by_name<S: Serializer>(measures: &[NodeMeasure], serializer: S) -> Result<S::
 impl SyntaxGraph {
     /// Keeps the values of the nodes that `order` lists, in that order: all, or none.
     pub(super) fn new(graph: &Graph, depths: &Depths, order: Vec<usize>) -> Self {
-        let (mut numbers, mut unused) = (vec![None; graph.piece_sizes().len()], 0..);
+        let mut numbers = vec![None; graph.piece_sizes().len()];
+        let mut unused = 0..;
         let mut number = |piece: u32| *numbers[piece as usize].get_or_insert_with(|| unused.next().unwrap_or_default());
         let mut network = Self {
             count: graph.nodes(),

@@ -1,10 +1,11 @@
 //! What to analyse, and how.
 
+use pcgkit_core::{Subject, bail_about, bail_option};
 use pcgkit_metrics::syntax::Settings;
 
 use super::{AdviceThresholds, LineMap};
 use crate::commands::shared::check_range;
-use crate::{Result, Source, bail};
+use crate::{Result, Source};
 
 const MOST_SAMPLES: usize = 100_000;
 
@@ -55,20 +56,27 @@ impl SyntaxOptions {
             ("axis_threshold", axis.to_string()),
             ("tutorial_share", tutorial.to_string()),
         ] {
-            Settings::default()
-                .set(name, &value)
-                .map_err(|error| error.context(format!("--{}", name.replace('_', "-"))))?;
+            let option = name.replace('_', "-");
+            let outcome = Settings::default().set(name, &value);
+            outcome.map_err(|error| error.context(format_args!("--{option}")).about_option(&option))?;
         }
         check_range("samples", self.samples, 1..=MOST_SAMPLES)?;
         if !self.vga && self.lines.is_none() {
-            bail!("--no-vga and --lines none leave nothing to analyse");
+            bail_option!("no-vga", "--no-vga and --lines none leave nothing to analyse");
         }
         if !self.vga && (self.local || self.from.is_some() || self.step > 1) {
-            bail!("--local, --from and --step are for the visibility graph, which --no-vga leaves out");
+            bail_option!(
+                "no-vga",
+                "--local, --from and --step are for the visibility graph, which --no-vga leaves out"
+            );
         }
-        match source {
-            Source::Table(_) => bail!("`{}` is a table of measurements; Space Syntax needs the levels", source.name()),
-            _ => Ok(()),
+        if let Source::Table(_) = source {
+            let name = source.name();
+            bail_about!(
+                Subject::Source(name.clone()),
+                "`{name}` is a table of measurements; Space Syntax needs the levels"
+            );
         }
+        Ok(())
     }
 }

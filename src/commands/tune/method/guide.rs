@@ -4,7 +4,7 @@ use pcgkit_core::Rng;
 use pcgkit_stats::gaussian_process::{Belief, Kernel, Observation};
 use rayon::prelude::*;
 
-use super::space::Space;
+use super::space::TunedParams;
 use super::target::Band;
 use super::trial::{self, LEAST_DEFINED, Trial};
 
@@ -26,22 +26,30 @@ pub(super) struct Guide {
     adapted_at: usize,
 }
 
+/// A place that could be tried, with what the models expect of it.
+struct Prospect {
+    place: Vec<f64>,
+    /// The log of its chance to meet all targets, less the penalty for crowding.
+    promise: f64,
+    loss: f64,
+}
+
 impl Guide {
-    pub fn new(space: &Space, targets: usize) -> Self {
+    pub fn new(space: &TunedParams, targets: usize) -> Self {
         let kernel = Kernel::new(space.params.iter().map(|param| param.spec.is_categorical()).collect());
         Self { kernels: vec![kernel; targets + 1], adapted_at: 0 }
     }
 
     /// Places to try, the most promising first.
-    pub fn propose(&mut self, scene: &Scene, rng: &mut Rng) -> Vec<Vec<f64>> {
-        let Scene { space, bands, trials, .. } = *scene;
-        let mut seen = scene.best_of_each_neighbourhood(3, BEST_SEEN);
+    pub fn propose(&mut self, state: &SearchState, rng: &mut Rng) -> Vec<Vec<f64>> {
+        let SearchState { space, bands, trials, .. } = *state;
+        let mut seen = state.best_of_each_neighbourhood(3, BEST_SEEN);
         seen.extend(trials.len().saturating_sub(LATEST_SEEN)..trials.len());
         seen.sort_unstable();
         seen.dedup();
         let seen: Vec<&Trial> = seen.into_iter().map(|index| &trials[index]).collect();
         let observations: Vec<Vec<Observation>> =
-            (0..=bands.len()).map(|output| observe(&seen, output, scene.usual)).collect();
+            (0..=bands.len()).map(|output| observe(&seen, output, state.usual)).collect();
         if 4 * trials.len() >= 5 * self.adapted_at {
             let learnable = self.kernels.par_iter_mut().zip(&observations).filter(|(_, seen)| !seen.is_empty());
             learnable.for_each(|(kernel, seen)| kernel.adapt(seen));
@@ -51,7 +59,7 @@ impl Guide {
             .kernels
             .iter()
             .zip(&observations)
-            .map(|(kernel, seen)| (!seen.is_empty()).then(|| kernel.fit(seen)))
+            .map(|(kernel, seen)| if seen.is_empty() { None } else { Some(kernel.fit(seen)) })
             .collect();
 
         let judge = |place: Vec<f64>| {
@@ -68,27 +76,28 @@ impl Guide {
             };
             let chance = chances.sum::<f64>() + defined.log_chance_within(LEAST_DEFINED, f64::INFINITY);
             let neighbours = trials.iter().filter(|trial| space.is_within(NEIGHBOURHOOD, &trial.place, &place)).count();
-            (chance - CROWDING * neighbours as f64, loss, place)
+            Prospect { place, promise: chance - CROWDING * neighbours as f64, loss }
         };
-        let mut judged: Vec<_> = scene.candidates(rng).into_par_iter().map(judge).collect();
-        judged.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut judged: Vec<_> = state.candidates(rng).into_par_iter().map(judge).collect();
+        judged.sort_by(|a, b| b.promise.total_cmp(&a.promise));
         // A second look around the best of them finds what a first scattering is too coarse for.
-        let closer: Vec<_> =
-            (0..CANDIDATES / 2).filter_map(|index| Some(space.near(&judged.get(index % PARENTS)?.2, rng))).collect();
-        judged.par_extend(closer.into_par_iter().filter(|place| scene.is_free(place)).map(judge));
-        judged.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let closer: Vec<_> = (0..CANDIDATES / 2)
+            .filter_map(|index| Some(space.near(&judged.get(index % PARENTS)?.place, rng)))
+            .collect();
+        judged.par_extend(closer.into_par_iter().filter(|place| state.is_free(place)).map(judge));
+        judged.sort_by(|a, b| b.promise.total_cmp(&a.promise));
         // Where no place has a chance, chances only explore. The nearest miss must be pursued as well.
-        if let Some(nearest) = (0..judged.len()).min_by(|&a, &b| judged[a].1.total_cmp(&judged[b].1)) {
+        if let Some(nearest) = (0..judged.len()).min_by(|&a, &b| judged[a].loss.total_cmp(&judged[b].loss)) {
             judged[..=nearest].rotate_right(1);
         }
-        judged.into_iter().map(|(_, _, place)| place).collect()
+        judged.into_iter().map(|prospect| prospect.place).collect()
     }
 }
 
 /// The state of a search, as the guide needs it.
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a> {
-    pub space: &'a Space,
+pub(super) struct SearchState<'a> {
+    pub space: &'a TunedParams,
     pub bands: &'a [Band],
     pub trials: &'a [Trial],
     /// The trials' indices, the least loss first.
@@ -99,7 +108,7 @@ pub(super) struct Scene<'a> {
     pub taken: &'a [Vec<f64>],
 }
 
-impl Scene<'_> {
+impl SearchState<'_> {
     /// Whether a place would be a new kind of solution.
     pub fn is_free(&self, place: &[f64]) -> bool {
         !self.taken.iter().any(|taken| self.space.are_alike(taken, place))

@@ -11,18 +11,18 @@ mod space;
 mod target;
 mod trial;
 
-use pcgkit_core::Seeds;
+use pcgkit_core::{Seeds, bail_option};
 use serde::Serialize;
 
 use self::race::Race;
 pub use self::solution::{Solution, TargetOutcome};
-use self::space::Space;
+use self::space::TunedParams;
 use self::target::Band;
 pub use self::target::Target;
 use crate::commands::shared::check_range;
 use crate::commands::shared::expression::beyond_bounds;
 use crate::sample::Tally;
-use crate::{ParamRange, Result, Sampler, Value, bail};
+use crate::{ParamRange, Result, Sampler, Value};
 
 const MOST_BUDGET: usize = 1_000_000;
 const MOST_SOLUTIONS: usize = 20;
@@ -74,22 +74,22 @@ impl TuneOptions {
     }
 
     /// Refuses what [`tune`] would, without sampling.
-    pub(crate) fn check(&self, sampler: &Sampler) -> Result<()> {
+    pub(super) fn check(&self, sampler: &Sampler) -> Result<()> {
         self.race(sampler).map(drop)
     }
 
     fn race<'a>(&self, sampler: &'a Sampler) -> Result<Race<'a>> {
         if self.targets.is_empty() {
-            bail!("there is nothing to tune for; give a --target");
+            bail_option!("target", "there is nothing to tune for; give a --target");
         }
         if self.tolerance.is_some_and(|tolerance| tolerance.is_nan() || tolerance <= 0.0) {
-            bail!("--tolerance must be above 0");
+            bail_option!("tolerance", "--tolerance must be above 0");
         }
         check_range("budget", self.budget, 1..=MOST_BUDGET)?;
         check_range("solutions", self.solutions, 1..=MOST_SOLUTIONS)?;
         sampler.check_size(MOST_SOLUTIONS + MOST_DISAPPOINTMENTS, self.samples)?;
         let bands = self.targets.iter().map(|target| target.band(&sampler.metrics(), self.tolerance));
-        let space = Space { params: sampler.source().randomized(&self.params)? };
+        let space = TunedParams { params: sampler.source().randomized(&self.params)? };
         Ok(Race::new(sampler, space, bands.collect::<Result<Vec<Band>>>()?, self.search))
     }
 }
@@ -125,13 +125,16 @@ pub struct Tuned {
 /// Searches the parameters for settings whose mean output meets the targets.
 pub fn tune(sampler: &Sampler, options: &TuneOptions) -> Result<Tuned> {
     let mut race = options.race(sampler)?;
-    let (mut confirmed, mut samples_to_first) = (Vec::<(Solution, Tally)>::new(), None);
+    let mut confirmed: Vec<Confirmation> = Vec::new();
+    let mut samples_to_first = None;
     // A tenth of the budget is kept for telling the nearest misses apart.
     let mut limit = options.budget - options.budget / 10;
     while race.taken.len() < options.solutions && confirmed.len() < race.taken.len() + MOST_DISAPPOINTMENTS {
         let Some(winner) = race.next_winner(limit)? else { break };
-        confirmed.push(confirm(&mut race, winner, confirmed.len(), options)?);
-        if confirmed[confirmed.len() - 1].0.met {
+        let confirmation = confirm(&mut race, winner, confirmed.len(), options)?;
+        let is_met = confirmation.solution.met;
+        confirmed.push(confirmation);
+        if is_met {
             race.taken.push(race.trials[winner].place.clone());
             // There may be no other solution, so the search for more gets a bounded share.
             let first = *samples_to_first.get_or_insert(race.tally.total);
@@ -141,22 +144,25 @@ pub fn tune(sampler: &Sampler, options: &TuneOptions) -> Result<Tuned> {
     if race.taken.is_empty() {
         let nearest = race.nearest(options.budget)?;
         confirmed = vec![confirm(&mut race, nearest, confirmed.len(), options)?];
-        samples_to_first = confirmed[0].0.met.then_some(race.tally.total);
+        samples_to_first = if confirmed[0].solution.met { Some(race.tally.total) } else { None };
     } else {
-        confirmed.retain(|(solution, _)| solution.met);
-        confirmed.sort_by(|a, b| b.0.share_meeting.total_cmp(&a.0.share_meeting));
+        confirmed.retain(|confirmation| confirmation.solution.met);
+        confirmed.sort_by(|a, b| b.solution.share_meeting.total_cmp(&a.solution.share_meeting));
     }
+    let best = &confirmed[0];
+
     let mut warnings = race.tally.failure_warning().into_iter().collect::<Vec<_>>();
     for (target, band) in options.targets.iter().zip(&race.bands) {
-        let beyond = beyond_bounds(&sampler.metrics()[band.column], band.low, band.high);
-        warnings.extend(beyond.map(|why| format!("`{target}` can never be met: {why}")));
+        if let Some(why) = beyond_bounds(&sampler.metrics()[band.column], band.low, band.high) {
+            warnings.push(format!("`{target}` can never be met: {why}"));
+        }
     }
-    warnings.extend(confirmed[0].1.warnings().unwrap_or_else(|error| vec![error.to_string()]));
+    warnings.extend(best.tally.warnings().unwrap_or_else(|error| vec![error.to_string()]));
     Ok(Tuned {
         source: sampler.source().label(),
-        met: confirmed[0].0.met,
-        params: confirmed[0].0.params.clone(),
-        solutions: confirmed.into_iter().map(|(solution, _)| solution).collect(),
+        met: best.solution.met,
+        params: best.solution.params.clone(),
+        solutions: confirmed.into_iter().map(|confirmation| confirmation.solution).collect(),
         settings_tried: race.trials.len(),
         search_samples: race.tally.total,
         samples_to_first,
@@ -165,12 +171,21 @@ pub fn tune(sampler: &Sampler, options: &TuneOptions) -> Result<Tuned> {
     })
 }
 
+/// How a trial did on fresh seeds.
+struct Confirmation {
+    solution: Solution,
+    /// Counts the fresh samples.
+    tally: Tally,
+}
+
 /// Samples a trial on seeds that neither the search nor an earlier confirmation has used.
-fn confirm(race: &mut Race, trial: usize, earlier: usize, options: &TuneOptions) -> Result<(Solution, Tally)> {
+fn confirm(race: &mut Race, trial: usize, earlier: usize, options: &TuneOptions) -> Result<Confirmation> {
     race.trials[trial].is_settled = true;
-    let (sampler, values) = (race.sampler, &race.trials[trial].values);
+    let sampler = race.sampler;
+    let values = &race.trials[trial].values;
     let first = Seeds::COUNT / 2 + (earlier * options.samples) as u64;
     let fresh = sampler.run(sampler.plan(vec![values.clone()], first..first + options.samples as u64))?;
     let tuned: Vec<usize> = race.space.params.iter().map(|param| param.index).collect();
-    Ok((Solution::judge(sampler.source(), &tuned, values, &fresh, &options.targets, &race.bands), Tally::of(&fresh)))
+    let solution = Solution::judge(sampler.source(), &tuned, values, &fresh, &options.targets, &race.bands);
+    Ok(Confirmation { solution, tally: Tally::of(&fresh) })
 }

@@ -5,8 +5,8 @@ use pcgkit_core::Rng;
 use pcgkit_stats::summary::Summary;
 
 use super::TuneSearch;
-use super::guide::{Guide, Scene};
-use super::space::Space;
+use super::guide::{Guide, SearchState};
+use super::space::TunedParams;
 use super::target::Band;
 use super::trial::Trial;
 use crate::sample::{Plan, Tally};
@@ -19,7 +19,7 @@ const SPACING: f64 = 0.06;
 
 pub(super) struct Race<'a> {
     pub sampler: &'a Sampler,
-    pub space: Space,
+    pub space: TunedParams,
     pub bands: Vec<Band>,
     pub trials: Vec<Trial>,
     /// The solutions so far, which further ones must differ from.
@@ -31,16 +31,17 @@ pub(super) struct Race<'a> {
 }
 
 impl<'a> Race<'a> {
-    pub fn new(sampler: &'a Sampler, space: Space, bands: Vec<Band>, search: TuneSearch) -> Self {
-        let guide = (search == TuneSearch::Guided).then(|| Guide::new(&space, bands.len()));
-        let (trials, taken, tally) = Default::default();
-        Self { sampler, space, bands, trials, taken, tally, guide, rng: Rng::new(sampler.sampling.seed) }
+    pub fn new(sampler: &'a Sampler, space: TunedParams, bands: Vec<Band>, search: TuneSearch) -> Self {
+        let guide = if search == TuneSearch::Guided { Some(Guide::new(&space, bands.len())) } else { None };
+        let rng = Rng::new(sampler.sampling.seed);
+        Self { sampler, space, bands, trials: Vec::new(), taken: Vec::new(), tally: Tally::default(), guide, rng }
     }
 
     /// Goes on until a trial seems to meet the targets, or the search has made `limit` samples.
     pub fn next_winner(&mut self, limit: usize) -> Result<Option<usize>> {
         loop {
-            let (ranked, left) = (self.ranked(), limit.saturating_sub(self.tally.total));
+            let ranked = self.ranked();
+            let left = limit.saturating_sub(self.tally.total);
             let usual = self.usual_variance(&ranked);
             let is_free = |trial: &Trial| {
                 !trial.is_settled && !self.taken.iter().any(|taken| self.space.are_alike(taken, &trial.place))
@@ -63,11 +64,13 @@ impl<'a> Race<'a> {
                 }
                 _ => false,
             };
-            let hopeful = open().find(is_hopeful).map(|index| (index, self.trials[index].samples()));
-            match hopeful {
-                Some((index, samples)) if samples <= left => self.sample(index..index + 1, samples)?,
-                _ if !self.try_more(&ranked, &usual, left)? => return Ok(None),
-                _ => {}
+            let hopeful = open().find(is_hopeful);
+            if let Some(index) = hopeful
+                && self.trials[index].samples() <= left
+            {
+                self.double_samples(index)?;
+            } else if !self.try_more(&ranked, &usual, left)? {
+                return Ok(None);
             }
         }
     }
@@ -75,17 +78,21 @@ impl<'a> Race<'a> {
     /// The best trial, once the few best have had enough samples to be told apart or `limit` is reached.
     pub fn nearest(&mut self, limit: usize) -> Result<usize> {
         loop {
-            let (ranked, left) = (self.ranked(), limit.saturating_sub(self.tally.total));
-            match ranked
-                .iter()
-                .take(3)
-                .map(|&index| (index, self.trials[index].samples()))
-                .find(|&(_, samples)| samples < 32 && samples <= left)
-            {
-                Some((index, samples)) => self.sample(index..index + 1, samples)?,
+            let ranked = self.ranked();
+            let left = limit.saturating_sub(self.tally.total);
+            let can_use_more = |&index: &usize| {
+                let samples = self.trials[index].samples();
+                samples < 32 && samples <= left
+            };
+            match ranked.iter().copied().take(3).find(can_use_more) {
+                Some(index) => self.double_samples(index)?,
                 None => return Ok(ranked[0]),
             }
         }
+    }
+
+    fn double_samples(&mut self, trial: usize) -> Result<()> {
+        self.sample(trial..trial + 1, self.trials[trial].samples())
     }
 
     /// Starts a round of new trials. False if no samples or no untried settings are left.
@@ -93,16 +100,18 @@ impl<'a> Race<'a> {
         let Self { space, bands, trials, taken, rng, .. } = self;
         // A long search is one of small differences, and takes larger steps so that the guide's cost stays small.
         let each = (2 + trials.len() / 100).min(MOST_SAMPLES).min(left.max(1));
-        let wanted =
-            if trials.is_empty() { 8 + 2 * space.params.len() } else { (trials.len() / 10).max(4) }.min(left / each);
-        let scene = Scene { space, bands, trials, ranked, usual, taken };
+        let round_size = if trials.is_empty() { 8 + 2 * space.params.len() } else { (trials.len() / 10).max(4) };
+        let wanted = round_size.min(left / each);
+        if wanted == 0 {
+            return Ok(false);
+        }
+        let state = SearchState { space, bands, trials, ranked, usual, taken };
         let mut places = match &mut self.guide {
-            _ if wanted == 0 => return Ok(false),
             Some(_) if trials.is_empty() => vec![space.place_of(self.sampler.source().values())],
-            Some(guide) => guide.propose(&scene, rng),
+            Some(guide) => guide.propose(&state, rng),
             None => Vec::new(),
         };
-        places.extend((0..20 * wanted).map(|_| space.random(rng)).filter(|place| scene.is_free(place)));
+        places.extend((0..20 * wanted).map(|_| space.random(rng)).filter(|place| state.is_free(place)));
         let first = trials.len();
         for place in places {
             if trials.len() < first + wanted
@@ -116,13 +125,15 @@ impl<'a> Race<'a> {
         }
         let new = first..trials.len();
         self.sample(new.clone(), each)?;
-        self.tally.check().map(|()| !new.is_empty())
+        self.tally.check()?;
+        Ok(!new.is_empty())
     }
 
     /// Gives `more` samples to each of some trials. Each has seeds of its own: on shared ones, a few odd
     /// levels would mislead the whole search in the same direction.
     fn sample(&mut self, which: std::ops::Range<usize>, more: usize) -> Result<()> {
-        let (seeds, trials) = (self.sampler.seeds(), &mut self.trials[which.clone()]);
+        let seeds = self.sampler.seeds();
+        let trials = &mut self.trials[which.clone()];
         let rows = which.zip(trials.iter()).flat_map(|(index, trial)| {
             let first = (2 * MOST_SAMPLES * index + trial.samples()) as u64;
             (first..first + more as u64).map(move |replicate| (seeds.get(replicate), trial.values.clone()))
@@ -136,9 +147,10 @@ impl<'a> Race<'a> {
     }
 
     fn ranked(&self) -> Vec<usize> {
-        let mut losses: Vec<(f64, usize)> = self.trials.iter().map(|trial| trial.loss(&self.bands)).zip(0..).collect();
-        losses.sort_by(|a, b| a.0.total_cmp(&b.0));
-        losses.into_iter().map(|(_, index)| index).collect()
+        let losses: Vec<f64> = self.trials.iter().map(|trial| trial.loss(&self.bands)).collect();
+        let mut ranked: Vec<usize> = (0..losses.len()).collect();
+        ranked.sort_by(|&a, &b| losses[a].total_cmp(&losses[b]));
+        ranked
     }
 
     /// Each target's variance between seeds, on average over the best trials.

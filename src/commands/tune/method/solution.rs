@@ -89,8 +89,8 @@ impl Solution {
                 share_meeting: share(&|row| meets(band, row)),
             }
         };
-        let (targets, named): (Vec<TargetOutcome>, _) =
-            (targets.iter().zip(bands).map(outcome).collect(), source.named(values));
+        let targets: Vec<TargetOutcome> = targets.iter().zip(bands).map(outcome).collect();
+        let named = source.named(values);
         Self {
             source: source.arguments_at(values),
             params: tuned.iter().map(|&index| named[index].clone()).collect(),

@@ -8,11 +8,11 @@ use crate::source::Swept;
 /// Two solutions are different if some parameter differs by this share of its range.
 const DIFFERENT: f64 = 0.2;
 
-pub(super) struct Space {
+pub(super) struct TunedParams {
     pub params: Vec<Swept>,
 }
 
-impl Space {
+impl TunedParams {
     /// The value of each tuned parameter at a place, with its index. Values are short enough to type.
     pub fn values(&self, place: &[f64]) -> Vec<(usize, f64)> {
         let value = |(Swept { index, spec }, &position): (&Swept, &f64)| {
@@ -41,17 +41,17 @@ impl Space {
 
     /// A place near `from`: a few parameters move, by steps of any size from a nudge to half the range.
     pub fn near(&self, from: &[f64], rng: &mut Rng) -> Vec<f64> {
-        let (reach, surely) = (0.5 * 0.005_f64.powf(rng.unit()), rng.index(from.len()));
+        let reach = 0.5 * 0.005_f64.powf(rng.unit());
+        let surely = rng.index(from.len());
         let moves = |(number, (param, &position)): (usize, (&Swept, &f64))| {
             let spec = &param.spec;
             if number != surely && !rng.chance((2.0 / from.len() as f64).min(0.5)) {
                 return position;
             }
-            let step = match spec.kind {
-                _ if spec.is_categorical() => return spec.position(spec.draw(rng.unit())),
-                ParamKind::Int => reach.max(0.8 / (spec.max - spec.min)),
-                _ => reach,
-            };
+            if spec.is_categorical() {
+                return spec.position(spec.draw(rng.unit()));
+            }
+            let step = if spec.kind == ParamKind::Int { reach.max(0.8 / (spec.max - spec.min)) } else { reach };
             spec.position(spec.at(position + step * rng.normal()))
         };
         self.params.iter().zip(from).enumerate().map(moves).collect()

@@ -3,23 +3,26 @@
 use std::fmt;
 use std::str::FromStr;
 
+use pcgkit_core::Subject;
+
 use crate::{Error, MetricSpec, ParamRange, Result, bail};
 
 /// The default tolerance, as a share of the metric's range or else of the wanted value.
 const TOLERANCE: f64 = 0.02;
 
-/// A wish for one metric, parsed from `density=0.45`, `density=0.45+-0.01`, `regions=2..4` or `openness>=0.5`.
+/// What one metric's mean should be, parsed from `density=0.45`, `density=0.45+-0.01`, `regions=2..4` or
+/// `openness>=0.5`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Target {
     metric: String,
-    wish: Wish,
+    kind: TargetKind,
     text: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Wish {
-    Near(f64, Option<f64>),
-    Between(f64, f64),
+enum TargetKind {
+    Near { value: f64, tolerance: Option<f64> },
+    Between { low: f64, high: f64 },
 }
 
 /// A target with its tolerance settled.
@@ -51,20 +54,23 @@ impl FromStr for Target {
             Ok(number) if number.is_finite() => Ok(number),
             _ => bail!("`{}` is not a number", text.trim()),
         };
-        let wish = match (operator, wanted.split_once("+-").or(wanted.split_once('±'))) {
-            (">=", _) => Wish::Between(number(wanted)?, f64::INFINITY),
-            (">", _) => Wish::Between(number(wanted)?.next_up(), f64::INFINITY),
-            ("<=", _) => Wish::Between(f64::NEG_INFINITY, number(wanted)?),
-            ("<", _) => Wish::Between(f64::NEG_INFINITY, number(wanted)?.next_down()),
+        let kind = match (operator, wanted.split_once("+-").or(wanted.split_once('±'))) {
+            (">=", _) => TargetKind::Between { low: number(wanted)?, high: f64::INFINITY },
+            (">", _) => TargetKind::Between { low: number(wanted)?.next_up(), high: f64::INFINITY },
+            ("<=", _) => TargetKind::Between { low: f64::NEG_INFINITY, high: number(wanted)? },
+            ("<", _) => TargetKind::Between { low: f64::NEG_INFINITY, high: number(wanted)?.next_down() },
             ("=" | "==", Some((_, tolerance))) if number(tolerance)? <= 0.0 => bail!("the tolerance must be above 0"),
-            ("=" | "==", Some((value, tolerance))) => Wish::Near(number(value)?, Some(number(tolerance)?)),
-            ("=" | "==", None) if wanted.contains("..") => {
-                ParamRange::parse_ends(wanted).map(|(low, high)| Wish::Between(low, high))?
+            ("=" | "==", Some((value, tolerance))) => {
+                TargetKind::Near { value: number(value)?, tolerance: Some(number(tolerance)?) }
             }
-            ("=" | "==", None) => Wish::Near(number(wanted)?, None),
+            ("=" | "==", None) if wanted.contains("..") => {
+                let (low, high) = ParamRange::parse_ends(wanted)?;
+                TargetKind::Between { low, high }
+            }
+            ("=" | "==", None) => TargetKind::Near { value: number(wanted)?, tolerance: None },
             _ => bail!("`{operator}` is no comparison; use =, <, <=, > or >="),
         };
-        Ok(Self { metric: metric.trim().into(), wish, text: text.trim().into() })
+        Ok(Self { metric: metric.trim().into(), kind, text: text.trim().into() })
     }
 }
 
@@ -82,22 +88,25 @@ impl Target {
 
     pub(super) fn band(&self, measured: &[MetricSpec], tolerance: Option<f64>) -> Result<Band> {
         let Some(column) = measured.iter().position(|spec| spec.name == self.metric) else {
-            bail!("the target `{self}` needs the metric `{}`, which the sampler does not measure", self.metric);
+            let metric = &self.metric;
+            let message =
+                format!("the target `{self}` needs the metric `{metric}`, which the sampler does not measure");
+            return Err(Error::from(message).about(Subject::Metric(metric.clone())).about_option("target"));
         };
         let range = measured[column].max.zip(measured[column].min).map(|(max, min)| max - min);
         let usual = |wanted: f64| {
             TOLERANCE * range.into_iter().chain([wanted.abs()]).find(|&size| size > 1e-300).unwrap_or(1.0)
         };
-        let (low, high, unit) = match self.wish {
-            Wish::Near(wanted, own) => {
-                let tolerance = own.or(tolerance).unwrap_or(usual(wanted));
-                (wanted - tolerance, wanted + tolerance, tolerance)
+        Ok(match self.kind {
+            TargetKind::Near { value, tolerance: own } => {
+                let tolerance = own.or(tolerance).unwrap_or(usual(value));
+                Band { column, low: value - tolerance, high: value + tolerance, unit: tolerance }
             }
-            Wish::Between(low, high) => {
-                (low, high, usual(if high.is_finite() { high } else { low }).min((high - low) / 2.0))
+            TargetKind::Between { low, high } => {
+                let finite_end = if high.is_finite() { high } else { low };
+                Band { column, low, high, unit: usual(finite_end).min((high - low) / 2.0) }
             }
-        };
-        Ok(Band { column, low, high, unit })
+        })
     }
 }
 
@@ -123,7 +132,8 @@ mod tests {
         let bands = ["share=0.5", "steps = 100", "steps=8+-1", "steps=2..4", "share>=0.9"].map(ends);
         assert_eq!(bands, [(0.48, 0.52), (98.0, 102.0), (7.0, 9.0), (2.0, 4.0), (0.9, f64::INFINITY)]);
         assert_eq!(ends("share=25%..50%"), (0.25, 0.5));
-        assert!(ends("steps<3").1 < 3.0);
+        let (_, high) = ends("steps<3");
+        assert!(high < 3.0);
     }
 
     #[test]

@@ -24,7 +24,9 @@ impl Trial {
     }
 
     pub fn add<'a>(&mut self, outputs: impl Iterator<Item = &'a [f64]>) {
-        self.outputs.iter_mut().zip(outputs).for_each(|(all, more)| all.extend_from_slice(more));
+        for (all, more) in self.outputs.iter_mut().zip(outputs) {
+            all.extend_from_slice(more);
+        }
         self.summaries = self.outputs.iter().map(|values| Summary::of(values)).collect();
     }
 
