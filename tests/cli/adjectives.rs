@@ -24,7 +24,9 @@ fn sampling_fills_space_and_never_overwrites_labels() {
     assert!(text.starts_with("id,seed,param.isc,param.itr,") && text.contains(",open,rocky#2\n"), "{text}");
     let rows = folder.csv("s/labels.csv");
     let mut quarters = [0; 4];
-    rows.iter().for_each(|row| quarters[((number(row, "param.isc") * 4.0) as usize).min(3)] += 1);
+    for row in &rows {
+        quarters[((number(row, "param.isc") * 4.0) as usize).min(3)] += 1;
+    }
     assert_eq!(quarters, [4; 4]);
     assert!(rows.iter().all(|row| row["param.dl"] == "3" && row["open"].is_empty()));
     assert!(folder.path("s/pictures/15.png").exists());
@@ -127,10 +129,9 @@ fn wordnet_is_looked_for_in_its_home() {
 fn parameter_analyses_work_on_content_that_is_no_grid() {
     let folder = Folder::new();
     folder.report("smoothness terrain:size=32 --param sea_level --metric land --samples 2 --steps 3");
-    folder
-        .csv("out/smoothness.csv")
-        .iter()
-        .for_each(|row| assert_near(number(row, "mean"), 1.0 - number(row, "value"), 0.01));
+    for row in &folder.csv("out/smoothness.csv") {
+        assert_near(number(row, "mean"), 1.0 - number(row, "value"), 0.01);
+    }
     folder.report("codependence tree:levels=2 --param scale,ratio --metric height --samples 4 --steps 3");
     assert!(
         folder

@@ -101,7 +101,8 @@ fn the_checks_of_a_file_use_its_folder_and_write_junit_and_markdown() {
     let (status, rules) = check(&folder, "--config game --samples 40");
     assert_eq!((status, rules.len(), &rules[2]["drift"]["n_current"]), (1, 3, &40.into()));
 
-    let (junit, summary) = (folder.read("out/check-junit.xml"), folder.read("out/check-summary.md"));
+    let junit = folder.read("out/check-junit.xml");
+    let summary = folder.read("out/check-summary.md");
     assert!(junit.contains(r#"<testsuite name="a &lt;b&gt;|" tests="2" failures="1""#), "{junit}");
     assert_eq!((junit.matches("<testcase ").count(), junit.matches("<failure ").count()), (3, 1));
     assert!(summary.contains(r"| **FAILED** | a \<b\>\| | `max(density) < 0.1` |"), "{summary}");

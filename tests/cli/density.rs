@@ -6,12 +6,14 @@ use crate::run::{Folder, assert_near, number, oracle_table, oracle_values, table
 
 #[test]
 fn kde_reports_the_bandwidth_and_volumes_of_ks() {
-    let (folder, table) = (Folder::new(), oracle_table("kde_skewed"));
+    let folder = Folder::new();
+    let table = oracle_table("kde_skewed");
     let cases =
         [("", "hpi", "levels", "area_fine"), ("--bandwidth scott --contours mass", "hns", "mass_levels", "mass_area")];
     for (options, rule, levels, areas) in cases {
         let report = folder.report(&format!("kde {table} {options}"));
-        let (set, expected) = (&report["result"]["sets"][0], &oracle_values()["kde"]["skewed"]["two_d"][rule]);
+        let set = &report["result"]["sets"][0];
+        let expected = &oracle_values()["kde"]["skewed"]["two_d"][rule];
         let ratio = |a: &serde_json::Value, b: &serde_json::Value| a.as_f64().unwrap() / b.as_f64().unwrap();
         assert_near(ratio(&set["bandwidth"][0][1], &expected["H"][0][1]), 1.0, 0.01);
         for (index, percent) in [25, 50, 75].into_iter().enumerate() {
@@ -24,7 +26,8 @@ fn kde_reports_the_bandwidth_and_volumes_of_ks() {
 
 #[test]
 fn awkward_metrics_are_named_and_still_drawn() {
-    let (folder, mut rng) = (Folder::new(), Rng::new(0));
+    let folder = Folder::new();
+    let mut rng = Rng::new(0);
     let rows = (0..400).map(|row| {
         let x = rng.normal();
         [x, 1.0 - 2.0 * x, 3.0, x.round(), if row % 5 == 0 { 2.0 } else { 1.0 }, if row == 0 { 1e9 } else { x }]
@@ -64,7 +67,8 @@ fn thirty_rows_and_a_thousand_each_have_area_one_within_the_bounds() {
 
 #[test]
 fn a_set_overlaps_wholly_with_itself_and_not_at_all_with_a_distant_one() {
-    let (folder, near) = (Folder::new(), oracle_table("iris_setosa"));
+    let folder = Folder::new();
+    let near = oracle_table("iris_setosa");
     let line = format!("kde {near} {near} {} --metric petal_length,sepal_width", oracle_table("iris_virginica"));
     let overlaps = &folder.report(&line)["result"]["overlaps"];
     for (index, expected) in [(0, 1.0), (1, 0.0)] {
@@ -75,7 +79,8 @@ fn a_set_overlaps_wholly_with_itself_and_not_at_all_with_a_distant_one() {
 
 #[test]
 fn corner_draws_each_of_fifteen_rows_and_its_contours_beside_a_large_set() {
-    let (folder, mut rng) = (Folder::new(), Rng::new(1));
+    let folder = Folder::new();
+    let mut rng = Rng::new(1);
     for (name, rows) in [("many.csv", 5000), ("few.csv", 15)] {
         folder.write(name, table_of("a,b,c", (0..rows).map(|_| [(); 3].map(|()| rng.normal()))));
     }

@@ -14,7 +14,8 @@ fn the_table_holds_the_values_of_r_and_dcor_also_near_a_thousand_million() {
         for (scale, key) in [("pooled", "standardised"), ("none", "raw")] {
             let [a, b] = ["a", "b"].map(|side| oracle_table(&format!("{pair}_{side}")));
             let report = folder.report(&format!("edistance {a} {b} --scale {scale} --splits 0"));
-            let (rows, expected) = (folder.csv("out/edistance.csv"), &oracle_values()["pairs"][pair][key]);
+            let rows = folder.csv("out/edistance.csv");
+            let expected = &oracle_values()["pairs"][pair][key];
             assert_eq!((rows.len(), report["result"]["scale"].as_str()), (1, Some(scale)));
             for (column, key) in [("e_distance", "e_scaled"), ("energy_distance", "e_v"), ("energy_unbiased", "e_u")] {
                 assert_near(number(&rows[0], column) / expected[key].as_f64().unwrap(), 1.0, 1e-7);
@@ -117,7 +118,8 @@ fn tile_distances_rank_a_like_generator_before_an_unlike_one_for_any_threads() {
 #[test]
 #[ignore = "needs PCGKIT_TEST_LEVELS"]
 fn one_command_compares_the_original_levels_with_four_generators() {
-    let (folder, root) = (Folder::new(), std::env::var("PCGKIT_TEST_LEVELS").unwrap());
+    let folder = Folder::new();
+    let root = std::env::var("PCGKIT_TEST_LEVELS").unwrap();
     let sets = ["original", "hopper", "notch", "notchParam", "ore"].map(|set| format!("'{root}/mario-ai/{set}'"));
     folder.report(&format!(
         "edistance {} --legend mario-ai --metric linearity,leniency,jumps,negative_space",

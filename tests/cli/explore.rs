@@ -74,8 +74,10 @@ fn reproduced(folder: &Folder, answer: &Value) -> Value {
 #[test]
 fn only_requests_with_the_token_from_the_page_itself_are_answered() {
     let server = Server::start(&Folder::new(), "");
-    let (token, host) = (&server.token, format!("Host: {}", server.host));
-    let (page, api) = (format!("GET /{token}/"), format!("POST /{token}/api/about"));
+    let token = &server.token;
+    let host = format!("Host: {}", server.host);
+    let page = format!("GET /{token}/");
+    let api = format!("POST /{token}/api/about");
     assert!(server.host.starts_with("127.0.0.1:") && token.len() == 32);
     for (start, headers, expected) in [
         (page.as_str(), host.clone(), 200),

@@ -55,9 +55,12 @@ fn no_hits_give_an_upper_bound_and_undefined_values_a_warning() {
 
 #[test]
 fn a_sharded_hunt_gives_the_same_hits() {
-    let (folder, line) = (Folder::new(), "hunt --where 'density > 0.9' --param isc --samples 500");
+    let folder = Folder::new();
+    let line = "hunt --where 'density > 0.9' --param isc --samples 500";
     let plain = (folder.report(line), folder.read("out/hunt.csv"));
-    (1..=2).for_each(|shard| _ = folder.ok(&format!("{line} --store s --shard {shard}/2")));
+    for shard in 1..=2 {
+        folder.ok(&format!("{line} --store s --shard {shard}/2"));
+    }
     assert!(folder.ok(&format!("{line} --store s --format json")).stderr.contains("made 0 samples"));
     assert_eq!((folder.report(&format!("{line} --store s")), folder.read("out/hunt.csv")), plain);
     folder.refuses(&format!("{line} --stop-after 1 --store s --shard 1/2"), "is adaptive");

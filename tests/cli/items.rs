@@ -88,7 +88,8 @@ fn mistakes_are_refused_before_anything_runs() {
 fn a_slip_that_only_the_results_show_is_a_warning_and_never_agrees() {
     let folder = folder(&STUDY.replace("0.mean\", within", "0.meen\", within").replace("\"cave\"]", "\"cave.map\"]"));
     let report = folder.report("run study.toml");
-    let (warnings, item) = (report["warnings"].to_string(), &report["result"]["items"][0]);
+    let warnings = report["warnings"].to_string();
+    let item = &report["result"]["items"][0];
     assert!(warnings.contains("did you mean `mean`?") && warnings.contains("drew no such figure"), "{warnings}");
     assert_eq!([&item["verdict"], &item["claims"][0]["ours"]], [&json!("differs"), &json!(null)]);
 }

@@ -56,7 +56,9 @@ fn the_files_agree_with_each_other() {
     assert!(summary.contains("At generation 50, medieval has 25 settlements"), "{summary}");
     let out = summary.lines().last().unwrap().trim().strip_suffix("populate-state.json").unwrap();
     let table = |name: &str| folder.csv(&format!("{out}populate-{name}.csv"));
-    let (settlements, characters, ties) = (table("settlements"), table("characters"), table("settlement-relations"));
+    let settlements = table("settlements");
+    let characters = table("characters");
+    let ties = table("settlement-relations");
     assert_eq!(settlements.iter().map(|row| number(row, "characters")).sum::<f64>(), characters.len() as f64);
     let mean = settlements.iter().map(|row| number(row, "fitness")).sum::<f64>() / 25.0;
     assert_near(number(&table("fitness")[50], "mean"), mean, 1e-12);

@@ -7,7 +7,8 @@ fn cells_span_data_far_outside_the_unit_square_and_count_each_row_once() {
     let folder = Folder::new();
     folder.write("t.csv", "a,b\n-50.5,100.5\n-50.4,100.6\n49.5,300.5\n0.2,\n");
     let report = folder.report("range t.csv --bins 2");
-    let (result, set) = (&report["result"], &report["result"]["sets"][0]);
+    let result = &report["result"];
+    let set = &result["sets"][0];
     assert_eq!([&result["x"]["low"], &result["y"]["high"], &set["coverage"]], [-50.5, 300.5, 0.5]);
     assert_eq!((&set["counts"], &set["n_undefined"]), (&serde_json::json!([[2, 0], [0, 1]]), &1.into()));
     let cell = &folder.csv("out/range.csv")[3];
@@ -21,7 +22,8 @@ fn random_parameters_reach_further_and_leave_settings_alone() {
     let run = |options: &str| {
         folder.report(&format!("range cave:itr=4 --metric density,jaggedness {options}"))["result"].take()
     };
-    let (plain, random) = (run(""), run("--randomize"));
+    let plain = run("");
+    let random = run("--randomize");
     assert_eq!((&plain["x"], &plain["y"]), (&random["x"], &random["y"]));
     assert!(random["sets"][0]["coverage"].as_f64().unwrap() > 2.0 * plain["sets"][0]["coverage"].as_f64().unwrap());
     assert_eq!(random["sets"][0]["randomized"], serde_json::json!(["isc", "dl", "bl"]));
@@ -49,7 +51,8 @@ fn each_level_of_the_gallery_replays_and_lies_in_its_region() {
 
 #[test]
 fn of_several_metrics_the_unrelated_pair_that_stands_for_the_rest_is_drawn() {
-    let (folder, mut rng) = (Folder::new(), Rng::new(0));
+    let folder = Folder::new();
+    let mut rng = Rng::new(0);
     let rows = (0..500).map(|_| [(); 3].map(|()| rng.normal())).map(|[a, b, noise]| [noise, a, a.exp(), 5.0, b, -b]);
     folder.write("t.csv", table_of("noise,a,like_a,fixed,b,like_b", rows));
     let report = folder.report("range t.csv");

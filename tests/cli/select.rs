@@ -12,7 +12,8 @@ fn tables() -> Folder {
 fn picks_follow_the_whitened_distance() {
     let folder = tables();
     let report = folder.report("select ref.csv new.csv --exemplar low");
-    let (x, y): (f64, f64) = (28.0 / 15.0, 44_000.0 / 3.0);
+    let x: f64 = 28.0 / 15.0;
+    let y: f64 = 44_000.0 / 3.0;
     let expected = [
         ("closest", "high", "q", 0.0),
         ("furthest", "high", "r", (1.0 / x + 200.0 * 200.0 / y).sqrt()),

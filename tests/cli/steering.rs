@@ -8,7 +8,8 @@ use crate::run::{Folder, assert_near, number};
 fn codependence_is_fitted_over_the_defined_cells_and_found_at_few_iterations() {
     let folder = Folder::new();
     let report = folder.report("codependence --param isc --param itr --metric openness --samples 50");
-    let (pair, rows) = (&report["result"]["pairs"][0], folder.csv("out/codependence.csv"));
+    let pair = &report["result"]["pairs"][0];
+    let rows = folder.csv("out/codependence.csv");
     let gaps = rows.iter().filter(|row| row["n"] == "0" && row["mean"].is_empty()).count();
     assert!(rows.len() == 121 && (35..50).contains(&gaps), "{gaps}");
     assert!(pair["interaction_ci"]["low"].as_f64() > Some(0.0));

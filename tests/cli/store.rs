@@ -88,7 +88,9 @@ fn a_torn_tail_costs_only_its_own_frame() {
     for (bytes, note) in
         [(&whole[..whole.len() - 1], "made 1 sample "), (&zeroed, "made 1 sample "), (&whole[..20], "made 200")]
     {
-        files(&folder, "s").iter().for_each(|file| fs::remove_file(file).unwrap());
+        for file in &files(&folder, "s") {
+            fs::remove_file(file).unwrap();
+        }
         fs::write(&file, bytes).unwrap();
         assert_as_plain(&folder, line, "s", note);
     }
@@ -138,7 +140,9 @@ fn shards_leave_nothing_to_make_in_any_command_that_takes_them() {
         "edistance cave cave2 cave:itr=1 --metric density --samples 20",
     ] {
         let folder = Folder::new();
-        (1..=2).for_each(|shard| _ = folder.ok(&format!("{line} --store s --shard {shard}/2")));
+        for shard in 1..=2 {
+            folder.ok(&format!("{line} --store s --shard {shard}/2"));
+        }
         assert!(folder.ok(&format!("{line} --store s --format json")).stderr.contains("made 0 samples"), "{line}");
         assert_eq!(folder.report(&format!("{line} --store s")), folder.report(line));
     }
@@ -146,7 +150,8 @@ fn shards_leave_nothing_to_make_in_any_command_that_takes_them() {
 
 #[test]
 fn a_corpus_is_measured_again_when_a_level_its_legend_or_a_metric_option_changes() {
-    let (folder, line) = (Folder::new(), "measure levels --metric density --solid");
+    let folder = Folder::new();
+    let line = "measure levels --metric density --solid";
     folder.write("levels/a.txt", "#.\n..\n");
     assert_as_plain(&folder, &format!("{line} '#'"), "s", "made 1 ");
     assert_as_plain(&folder, &format!("{line} '#'"), "s", "made 0 ");
@@ -161,7 +166,8 @@ fn a_corpus_is_measured_again_when_a_level_its_legend_or_a_metric_option_changes
 #[cfg(unix)]
 #[test]
 fn a_programs_failures_are_kept_until_they_may_have_passed() {
-    let (folder, line) = (Folder::new(), "measure 'run:sh gen.sh {seed}' --metric density --samples 4");
+    let folder = Folder::new();
+    let line = "measure 'run:sh gen.sh {seed}' --metric density --samples 4";
     folder.report("measure --metric density --samples 4");
     let seeds: Vec<String> = folder.csv("out/measure.csv").iter().map(|row| row["seed"].clone()).collect();
     let write = |faults: &str, row: &str| folder.write("gen.sh", format!("case $1 in {faults} esac; echo '{row}'"));

@@ -58,7 +58,9 @@ fn a_study_shares_samples_and_gives_what_its_commands_give() {
 fn a_study_can_be_sharded_and_fails_with_its_checks() {
     let folder = folder();
     let plain = folder.report("run paper/study.toml");
-    (1..=3).for_each(|shard| _ = folder.ok(&format!("run paper/study.toml --store s --shard {shard}/3")));
+    for shard in 1..=3 {
+        folder.ok(&format!("run paper/study.toml --store s --shard {shard}/3"));
+    }
     assert!(folder.ok("run paper/study.toml --store s --format csv").stderr.contains("made 0 samples"));
     assert_eq!(folder.report("run paper/study.toml --store s"), plain);
     folder.write("paper/study.toml", STUDY.replace("< 0.9", "< 0.1"));
@@ -132,7 +134,8 @@ fn a_report_is_trusted_with_nothing_but_reading() {
 
 #[test]
 fn pdf_is_written_or_refused_by_name() {
-    let (folder, line) = (Folder::new(), "smoothness --param isc --metric density --samples 5 --format pdf --out out");
+    let folder = Folder::new();
+    let line = "smoothness --param isc --metric density --samples 5 --format pdf --out out";
     if cfg!(feature = "pdf") {
         folder.ok(line);
         assert!(std::fs::read(folder.path("out/smoothness.pdf")).unwrap().starts_with(b"%PDF-"));

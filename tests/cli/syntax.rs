@@ -38,7 +38,8 @@ fn assert_same_rows(ours: &[Row], id: &str, theirs: &[Row]) {
 fn the_tables_of_a_folder_are_depthmapxs() {
     let folder = with_maps(&["two_rooms", "l_room"]);
     folder.report("syntax maps/");
-    let (tiles, lines) = (folder.csv("out/syntax-vga.csv"), folder.csv("out/syntax-axial.csv"));
+    let tiles = folder.csv("out/syntax-vga.csv");
+    let lines = folder.csv("out/syntax-axial.csv");
     for id in ["two_rooms", "l_room"] {
         assert_same_rows(&tiles, id, &folder.csv(&format!("depthmapx/{id}.vga.csv")));
         assert_same_rows(&lines, id, &folder.csv(&format!("depthmapx/{id}.allline.csv")));
@@ -98,10 +99,12 @@ fn advice_lies_on_open_tiles_and_the_metrics_agree_with_it() {
     let report = folder.report(&format!("syntax {SMALL}"));
     folder.ok(&format!("generate {SMALL} --samples 3 --out levels --format csv"));
     folder.report(&format!("measure {SMALL} --samples 3 --metric spawn_points,critical_axes,visibility,axial_depth"));
-    let (levels, measured) = (report["result"]["levels"].as_array().unwrap(), folder.csv("out/measure.csv"));
+    let levels = report["result"]["levels"].as_array().unwrap();
+    let measured = folder.csv("out/measure.csv");
     assert_eq!(levels.len(), 3);
     for (level, row) in levels.iter().zip(measured) {
-        let (map, advice) = (folder.read(&format!("levels/{}.txt", row["id"])), &level["advice"]);
+        let map = folder.read(&format!("levels/{}.txt", row["id"]));
+        let advice = &level["advice"];
         let list = |value: &Value| value.as_array().unwrap().clone();
         let areas = list(&advice["spawn_points"]).into_iter().chain([advice["tutorial"].clone()]);
         for tile in areas.flat_map(|area| list(&area["tiles"])).chain([advice["start"].clone(), advice["exit"].clone()])

@@ -16,10 +16,14 @@ fn point() -> GeneratorSource {
 
 /// Random points, each described by a function of its three parameters.
 fn labels(count: usize, seed: u64, mut describe: impl FnMut([f64; 3]) -> String) -> Labels {
-    let (mut labels, mut source, mut rng) = (Labels::default(), point(), Rng::new(seed));
+    let mut labels = Labels::default();
+    let mut source = point();
+    let mut rng = Rng::new(seed);
     for _ in 0..count {
         let values = [(); 3].map(|()| rng.uniform(-1.0, 1.0));
-        ["a", "b", "c"].iter().zip(values).for_each(|(name, value)| source.set(name, value).unwrap());
+        for (name, value) in ["a", "b", "c"].iter().zip(values) {
+            source.set(name, value).unwrap();
+        }
         labels.add(&source, &describe(values)).unwrap();
     }
     labels
@@ -108,10 +112,9 @@ fn further_answers_lie_far_apart_on_the_same_contour() {
     options.answers = 3;
     let found = train(&point(), &labels, &TrainOptions::default()).unwrap().model.search("big=0", &options).unwrap();
     let mut places: Vec<f64> = found.answers.iter().map(|answer| param(&answer.params, "a")).collect();
-    found
-        .answers
-        .iter()
-        .for_each(|answer| assert_near(param(&answer.params, "a") + param(&answer.params, "b"), 0.0, 0.4));
+    for answer in &found.answers {
+        assert_near(param(&answer.params, "a") + param(&answer.params, "b"), 0.0, 0.4);
+    }
     places.sort_by(f64::total_cmp);
     assert!(places[1] - places[0] > 0.2 && places[2] - places[1] > 0.2, "{places:?}");
 }

@@ -6,7 +6,8 @@ use crate::formula::{assert_coverage, assert_near, sampler};
 fn options(params: &[&str], steps: usize, samples: usize) -> CodependenceOptions {
     let mut options = CodependenceOptions::default();
     options.params = params.iter().map(|param| param.parse().unwrap()).collect();
-    (options.steps, options.samples) = (steps, samples);
+    options.steps = steps;
+    options.samples = samples;
     options
 }
 

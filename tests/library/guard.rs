@@ -41,7 +41,8 @@ fn a_hunt_finds_exactly_the_planted_faults() {
         found.failures[0].status == Status::Crash && found.failures[0].message.as_ref().unwrap().contains("planted")
     );
 
-    let (folder, hit) = (tempfile::tempdir().unwrap(), &found.worst[0]);
+    let folder = tempfile::tempdir().unwrap();
+    let hit = &found.worst[0];
     let replay = hit.replay.as_ref().unwrap().split(' ').chain(["--quiet", "--out", folder.path().to_str().unwrap()]);
     assert_eq!(App::from(registry).run_with(replay), ExitCode::SUCCESS);
     assert_eq!(std::fs::read_to_string(folder.path().join(format!("{}.txt", hit.seed.unwrap()))).unwrap(), ".#.\n");
@@ -92,7 +93,8 @@ impl Generator for Changing {
 #[test]
 fn a_store_refuses_a_generator_that_changed_without_a_new_version() {
     let folder = tempfile::tempdir().unwrap();
-    let (registry, path) = (Registry::builtin().generator::<Changing>("changing"), folder.path().to_str().unwrap());
+    let registry = Registry::builtin().generator::<Changing>("changing");
+    let path = folder.path().to_str().unwrap();
     let run = |release, seed: &str| {
         RELEASE.store(release, Ordering::Relaxed);
         let words = "pcgkit measure changing --metric density --samples 1 --quiet --format csv".split(' ');

@@ -20,8 +20,10 @@ impl Generator for Faulty {
     type Output = TileGrid;
 
     fn generate(&self, rng: &mut Rng) -> Result<TileGrid> {
+        if self.fault == Fault::Always {
+            bail!("no room");
+        }
         match rng.index(4) {
-            _ if self.fault == Fault::Always => bail!("no room"),
             0 => panic!("lost the exit"),
             1 => bail!("no room"),
             _ => Ok(TileGrid::from_fn(2, 1, |x, _| x == 0)),
@@ -74,7 +76,8 @@ fn a_candidates_seeds_do_not_depend_on_the_other_candidates() {
         let first = |source| Survey::new(source, &["density"]).unwrap().sample(1).unwrap().seed(0).unwrap();
         sources.iter().map(first).collect()
     };
-    let (few, many) = (seeds(&["cave", "cave:itr=1"]), seeds(&["cave", "cave2", "cave", "cave:itr=1", "cave"]));
+    let few = seeds(&["cave", "cave:itr=1"]);
+    let many = seeds(&["cave", "cave2", "cave", "cave:itr=1", "cave"]);
     assert_eq!((few[0], few[0], few[1]), (seeds(&["cave:itr=9"])[0], many[0], many[3]));
     assert_eq!(std::collections::HashSet::<&u32>::from_iter(&many).len(), 5);
 }

@@ -12,7 +12,9 @@ fn analysed(sampler: &Sampler, samples: usize) -> MetricSensitivity {
 }
 
 fn ishigami(point: &Point) -> f64 {
-    let (a, b, c) = (PI * point.a, PI * point.b, PI * point.c);
+    let a = PI * point.a;
+    let b = PI * point.b;
+    let c = PI * point.c;
     a.sin() + 7.0 * b.sin().powi(2) + 0.1 * c.powi(4) * a.sin()
 }
 

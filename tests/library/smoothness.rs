@@ -5,7 +5,8 @@ use crate::formula::{assert_coverage, assert_near, sampler};
 
 fn curve(sampler: &Sampler, param: &str, change: impl Fn(&mut SmoothnessOptions)) -> Curve {
     let mut options = SmoothnessOptions::default();
-    (options.params, options.samples) = (vec![param.parse().unwrap()], 40);
+    options.params = vec![param.parse().unwrap()];
+    options.samples = 40;
     change(&mut options);
     smoothness(sampler, &options).unwrap().curves.remove(0)
 }
@@ -81,7 +82,8 @@ fn usable_ranges_are_where_the_mean_is_in_the_band() {
 #[test]
 fn refining_never_repeats_an_integer() {
     let squares = curve(&sampler(|point| point.count.pow(2).into()), "count=0..6", |options| {
-        (options.steps, options.refine_points) = (3, 20)
+        options.steps = 3;
+        options.refine_points = 20;
     });
     assert!(squares.points.into_iter().map(|point| point.value).eq((0..=6).map(Value::Int)));
 }

@@ -13,7 +13,9 @@ fn anchors(page: &Page) -> Vec<String> {
 
 #[test]
 fn every_link_leads_somewhere_and_the_readme_leads_to_every_page() {
-    let (pages, mut faults, mut listed) = (pages(), Vec::new(), Vec::new());
+    let pages = pages();
+    let mut faults = Vec::new();
+    let mut listed = Vec::new();
     for page in &pages {
         let prose = page.prose();
         let links = prose.split("](").skip(1).filter_map(|rest| rest.split(')').next());
@@ -24,7 +26,11 @@ fn every_link_leads_somewhere_and_the_readme_leads_to_every_page() {
             if !path.exists() || target.is_some_and(|to| !anchor.is_empty() && !anchors(to).contains(&anchor.into())) {
                 faults.push(format!("{}: {link}", page.name));
             }
-            listed.extend(target.filter(|_| page.name == "README.md").map(|target| &target.name));
+            if page.name == "README.md"
+                && let Some(target) = target
+            {
+                listed.push(&target.name);
+            }
         }
     }
     let unlisted = pages.iter().map(|page| &page.name).filter(|name| *name != "README.md" && !listed.contains(name));

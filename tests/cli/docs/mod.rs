@@ -14,7 +14,8 @@ use crate::run::Folder;
 const OTHER_PROGRAMS: [&str; 4] = ["cargo", "python", "pip", ".ci/release"];
 
 fn follow(page: &Page) {
-    let (folder, mut printed) = (Folder::new(), String::new());
+    let folder = Folder::new();
+    let mut printed = String::new();
     files::provide(&folder, &page.text);
     for step in page.steps() {
         match step {

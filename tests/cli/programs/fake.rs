@@ -72,7 +72,8 @@ fn score(mode: &str) {
             None => fs::read_to_string(field(&request, "file").trim_matches('"')).unwrap(),
         };
         let more = if mode == "score-one" { String::new() } else { format!(r#", "length": {}"#, content.len()) };
-        let (id, hashes) = (field(&request, "id"), content.matches('#').count());
+        let id = field(&request, "id");
+        let hashes = content.matches('#').count();
         println!(r#"{{"id": {id}, "metrics": {{"hashes": {hashes}{more}}}}}"#);
     }
 }
@@ -89,9 +90,11 @@ fn serve(mode: &str) {
         out.flush().unwrap();
     }
     for (count, request) in io::stdin().lines().map(Result::unwrap).enumerate() {
-        let (id, seed): (&str, u64) = (field(&request, "id"), field(&request, "seed").parse().unwrap());
+        let id = field(&request, "id");
+        let seed: u64 = field(&request, "seed").parse().unwrap();
         let walls: usize = field(&request, "walls").parse().unwrap();
-        let (is_struck, level) = (seed.is_multiple_of(5), rows(seed, walls));
+        let is_struck = seed.is_multiple_of(5);
+        let level = rows(seed, walls);
         let body = match mode {
             "crash" | "parent-crash" if is_struck => panic!("bad seed"),
             "hang" if is_struck && fs::exists("mended").is_ok_and(|mended| !mended) => hang(),

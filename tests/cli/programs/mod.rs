@@ -23,7 +23,8 @@ static FAKE: LazyLock<PathBuf> = LazyLock::new(|| {
     if !kept.exists() {
         std::fs::create_dir_all(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        let (built, source) = (scratch.path().join("fake"), concat!(env!("CARGO_MANIFEST_DIR"), "/", file!()));
+        let built = scratch.path().join("fake");
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/", file!());
         let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
         rustc.args(["--edition", "2024", "-o"]).arg(&built).arg(Path::new(source).with_file_name("fake.rs"));
         assert!(rustc.status().unwrap().success());
