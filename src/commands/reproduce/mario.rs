@@ -22,12 +22,14 @@ const STAND_IN_NOTE: &str =
     "stand_in = \"Levels of `platformer` stand in for Super Mario Bros; `--levels` takes the real ones.\"";
 
 /// The folder of each game that the user has, the first game first. Without any, there are stand-ins.
-pub(super) struct Originals(Vec<PathBuf>);
+pub(super) struct Originals {
+    folders: Vec<PathBuf>,
+}
 
 impl Originals {
     /// `folder` is the corpus, a folder that holds it, or one inside it.
     pub fn find(folder: Option<&Path>) -> Result<Self> {
-        let Some(named) = folder else { return Ok(Self(Vec::new())) };
+        let Some(named) = folder else { return Ok(Self { folders: Vec::new() }) };
         let unreadable = |error| {
             Error::new(format_args!("--levels: cannot read `{}`: {error}", named.display())).about_option("levels")
         };
@@ -44,11 +46,12 @@ impl Originals {
                 named.display()
             );
         };
-        Ok(Self(GAMES.iter().map(|game| levels_of(&corpus, game)).filter(|levels| levels.is_dir()).collect()))
+        let folders = GAMES.iter().map(|game| levels_of(&corpus, game)).filter(|levels| levels.is_dir()).collect();
+        Ok(Self { folders })
     }
 
     pub fn are_stand_ins(&self) -> bool {
-        self.0.is_empty()
+        self.folders.is_empty()
     }
 
     /// The study with these levels as its sources.
@@ -57,7 +60,7 @@ impl Originals {
             let study = with_games_in(study, &[STAND_INS.into()]).replace(EXEMPLAR, "\"0\"");
             return study.replacen("\ntitle =", &format!("\n{STAND_IN_NOTE}\ntitle ="), 1);
         }
-        with_games_in(study, &Vec::from_iter(self.0.iter().map(|folder| folder.display().to_string())))
+        with_games_in(study, &Vec::from_iter(self.folders.iter().map(|folder| folder.display().to_string())))
     }
 }
 
@@ -91,9 +94,9 @@ mod tests {
         let first = levels_of(&corpus, FIRST_GAME);
         std::fs::create_dir_all(&first).unwrap();
         for folder in [top.path(), &corpus, &corpus.join(FIRST_GAME), &first] {
-            assert_eq!(Originals::find(Some(folder)).unwrap().0, std::slice::from_ref(&first));
+            assert_eq!(Originals::find(Some(folder)).unwrap().folders, std::slice::from_ref(&first));
         }
-        let study = Originals(vec![first.clone()]).put_in(include_str!("studies/summerville.toml"));
+        let study = Originals { folders: vec![first.clone()] }.put_in(include_str!("studies/summerville.toml"));
         let sources = &study.parse::<toml::Table>().unwrap()["sources"];
         assert!(["first-game", "original"].iter().all(|name| sources[name]["source"].as_str() == first.to_str()));
     }

@@ -120,11 +120,14 @@ pub fn select(reference: &Samples, candidate: &Samples, options: &SelectOptions)
     let by_candidate = closest_first(by_candidate.map(|(b, (a, distance))| pair(a, b, distance)));
     let by_reference = nearest(&scaled.reference, &scaled.candidate).into_iter().enumerate();
     let by_reference = closest_first(by_reference.map(|(a, (b, distance))| pair(a, b, distance)));
-    let mut picks = Vec::from_iter(["closest", "furthest"].into_iter().zip(ends(&by_candidate)));
+    let [closest, furthest] = ends(&by_candidate);
+    let mut picks = vec![("closest", closest), ("furthest", furthest)];
     if let Some(a) = exemplar {
         let all = distances(&scaled.reference, a, &scaled.candidate).into_iter().enumerate();
         let all = closest_first(all.map(|(b, distance)| pair(a, b, distance)));
-        picks.extend(["exemplar-closest", "exemplar-furthest"].into_iter().zip(ends(&all)));
+        let [closest, furthest] = ends(&all);
+        picks.push(("exemplar-closest", closest));
+        picks.push(("exemplar-furthest", furthest));
     }
 
     let values = |samples: &Samples, row| metrics.iter().filter_map(|name| Some(samples.column(name)?[row])).collect();

@@ -135,7 +135,9 @@ fn design(sampler: &Sampler, params: &[Swept], rows: Range<usize>, key: u32) -> 
             let dimension = factor + if from_b(factor) { params.len() } else { 0 };
             (*index, spec.draw(sobol::coordinate(row - rows.start, dimension, key)))
         });
-        (seeds.get(2 * row as u64 + u64::from(from_b(seed_factor))), sampler.source().values_with(values))
+        // A has the even replicates, and B the odd ones.
+        let replicate = if from_b(seed_factor) { 2 * row + 1 } else { 2 * row };
+        (seeds.get(replicate as u64), sampler.source().values_with(values))
     };
     let matrix = |from_b: &dyn Fn(usize) -> bool| rows.clone().map(|row| sample(row, from_b)).collect::<Vec<_>>();
     let mixed = (0..=seed_factor).map(|swapped| matrix(&|factor| factor == swapped));

@@ -29,8 +29,15 @@ pub(crate) struct Rule {
     pub text: String,
     pub statistic: Statistic,
     /// A bound written to the left of the statistic.
-    before: Option<(f64, Comparison)>,
-    after: Option<(Comparison, f64)>,
+    before: Option<Bound>,
+    /// A bound written to its right.
+    after: Option<Bound>,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Bound {
+    number: f64,
+    comparison: Comparison,
 }
 
 #[derive(Debug, Clone)]
@@ -68,12 +75,12 @@ pub(crate) enum CurveMeasure {
 
 impl Rule {
     pub fn is_met_by(&self, observed: f64) -> bool {
-        self.before.is_none_or(|(bound, comparison)| comparison.holds(bound, observed))
-            && self.after.is_none_or(|(comparison, bound)| comparison.holds(observed, bound))
+        self.before.is_none_or(|bound| bound.comparison.holds(bound.number, observed))
+            && self.after.is_none_or(|bound| bound.comparison.holds(observed, bound.number))
     }
 
     pub fn bounds(&self) -> impl Iterator<Item = f64> {
-        self.before.map(|(bound, _)| bound).into_iter().chain(self.after.map(|(_, bound)| bound))
+        [self.before, self.after].into_iter().flatten().map(|bound| bound.number)
     }
 
     /// The metrics that it needs of the samples at the source's own settings.
@@ -94,14 +101,15 @@ impl FromStr for Rule {
         let comparison =
             |reader: &mut Reader| reader.comparison().ok_or_else(|| reader.expected("a comparison such as `<`"));
         let mut before = None;
-        if let Some(bound) = reader.number() {
-            before = Some((bound, comparison(reader)?));
+        if let Some(number) = reader.number() {
+            before = Some(Bound { number, comparison: comparison(reader)? });
         }
         let statistic = statistic(reader)?;
         let sign = if before.is_some() { reader.comparison() } else { Some(comparison(reader)?) };
         let mut after = None;
-        if let Some(sign) = sign {
-            after = Some((sign, reader.number().ok_or_else(|| reader.expected("a number"))?));
+        if let Some(comparison) = sign {
+            let number = reader.number().ok_or_else(|| reader.expected("a number"))?;
+            after = Some(Bound { number, comparison });
         }
         if ["and", "or"].contains(&reader.word()) {
             return Err(reader.error("a rule holds one statistic; give each its own rule"));

@@ -7,20 +7,28 @@ use super::Set;
 /// A warning that holds for several sets is given once.
 #[derive(Default)]
 pub(crate) struct Remarks {
-    /// Each text with the sets that it holds for.
-    said: Vec<(String, Vec<String>)>,
+    said: Vec<Remark>,
+}
+
+struct Remark {
+    text: String,
+    /// The names of the sets that it holds for.
+    sets: Vec<String>,
 }
 
 impl Remarks {
     pub fn say(&mut self, text: String, set: &Set) {
-        match self.said.iter_mut().find(|(said, _)| *said == text) {
-            Some((_, sets)) if sets.iter().any(|name| name == set.name()) => {}
-            Some((_, sets)) => sets.push(set.name().into()),
-            None => self.said.push((text, vec![set.name().into()])),
+        let name = set.name().to_owned();
+        let Some(remark) = self.said.iter_mut().find(|remark| remark.text == text) else {
+            self.said.push(Remark { text, sets: vec![name] });
+            return;
+        };
+        if !remark.sets.contains(&name) {
+            remark.sets.push(name);
         }
     }
 
     pub fn warnings(self) -> impl Iterator<Item = String> {
-        self.said.into_iter().map(|(text, sets)| format!("in {}, {text}", words::list(sets)))
+        self.said.into_iter().map(|Remark { text, sets }| format!("in {}, {text}", words::list(sets)))
     }
 }
