@@ -8,7 +8,8 @@ use pcgkit_generators::Cave;
 use pcgkit_metrics::grid;
 
 fn metric(criterion: &mut Criterion, caves: &[TileGrid], metric: &impl Metric<Input = TileGrid>) {
-    let (name, mut caves) = (format!("{}/{}", metric.spec().name, caves[0].width()), caves.iter().cycle());
+    let name = format!("{}/{}", metric.spec().name, caves[0].width());
+    let mut caves = caves.iter().cycle();
     criterion.bench_function(&name, |bencher| {
         bencher.iter(|| caves.next().map(|cave| metric.measure(black_box(cave), &mut Shared::default())));
     });
@@ -17,7 +18,8 @@ fn metric(criterion: &mut Criterion, caves: &[TileGrid], metric: &impl Metric<In
 fn main() -> pcgkit_core::Result<()> {
     let criterion = &mut Criterion::default().configure_from_args();
     for side in [40, 400] {
-        let (cave, mut seed) = (Cave { width: side, height: side, ..Cave::defaults() }, 0);
+        let cave = Cave { width: side, height: side, ..Cave::defaults() };
+        let mut seed = 0;
         criterion.bench_function(&format!("cave/{side}"), |bencher| {
             bencher.iter(|| {
                 seed += 1;

@@ -37,7 +37,8 @@ const WORDS: [&str; 22] = [
 fn labels(source: &GeneratorSource, examples: usize) -> Result<Labels> {
     let mut rng = Rng::new(0);
     let causes = WORDS.map(|_| [(); 6].map(|()| rng.index(PARAMS)));
-    let (mut labels, mut example) = (Labels::default(), source.clone());
+    let mut labels = Labels::default();
+    let mut example = source.clone();
     for _ in 0..examples {
         let mut places = Vec::new();
         for spec in &source.params()[..PARAMS] {
@@ -73,7 +74,8 @@ pub fn training(scale: usize) -> Result<f64> {
 
 /// The mean over some random descriptions.
 pub fn search(scale: usize) -> Result<f64> {
-    let (model, mut rng) = (learner(EXAMPLES)?()?.model, Rng::new(1));
+    let model = learner(EXAMPLES)?()?.model;
+    let mut rng = Rng::new(1);
     let descriptions = [(); DESCRIPTIONS].map(|()| {
         let mut words = WORDS;
         rng.shuffle(&mut words);

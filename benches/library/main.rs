@@ -37,7 +37,8 @@ fn fastest<T>(mut work: impl FnMut() -> Result<T>) -> Result<f64> {
 
 fn main() -> Result<()> {
     let mut words = std::env::args().skip(1).filter(|word| word != "--bench");
-    let (wanted, scale) = (words.next(), words.next().map_or(Ok(1), |scale| scale.parse()).map_err(Error::new)?);
+    let wanted = words.next();
+    let scale = words.next().map_or(Ok(1), |scale| scale.parse()).map_err(Error::new)?;
     for (name, job) in JOBS.iter().filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name)) {
         println!("{}", serde_json::json!({ "job": name, "seconds": job(scale)? }));
     }

@@ -13,7 +13,9 @@ const GENERATIONS: u32 = 50;
 pub fn settlements(scale: usize) -> Result<f64> {
     let mut design = Design::parse("medieval", preset("medieval").unwrap_or_default())?;
     let maps = Arc::new(Maps::new(Arc::new(design.land.generate::<Landscape>()?), &design)?);
-    design.prototypes.iter_mut().for_each(|prototype| prototype.count *= scale);
+    for prototype in &mut design.prototypes {
+        prototype.count *= scale;
+    }
     let simulate = |seed| {
         let mut world = World::new(Arc::new(design.clone()), Arc::clone(&maps), seed);
         world.run(GENERATIONS);

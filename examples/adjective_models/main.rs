@@ -32,7 +32,9 @@ fn main() -> Result<()> {
         let skills =
             training.adjectives.iter().map(|word| format!("{} {:.2}", word.adjective, word.skill.unwrap_or(f64::NAN)));
         println!("{name}: {} words\n  skill: {}", training.vocabulary.len(), skills.collect::<Vec<_>>().join(", "));
-        training.warnings.iter().for_each(|warning| println!("  warning: {warning}"));
+        for warning in &training.warnings {
+            println!("  warning: {warning}");
+        }
         let trial = Trial::run(&training.model, &rules, TRIAL_SETTINGS, TRIAL_OUTPUTS)?;
         let (model, random) = trial.means();
         println!("  both words met: {:.1}%, and {:.1}% with random settings", 100.0 * model, 100.0 * random);

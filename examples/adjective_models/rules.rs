@@ -45,7 +45,8 @@ impl Rules {
     /// One output at a uniformly random setting for each of `seeds`, with its labels.
     pub fn label_random(&self, seeds: std::ops::Range<u64>) -> Result<Vec<(GeneratorSource, Vec<f64>)>> {
         let example = |seed: u64| {
-            let (mut source, mut rng) = (self.source.clone(), Rng::new(seed));
+            let mut source = self.source.clone();
+            let mut rng = Rng::new(seed);
             for spec in self.source.params().iter().filter(|spec| !spec.fixed) {
                 // A tree of one level is a pole, which would be the easiest way to many words.
                 let spec = if spec.name == "levels" { spec.narrowed(2.0, spec.max)? } else { spec.clone() };

@@ -38,7 +38,9 @@ impl Report {
 
     /// The items of a study, for the top of its own page.
     pub(super) fn gallery(&self) -> String {
-        let (totals, contents, articles) = (totals(self.items.iter()), self.contents(""), self.articles(""));
+        let totals = totals(self.items.iter());
+        let contents = self.contents("");
+        let articles = self.articles("");
         format!("<p>{totals} {KEY}</p>\n<nav>{contents}</nav>\n{articles}<h2>Analyses</h2>\n")
     }
 
@@ -55,7 +57,8 @@ impl Report {
     }
 
     fn article(&self, item: &Item, folder: &str) -> String {
-        let (title, file) = (escape(&item.title), format!("{folder}{}", item.stem));
+        let title = escape(&item.title);
+        let file = format!("{folder}{}", item.stem);
         let mut html = format!("<article id=\"{file}\">\n<h3>{title} {}</h3>\n", badge(item));
         html += &paragraph("", item.about.as_deref());
         if !item.panels.is_empty() {

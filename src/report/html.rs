@@ -29,15 +29,20 @@ impl Report {
         } else if self.sections.iter().any(|(_, section)| !section.items.is_empty()) {
             page += &self.gallery_of_studies();
         } else {
-            page.extend((!self.items.is_empty()).then(|| self.gallery()));
+            if !self.items.is_empty() {
+                page += &self.gallery();
+            }
             page += "<nav><ol>\n";
             for (name, section) in &self.sections {
-                let (name, title) = (escape(name), escape(&section.title));
+                let name = escape(name);
+                let title = escape(&section.title);
                 _ = writeln!(page, "<li><a href=\"#{name}\">{title}</a>{}</li>", section.flags());
             }
             page += "</ol></nav>\n";
             for (number, (name, section)) in (1..).zip(&self.sections) {
-                let (name, title, body) = (escape(name), escape(&section.title), section.body()?);
+                let name = escape(name);
+                let title = escape(&section.title);
+                let body = section.body()?;
                 _ = writeln!(page, "<section id=\"{name}\">\n<h2>{number}. {title}</h2>\n{body}</section>");
             }
         }

@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use super::{Cell, Finding, Report, Stated, Table, Verdict, cells, shown};
 
+const CLAIM_COLUMNS: [&str; 5] = ["claim", "paper", "ours", "rule", "agrees"];
+
 #[derive(Serialize)]
 pub(crate) struct Item {
     pub title: String,
@@ -37,7 +39,11 @@ pub(crate) struct Panel {
 
 impl Item {
     pub(super) fn draw(&self, study: &Report) -> Figure {
-        let panel = |panel: &Panel| (panel.title.clone(), study.sections[panel.section].1.figures[panel.figure].1());
+        let panel = |panel: &Panel| {
+            let (_, section) = &study.sections[panel.section];
+            let (_, draw) = &section.figures[panel.figure];
+            (panel.title.clone(), draw())
+        };
         Figure::of_panels(self.panels.iter().map(panel).collect(), self.columns)
     }
 
@@ -63,10 +69,14 @@ pub(super) fn sides(claim: &Finding) -> [String; 2] {
 
 /// "Of 9 items, 5 agree, 1 differs and 3 use a stand-in."
 pub(super) fn totals<'a>(items: impl Iterator<Item = &'a Item> + Clone) -> String {
-    let verbs = [["agrees", "agree"], ["differs", "differ"], ["uses a stand-in", "use a stand-in"]];
-    let parts = Verdict::ALL.into_iter().zip(verbs).map(|(verdict, verb)| {
+    let parts = Verdict::ALL.map(|verdict| {
         let count = items.clone().filter(|item| item.verdict == Some(verdict)).count();
-        format!("{count} {}", verb[usize::from(count != 1)])
+        let (singular, plural) = match verdict {
+            Verdict::Agrees => ("agrees", "agree"),
+            Verdict::Differs => ("differs", "differ"),
+            Verdict::StandIn => ("uses a stand-in", "use a stand-in"),
+        };
+        format!("{count} {}", if count == 1 { singular } else { plural })
     });
     format!("Of {}, {}.", words::count(items.clone().count(), "item"), words::list(parts))
 }
@@ -80,19 +90,24 @@ impl Report {
 
     /// Adds the verdicts to the summary, and a table with a row for each claim.
     pub(crate) fn list_items(&mut self) {
-        // A lone study needs no column for its name.
-        let first = usize::from(!self.items.is_empty());
-        let (mut lines, mut rows) = (Vec::new(), Vec::new());
+        // Every row starts with its study's name, which a lone study leaves out.
+        let first_column = if self.items.is_empty() { 0 } else { 1 };
+        let mut lines = Vec::new();
+        let mut rows = Vec::new();
         for (study, item) in self.all_items() {
-            lines.push([vec![study.to_owned()], item.summary()].concat().split_off(first));
-            let head = cells![study, &item.title, item.verdict.map(Verdict::name)].split_off(first);
-            rows.extend(item.claims.iter().map(|claim| [head.clone(), claim_cells(claim)].concat()));
-            rows.extend(item.claims.is_empty().then(|| [head, vec![Cell::EMPTY; 5]].concat()));
+            lines.push([vec![study.to_owned()], item.summary()].concat().split_off(first_column));
+            let head = cells![study, &item.title, item.verdict.map(Verdict::name)].split_off(first_column);
+            for claim in &item.claims {
+                rows.push([head.clone(), claim_cells(claim)].concat());
+            }
+            if item.claims.is_empty() {
+                rows.push([head, vec![Cell::EMPTY; CLAIM_COLUMNS.len()]].concat());
+            }
         }
-        self.show(&["study", "item", "verdict", "claims that hold"][first..], lines);
+        self.show(&["study", "item", "verdict", "claims that hold"][first_column..], lines);
         self.say(totals(self.all_items().map(|(_, item)| item)));
-        let columns = ["study", "item", "verdict", "claim", "paper", "ours", "rule", "agrees"];
-        self.add_table("", Table::new(&columns[first..], rows));
+        let columns = [&["study", "item", "verdict"][first_column..], &CLAIM_COLUMNS].concat();
+        self.add_table("", Table::new(&columns, rows));
     }
 }
 

@@ -33,7 +33,9 @@ impl Spool {
 
     /// All rows must be pushed before any is read.
     pub fn push(&mut self, row: impl IntoIterator<Item = f64>) -> Result<()> {
-        row.into_iter().for_each(|number| self.tail.extend_from_slice(&number.to_le_bytes()));
+        for number in row {
+            self.tail.extend_from_slice(&number.to_le_bytes());
+        }
         self.rows += 1;
         if self.rows.is_multiple_of(PAGE_ROWS) {
             let written = self.pages.get_mut().unwrap_or_else(PoisonError::into_inner).file.write_all(&self.tail);
@@ -77,8 +79,11 @@ mod tests {
 
     #[test]
     fn rows_come_back_from_disk_in_any_order() {
-        let (mut spool, row) = (Spool::new(64), |number: usize| (number..number + 64).map(|cell| cell as f64));
-        (0..9000).for_each(|number| spool.push(row(number)).unwrap());
+        let mut spool = Spool::new(64);
+        let row = |number: usize| (number..number + 64).map(|cell| cell as f64);
+        for number in 0..9000 {
+            spool.push(row(number)).unwrap();
+        }
         assert!(spool.pages.lock().unwrap().file.is_rolled());
         assert!([8999, 0, 511, 512, 8703, 8704, 1].into_iter().all(|number| row(number).eq(spool.row(number))));
     }

@@ -42,7 +42,12 @@ pub(crate) fn terminal_safe(text: &str) -> String {
 impl fmt::Display for Block {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Text(text) => text.lines().try_for_each(|line| write_wrapped(f, line)),
+            Self::Text(text) => {
+                for line in text.lines() {
+                    write_wrapped(f, line)?;
+                }
+                Ok(())
+            }
             Self::Table { columns, rows } => write_table(f, columns, rows),
         }
     }
@@ -54,9 +59,11 @@ fn write_wrapped(f: &mut fmt::Formatter<'_>, line: &str) -> fmt::Result {
     }
     let mut column = 0;
     for word in line.split(' ') {
-        if column > 0 {
-            column = if column + word.width() > WIDTH { 0 } else { column };
-            f.write_str(if column == 0 { "\n" } else { " " })?;
+        if column > 0 && column + word.width() > WIDTH {
+            writeln!(f)?;
+            column = 0;
+        } else if column > 0 {
+            write!(f, " ")?;
         }
         f.write_str(word)?;
         column += word.width() + 1;

@@ -21,22 +21,33 @@ pub(crate) struct Planned {
     about: Option<String>,
     why: Option<String>,
     stand_in: Option<String>,
-    /// The place of an analysis, the name of one of its figures, and where they were named.
-    figures: Vec<(usize, String, Node)>,
+    figures: Vec<NamedFigure>,
     columns: usize,
     claims: Vec<(Claim, Node)>,
     /// The places of all the analyses that it draws on.
     analyses: Vec<usize>,
 }
 
+/// A figure that an item names.
+struct NamedFigure {
+    /// The place of its analysis in the study.
+    analysis: usize,
+    name: String,
+    /// Where the item names it.
+    node: Node,
+}
+
 /// `stand_in` is the study's, and holds for every item.
 pub(crate) fn plan(table: &Node, names_of: &[Names], stand_in: Option<&str>) -> Result<Planned> {
     table.check_keys(&["title", "about", "figures", "columns", "claims", "why", "stand_in"])?;
     let list = |key| table.get(key).map_or(&[][..], Node::items);
-    let (ids, mut analyses) = (|| names_of.iter().map(|names| names.id.as_deref()), Vec::new());
+    let ids = || names_of.iter().map(|names| names.id.as_deref());
+    let mut analyses = Vec::new();
     let mut place_of = |id: &str, node: &Node| match ids().position(|known| known == Some(id)) {
         Some(place) => {
-            analyses.extend((!analyses.contains(&place)).then_some(place));
+            if !analyses.contains(&place) {
+                analyses.push(place);
+            }
             Ok(place)
         }
         None => {
@@ -44,14 +55,18 @@ pub(crate) fn plan(table: &Node, names_of: &[Names], stand_in: Option<&str>) -> 
             Err(node.error(format_args!("no analysis has the id `{id}`{hint}")))
         }
     };
-    let (mut figures, mut claims) = (Vec::new(), Vec::new());
+    let mut figures = Vec::new();
+    let mut claims = Vec::new();
     for node in list("figures") {
         let (id, figure) = node.text()?.split_once('.').unwrap_or((node.text()?, ""));
-        figures.push((place_of(id, node)?, figure.into(), node.clone()));
+        figures.push(NamedFigure { analysis: place_of(id, node)?, name: figure.into(), node: node.clone() });
     }
     for node in list("claims") {
-        let (claim, ours) = (claim(node)?, node.get("ours").unwrap_or(node));
-        claim.ours.iter().flat_map(Quantity::analyses).try_for_each(|id| place_of(id, ours).map(drop))?;
+        let claim = claim(node)?;
+        let ours = node.get("ours").unwrap_or(node);
+        for id in claim.ours.iter().flat_map(Quantity::analyses) {
+            place_of(id, ours)?;
+        }
         claims.push((claim, ours.clone()));
     }
     let columns = match table.get("columns") {
@@ -62,8 +77,11 @@ pub(crate) fn plan(table: &Node, names_of: &[Names], stand_in: Option<&str>) -> 
     if write::safe_name(title.text()?).is_empty() {
         return Err(title.error("the title names the item's files, so it needs a letter or a digit of ASCII"));
     }
-    // Its reasons are about the data that the study was written for.
-    let why = table.text_at("why")?.filter(|_| stand_in.is_none());
+    let mut why = table.text_at("why")?;
+    if stand_in.is_some() {
+        // The item's reasons are about the data that the study was written for.
+        why = None;
+    }
     let stand_in = [stand_in.map(Into::into), table.text_at("stand_in")?].into_iter().flatten();
     Ok(Planned {
         title: title.text()?.into(),
@@ -107,14 +125,22 @@ impl Planned {
         let results = names_of.iter().zip(&study.sections);
         let results: &Results =
             &Vec::from_iter(results.filter_map(|(names, (_, section))| Some((names.id.as_deref()?, &section.result))));
-        let (mut findings, mut panels) = (Vec::new(), Vec::new());
+        let mut findings = Vec::new();
+        let mut panels = Vec::new();
         for (claim, node) in self.claims {
-            let ours = claim.ours.as_ref().map_or(Ok(Vec::new()), |quantity| quantity.numbers(results));
-            study.warnings.extend(ours.as_ref().err().map(|error| node.error(error).to_string()));
-            findings.push(claim.judge(ours.unwrap_or_else(|_| vec![f64::NAN])));
+            let ours = match claim.ours.as_ref().map(|quantity| quantity.numbers(results)) {
+                None => Vec::new(),
+                Some(Ok(numbers)) => numbers,
+                Some(Err(error)) => {
+                    study.warnings.push(node.error(error).to_string());
+                    vec![f64::NAN]
+                }
+            };
+            findings.push(claim.judge(ours));
         }
-        for (analysis, name, node) in self.figures {
-            let names = || study.sections[analysis].1.figures.iter().map(|(name, _)| name.as_str());
+        for NamedFigure { analysis, name, node } in self.figures {
+            let (_, section) = &study.sections[analysis];
+            let names = || section.figures.iter().map(|(name, _)| name.as_str());
             let Some(figure) = names().position(|known| known == name) else {
                 let hint = suggest::hint(&name, names().filter(|known| !known.is_empty()));
                 study.warnings.push(node.error(format_args!("that analysis drew no such figure{hint}")).to_string());
@@ -126,11 +152,12 @@ impl Planned {
         if stem.is_empty() || stem == "run" || study.items.iter().any(|item| item.stem == stem) {
             stem = format!("{stem}_{}", study.items.len() + 1);
         }
+        let has_failed_claim = findings.iter().any(|finding| finding.agrees == Some(false));
         study.items.push(Item {
             title: self.title,
             about: self.about,
             verdict: Verdict::of(&findings, self.stand_in.is_some()),
-            why: self.why.filter(|_| findings.iter().any(|finding| finding.agrees == Some(false))),
+            why: if has_failed_claim { self.why } else { None },
             stand_in: self.stand_in,
             claims: findings,
             stem,

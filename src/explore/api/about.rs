@@ -44,7 +44,11 @@ fn time_the_generator(call: &Call) {
     let Ok(sampler) = call.shown(None).and_then(|metrics| call.sampler(&Settings::new(), &metrics)) else { return };
     let count = 2 * rayon::current_num_threads();
     // The first round pays for starting any workers.
-    let time = |_| Some(Instant::now()).filter(|_| sampler.sample(count).is_ok()).map(|start| start.elapsed());
+    let time = |_| {
+        let start = Instant::now();
+        sampler.sample(count).ok()?;
+        Some(start.elapsed())
+    };
     if let Some(least) = (0..2).filter_map(time).min() {
         _ = call.session.made.seconds_per_sample.set(least.as_secs_f64() / count as f64);
     }

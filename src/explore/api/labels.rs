@@ -39,19 +39,20 @@ pub(super) struct Next {
 
 /// The settings and the seed of the next sample to label, and what has been labelled so far.
 pub(super) fn next(call: &Call, Next { skipped }: Next) -> Result<Json> {
-    let (labels, generator) = (read(call)?, call.generator(&Settings::new())?);
+    let labels = read(call)?;
+    let generator = call.generator(&Settings::new())?;
     let index = (labels.examples.len() + labels.skipped) as u32 + u32::from(skipped);
     let seed = call.session.sampling.seed.wrapping_add((index / SET).into());
     let sampler = Sampler::without_metrics(&generator, call.sampling()).seed(seed);
-    let (plan, row) = (
-        space_filling_plan(&sampler, &generator.randomized(&call.session.params)?, SET as usize),
-        (index % SET) as usize,
-    );
+    let plan = space_filling_plan(&sampler, &generator.randomized(&call.session.params)?, SET as usize);
+    let row = (index % SET) as usize;
     let set: Settings =
         generator.named(&plan.values(row)).into_iter().map(|(name, value)| (name, value.to_string())).collect();
     let mut words: Vec<String> = Vec::new();
     for word in labels.examples.iter().flat_map(|example| &example.terms).map(|(word, _)| word.to_string()) {
-        words.extend((!words.contains(&word)).then_some(word));
+        if !words.contains(&word) {
+            words.push(word);
+        }
     }
     Ok(
         json!({ "set": set, "seed": plan.seed(row), "labelled": labels.examples.len(), "words": words, "file": path(call).display().to_string() }),
@@ -67,7 +68,9 @@ pub(super) struct Label {
 }
 
 pub(super) fn add(call: &Call, Label { set, seed, description }: Label) -> Result<Json> {
-    let (generator, path, mut added) = (call.generator(&set)?, path(call), lock(&call.session.made.labels));
+    let generator = call.generator(&set)?;
+    let path = path(call);
+    let mut added = lock(&call.session.made.labels);
     // What training could not read must never reach the file.
     Labels::default().add(&generator, &description)?;
     let (header, mut line) = table(&generator, seed, &description)?;
@@ -76,19 +79,17 @@ pub(super) fn add(call: &Call, Label { set, seed, description }: Label) -> Resul
     }
     let failed = |error| Error::new(format_args!("cannot add to `{}`: {error}", path.display()));
     let present = std::fs::read(&path).map_err(failed)?;
-    if !present
-        .strip_prefix("\u{feff}".as_bytes())
-        .unwrap_or(&present)
-        .split(|byte| b"\r\n".contains(byte))
-        .next()
-        .eq(&header.strip_suffix(b"\n"))
-    {
+    let without_mark = present.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&present);
+    let first_line = without_mark.split(|byte| b"\r\n".contains(byte)).next();
+    if first_line != header.strip_suffix(b"\n") {
         bail!(
             "`{}` has other columns than this page writes, so it is left alone; start the page with another --out",
             path.display()
         );
     }
-    line.splice(0..0, (!present.ends_with(b"\n")).then_some(b'\n'));
+    if !present.ends_with(b"\n") {
+        line.insert(0, b'\n');
+    }
     let mut file = OpenOptions::new().append(true).open(&path).map_err(failed)?;
     file.write_all(&line).and_then(|()| file.sync_data()).map_err(|error| {
         _ = file.set_len(present.len() as u64);
@@ -100,7 +101,8 @@ pub(super) fn add(call: &Call, Label { set, seed, description }: Label) -> Resul
 
 /// Takes back the last label made on the page, if it is still the file's last line.
 pub(super) fn undo(call: &Call, _: Nothing) -> Result<Json> {
-    let (path, mut added) = (path(call), lock(&call.session.made.labels));
+    let path = path(call);
+    let mut added = lock(&call.session.made.labels);
     let line = added.last().ok_or("no label has been made since the page was started")?;
     let present = std::fs::read(&path)?;
     let Some(rest) = present.strip_suffix(line.as_slice()) else {
@@ -119,7 +121,8 @@ fn table(generator: &GeneratorSource, seed: u32, description: &str) -> Result<(V
         .map(|(name, value)| (format!("param.{name}"), Cell::from(value)))
         .unzip();
     let columns = [vec!["id".into(), "seed".into()], names, vec!["description".into()]].concat();
-    let (mut header, mut both) = (Vec::new(), Vec::new());
+    let mut header = Vec::new();
+    let mut both = Vec::new();
     csv::write(&Table::new(&columns, []), &mut header)?;
     csv::write(&Table::new(&columns, [[cells![seed, seed], values, cells![description]].concat()]), &mut both)?;
     let row = both.split_off(header.len());

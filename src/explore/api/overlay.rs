@@ -45,10 +45,8 @@ pub(super) fn draw(content: &dyn Artifact, overlays: &[Overlay]) -> Drawn {
     if overlays.contains(&Overlay::Path) {
         drawn.path(grid);
     }
-    let (vga, lines) = (
-        overlays.contains(&Overlay::Visibility) || overlays.contains(&Overlay::Spawn),
-        overlays.contains(&Overlay::Axial),
-    );
+    let vga = overlays.contains(&Overlay::Visibility) || overlays.contains(&Overlay::Spawn);
+    let lines = overlays.contains(&Overlay::Axial);
     if vga || lines {
         match analyse(grid, vga, lines) {
             Ok(level) => drawn.syntax(&level, overlays),
@@ -60,14 +58,15 @@ pub(super) fn draw(content: &dyn Artifact, overlays: &[Overlay]) -> Drawn {
 
 fn analyse(grid: &TileGrid, vga: bool, lines: bool) -> Result<SyntaxLevel> {
     let corpus = Source::Corpus(Corpus::new("the page", [("shown".into(), grid.clone())], &Registry::default()));
-    Ok(syntax(&corpus, &SyntaxOptions { vga, lines: lines.then_some(LineMap::Minimal), ..Default::default() })?
-        .levels
-        .remove(0))
+    let lines = if lines { Some(LineMap::Minimal) } else { None };
+    Ok(syntax(&corpus, &SyntaxOptions { vga, lines, ..Default::default() })?.levels.remove(0))
 }
 
 impl Drawn {
     fn paint(&mut self, x: usize, y: usize, colour: [u8; 3]) {
-        self.picture.iter_mut().for_each(|picture| picture.set(x, y, colour));
+        if let Some(picture) = &mut self.picture {
+            picture.set(x, y, colour);
+        }
     }
 
     fn regions(&mut self, grid: &TileGrid) {
@@ -78,9 +77,10 @@ impl Drawn {
     }
 
     fn path(&mut self, grid: &TileGrid) {
-        let (path, note) = match platformer::is_platformer(grid) {
-            true => (platformer::player_path(grid), "The player's cheapest way through, with the built-in jumps"),
-            false => (grid::longest_walk(grid), "The longest of all shortest walks"),
+        let (path, note) = if platformer::is_platformer(grid) {
+            (platformer::player_path(grid), "The player's cheapest way through, with the built-in jumps")
+        } else {
+            (grid::longest_walk(grid), "The longest of all shortest walks")
         };
         self.marks.notes.push(if path.is_empty() {
             format!("{note}: there is none.")
@@ -92,20 +92,21 @@ impl Drawn {
 
     fn syntax(&mut self, level: &SyntaxLevel, overlays: &[Overlay]) {
         let scale = |measure: &crate::commands::syntax::method::NodeMeasure| {
-            let (low, high) = (measure.min.unwrap_or_default(), measure.max.unwrap_or_default());
+            let low = measure.min.unwrap_or_default();
+            let high = measure.max.unwrap_or_default();
             let colours = measure
                 .values
                 .iter()
                 .map(|value| theme::blue_to_red(if high > low { (value - low) / (high - low) } else { 0.5 }).rgb);
             (colours.collect::<Vec<_>>(), format!("from blue ({}) to red ({})", short(low), short(high)))
         };
-        let seen = level
-            .vga
-            .as_ref()
-            .and_then(|vga| vga.measure("connectivity"))
-            .filter(|_| overlays.contains(&Overlay::Visibility));
-        if let Some((colours, key)) = seen.map(scale) {
-            level.tiles.iter().zip(colours).for_each(|(&[x, y], colour)| self.paint(x as usize, y as usize, colour));
+        if overlays.contains(&Overlay::Visibility)
+            && let Some(connectivity) = level.vga.as_ref().and_then(|vga| vga.measure("connectivity"))
+        {
+            let (colours, key) = scale(connectivity);
+            for (&[x, y], colour) in level.tiles.iter().zip(colours) {
+                self.paint(x as usize, y as usize, colour);
+            }
             self.marks.notes.push(format!("Tiles in view, {key}."));
         }
         if let Some((colours, key)) = level.axial.as_ref().and_then(|axial| axial.measure("integration")).map(scale) {
@@ -114,7 +115,9 @@ impl Drawn {
                 .notes
                 .push(format!("The minimal map of {} by integration, {key}.", count(level.lines.len(), "axial line")));
         }
-        if let Some(spawns) = level.advice.spawn_points.as_ref().filter(|_| overlays.contains(&Overlay::Spawn)) {
+        if overlays.contains(&Overlay::Spawn)
+            && let Some(spawns) = &level.advice.spawn_points
+        {
             self.marks.spawns = spawns.iter().map(|area| [f64::from(area.x) + 0.5, f64::from(area.y) + 0.5]).collect();
             self.marks
                 .notes

@@ -24,7 +24,7 @@ pub(crate) enum Test {
     /// The range of our numbers comes this near to the range of the paper's.
     Within(f64),
     /// Each of our numbers compares so with a limit. The text is how it was written.
-    Compare(Comparison, f64, String),
+    Compare { comparison: Comparison, limit: f64, text: String },
 }
 
 impl Test {
@@ -33,19 +33,20 @@ impl Test {
         let mut reader = Reader::new(text);
         let comparison = reader.comparison().ok_or_else(|| reader.expected("a comparison such as `>`"))?;
         let limit = reader.number().ok_or_else(|| reader.expected("a number"))?;
-        reader.end("the end").map(|()| Self::Compare(comparison, limit, text.trim().into()))
+        reader.end("the end")?;
+        Ok(Self::Compare { comparison, limit, text: text.trim().into() })
     }
 
     fn passes(&self, paper: &Stated, ours: &[f64]) -> bool {
-        let ends = |numbers: &[f64]| {
-            numbers.iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &x| (low.min(x), high.max(x)))
-        };
+        if ours.is_empty() || ours.iter().any(|number| number.is_nan()) {
+            return false;
+        }
+        let least = |numbers: &[f64]| numbers.iter().copied().fold(f64::INFINITY, f64::min);
+        let greatest = |numbers: &[f64]| numbers.iter().copied().fold(f64::NEG_INFINITY, f64::max);
         match (self, paper) {
-            _ if ours.is_empty() || ours.iter().any(|number| number.is_nan()) => false,
-            (Self::Compare(comparison, limit, _), _) => ours.iter().all(|&number| comparison.holds(number, *limit)),
+            (Self::Compare { comparison, limit, .. }, _) => ours.iter().all(|&number| comparison.holds(number, *limit)),
             (Self::Within(margin), Stated::Numbers(paper)) => {
-                let (paper, ours) = (ends(paper), ends(ours));
-                ours.0 - paper.1 <= *margin && paper.0 - ours.1 <= *margin
+                least(ours) - greatest(paper) <= *margin && least(paper) - greatest(ours) <= *margin
             }
             (Self::Within(_), Stated::Words(_)) => false,
         }
@@ -53,7 +54,7 @@ impl Test {
 
     fn in_words(&self, has_ranges: bool) -> String {
         match self {
-            Self::Compare(.., text) => text.clone(),
+            Self::Compare { text, .. } => text.clone(),
             Self::Within(0.0) => if has_ranges { "ranges overlap" } else { "equal" }.into(),
             Self::Within(margin) => {
                 format!("{}within {}", if has_ranges { "ranges " } else { "" }, words::short(*margin))

@@ -53,7 +53,9 @@ impl Quantity {
             if less.len() != numbers.len() {
                 bail!("a list of {} cannot be taken from one of {}", less.len(), numbers.len());
             }
-            numbers.iter_mut().zip(less).for_each(|(number, less)| *number -= less);
+            for (number, less) in numbers.iter_mut().zip(less) {
+                *number -= less;
+            }
         }
         Ok(numbers)
     }

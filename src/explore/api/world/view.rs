@@ -12,7 +12,8 @@ const MOST_CONTACTS: usize = 5;
 
 /// What changes only with the design.
 pub(super) fn stage(world: &World, text: &str) -> Json {
-    let (design, extent) = (world.design(), world.maps().extent());
+    let design = world.design();
+    let extent = world.maps().extent();
     let districts = design
         .districts
         .iter()
@@ -29,10 +30,11 @@ pub(super) fn stage(world: &World, text: &str) -> Json {
 
 pub(super) fn world(world: &World) -> Json {
     let settlements = world.settlements().iter().enumerate().map(|(index, one)| {
-        let (assessment, prototype) = (world.assess(index), world.prototype_of(index));
+        let assessment = world.assess(index);
+        let prototype = world.prototype_of(index);
         let relations = one.plan.relations.iter().map(|&relation| {
-            let (kind, target) =
-                (&world.design().relations[relation.kind].name, world.settlements()[relation.target].id);
+            let kind = &world.design().relations[relation.kind].name;
+            let target = world.settlements()[relation.target].id;
             json!({ "kind": kind, "to": target, "attitude": world.attitude_of(relation).word() })
         });
         json!({
@@ -41,7 +43,7 @@ pub(super) fn world(world: &World) -> Json {
             "x": one.plan.position.x,
             "y": one.plan.position.y,
             "pinned": one.pinned,
-            "territory": (prototype.social_type == SocialType::Master).then_some(prototype.territory),
+            "territory": if prototype.social_type == SocialType::Master { Some(prototype.territory) } else { None },
             "districts": one.plan.districts.iter().collect::<Vec<_>>(),
             "relations": relations.collect::<Vec<_>>(),
             "fitness": assessment.fitness,
