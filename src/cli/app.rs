@@ -99,7 +99,8 @@ impl App {
         };
         let run = Run::prepare(&self.registry, arguments, settings)?;
         if options.store.shard.is_some() {
-            output::deliver_warnings(&run.finish()?, &options.output)?;
+            let warnings = run.finish_shard(|warning| output::tell("warning", warning))?;
+            output::check_strict(warnings, &options.output)?;
             return Ok(ExitCode::SUCCESS);
         }
         if let Some(start) = run.paths_start_in().filter(|start| !is_current_folder(start)) {

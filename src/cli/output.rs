@@ -13,7 +13,9 @@ const MOST_FILES_NAMED: usize = 12;
 
 /// Writes the files, if there is a folder for them, and prints the rest.
 pub(super) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputOptions) -> Result<()> {
-    tell_warnings(report);
+    for warning in &report.warnings {
+        tell("warning", warning);
+    }
     let written = match folder {
         Some(folder) => report.write(folder, &options.format)?,
         None => report.create_new_files()?,
@@ -31,24 +33,12 @@ pub(super) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputOp
         }
         print(&terminal_safe(&blocks.join("\n")))?;
     }
-    check_strict(report, options)
+    check_strict(report.warnings.len(), options)
 }
 
-/// All that a shard has to say.
-pub(super) fn deliver_warnings(report: &Report, options: &OutputOptions) -> Result<()> {
-    tell_warnings(report);
-    check_strict(report, options)
-}
-
-fn tell_warnings(report: &Report) {
-    for warning in &report.warnings {
-        tell("warning", warning);
-    }
-}
-
-fn check_strict(report: &Report, options: &OutputOptions) -> Result<()> {
-    if options.strict && !report.warnings.is_empty() {
-        bail!("{}, and --strict makes that an error", words::count(report.warnings.len(), "warning"));
+pub(super) fn check_strict(warnings: usize, options: &OutputOptions) -> Result<()> {
+    if options.strict && warnings > 0 {
+        bail!("{}, and --strict makes that an error", words::count(warnings, "warning"));
     }
     Ok(())
 }

@@ -73,31 +73,3 @@ fn entries() -> Vec<Entry> {
     }
     entries
 }
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeMap;
-
-    use clap::Command;
-
-    fn leaves(command: &Command) -> Vec<&Command> {
-        if command.has_subcommands() { command.get_subcommands().flat_map(leaves).collect() } else { vec![command] }
-    }
-
-    #[test]
-    fn every_option_has_help_and_one_value_name_in_all_commands() {
-        // These mean different things in different commands.
-        const HOMONYMS: [&str; 1] = ["from"];
-        let grammar = super::grammar();
-        let mut seen = BTreeMap::new();
-        for command in leaves(&grammar) {
-            for arg in command.get_arguments() {
-                assert!(arg.get_help().is_some(), "{} {}", command.get_name(), arg.get_id());
-                if let Some(name) = arg.get_long().filter(|name| !HOMONYMS.contains(name)) {
-                    let first = *seen.entry(name).or_insert(arg.get_value_names());
-                    assert_eq!(first, arg.get_value_names(), "{} --{name}", command.get_name());
-                }
-            }
-        }
-    }
-}

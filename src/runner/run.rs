@@ -47,7 +47,7 @@ impl Run {
             arguments.definition.read(&arguments)?
         };
         let store = open_store(&settings, arguments.definition.name, options.sharding)?;
-        let writes_report = options.writes_report && settings.shard.is_none();
+        let writes_report = options.writes_report;
 
         let mut context = Context::new(registry, arguments.clone(), settings.observer);
         context.store = store;
@@ -67,24 +67,33 @@ impl Run {
         self.context.paths_start_in.as_deref()
     }
 
-    /// Does the work. The report of a shard has only warnings.
+    /// Does the work.
     pub fn finish(self) -> Result<Report> {
-        let outcome = if self.context.is_shard() {
-            Report::new(&(), &self.command.run_as_shard())
-        } else {
-            self.command.run().map(|finished| finished.into_report())
-        };
+        let finished = self.command.run();
         self.context.end_sampling();
-        let mut report = outcome?;
+        let mut report = finished?.into_report();
         if let Some(store) = &self.context.store {
             close_store(store, &*self.context.observer)?;
         }
-        if let Some(saved) = &self.saved_report
-            && !self.context.is_shard()
-        {
+        if let Some(saved) = &self.saved_report {
             saved.compare(&mut report);
         }
         Ok(report)
+    }
+
+    /// Puts a shard's samples into the store. There is no report, so the sources' warnings go to `warn`, before any
+    /// error that they may explain. Returns how many there were.
+    pub fn finish_shard(self, warn: impl Fn(&str)) -> Result<usize> {
+        let warnings = self.command.run_as_shard();
+        self.context.end_sampling();
+        for warning in &warnings {
+            warn(warning);
+        }
+        if let Some(store) = &self.context.store {
+            store.check_shard()?;
+            close_store(store, &*self.context.observer)?;
+        }
+        Ok(warnings.len())
     }
 }
 
@@ -105,9 +114,6 @@ fn open_store(settings: &RunSettings, command: &str, sharding: Sharding) -> Resu
 
 /// What the store did is told in notes, so that the report is the same with it as without.
 fn close_store(store: &Store, observer: &dyn Observer) -> Result<()> {
-    if store.is_shard() {
-        store.check_shard()?;
-    }
     store.sync()?;
     for note in store.notes() {
         observer.note(&note);

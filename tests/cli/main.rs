@@ -9,6 +9,7 @@ mod density;
 mod docs;
 mod edistance;
 mod explore;
+mod help;
 mod hunt;
 mod items;
 mod plagiarism;

@@ -7,9 +7,10 @@ use crate::run::Folder;
 #[test]
 fn a_command_line_keeps_its_inputs_and_its_default_folder() {
     let folder = Folder::new();
-    folder.ok("generate cave --samples 2 --out levels");
-    folder.write("labels.csv", include_str!("../data/stored/0.1.0/labels.csv"));
-    folder.write("measure.json", include_str!("../data/stored/0.1.0/measure.json"));
+    for name in ["labels.csv", "measure.json", "levels/0.txt", "levels/1.txt", "levels/generate-legend.json"] {
+        let stored = format!("{}/tests/data/stored/0.1.0/{name}", env!("CARGO_MANIFEST_DIR"));
+        folder.write(name, std::fs::read(stored).unwrap());
+    }
     for text in include_str!("../data/released-runs.jsonl").lines() {
         let released: Value = serde_json::from_str(text).unwrap();
         let line = released["line"].as_str().unwrap();
