@@ -24,7 +24,7 @@ impl Seeds {
     /// The seed of replicate `index`, which must be below [`Seeds::COUNT`].
     #[inline]
     pub fn get(&self, index: u64) -> u32 {
-        debug_assert!(index < Self::COUNT);
+        assert!(index < Self::COUNT);
         // Adding, multiplying by an odd number and folding down are each one-to-one on 31 bits.
         self.round_keys.iter().fold(index as u32, |state, &key| {
             let mixed = state.wrapping_add(key).wrapping_mul(0x2c1b_3c6d) & MASK;
