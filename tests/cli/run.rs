@@ -31,6 +31,8 @@ impl Folder {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pcgkit"));
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        // Writing a backtrace takes a crashing test worker longer than all its other work.
+        command.env_remove("RUST_BACKTRACE");
         command
     }
 

@@ -71,7 +71,9 @@ impl Error {
     /// Adds a subject, which is wider than any that the error has already.
     #[must_use]
     pub fn about(mut self, subject: Subject) -> Self {
-        self.0.subjects.push(subject);
+        if !self.0.subjects.contains(&subject) {
+            self.0.subjects.push(subject);
+        }
         self
     }
 

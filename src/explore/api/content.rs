@@ -39,14 +39,15 @@ pub(super) fn levels(
 ) -> Result<(Samples, Vec<Product>)> {
     let Source::Corpus(corpus) = source else { bail!("`{}` has no levels to show", source.name()) };
     let rows = rows.start..rows.end.min(corpus.ids.len());
-    let Some(grids) = corpus.contents.get(rows.clone()).filter(|grids| !grids.is_empty()) else {
+    let Some(contents) = corpus.contents.get(rows.clone()).filter(|part| !part.is_empty()) else {
         bail!("{} has only {} levels, counted from 0", corpus.name(), corpus.ids.len());
     };
     let mut part: Corpus = corpus.clone();
-    (part.ids, part.contents) = (corpus.ids[rows].into(), grids.into());
+    part.ids = corpus.ids[rows].into();
+    part.contents = contents.into();
     let offered = source.metrics();
     let metrics: Vec<&str> =
         metrics.iter().copied().filter(|name| offered.iter().any(|spec| spec.name == *name)).collect();
     let samples = Survey::with_sampling(&Source::Corpus(part), &metrics, call.sampling())?.sample(1)?;
-    Ok((samples, grids.iter().map(|grid| Product::of(grid.clone())).collect()))
+    Ok((samples, contents.iter().map(|grid| Product::of(grid.clone())).collect()))
 }

@@ -143,64 +143,40 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(0), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(0), ..ProptestConfig::default() })]
 
-            #[test]
-            fn the_statistics_equal_their_definitions(n in 2..70_usize, m in 2..70_usize, metrics in 1..6_usize, round: bool) {
-                let mut rng = Rng::new(1);
-                let a = sample(&mut rng, n, metrics, round);
-    let b = sample(&mut rng, m, metrics, round);
-                let ab = plain_sum(&a, &b);
-    let aa = plain_sum(&a, &a);
-    let bb = plain_sum(&b, &b);
-    let n = n as f64;
-    let m = m as f64;
-                let energy = distance(&a, &b).unwrap();
-                prop_assert!((energy.energy_distance - (2.0 * ab / (n * m) - aa / (n * n) - bb / (m * m))).abs() < 1e-12);
-                let unbiased = 2.0 * ab / (n * m) - aa / (n * (n - 1.0)) - bb / (m * (m - 1.0));
-                prop_assert!((energy.unbiased.unwrap() - unbiased).abs() < 1e-12);
-            }
-
-            #[test]
-            fn tables_and_exact_sums_count_the_same_permutations(n in 1..150_usize, extra in 0..200_usize, round: bool) {
-                let mut rng = Rng::new(2);
-                let a = sample(&mut rng, n, 2, round);
-    let b = sample(&mut rng, n + extra, 2, round);
-                let (pool, _) = Pool::new(&[&a[0], &a[1]], &[&b[0], &b[1]]);
-                let groups: Vec<Group> = (0..20).map(|_| Group::random(n, pool.len(), &mut rng)).collect();
-                for (group, estimate) in groups.iter().zip(tables::within(&pool.every_row(), &groups)) {
-                    prop_assert!((estimate.value - pool.within(group)).abs() <= estimate.error);
-                }
-                // A threshold on one of the permutations is too close for the tables to call.
-                let close = pool.sums(&groups[0], pool.within(&groups[0])).energy();
-                for threshold in [close, close.next_up()] {
-                    prop_assert_eq!(count_by_tables(&pool, &groups, threshold), count_exactly(&pool, &groups, threshold));
-                }
-            }
+        #[test]
+        fn the_statistics_equal_their_definitions(n in 2..70_usize, m in 2..70_usize, metrics in 1..6_usize, round: bool) {
+            let mut rng = Rng::new(1);
+            let a = sample(&mut rng, n, metrics, round);
+            let b = sample(&mut rng, m, metrics, round);
+            let ab = plain_sum(&a, &b);
+            let aa = plain_sum(&a, &a);
+            let bb = plain_sum(&b, &b);
+            let n = n as f64;
+            let m = m as f64;
+            let energy = distance(&a, &b).unwrap();
+            prop_assert!((energy.energy_distance - (2.0 * ab / (n * m) - aa / (n * n) - bb / (m * m))).abs() < 1e-12);
+            let unbiased = 2.0 * ab / (n * m) - aa / (n * (n - 1.0)) - bb / (m * (m - 1.0));
+            prop_assert!((energy.unbiased.unwrap() - unbiased).abs() < 1e-12);
         }
 
-    #[test]
-    fn equal_distributions_raise_five_false_alarms_in_a_hundred() {
-        let alarms = (0..2000).into_par_iter().filter(|&trial| {
-            let mut rng = Rng::new(trial);
-            let skewed = |rng: &mut Rng, rows| {
-                let mut columns = sample(rng, rows, 3, false);
-                for value in columns[1].iter_mut() {
-                    *value = 100.0 * value.exp();
-                }
-                for value in columns[2].iter_mut() {
-                    *value = value.round();
-                }
-                columns
-            };
-            let a = skewed(&mut rng, 15);
-            let b = skewed(&mut rng, 60);
-            let scaled = crate::scale::standardise(&a, &b, crate::scale::Scale::Pooled);
-            test(&scaled.reference, &scaled.candidate, 199, rng.next_u64()).unwrap().p_value.unwrap() <= 0.05
-        });
-        let alarms = alarms.count();
-        println!("{alarms} false alarms in 2000 trials");
-        assert!((60..=140).contains(&alarms), "{alarms} of 2000");
+        #[test]
+        fn tables_and_exact_sums_count_the_same_permutations(n in 1..150_usize, extra in 0..200_usize, round: bool) {
+            let mut rng = Rng::new(2);
+            let a = sample(&mut rng, n, 2, round);
+            let b = sample(&mut rng, n + extra, 2, round);
+            let (pool, _) = Pool::new(&[&a[0], &a[1]], &[&b[0], &b[1]]);
+            let groups: Vec<Group> = (0..20).map(|_| Group::random(n, pool.len(), &mut rng)).collect();
+            for (group, estimate) in groups.iter().zip(tables::within(&pool.every_row(), &groups)) {
+                prop_assert!((estimate.value - pool.within(group)).abs() <= estimate.error);
+            }
+            // A threshold on one of the permutations is too close for the tables to call.
+            let close = pool.sums(&groups[0], pool.within(&groups[0])).energy();
+            for threshold in [close, close.next_up()] {
+                prop_assert_eq!(count_by_tables(&pool, &groups, threshold), count_exactly(&pool, &groups, threshold));
+            }
+        }
     }
 
     #[test]
@@ -209,21 +185,6 @@ mod tests {
             let energy = test(&table, &table, 999, 0).unwrap();
             assert_eq!((energy.e_distance, energy.p_value), (0.0, Some(1.0)));
         }
-    }
-
-    #[test]
-    fn threads_and_the_order_of_rows_change_nothing() {
-        let mut rng = Rng::new(4);
-        let mut a = sample(&mut rng, 300, 3, false);
-        let b = sample(&mut rng, 400, 3, false);
-        let run = |a: &[Vec<f64>], threads| {
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| test(a, &b, 1100, 5))
-        };
-        let alone = run(&a, 1);
-        for column in a.iter_mut() {
-            column.reverse();
-        }
-        assert_eq!(alone, run(&a, 3));
     }
 
     #[test]

@@ -1,5 +1,7 @@
+use pcgkit_core::Rng;
 use pcgkit_stats::energy;
 use pcgkit_stats::scale::{Scale, standardise};
+use rayon::prelude::*;
 
 use crate::{assert_close, cases, columns};
 
@@ -39,4 +41,47 @@ fn pairwise_distances_add_up_to_the_k_sample_statistic() {
     let tables = [0, 1, 2].map(|table| columns(&iris["files"][table], names));
     let pairs = [(0, 1), (0, 2), (1, 2)].map(|(a, b)| energy::distance(&tables[a], &tables[b]).unwrap().e_distance);
     assert_close(pairs.iter().sum(), &iris["raw"]["e_scaled"], 1e-9, "iris");
+}
+
+fn normal_columns(rng: &mut Rng, rows: usize, metrics: usize) -> Vec<Vec<f64>> {
+    (0..metrics).map(|_| (0..rows).map(|_| rng.normal()).collect()).collect()
+}
+
+#[test]
+fn equal_distributions_raise_five_false_alarms_in_a_hundred() {
+    let alarms = (0..2000).into_par_iter().filter(|&trial| {
+        let mut rng = Rng::new(trial);
+        let skewed = |rng: &mut Rng, rows| {
+            let mut columns = normal_columns(rng, rows, 3);
+            for value in columns[1].iter_mut() {
+                *value = 100.0 * value.exp();
+            }
+            for value in columns[2].iter_mut() {
+                *value = value.round();
+            }
+            columns
+        };
+        let a = skewed(&mut rng, 15);
+        let b = skewed(&mut rng, 60);
+        let scaled = standardise(&a, &b, Scale::Pooled);
+        energy::test(&scaled.reference, &scaled.candidate, 199, rng.next_u64()).unwrap().p_value.unwrap() <= 0.05
+    });
+    let alarms = alarms.count();
+    println!("{alarms} false alarms in 2000 trials");
+    assert!((60..=140).contains(&alarms), "{alarms} of 2000");
+}
+
+#[test]
+fn threads_and_the_order_of_rows_change_nothing() {
+    let mut rng = Rng::new(4);
+    let mut a = normal_columns(&mut rng, 300, 3);
+    let b = normal_columns(&mut rng, 400, 3);
+    let run = |a: &[Vec<f64>], threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| energy::test(a, &b, 1100, 5))
+    };
+    let alone = run(&a, 1);
+    for column in a.iter_mut() {
+        column.reverse();
+    }
+    assert_eq!(alone, run(&a, 3));
 }

@@ -12,7 +12,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn data(file: &str) -> String {
-    std::fs::read_to_string(format!("{}/../tests/data/syntax/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    std::fs::read_to_string(format!("{}/../../tests/data/syntax/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 fn parse(text: &str) -> TileGrid {
