@@ -78,13 +78,13 @@ impl Report {
         }
         written.extend(figures?);
         written.extend(large_files?);
+        written.extend(self.write_sections(folder, formats)?);
         written.extend(self.write_files(folder)?);
         if formats.contains(&Format::Html) || !self.sections.is_empty() {
             let path = self.path_of(folder, "", Format::Html);
             write::save(&path, self.html()?.as_bytes())?;
             written.insert(0, path);
         }
-        written.extend(self.write_sections(folder, formats)?);
         Ok(written)
     }
 
