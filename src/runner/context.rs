@@ -89,7 +89,16 @@ impl Context {
         }
     }
 
-    /// Prepares a command, which may be one of many in a study.
+    /// Prepares a command whose report will be saved in this folder of the present command's.
+    pub fn prepare_section(&mut self, folder: &str, arguments: Arguments) -> Result<Prepared> {
+        let whole = self.out.clone();
+        self.out = whole.as_ref().map(|out| out.join(folder));
+        let prepared = self.prepare(arguments);
+        self.out = whole;
+        prepared
+    }
+
+    /// Prepares a command on behalf of another.
     pub fn prepare(&mut self, arguments: Arguments) -> Result<Prepared> {
         let options = arguments.definition.read(&arguments)?;
         self.prepare_options(arguments, options)

@@ -24,6 +24,8 @@ const OWN_KEYS: [&str; 3] = ["command", "title", "id"];
 struct Analysis {
     table: Node,
     names: Names,
+    /// Where its files go, inside the study's folder.
+    folder: String,
     command: Prepared,
 }
 
@@ -43,7 +45,11 @@ pub(crate) fn prepare(path: &Path, context: &mut Context) -> Result<Job> {
         // A study's checks are run last. An error that has no better place points at the first of them.
         tables.push(Node { place: first_check.place.clone(), ..Node::parse(&file, "command = 'check'")? });
     }
-    let analyses = each_of(&tables, |table| Analysis::new(table, &file, context))?;
+    let mut number = 0;
+    let analyses = each_of(&tables, |table| {
+        number += 1;
+        Analysis::new(table, number, &file, context)
+    })?;
     check_ids(&analyses)?;
     let names: Vec<Names> = analyses.iter().map(|analysis| analysis.names.clone()).collect();
     let items = each_of(&config.items, |table| items::plan(table, &names, config.stand_in.as_deref()))?;
@@ -97,7 +103,7 @@ fn prepare_shard(analyses: Vec<Analysis>, path: &Path, context: &Context) -> Res
 
 impl Analysis {
     /// `file` is the study's, and gives names to the sources and metrics of the analysis.
-    fn new(table: &Node, file: &str, context: &mut Context) -> Result<Self> {
+    fn new(table: &Node, number: usize, file: &str, context: &mut Context) -> Result<Self> {
         let Some(name) = table.get("command") else { return Err(missing_command(table)) };
         let definition = Definition::find_recorded(name.text()?).map_err(|error| name.error(error))?;
         if definition.recording == Recording::Study {
@@ -108,8 +114,9 @@ impl Analysis {
             arguments.add("config", file)?;
         }
         let names = Names { id: table.text_at("id")?, title: table.text_at("title")? };
-        let command = context.prepare(arguments).map_err(|error| place_in_table(error, table))?;
-        Ok(Self { table: table.clone(), names, command })
+        let folder = format!("{number:02}-{}", write::safe_name(names.id.as_deref().unwrap_or(definition.name)));
+        let command = context.prepare_section(&folder, arguments).map_err(|error| place_in_table(error, table))?;
+        Ok(Self { table: table.clone(), names, folder, command })
     }
 }
 
@@ -125,9 +132,8 @@ fn missing_command(table: &Node) -> Error {
 fn report(analyses: Vec<Analysis>, items: Vec<Planned>, names: &[Names]) -> Result<Report> {
     let mut study = Report::new(&(), &[])?;
     let mut results = Vec::new();
-    for (number, Analysis { table, names: Names { id, title }, command }) in (1..).zip(analyses) {
+    for (number, Analysis { table, names: Names { title, .. }, folder, command }) in (1..).zip(analyses) {
         let finished = command.run().map_err(|error| table.error(error))?;
-        let folder = format!("{number:02}-{}", write::safe_name(id.as_ref().unwrap_or(&finished.report.command)));
         // The sources' warnings reach the study by themselves, once for all analyses.
         study.warnings.extend(finished.report.warnings.iter().map(|warning| format!("{folder}: {warning}")));
         let mut section = finished.into_report();
@@ -135,6 +141,9 @@ fn report(analyses: Vec<Analysis>, items: Vec<Planned>, names: &[Names]) -> Resu
 
         study.say(format!("{number}. {}", section.title));
         study.summary.extend(section.summary.iter().cloned());
+        if let Some(document) = &section.document {
+            study.say(document);
+        }
         study.passed &= section.passed;
         results.push(json!({
             "folder": folder,

@@ -154,6 +154,17 @@ fn a_reference_generator_draws_its_parameters_as_in_the_command_shown() {
 }
 
 #[test]
+fn a_range_is_shown_for_one_metric_and_beside_a_generator_that_lacks_the_parameters() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "cave --param itr=1..4 --reference platformer");
+    let range = server.result("range", json!({ "metrics": ["density", "density"], "randomize": true }));
+    assert_eq!(range["points"][0]["x"], range["points"][0]["y"]);
+    assert!(range["points"][0]["set"]["itr"].is_string());
+    assert_eq!(range["reference"][0]["set"], json!({}));
+    assert!(range["command"].as_str().unwrap().contains("# without the reference"));
+}
+
+#[test]
 fn long_work_reports_progress_and_stops_when_it_is_dropped() {
     let server = Server::start(&Folder::new(), "--samples 10000 --threads 1");
     // Left to run, this would hold the one thread for hours.

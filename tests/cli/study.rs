@@ -164,3 +164,13 @@ fn a_report_starts_a_program_only_if_it_is_allowed() {
     assert!(!folder.path("ran").exists());
     assert_eq!(folder.report("run report.json --allow-exec")["result"]["metrics"][0]["mean"], 0.5);
 }
+
+#[test]
+fn an_analysis_looks_for_files_in_the_way_in_its_own_folder() {
+    let folder = Folder::new();
+    folder.write("project/study.toml", "[[analysis]]\ncommand = 'adjectives sample'\nsamples = 2\n");
+    folder.write("project/labels.csv", "mine");
+    let line = "run project/study.toml --out project --format csv";
+    assert!(folder.ok(line).stdout.contains("project/01-adjectives-sample/labels.csv"));
+    folder.refuses(line, "study.toml:1:1: `project/01-adjectives-sample/labels.csv` exists");
+}

@@ -53,7 +53,10 @@ impl CommandOptions for Options {
     }
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
-        let (sets, options) = self.open(context)?;
+        let sets = self.open_sets(context)?;
+        let options =
+            RangeOptions { bins: self.bins, limits: self.sets.limits, zoom: self.zoom, gallery: self.gallery };
+        options.check(&sets.comparison.metrics)?;
         Ok(Box::new(move || {
             let samples = sets.sample()?;
             report(range(&samples, &options)?, samples)
@@ -62,13 +65,10 @@ impl CommandOptions for Options {
 }
 
 impl Options {
-    pub fn open(self, context: &mut Context) -> Result<(Sets, RangeOptions)> {
+    pub fn open_sets(&self, context: &mut Context) -> Result<Sets> {
         let comparison = self.sets.open(context)?;
-        let options =
-            RangeOptions { bins: self.bins, limits: self.sets.limits, zoom: self.zoom, gallery: self.gallery };
-        options.check(&comparison.metrics)?;
         if !self.random.randomize && self.random.param.is_empty() {
-            return Ok((Sets { comparison, randomized: None }, options));
+            return Ok(Sets { comparison, randomized: None });
         }
         if comparison.surveys.iter().all(|survey| survey.sampler().is_none()) {
             bail!("--randomize and --param need a generator; a corpus or a table has no parameters");
@@ -76,7 +76,7 @@ impl Options {
         for sampler in comparison.surveys.iter().filter_map(Survey::sampler) {
             sampler.source().randomized(&self.random.param)?;
         }
-        Ok((Sets { comparison, randomized: Some(self.random.param) }, options))
+        Ok(Sets { comparison, randomized: Some(self.random.param.clone()) })
     }
 }
 

@@ -87,7 +87,7 @@ impl CommandOptions for Options {
         let mut studies = Vec::new();
         for paper in papers {
             let arguments = Arguments::of::<run::Options>().with("source", paper.file_name())?;
-            studies.push((paper.name, context.prepare(arguments)?));
+            studies.push((paper.name, context.prepare_section(paper.name, arguments)?));
         }
         Ok(Box::new(move || {
             let mut gallery = gallery_of(studies)?;

@@ -21,50 +21,67 @@ pub(super) struct RangeRequest {
     randomize: bool,
 }
 
-pub(super) fn range(call: &Call, RangeRequest { mut set, metrics, randomize }: RangeRequest) -> Result<Json> {
+pub(super) fn range(call: &Call, request: RangeRequest) -> Result<Json> {
     let session = call.session;
-    let mut sources = Vec::new();
-    let mut arguments;
-    if let Source::Generator(generator) = &session.source.value {
-        let free = free_params(call, generator);
-        // Another generator has other parameters, so each is left to draw its own free ones.
-        let has_other_generator =
-            matches!(&session.reference, Some(named) if matches!(named.value, Source::Generator(_)));
-        let draws_own = randomize && has_other_generator && session.params.is_empty();
-        if draws_own {
-            // In the command that is shown, a slider's value would pin its parameter.
-            set.retain(|name, _| !free.contains(name));
-        }
-        let generator = call.generator(&set)?;
-        arguments = call.on_generator::<range::Options>(&generator)?;
-        if draws_own {
-            arguments.add("randomize", "true")?;
-        } else if randomize {
-            add_params(&mut arguments, &free)?;
-        }
-        sources.push(Source::Generator(generator));
-    } else {
-        arguments = call.on_source::<range::Options>(&session.source)?;
-        sources.push(session.source.value.clone());
-    }
+    let count = call.affordable(1.5, 1, 40..=MOST_GENERATED);
+    let (mut arguments, source) = source_and_draws(call, &request)?;
+    let mut sources = vec![source];
+    let mut unrandomized_reference = None;
     if let Some(reference) = &session.reference {
-        arguments.add_positional(&reference.text)?;
-        sources.push(reference.value.clone());
+        let is_randomized = arguments.has("randomize") || arguments.has("param");
+        if is_randomized
+            && let Source::Generator(generator) = &reference.value
+            && generator.randomized(&session.params).is_err()
+        {
+            unrandomized_reference = Some(reference);
+        } else {
+            arguments.add_positional(&reference.text)?;
+            sources.push(reference.value.clone());
+        }
     }
-    for metric in &metrics {
-        arguments.add("metric", metric)?;
+    let sample = |arguments: Arguments, sources| -> Result<(Vec<Samples>, String)> {
+        let arguments = arguments.with("metric", request.metrics.join(","))?.with("samples", count)?;
+        let (options, mut context) = call.read::<range::Options>(&arguments, sources)?;
+        Ok((options.open_sets(&mut context)?.sample()?, arguments.command_line()))
+    };
+    let (mut sets, mut command) = sample(arguments, sources)?;
+    // `range` refuses a generator that lacks the parameters to draw, so no one command shows both.
+    if let Some(reference) = unrandomized_reference {
+        let (alone, _) = sample(call.on_source::<range::Options>(reference)?, vec![reference.value.clone()])?;
+        sets.extend(alone);
+        command += "   # without the reference, which cannot draw these parameters";
     }
-    let arguments = arguments.with("samples", call.affordable(1.5, 1, 40..=MOST_GENERATED))?;
-
-    let (options, mut context) = call.read::<range::Options>(&arguments, sources)?;
-    let (sets, _) = options.open(&mut context)?;
-    let samples = sets.sample()?;
     Ok(json!({
-        "points": points(&samples[0]),
-        "reference": samples.get(1).map(points),
-        "warnings": analysis::overview(&samples[0])?.warnings,
-        "command": arguments.command_line(),
+        "points": points(&sets[0]),
+        "reference": sets.get(1).map(points),
+        "warnings": analysis::overview(&sets[0])?.warnings,
+        "command": command,
     }))
+}
+
+/// The page's own source, and the arguments that name it and the parameters that it draws at random.
+fn source_and_draws(call: &Call, request: &RangeRequest) -> Result<(Arguments, Source)> {
+    let session = call.session;
+    let Source::Generator(as_opened) = &session.source.value else {
+        return Ok((call.on_source::<range::Options>(&session.source)?, session.source.value.clone()));
+    };
+    let free = free_params(call, as_opened);
+    // Another generator has other parameters, so unless some were named, each draws all its free ones.
+    let has_other_generator = matches!(&session.reference, Some(named) if matches!(named.value, Source::Generator(_)));
+    let draws_all_free = request.randomize && has_other_generator && session.params.is_empty();
+    let mut set = request.set.clone();
+    if draws_all_free {
+        // In the command that is shown, a slider's value would pin its parameter.
+        set.retain(|name, _| !free.contains(name));
+    }
+    let generator = call.generator(&set)?;
+    let mut arguments = call.on_generator::<range::Options>(&generator)?;
+    if draws_all_free {
+        arguments.add("randomize", "true")?;
+    } else if request.randomize {
+        add_params(&mut arguments, &free)?;
+    }
+    Ok((arguments, Source::Generator(generator)))
 }
 
 /// The rows in which both metrics are defined, each with what it takes to show it.
