@@ -38,21 +38,22 @@ pub use crate::commands::syntax::method::{
 pub use crate::commands::tune::method::{Solution, Target, TargetOutcome, TuneOptions, TuneSearch, Tuned, tune};
 pub use pcgkit_stats::scale::Scale;
 
-/// Content from a description, after Hultquist, Gain and Cairns, "An Adjectival Interface for Procedural Content
-/// Generation".
-///
-/// [`train`] learns a function from parameters to each adjective. [`Model::describe`] evaluates those functions, and
-/// [`Model::search`] looks for parameters at which they have the values asked for.
-///
-/// ```
-/// use pcgkit::analysis::adjectives::{Model, SearchOptions};
-///
-/// let model = Model::shipped("terrain").expect("it ships with pcgkit");
-/// let found = model.search("mountainous, dry", &SearchOptions::default())?;
-/// assert!(found.answers[0].met);
-/// # Ok::<(), pcgkit::Error>(())
-/// ```
 pub mod adjectives {
+    //! Content from a description, after Hultquist, Gain and Cairns, "An Adjectival Interface for Procedural Content
+    //! Generation".
+    //!
+    //! [`train`] learns a function from parameters to each adjective. [`Model::describe`] evaluates those functions, and
+    //! [`Model::search`] looks for parameters at which they have the values asked for.
+    //!
+    //! ```
+    //! use pcgkit::analysis::adjectives::{Model, SearchOptions};
+    //!
+    //! let model = Model::shipped("terrain").expect("it ships with pcgkit");
+    //! let found = model.search("mountainous, dry", &SearchOptions::default())?;
+    //! assert!(found.answers[0].met);
+    //! # Ok::<(), pcgkit::Error>(())
+    //! ```
+
     pub use crate::commands::adjectives::labels::Labels;
     pub use crate::commands::adjectives::method::{
         Answer, Description, Model, Reading, Search, SearchOptions, TrainOptions, Training, WordFit, WordSkill, train,
