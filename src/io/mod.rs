@@ -13,6 +13,7 @@ pub mod limits;
 pub mod paths;
 mod remarks;
 pub mod settings;
+pub mod temporary;
 pub mod write;
 
 pub use self::base_folder::{BaseFolder, file_subject, in_file};

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::temporary::{self, Temporary};
 use crate::{Error, Result};
 
 /// Refuses a folder that could not be made or written to, and leaves no trace.
@@ -48,11 +49,10 @@ pub(crate) fn create_new(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Lets `write` fill a hidden file, which takes the place of `path` only once it is complete.
 pub(crate) fn save_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let saved = fs::create_dir_all(folder).and_then(|()| {
-        // Made by hand, since a plain temporary file would be readable by its owner alone.
-        let mut draft = tempfile::Builder::new().prefix(".pcgkit-").make_in(folder, |path| File::create_new(path))?;
-        write(draft.as_file_mut())?;
-        Ok(draft.persist(path).map(drop)?)
+    let saved = temporary::uninterrupted(|| fs::create_dir_all(folder)).and_then(|()| {
+        let (draft, mut file) = Temporary::file_in(folder)?;
+        write(&mut file)?;
+        temporary::uninterrupted(|| fs::rename(draft.path(), path))
     });
     saved.map_err(|error| cannot_write(path, &error))
 }

@@ -10,6 +10,7 @@ use serde_json::json;
 use self::mario::Originals;
 use crate::Result;
 use crate::commands::run;
+use crate::io::temporary::Temporary;
 use crate::io::{BaseFolder, write};
 use crate::report::Report;
 use crate::runner::{Arguments, CommandOptions, Context, FromArguments, Job, Prepared, Recording};
@@ -78,7 +79,7 @@ impl CommandOptions for Options {
 
         // The studies run on a scratch copy of the files that are saved beside the gallery, so that its commands
         // can be repeated there.
-        let scratch = tempfile::tempdir()?;
+        let scratch = Temporary::folder()?;
         for (name, bytes) in &files {
             write::save(&scratch.path().join(name), bytes)?;
         }

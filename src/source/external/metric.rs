@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use pcgkit_core::suggest;
 use serde_json::json;
-use tempfile::TempPath;
 
 use super::fault::{Evidence, FalseStarts, Fault};
 use super::process::Program;
 use super::protocol::{Pool, metrics_of};
 use crate::io::config::NamedMetric;
 use crate::io::some_of;
+use crate::io::temporary::Temporary;
 use crate::kinds::product::ReportedValue;
 use crate::lock::lock;
 use crate::source::{Failure, Measure, Product};
@@ -191,7 +191,7 @@ struct ContentRequest {
     /// A key and its value.
     field: String,
     /// The file that the value names, which lasts until this is dropped.
-    _file: Option<TempPath>,
+    _file: Option<Temporary>,
 }
 
 impl ContentRequest {
@@ -203,10 +203,10 @@ impl ContentRequest {
             return Ok(Self { field: format!("\"{key}\":{value}"), _file: None });
         }
         let suffix = format!(".{}", export.extension.replace(|letter: char| !letter.is_alphanumeric(), ""));
-        let mut file = tempfile::Builder::new().prefix("pcgkit-").suffix(&suffix).tempfile()?;
+        let (temporary, mut file) = Temporary::file(&suffix)?;
         file.write_all(&export.bytes)?;
-        let field = format!("\"file\":{}", json!(file.path().to_string_lossy()));
-        Ok(Self { field, _file: Some(file.into_temp_path()) })
+        let field = format!("\"file\":{}", json!(temporary.path().to_string_lossy()));
+        Ok(Self { field, _file: Some(temporary) })
     }
 }
 
