@@ -70,7 +70,7 @@ impl LevelSet {
         for replicates in [0..1, 1..count as u64] {
             let plan = sampler.plan(vec![sampler.source().values().into()], replicates);
             let (samples, grids) = sampler.run_keeping(plan, as_grid)?;
-            tally.add(&samples);
+            tally.add(&samples)?;
             for (row, grid) in grids.into_iter().enumerate() {
                 if let Some(grid) = grid.flatten() {
                     self.levels.push(Level { id: samples.id(row), seed: samples.seed(row), grid });

@@ -1,6 +1,8 @@
 //! Which samples to make, making them in parallel, and the table of results.
 
 mod level_set;
+mod magnitude;
+mod metric_warnings;
 mod parallel;
 mod plan;
 mod sampler;
@@ -10,6 +12,7 @@ mod survey;
 mod tally;
 
 pub(crate) use level_set::{Level, LevelSet, find_exemplar};
+pub(crate) use magnitude::Magnitude;
 pub(crate) use parallel::{Progress, Sampling};
 pub(crate) use plan::Plan;
 pub use sampler::Sampler;

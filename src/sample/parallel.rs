@@ -10,6 +10,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use super::metric_warnings::MetricWarnings;
 use super::{Status, Store};
 use crate::lock::lock;
 use crate::source::{Measure, Outcome, catch_panic};
@@ -95,6 +96,15 @@ pub(crate) struct Measured {
     pub status: Vec<Status>,
     pub columns: Vec<Vec<f64>>,
     pub messages: BTreeMap<usize, String>,
+    pub warnings: MetricWarnings,
+}
+
+/// What one metric said of its value in one row.
+pub(super) struct RowWarning {
+    pub row: usize,
+    /// The number of the metric.
+    pub metric: usize,
+    pub text: String,
 }
 
 impl Measured {
@@ -114,11 +124,19 @@ pub(super) struct Finished<'a> {
     pub rows: Range<usize>,
     /// The message of each that failed, in order.
     pub messages: &'a [String],
+    /// The warnings of those that did not fail, in order.
+    warnings: &'a [RowWarning],
 }
 
 impl Finished<'_> {
     pub fn status(&self, row: usize) -> Status {
         self.batch.status[row - self.batch.first]
+    }
+
+    pub fn warnings(&self, row: usize) -> &[RowWarning] {
+        let start = self.warnings.partition_point(|warning| warning.row < row);
+        let end = self.warnings.partition_point(|warning| warning.row <= row);
+        &self.warnings[start..end]
     }
 
     pub fn values(&self, row: usize) -> impl Iterator<Item = f64> {
@@ -157,6 +175,7 @@ pub(super) fn measure_and_record(
         threads: rayon::current_num_threads().min(count),
         unfilled: Mutex::new(unfilled),
         messages: Mutex::default(),
+        warnings: Mutex::default(),
         error: Mutex::default(),
     };
     sampling.expect(count);
@@ -170,7 +189,8 @@ pub(super) fn measure_and_record(
         return Err(error);
     }
     let messages = std::mem::take(&mut *lock(&run.messages));
-    Ok(Measured { status, columns, messages })
+    let warnings = std::mem::take(&mut *lock(&run.warnings));
+    Ok(Measured { status, columns, messages, warnings })
 }
 
 /// What the threads of one run share.
@@ -181,6 +201,7 @@ struct Run<'a> {
     threads: usize,
     unfilled: Mutex<Rows<'a>>,
     messages: Mutex<BTreeMap<usize, String>>,
+    warnings: Mutex<MetricWarnings>,
     /// The first error, which stops every thread.
     error: Mutex<Option<Error>>,
 }
@@ -209,9 +230,10 @@ impl Run<'_> {
         let mut next_row = rows.start;
         let mut first_unrecorded = rows.start;
         let mut unrecorded_messages = Vec::new();
+        let mut warnings = Vec::new();
         let mut recorded_at = Instant::now();
         produce(rows.clone(), &mut |outcome| {
-            if let Some(message) = batch.fill(next_row - rows.start, outcome, self.metrics, undefined) {
+            if let Some(message) = batch.fill(next_row - rows.start, outcome, self.metrics, undefined, &mut warnings) {
                 if self.recorder.is_some() {
                     unrecorded_messages.push(message.clone());
                 }
@@ -221,8 +243,12 @@ impl Run<'_> {
             if let Some(record) = self.recorder
                 && (next_row == rows.end || recorded_at.elapsed() > UNRECORDED_TIME)
             {
-                let finished =
-                    Finished { batch: &batch, rows: first_unrecorded..next_row, messages: &unrecorded_messages };
+                let finished = Finished {
+                    batch: &batch,
+                    rows: first_unrecorded..next_row,
+                    messages: &unrecorded_messages,
+                    warnings: &warnings,
+                };
                 if let Err(error) = record(finished) {
                     self.stop(error);
                 }
@@ -231,6 +257,9 @@ impl Run<'_> {
                 unrecorded_messages.clear();
             }
         })?;
+        for RowWarning { row, metric, text } in &warnings {
+            lock(&self.warnings).add(&self.metrics[*metric].spec().name, *row, text);
+        }
         for metric in self.metrics {
             metric.check()?;
         }
@@ -261,19 +290,31 @@ impl<'a> Rows<'a> {
         Some(Rows { first: self.first - size, status, columns })
     }
 
-    /// Measures one outcome into a row, and returns the message if it failed.
-    fn fill(&mut self, row: usize, outcome: Outcome, metrics: &[Arc<dyn Measure>], undefined: f64) -> Option<String> {
+    /// Measures one outcome into a row, and returns the message if it failed. What its metrics say joins `warnings`.
+    fn fill(
+        &mut self,
+        row: usize,
+        outcome: Outcome,
+        metrics: &[Arc<dyn Measure>],
+        undefined: f64,
+        warnings: &mut Vec<RowWarning>,
+    ) -> Option<String> {
+        let earlier_warnings = warnings.len();
         let measured = outcome.and_then(|product| {
             catch_panic(|| {
                 let mut shared = Shared::default();
-                for (metric, column) in metrics.iter().zip(&mut self.columns) {
+                for (number, (metric, column)) in metrics.iter().zip(&mut self.columns).enumerate() {
                     let value = metric.measure(&product, &mut shared)?;
                     column[row] = value.filter(|value| value.is_finite()).unwrap_or(undefined);
+                    if let Some(text) = shared.finish_metric() {
+                        warnings.push(RowWarning { row: self.first + row, metric: number, text });
+                    }
                 }
                 Ok(())
             })
         });
         let failure = measured.err()?;
+        warnings.truncate(earlier_warnings);
         self.status[row] = failure.status;
         for column in &mut self.columns {
             column[row] = f64::NAN;

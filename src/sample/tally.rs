@@ -2,7 +2,7 @@
 
 use pcgkit_core::words;
 
-use super::{Samples, Status};
+use super::{Magnitude, Samples, Status};
 use crate::{Result, bail};
 
 /// The running count over all the samples of one source in an analysis.
@@ -12,34 +12,61 @@ pub(crate) struct Tally {
     pub total: usize,
     pub failed: usize,
     first_failure: Option<String>,
-    /// Each metric with the number of samples that ran but left it undefined.
-    undefined: Vec<(String, usize)>,
+    metrics: Vec<MetricTally>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct MetricTally {
+    name: String,
+    /// The number of samples that ran but left it undefined.
+    undefined: usize,
+    magnitude: Magnitude,
+    /// The number of samples of which it warned.
+    warned: usize,
+    /// The first of those, and what it said.
+    first_warning: String,
 }
 
 impl Tally {
     pub fn of(samples: &Samples) -> Self {
         let mut tally = Self::default();
-        tally.add(samples);
+        tally.count(samples);
         tally
     }
 
-    /// Counts more samples of the same metrics.
-    pub fn add(&mut self, samples: &Samples) {
+    /// Counts more samples of the same metrics. Values that are too large are refused before any sum is taken.
+    pub fn add(&mut self, samples: &Samples) -> Result<()> {
+        self.count(samples);
+        for metric in self.metrics.iter().filter(|metric| metric.magnitude.is_too_large()) {
+            metric.magnitude.check(&metric.name, &self.source)?;
+        }
+        Ok(())
+    }
+
+    /// As [`Self::add`], for an analysis that does no arithmetic on the values.
+    pub fn count(&mut self, samples: &Samples) {
         if self.total == 0 {
             self.source = samples.name().into();
-            self.undefined = samples.metrics().iter().map(|spec| (spec.name.clone(), 0)).collect();
+            let names = samples.metrics().iter().map(|spec| spec.name.clone());
+            self.metrics = names.map(|name| MetricTally { name, ..MetricTally::default() }).collect();
         }
         let failed = samples.measured.status.iter().filter(|&&status| status != Status::Ok).count();
         self.total += samples.len();
         self.failed += failed;
-        for ((_, count), column) in self.undefined.iter_mut().zip(samples.columns()) {
-            *count += column.iter().filter(|value| value.is_nan()).count() - failed;
+        for (metric, column) in self.metrics.iter_mut().zip(samples.columns()) {
+            metric.undefined += column.iter().filter(|value| value.is_nan()).count() - failed;
+            metric.magnitude.add(column);
+            if let Some(warned) = samples.measured.warnings.of(&metric.name) {
+                if metric.warned == 0 {
+                    metric.first_warning = first_case(samples, warned.first_row, &warned.first_text);
+                }
+                metric.warned += warned.rows().count();
+            }
         }
         if self.first_failure.is_none()
             && let Some((&row, message)) = samples.measured.messages.first_key_value()
         {
-            let place = samples.replay_command(row).unwrap_or_else(|| samples.id(row));
-            self.first_failure = Some(format!("the first (`{place}`): {message}"));
+            self.first_failure = Some(first_case(samples, row, message));
         }
     }
 
@@ -69,20 +96,56 @@ impl Tally {
         Some(format!("{failed} of {total} of {} failed and are left out; {}", self.source, self.first_failure()))
     }
 
-    /// A warning for failures and one for undefined values, where there are any.
+    /// Warnings of failures, of undefined values and from metrics. Values that are too large or too small for
+    /// statistics are refused.
     pub fn warnings(&self) -> Result<Vec<String>> {
+        for metric in &self.metrics {
+            metric.magnitude.check(&metric.name, &self.source)?;
+        }
+        self.warnings_at_any_magnitude()
+    }
+
+    /// As [`Self::warnings`], for an analysis that can do without a metric's statistics.
+    pub fn warnings_at_any_magnitude(&self) -> Result<Vec<String>> {
         self.check()?;
         let source = &self.source;
         let total = words::count(self.total, "sample");
         let mut warnings = Vec::from_iter(self.failure_warning());
-        let undefined = self.undefined.iter().filter(|(_, count)| *count > 0);
+        let undefined = self.metrics.iter().filter(|metric| metric.undefined > 0);
         let undefined =
-            words::list(undefined.map(|(metric, count)| format!("{metric} in {}", words::thousands(*count))));
+            words::list(undefined.map(|metric| format!("{} in {}", metric.name, words::thousands(metric.undefined))));
         if !undefined.is_empty() {
             warnings.push(format!(
                 "undefined values are left out: {undefined} of {total} of {source} (--undefined VALUE puts a number there)"
             ));
         }
+        warnings.extend(self.warnings_from_metrics());
         Ok(warnings)
     }
+
+    /// One for each metric that warned, or for several that said the same.
+    pub fn warnings_from_metrics(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let mut left: Vec<&MetricTally> = self.metrics.iter().filter(|metric| metric.warned > 0).collect();
+        while let Some(&first) = left.first() {
+            let is_alike =
+                |metric: &&MetricTally| metric.warned == first.warned && metric.first_warning == first.first_warning;
+            let (alike, others): (Vec<_>, Vec<_>) = left.into_iter().partition(is_alike);
+            warnings.push(format!(
+                "{} may mislead in {} of {} of {}; {}",
+                words::list(alike.iter().map(|metric| &metric.name)),
+                words::thousands(first.warned),
+                words::count(self.total, "sample"),
+                self.source,
+                first.first_warning
+            ));
+            left = others;
+        }
+        warnings
+    }
+}
+
+fn first_case(samples: &Samples, row: usize, message: &str) -> String {
+    let place = samples.replay_command(row).unwrap_or_else(|| samples.id(row));
+    format!("the first (`{place}`): {message}")
 }

@@ -94,8 +94,8 @@ fn a_torn_tail_costs_only_its_own_frame() {
         fs::write(&file, bytes).unwrap();
         assert_as_plain(&folder, line, "s", note);
     }
-    fs::write(&file, "pcgkit samples 2\n").unwrap();
-    folder.refuses(&format!("{line} --store s"), "version 2 of the store's format");
+    fs::write(&file, "pcgkit samples 3\n").unwrap();
+    folder.refuses(&format!("{line} --store s"), "version 3 of the store's format");
 }
 
 #[cfg(unix)]

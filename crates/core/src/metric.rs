@@ -1,9 +1,6 @@
 //! What turns content into a number.
 
-use std::any::Any;
-use std::rc::Rc;
-
-use crate::{Artifact, Result, Subject, bail_about};
+use crate::{Artifact, Result, Shared, Subject, bail_about};
 
 /// Maps an artifact to a number, or to undefined.
 pub trait Metric: Clone + Send + Sync + 'static {
@@ -15,7 +12,7 @@ pub trait Metric: Clone + Send + Sync + 'static {
 
     /// The value, or `None` where there is none (0/0, no path). NaN and infinities count as `None`.
     ///
-    /// An error or a panic fails the whole sample.
+    /// An error or a panic fails the whole sample. For a value that stands but may mislead, call [`Shared::warn`].
     fn measure(&self, input: &Self::Input, shared: &mut Shared) -> Result<Option<f64>>;
 
     /// Change this whenever the same content comes to give another value, so that `--store` measures it again.
@@ -130,35 +127,9 @@ impl MetricSpec {
     }
 }
 
-/// Work on one artifact that several metrics need, kept by its type so that it is done once.
-#[derive(Debug, Default)]
-pub struct Shared {
-    done: Vec<Rc<dyn Any>>,
-}
-
-impl Shared {
-    /// The `T` that an earlier metric computed for this artifact, or else the one that `compute` makes.
-    pub fn get_or_compute<T: 'static>(&mut self, compute: impl FnOnce(&mut Self) -> T) -> Rc<T> {
-        if let Some(found) = self.done.iter().find_map(|work| Rc::clone(work).downcast().ok()) {
-            return found;
-        }
-        let work = Rc::new(compute(self));
-        self.done.push(work.clone());
-        work
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn shared_work_is_done_once_per_type() {
-        let mut shared = Shared::default();
-        assert_eq!(*shared.get_or_compute(|_| 1_u8), 1);
-        assert_eq!(*shared.get_or_compute(|_| 2_u16), 2);
-        assert_eq!(*shared.get_or_compute(|_| 3_u8), 1);
-    }
 
     #[test]
     fn clamping_respects_only_declared_bounds() {

@@ -144,6 +144,11 @@ impl Metric for SyntaxMetric {
         (self.definition.measure)(&mut Level { grid, shared, settings: &self.settings })
     }
 
+    fn version(&self) -> &str {
+        // What an earlier release stored for such a step lacks the warning.
+        if self.settings.step > 1 { "warns" } else { "" }
+    }
+
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         self.settings.set(name, value).map_err(|error| error.about(Subject::MetricOption(name.into())))
     }
@@ -174,22 +179,36 @@ impl Level<'_> {
     }
 
     fn visibility(&mut self) -> Result<Rc<Visibility>> {
-        self.stage(|level| Visibility::new(&*level.floor()?, level.settings.step, "--metric-option step=", 1))
+        let step = self.settings.step;
+        let visibility = self.stage(|level| Visibility::new(&*level.floor()?, step, "--metric-option step=", 1))?;
+        if visibility.is_too_coarse {
+            self.shared.warn(format!(
+                "step={step} misses a passage, so pieces of the level are measured apart or not at all; lower \
+                 `--metric-option step=`"
+            ));
+        }
+        Ok(visibility)
     }
 
     fn axial(&mut self) -> Result<Rc<Axial>> {
-        self.stage(|level| Axial::new(&*level.floor()?, level.settings.lines, 1))
+        let floor = self.floor()?;
+        let axial = self.stage(|level| Axial::new(&floor, level.settings.lines, 1))?;
+        if axial.graph.piece_sizes().len() > floor.piece_sizes().len() {
+            self.shared.warn("the axial lines do not all join up, so each group of them is measured by itself");
+        }
+        Ok(axial)
     }
 
     fn tile_depths(&mut self) -> Result<Rc<Depths>> {
-        let depths = self
-            .stage(|level| Ok(TileDepths(Depths::new(&level.visibility()?.graph, level.settings.radius, 1).into())))?;
+        let visibility = self.visibility()?;
+        let depths =
+            self.stage(|level| Ok(TileDepths(Depths::new(&visibility.graph, level.settings.radius, 1).into())))?;
         Ok(depths.0.clone())
     }
 
     fn line_depths(&mut self) -> Result<Rc<Depths>> {
-        let depths =
-            self.stage(|level| Ok(LineDepths(Depths::new(&level.axial()?.graph, level.settings.radius, 1).into())))?;
+        let axial = self.axial()?;
+        let depths = self.stage(|level| Ok(LineDepths(Depths::new(&axial.graph, level.settings.radius, 1).into())))?;
         Ok(depths.0.clone())
     }
 }

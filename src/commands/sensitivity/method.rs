@@ -107,7 +107,7 @@ pub fn sensitivity(sampler: &Sampler, options: &SensitivityOptions) -> Result<Se
     let mut outputs = vec![Outputs { mixed: vec![Vec::new(); params.len() + 1], ..Outputs::default() }; metrics.len()];
     for block in &blocks {
         let samples = sampler.run(design(sampler, &params, block.clone(), keys.next_u32()))?;
-        tally.add(&samples);
+        tally.add(&samples)?;
         for (Outputs { a, b, mixed }, column) in outputs.iter_mut().zip(samples.columns()) {
             for (matrix, values) in [a, b].into_iter().chain(mixed).zip(column.chunks(block.len())) {
                 matrix.extend_from_slice(values);

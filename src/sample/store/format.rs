@@ -1,17 +1,22 @@
 //! The bytes of a store's files, as docs/reference/store.md lays them out.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Status;
+use crate::sample::parallel::RowWarning;
 
 /// A file starts with this, the version and a newline.
 const MAGIC: &str = "pcgkit samples ";
-pub(super) const VERSION: u32 = 1;
+/// Version 1 is the same without [`HAS_WARNINGS`], and is read too.
+pub(super) const VERSION: u32 = 2;
 /// The flag of a row whose parameters differ from those of the row before.
 const NEW_POINT: u8 = 4;
+/// The flag of a row whose values are followed by what its metrics said of them.
+const HAS_WARNINGS: u8 = 8;
 /// The bytes of a frame's length and checksum.
 pub(super) const FRAME_HEAD: usize = 8;
 /// The bytes of a [`Label`].
@@ -53,11 +58,11 @@ impl Header {
         let number =
             str::from_utf8(&line).ok().and_then(|line| line.strip_prefix(MAGIC)?.strip_suffix('\n')?.parse().ok());
         Ok(match number {
-            Some(VERSION) if read_frame(file, &mut payload)? => {
+            Some(1..=VERSION) if read_frame(file, &mut payload)? => {
                 let length = (line.len() + FRAME_HEAD + payload.len()) as u64;
                 serde_json::from_slice(&payload).map_or(Start::Unreadable, |header| Start::Header { header, length })
             }
-            Some(VERSION) | None => Start::Unreadable,
+            Some(1..=VERSION) | None => Start::Unreadable,
             Some(other) => Start::OtherVersion(other),
         })
     }
@@ -65,6 +70,10 @@ impl Header {
 
 fn framed(payload: &[u8]) -> Vec<u8> {
     [&(payload.len() as u32).to_le_bytes(), &crc32fast::hash(payload).to_le_bytes(), payload].concat()
+}
+
+fn with_length(bytes: &[u8]) -> Vec<u8> {
+    [&(bytes.len() as u32).to_le_bytes(), bytes].concat()
 }
 
 /// Reads the next frame's payload. Returns false at the end, and at a frame that is torn or damaged.
@@ -117,10 +126,18 @@ impl Frame {
         seed: u32,
         point: &[u8],
         outcome: Result<impl Iterator<Item = f64>, (Status, &str)>,
+        warnings: &[RowWarning],
     ) {
         let status = outcome.as_ref().err().map_or(Status::Ok, |(status, _)| *status);
         let is_new_point = self.rows.is_empty() || self.point != point;
-        self.rows.push(if is_new_point { status.code() | NEW_POINT } else { status.code() });
+        let mut flags = status.code();
+        if is_new_point {
+            flags |= NEW_POINT;
+        }
+        if !warnings.is_empty() {
+            flags |= HAS_WARNINGS;
+        }
+        self.rows.push(flags);
         self.rows.extend_from_slice(&seed.to_le_bytes());
         if is_new_point {
             self.rows.extend_from_slice(point);
@@ -132,7 +149,15 @@ impl Frame {
                     self.rows.extend_from_slice(&value.to_le_bytes());
                 }
             }
-            Err((_, message)) => self.rows.extend([&(message.len() as u32).to_le_bytes(), message.as_bytes()].concat()),
+            Err((_, message)) => self.rows.extend(with_length(message.as_bytes())),
+        }
+        if !warnings.is_empty() {
+            let mut all = Vec::new();
+            for warning in warnings {
+                all.extend((warning.metric as u32).to_le_bytes());
+                all.extend(with_length(warning.text.as_bytes()));
+            }
+            self.rows.extend(with_length(&all));
         }
         let label = Label { replicates, has_failure: matches!(status, Status::Error | Status::Crash) };
         self.label.get_or_insert_with(|| label.clone()).join(&label);
@@ -156,11 +181,24 @@ pub(super) struct Row<'a> {
     pub status: Status,
     /// The bytes of its metrics, or of its message if it failed.
     pub result: &'a [u8],
+    warnings: &'a [u8],
 }
 
 impl Row<'_> {
     pub fn value(&self, metric: usize) -> f64 {
         f64::from_le_bytes(self.result.as_chunks().0[metric])
+    }
+
+    /// What a metric said of its value.
+    pub fn warning(&self, metric: usize) -> Option<Cow<'_, str>> {
+        let mut bytes = Bytes(self.warnings);
+        loop {
+            let number = bytes.u32()? as usize;
+            let text = bytes.take_counted()?;
+            if number == metric {
+                return Some(String::from_utf8_lossy(text));
+            }
+        }
     }
 }
 
@@ -175,8 +213,9 @@ pub(super) fn rows<'a>(payload: &'a [u8], header: &Header) -> impl Iterator<Item
             point = Some(bytes.take(8 * header.params.len())?);
         }
         let status = Status::from_code(flags);
-        let length = if status == Status::Ok { 8 * header.metrics.len() } else { bytes.u32()? as usize };
-        Some(Row { seed, point: point?, status, result: bytes.take(length)? })
+        let result = if status == Status::Ok { bytes.take(8 * header.metrics.len())? } else { bytes.take_counted()? };
+        let warnings = if flags & HAS_WARNINGS != 0 { bytes.take_counted()? } else { &[] };
+        Some(Row { seed, point: point?, status, result, warnings })
     })
 }
 
@@ -185,6 +224,12 @@ struct Bytes<'a>(&'a [u8]);
 impl<'a> Bytes<'a> {
     fn take(&mut self, count: usize) -> Option<&'a [u8]> {
         self.0.split_off(..count)
+    }
+
+    /// Takes a length, and then that many bytes.
+    fn take_counted(&mut self) -> Option<&'a [u8]> {
+        let length = self.u32()?;
+        self.take(length as usize)
     }
 
     fn u32(&mut self) -> Option<u32> {
@@ -202,8 +247,8 @@ mod tests {
 
     fn frame() -> Vec<u8> {
         let mut frame = Frame::default();
-        frame.push(3..=3, 7, &0.5_f64.to_le_bytes(), Ok([2.0].into_iter()));
-        frame.push(4..=4, 8, &0.5_f64.to_le_bytes(), Err::<std::iter::Empty<f64>, _>((Status::Crash, "no")));
+        frame.push(3..=3, 7, &0.5_f64.to_le_bytes(), Ok([2.0].into_iter()), &[]);
+        frame.push(4..=4, 8, &0.5_f64.to_le_bytes(), Err::<std::iter::Empty<f64>, _>((Status::Crash, "no")), &[]);
         let (_, bytes) = frame.finish().unwrap();
         bytes
     }
@@ -219,7 +264,19 @@ mod tests {
         assert_eq!(frame()[8..], payload);
         let [worked, crashed] = rows(&payload, &header()).collect::<Vec<Row>>()[..] else { panic!("it has two rows") };
         assert_eq!(worked.value(0), 2.0);
-        assert_eq!(crashed, Row { seed: 8, point: worked.point, status: Status::Crash, result: b"no" });
+        assert_eq!(crashed, Row { seed: 8, point: worked.point, status: Status::Crash, result: b"no", warnings: &[] });
+    }
+
+    #[test]
+    fn a_warning_has_the_documented_bytes() {
+        let mut frame = Frame::default();
+        let warning = RowWarning { row: 0, metric: 0, text: "hm".into() };
+        frame.push(0..=0, 7, &0.5_f64.to_le_bytes(), Ok([2.0].into_iter()), &[warning]);
+        let (_, bytes) = frame.finish().unwrap();
+        assert_eq!(bytes[FRAME_HEAD + LABEL], 4 + 8);
+        assert!(bytes.ends_with(&[0x40, 10, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, b'h', b'm']));
+        let row = rows(&bytes[FRAME_HEAD..], &header()).next().unwrap();
+        assert_eq!((row.value(0), row.warning(0), row.warning(1)), (2.0, Some("hm".into()), None));
     }
 
     #[test]

@@ -13,7 +13,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::segment::Segment;
 use super::stored_source::Points;
 use crate::sample::Plan;
+use crate::sample::metric_warnings::MetricWarnings;
 use crate::sample::parallel::Measured;
+use crate::source::Measure;
 use crate::{Result, Status};
 
 /// What is known of a plan's rows.
@@ -51,6 +53,7 @@ pub(super) fn replicates_of_row(plan: &Plan, row: usize) -> RangeInclusive<u32> 
 pub(super) fn find(
     segments: &[Arc<Segment>],
     plan: &Plan,
+    metrics: &[Arc<dyn Measure>],
     keys: &[String],
     would_recur: impl Fn(&Segment, Status) -> bool,
 ) -> Result<Known> {
@@ -59,6 +62,7 @@ pub(super) fn find(
     let mut columns = vec![vec![f64::NAN; plan.len()]; keys.len()];
     let mut has_value = vec![vec![false; plan.len()]; keys.len()];
     let mut messages = BTreeMap::new();
+    let mut warnings = MetricWarnings::default();
     let index = LazyCell::new(|| Index::of(plan));
     let mut with_failures = Vec::new();
     for segment in segments {
@@ -79,6 +83,9 @@ pub(super) fn find(
                 for metric in &shared {
                     columns[metric.wanted][row] = stored.value(metric.in_file);
                     has_value[metric.wanted][row] = true;
+                    if let Some(text) = stored.warning(metric.in_file) {
+                        warnings.add(&metrics[metric.wanted].spec().name, row, &text);
+                    }
                 }
             }
         })?;
@@ -101,7 +108,7 @@ pub(super) fn find(
             }
         })?;
     }
-    Ok(Known { measured: Measured { status, columns, messages }, has_value })
+    Ok(Known { measured: Measured { status, columns, messages, warnings }, has_value })
 }
 
 /// The places of a metric that is wanted and that a file holds.

@@ -16,7 +16,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use pcgkit_core::{bail_option, words};
-use tempfile::TempDir;
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::format::{Frame, Header};
@@ -27,6 +26,7 @@ pub(super) use self::stored_source::StoredSource;
 use self::stored_source::{Points, metric_key};
 use super::parallel::{Finished, Measured, measure_and_record};
 use super::{Plan, Sampling, Status};
+use crate::io::temporary::Temporary;
 use crate::io::write::safe_name;
 use crate::lock::lock;
 use crate::source::{Measure, digest};
@@ -40,7 +40,7 @@ pub(crate) struct Store {
     shelves: Mutex<BTreeMap<String, Arc<Shelf>>>,
     usage: Mutex<Usage>,
     /// Present if the store lasts only as long as this run.
-    scratch: Option<TempDir>,
+    scratch: Option<Temporary>,
 }
 
 /// What has been asked of a store.
@@ -67,8 +67,7 @@ impl Store {
 
     /// A store for the analyses of one run to share.
     pub fn temporary() -> Result<Self> {
-        let scratch =
-            TempDir::with_prefix("pcgkit-").map_err(|error| Error::new(error).context("no temporary folder"))?;
+        let scratch = Temporary::folder().map_err(|error| Error::new(error).context("no temporary folder"))?;
         Self::open(scratch.path(), None).map(|store| Self { scratch: Some(scratch), ..store })
     }
 
@@ -146,6 +145,7 @@ impl Store {
                     measured.columns[metric][row] = value;
                 }
             }
+            measured.warnings.add_part(&made.warnings, &missing);
             for (place, message) in made.messages {
                 Measured::keep_message(&mut measured.messages, missing[place], message);
             }
@@ -247,7 +247,13 @@ fn make(
                 Status::Ok => Ok(finished.values(place)),
                 status => Err((status, messages.next().map_or("", String::as_str))),
             };
-            frame.push(lookup::replicates_of_row(plan, row), plan.seed(row), points.bytes(row), outcome);
+            frame.push(
+                lookup::replicates_of_row(plan, row),
+                plan.seed(row),
+                points.bytes(row),
+                outcome,
+                finished.warnings(place),
+            );
         }
         file.append(frame)
     };

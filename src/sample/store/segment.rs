@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::format::{self, FRAME_HEAD, Frame, Header, Label, Row, Start};
+use crate::io::temporary;
 use crate::lock::lock;
 use crate::{Error, Result, bail};
 
@@ -50,7 +51,7 @@ impl Segment {
         let unique = RandomState::new().hash_one((since_1970, std::process::id()));
         let path = folder.join(format!("{:010}-{unique:016x}.{EXTENSION}", since_1970.as_secs()));
         let start = header.to_bytes();
-        let file = fs::create_dir_all(folder).and_then(|()| File::create_new(&path));
+        let file = temporary::uninterrupted(|| fs::create_dir_all(folder).and_then(|()| File::create_new(&path)));
         let file = file.and_then(|mut file| file.write_all(&start).map(|()| file));
         let file = file.map_err(|error| cannot_write(&path, &error))?;
         let writer = Writer { file, length: start.len() as u64, synced: Instant::now(), failure: None };
@@ -65,7 +66,7 @@ impl Segment {
             Start::Header { header, length } => (header, length),
             Start::Unreadable => return Ok(None),
             Start::OtherVersion(version) => bail!(
-                "`{}` is in version {version} of the store's format, and this pcgkit reads version {}; use the pcgkit \
+                "`{}` is in version {version} of the store's format, and this pcgkit reads up to version {}; use the pcgkit \
                  that wrote it, or another --store",
                 path.display(),
                 format::VERSION

@@ -69,7 +69,7 @@ impl Shelf {
             lock(&self.verified).extend_from_slice(keys);
         }
         let timeout = source.timeout(metrics);
-        lookup::find(&segments, plan, keys, |file, status| match status {
+        lookup::find(&segments, plan, metrics, keys, |file, status| match status {
             Status::Crash => file.is_ours() || self.crashes_recur.load(Ordering::Relaxed),
             Status::Timeout => timeout <= file.header.timeout,
             _ => true,

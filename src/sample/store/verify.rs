@@ -183,7 +183,7 @@ mod tests {
             let mut frame = Frame::default();
             let point = f64::from(point).to_le_bytes();
             for seed in 0..1000 {
-                frame.push(seed..=seed, seed, &point, Ok([0.0].into_iter()));
+                frame.push(seed..=seed, seed, &point, Ok([0.0].into_iter()), &[]);
             }
             written.append(frame).unwrap();
         }

@@ -108,7 +108,7 @@ pub fn codependence(sampler: &Sampler, options: &CodependenceOptions) -> Result<
             |value_a: f64, value_b: f64| source.values_with([(a.param.index, value_a), (b.param.index, value_b)]);
         let points = a.values.iter().flat_map(|&value_a| b.values.iter().map(move |&value_b| point(value_a, value_b)));
         let samples = sampler.run(sampler.plan(points.collect(), 0..options.samples as u64))?;
-        tally.add(&samples);
+        tally.add(&samples)?;
         let analyse = |metric| {
             let (pair, jackknife) = ParamPair::new([&a, &b], &samples, metric);
             let highlight = if options.change.is_some() { Some(Highlight::new(&pair, &jackknife)) } else { None };

@@ -3,22 +3,17 @@
 mod axes;
 mod remarks;
 
-use std::ops::RangeInclusive;
-
-use pcgkit_core::{Subject, bail_about, words};
+use pcgkit_core::words;
 use serde::Serialize;
 
 pub use self::axes::MetricPair;
 pub(crate) use self::axes::{check_limits, choose_axes, limits_of};
 pub(crate) use self::remarks::Remarks;
-use crate::sample::Tally;
+use crate::sample::{Magnitude, Tally};
 use crate::{MetricSpec, Result, Samples, bail};
 
 /// A set that loses this share of its rows or more no longer stands for its source.
 const MUCH_LEFT_OUT: f64 = 0.25;
-
-/// Areas and densities multiply two metrics, which must neither overflow nor vanish.
-const MAGNITUDES: RangeInclusive<f64> = 1e-100..=1e100;
 
 /// How much of a source a comparison used.
 #[derive(Debug, Clone, Serialize)]
@@ -84,13 +79,7 @@ impl Set {
         let rows: Vec<usize> = (0..samples.len()).filter(|&row| is_complete[row]).collect();
         let columns: Vec<Vec<f64>> = whole.iter().map(|column| rows.iter().map(|&row| column[row]).collect()).collect();
         for (column, MetricSpec { name, .. }) in columns.iter().zip(metrics) {
-            let largest = column.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
-            if largest > 0.0 && !MAGNITUDES.contains(&largest) {
-                bail_about!(
-                    Subject::Metric(name.clone()),
-                    "the largest `{name}` of {source} is {largest:e} in size; change its units to bring that into 1e-100..1e100"
-                );
-            }
+            Magnitude::of(column).check(name, &source)?;
         }
         let n_failed = Tally::of(samples).failed;
         let size = SetSize { source, n: rows.len(), n_undefined: samples.len() - rows.len() - n_failed, n_failed };

@@ -54,7 +54,7 @@ impl<'a> Sweep<'a> {
     pub fn add(&mut self, values: &[f64], tally: &mut Tally) -> Result<()> {
         let points = values.iter().map(|&value| self.sampler.source().values_with([(self.param.index, value)]));
         let samples = Arc::new(self.sampler.run(self.sampler.plan(points.collect(), self.replicates.clone()))?);
-        tally.add(&samples);
+        tally.add(&samples)?;
         let each = (self.replicates.end - self.replicates.start) as usize;
         for (index, &value) in values.iter().enumerate() {
             self.points.push(Point { value, samples: samples.clone(), rows: index * each..(index + 1) * each });

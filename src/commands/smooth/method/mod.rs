@@ -156,7 +156,7 @@ pub fn smooth(sampler: &Sampler, options: &SmoothOptions) -> Result<Smoothed> {
         let stops: Vec<_> = options.at.iter().map(|&position| slider.at(position)).collect();
         let points = stops.iter().map(|stop| sampler.source().values_with([(param.index, stop.value)]));
         let fresh = sampler.run(sampler.plan(points.collect(), samples..2 * samples))?;
-        tally.add(&fresh);
+        tally.add(&fresh)?;
         for ((stop, &position), values) in stops.iter().zip(&options.at).zip(fresh.columns()[0].chunks(options.samples))
         {
             let summary = Summary::of(values);

@@ -139,7 +139,7 @@ impl<'a> Race<'a> {
             (first..first + more as u64).map(move |replicate| (seeds.get(replicate), trial.values.clone()))
         });
         let samples = self.sampler.run(Plan::Rows(rows.collect()))?;
-        self.tally.add(&samples);
+        self.tally.add(&samples)?;
         for (index, trial) in trials.iter_mut().enumerate() {
             trial.add(self.bands.iter().map(|band| &samples.columns()[band.column][index * more..][..more]));
         }
