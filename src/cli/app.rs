@@ -9,7 +9,7 @@ use clap::{ArgMatches, FromArgMatches};
 
 use super::parser::{self, Request};
 use super::terminal::Terminal;
-use super::{man, output};
+use super::{man, output, progress_line};
 use crate::io::write;
 use crate::runner::{Arguments, Observer, Run, RunOptions, RunSettings, in_pool};
 use crate::{Error, Generator, Metric, Registry, Result};
@@ -66,7 +66,9 @@ impl App {
                 return if error.use_stderr() { FAILED.into() } else { ExitCode::SUCCESS };
             }
         };
-        self.execute(&matches).unwrap_or_else(|error| {
+        let outcome = self.execute(&matches);
+        progress_line::end();
+        outcome.unwrap_or_else(|error| {
             output::tell("error", &error.to_string());
             FAILED.into()
         })
@@ -113,6 +115,7 @@ impl App {
             write::check_writable(folder)?;
         }
         let report = run.finish()?;
+        let _writing = terminal.progress().uncounted_stage("drawing and writing");
         output::deliver(&report, folder.as_deref(), &options.output)?;
         Ok(if report.passed { ExitCode::SUCCESS } else { MISSED.into() })
     }

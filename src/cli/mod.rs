@@ -6,6 +6,7 @@ mod explore;
 mod man;
 mod output;
 mod parser;
+mod progress_line;
 mod terminal;
 
 pub use self::app::App;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pcgkit_core::words;
 
+use super::progress_line;
 use crate::report::{Report, terminal_safe};
 use crate::runner::OutputOptions;
 use crate::{Result, bail};
@@ -52,8 +53,9 @@ pub(super) fn list_files(folder: &Path, written: &[PathBuf]) -> String {
     format!("Wrote\n{text}")
 }
 
-/// Prints to stdout. A reader that has gone away, as `head` does, is no error.
+/// Prints to stdout, which ends the showing of progress. A reader that has gone away, as `head` does, is no error.
 pub(super) fn print(text: &str) -> Result<()> {
+    progress_line::end();
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => bail!("cannot write to stdout: {error}"),
@@ -63,5 +65,5 @@ pub(super) fn print(text: &str) -> Result<()> {
 
 /// Prints an error, a warning or a note to stderr.
 pub(super) fn tell(kind: &str, message: &str) {
-    _ = writeln!(io::stderr(), "{kind}: {}", terminal_safe(message));
+    progress_line::make_way_for(|| _ = writeln!(io::stderr(), "{kind}: {}", terminal_safe(message)));
 }

@@ -10,8 +10,9 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::api::Answer;
 use super::session::{Named, Session, lock};
+use crate::progress::{Counts, Progress, Watcher};
 use crate::runner::{Arguments, CommandOptions, Context, Observer};
-use crate::sample::{Progress, Sampling};
+use crate::sample::Sampling;
 use crate::source::catch_panic;
 use crate::{GeneratorSource, Registry, Result, Sampler, Source, bail};
 
@@ -23,23 +24,19 @@ pub(super) type Settings = BTreeMap<String, String>;
 pub(super) struct Call<'a> {
     pub session: &'a Session,
     reporter: Arc<Reporter>,
+    progress: Progress,
 }
 
+/// Passes a request's progress on to the page.
 struct Reporter {
     lines: UnboundedSender<String>,
-    counts: Mutex<SampleCounts>,
-}
-
-struct SampleCounts {
-    done: usize,
-    expected: usize,
-    last_sent: Instant,
+    last_sent: Mutex<Instant>,
 }
 
 impl<'a> Call<'a> {
     pub fn new(session: &'a Session, lines: UnboundedSender<String>) -> Self {
-        let counts = Mutex::new(SampleCounts { done: 0, expected: 0, last_sent: Instant::now() });
-        Self { session, reporter: Arc::new(Reporter { lines, counts }) }
+        let reporter = Arc::new(Reporter { lines, last_sent: Mutex::new(Instant::now()) });
+        Self { session, progress: Progress::new(reporter.clone()), reporter }
     }
 
     pub fn answer(&self, answer: Answer, body: &[u8]) {
@@ -52,7 +49,8 @@ impl<'a> Call<'a> {
     }
 
     pub fn sampling(&self) -> Sampling {
-        Sampling { progress: Some(self.reporter.clone()), ..self.session.sampling.clone() }
+        Sampling { progress: self.progress.clone(), ..self.session.sampling.clone() }
+            .of_source(&self.session.source.text)
     }
 
     /// The session's generator with these parameters. Its text settings, which name files, are out of reach.
@@ -121,7 +119,7 @@ impl<'a> Call<'a> {
         sources: Vec<Source>,
     ) -> Result<(Options, Context)> {
         self.offered(&arguments.texts("metric").iter().map(String::as_str).collect::<Vec<_>>())?;
-        let observer = Arc::new(PageObserver(self.reporter.clone()));
+        let observer = Arc::new(PageObserver(self.progress.clone()));
         let mut context = Context::new(Registry::default(), arguments.clone(), observer);
         context.store = self.session.sampling.store.clone();
         context.open_already = Some(sources);
@@ -156,33 +154,29 @@ impl Reporter {
     }
 }
 
-impl Progress for Reporter {
-    fn expect(&self, samples: usize) {
-        lock(&self.counts).expected += samples;
-    }
-
-    fn advance(&self, samples: usize) -> Result<()> {
+impl Watcher for Arc<Reporter> {
+    fn advanced(&self, progress: &Progress) -> Result<()> {
         if self.lines.is_closed() {
             bail!("the page no longer wants this");
         }
-        let mut counts = lock(&self.counts);
-        counts.done += samples;
-        if counts.last_sent.elapsed() > PROGRESS_INTERVAL {
-            counts.last_sent = Instant::now();
-            self.send(&json!({ "progress": [counts.done, counts.expected] }));
+        let mut last_sent = lock(&self.last_sent);
+        if last_sent.elapsed() > PROGRESS_INTERVAL {
+            *last_sent = Instant::now();
+            if let Some(current) = Counts::current(&progress.stages()) {
+                self.send(&json!({ "progress": [current.done, current.total()] }));
+            }
         }
         Ok(())
     }
 }
 
-/// Passes a command's progress on to the page.
-struct PageObserver(Arc<Reporter>);
+struct PageObserver(Progress);
 
 impl Observer for PageObserver {
     /// Notes come from opening sources, and the terminal had those when the page was started.
     fn note(&self, _: &str) {}
 
-    fn progress(&self) -> Option<Arc<dyn Progress>> {
-        Some(self.0.clone())
+    fn progress(&self) -> Progress {
+        self.0.clone()
     }
 }

@@ -13,8 +13,9 @@ use crate::commands::shared::expression::Name;
 use crate::commands::shared::options::{MeasureArgs, SourceArgs};
 use crate::io::BaseFolder;
 use crate::io::config::Config;
+use crate::progress::{Progress, Stage};
 use crate::report::Report;
-use crate::sample::{Progress, Sampling, Store};
+use crate::sample::{Sampling, Store};
 use crate::{Registry, Result, Sampler, Source, Survey};
 
 /// A door's ear on a run, which is how a command is heard without printing.
@@ -27,12 +28,8 @@ pub(crate) trait Observer: Send + Sync {
         self.note(text);
     }
 
-    fn progress(&self) -> Option<Arc<dyn Progress>> {
-        None
-    }
-
-    /// No more samples will be made.
-    fn sampling_ended(&self) {}
+    /// Where the run counts its work.
+    fn progress(&self) -> Progress;
 }
 
 pub(crate) struct Context {
@@ -73,7 +70,8 @@ pub(crate) struct Finished {
 }
 
 impl Context {
-    pub fn new(registry: Registry, arguments: Arguments, observer: Arc<dyn Observer>) -> Self {
+    pub fn new(mut registry: Registry, arguments: Arguments, observer: Arc<dyn Observer>) -> Self {
+        registry.progress = observer.progress();
         Self {
             registry,
             store: None,
@@ -128,6 +126,10 @@ impl Context {
         &self.registry.base
     }
 
+    pub fn progress(&self) -> &Progress {
+        &self.registry.progress
+    }
+
     /// Lets all later paths start in the folder of `file`, and returns the file's path from there.
     pub fn start_paths_beside(&mut self, file: &Path) -> Result<String> {
         if let Some(folder) = file.parent().filter(|folder| !folder.as_os_str().is_empty()) {
@@ -170,7 +172,13 @@ impl Context {
     }
 
     pub fn sampling(&self, args: &SourceArgs, undefined: Option<f64>) -> Sampling {
-        Sampling { seed: args.seed(), undefined, progress: self.observer.progress(), store: self.store.clone() }
+        Sampling {
+            seed: args.seed(),
+            undefined,
+            progress: self.progress().clone(),
+            stage: Stage::default(),
+            store: self.store.clone(),
+        }
     }
 
     /// For a command that needs a generator.
@@ -178,7 +186,7 @@ impl Context {
         let generator = self.source(text, &options.sources)?.into_generator()?;
         let metrics: Vec<&str> = options.metric.iter().map(String::as_str).collect();
         let mut sampler = Sampler::new(&generator, &metrics)?;
-        sampler.sampling = self.sampling(&options.sources, options.undefined);
+        sampler.sampling = self.sampling(&options.sources, options.undefined).of_source(generator.name());
         Ok(sampler)
     }
 
@@ -208,7 +216,6 @@ impl Context {
 
     /// Tells what programs wrote when they first failed, which reports leave out.
     pub(super) fn end_sampling(&self) {
-        self.observer.sampling_ended();
         let mut notes: Vec<String> = self.opened.iter().flat_map(Source::evidence).collect();
         notes.sort();
         notes.dedup();

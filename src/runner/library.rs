@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Arguments, Definition, Observer, Run, RunSettings, in_pool};
+use crate::progress::{Progress, Watcher};
 use crate::report::Report;
 use crate::{Registry, Result};
 
@@ -65,9 +66,9 @@ impl Command {
     /// Runs it with the generators and metrics of `registry`. A mistaken option is refused before any sampling.
     pub fn run(&self, registry: &Registry) -> Result<Report> {
         in_pool(self.threads, || {
-            let notes = Arc::new(Notes::default());
+            let notes = Notes::default();
             let settings = RunSettings {
-                observer: notes.clone(),
+                observer: Arc::new(notes.clone()),
                 out: None,
                 named_out: None,
                 store: self.store.clone(),
@@ -92,8 +93,8 @@ impl Command {
 }
 
 /// Keeps a run's notes for its report.
-#[derive(Default)]
-struct Notes(Mutex<Vec<String>>);
+#[derive(Clone, Default)]
+struct Notes(Arc<Mutex<Vec<String>>>);
 
 impl Notes {
     fn take(&self) -> Vec<String> {
@@ -104,5 +105,15 @@ impl Notes {
 impl Observer for Notes {
     fn note(&self, text: &str) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).push(text.into());
+    }
+
+    fn progress(&self) -> Progress {
+        Progress::new(self.clone())
+    }
+}
+
+impl Watcher for Notes {
+    fn urgent_note(&self, text: &str) {
+        self.note(text);
     }
 }

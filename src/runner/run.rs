@@ -53,6 +53,7 @@ impl Run {
         context.store = store;
         context.out = settings.out;
         context.named_out = settings.named_out;
+        let _preparing = context.progress().uncounted_stage("opening the sources");
         let command = context.prepare_options(arguments, options).inspect_err(|_| context.end_sampling())?;
         Ok(Self { context, command, writes_report, saved_report })
     }
@@ -69,6 +70,7 @@ impl Run {
 
     /// Does the work.
     pub fn finish(self) -> Result<Report> {
+        let _working = self.context.progress().uncounted_stage("analysing");
         let finished = self.command.run();
         self.context.end_sampling();
         let mut report = finished?.into_report();

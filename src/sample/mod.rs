@@ -7,16 +7,17 @@ mod parallel;
 mod plan;
 mod sampler;
 mod samples;
+mod sampling;
 mod store;
 mod survey;
 mod tally;
 
 pub(crate) use level_set::{Level, LevelSet, find_exemplar};
 pub(crate) use magnitude::Magnitude;
-pub(crate) use parallel::{Progress, Sampling};
 pub(crate) use plan::Plan;
 pub use sampler::Sampler;
 pub use samples::Samples;
+pub(crate) use sampling::Sampling;
 pub(crate) use store::{Shard, Store};
 pub use survey::Survey;
 pub(crate) use tally::Tally;

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::metric_warnings::MetricWarnings;
-use super::{Status, Store};
+use super::{Sampling, Status};
 use crate::lock::lock;
 use crate::source::{Measure, Outcome, catch_panic};
 use crate::{Error, Result, Shared};
@@ -22,73 +22,6 @@ const LARGEST_BATCH: usize = 1024;
 const UNRECORDED_TIME: Duration = Duration::from_micros(500);
 /// Only the first failures keep their message, so that a run that always fails stays small.
 const KEPT_MESSAGES: usize = 1000;
-
-/// Watches a run.
-pub(crate) trait Progress: Send + Sync {
-    /// This many more samples are about to be made.
-    fn expect(&self, samples: usize);
-
-    /// This many more are done. An error stops the run.
-    fn advance(&self, samples: usize) -> Result<()>;
-}
-
-/// Progress whose whole was announced at the start, so that the parts are not.
-pub(super) struct Announced(Arc<dyn Progress>);
-
-impl Announced {
-    pub fn to(progress: Arc<dyn Progress>, samples: usize) -> Arc<dyn Progress> {
-        progress.expect(samples);
-        Arc::new(Self(progress))
-    }
-}
-
-impl Progress for Announced {
-    fn expect(&self, _: usize) {}
-
-    fn advance(&self, samples: usize) -> Result<()> {
-        self.0.advance(samples)
-    }
-}
-
-/// What holds for all sampling in a run.
-#[derive(Clone, Default)]
-pub(crate) struct Sampling {
-    /// The key of the seeds.
-    pub seed: u64,
-    /// The number that stands in for undefined values, if any.
-    pub undefined: Option<f64>,
-    pub progress: Option<Arc<dyn Progress>>,
-    /// Where finished samples are kept and looked up.
-    pub store: Option<Arc<Store>>,
-}
-
-impl Sampling {
-    /// For work on all of `samples` at once: it is given the share that is done, and shows as many of them done.
-    pub fn progress_by_share(&self, samples: usize) -> impl FnMut(f64) -> Result<()> {
-        self.expect(samples);
-        let mut shown = 0;
-        move |share| {
-            let more = ((share * samples as f64) as usize).saturating_sub(shown);
-            shown += more;
-            self.advance(more)
-        }
-    }
-
-    /// As [`Progress::expect`], if anything watches the run.
-    pub fn expect(&self, samples: usize) {
-        if let Some(progress) = &self.progress {
-            progress.expect(samples);
-        }
-    }
-
-    /// As [`Progress::advance`], if anything watches the run.
-    pub fn advance(&self, samples: usize) -> Result<()> {
-        match &self.progress {
-            Some(progress) => progress.advance(samples),
-            None => Ok(()),
-        }
-    }
-}
 
 /// How each row ended, and its value of each metric: NaN if undefined or failed.
 #[derive(Debug, Clone, Default)]
@@ -238,6 +171,7 @@ impl Run<'_> {
                     unrecorded_messages.push(message.clone());
                 }
                 Measured::keep_message(&mut lock(&self.messages), next_row, message);
+                self.sampling.stage.count_failure(batch.status[next_row - rows.start]);
             }
             next_row += 1;
             if let Some(record) = self.recorder

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use pcgkit_core::{Seeds, bail_option, words};
 
-use super::parallel::{Announced, Measured, measure_rows};
+use super::parallel::{Measured, measure_rows};
 use super::samples::Origin;
 use super::store::StoredSource;
 use super::{Plan, Samples, Sampling};
@@ -50,7 +50,7 @@ impl Sampler {
     }
 
     pub(crate) fn without_metrics(source: &GeneratorSource, sampling: Sampling) -> Self {
-        Self { source: source.clone(), metrics: Vec::new(), sampling }
+        Self { source: source.clone(), metrics: Vec::new(), sampling: sampling.of_source(source.name()) }
     }
 
     /// Takes other seeds. The default is 0.
@@ -90,11 +90,15 @@ impl Sampler {
         self.run(self.random_plan(self.source.randomized(params)?, 0..count as u64))
     }
 
-    /// For a run of `samples` that is made in batches: the progress is shown for the whole.
-    pub(crate) fn expecting(&self, samples: usize) -> Self {
-        let mut sampler = self.clone();
-        sampler.sampling.progress = self.sampling.progress.clone().map(|bar| Announced::to(bar, samples));
-        sampler
+    /// Says how many samples are still to be made, so that progress is shown for the whole and not batch by batch.
+    /// Call it again whenever that changes.
+    pub(crate) fn announce(&self, samples: usize) {
+        self.sampling.stage.announce(samples);
+    }
+
+    /// As [`Self::announce`], for a budget that may well not be used up.
+    pub(crate) fn announce_at_most(&self, samples: usize) {
+        self.sampling.stage.announce_at_most(samples);
     }
 
     pub(crate) fn seeds(&self) -> Seeds {

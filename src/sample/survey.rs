@@ -7,6 +7,7 @@ use pcgkit_core::bail_option;
 use super::parallel::{Measured, measure_rows};
 use super::samples::Origin;
 use super::{Sampler, Samples, Sampling, Status};
+use crate::progress::Unit;
 use crate::source::{Measure, Product};
 use crate::{Corpus, MetricSpec, MetricTable, Result, Source};
 
@@ -47,12 +48,13 @@ impl Survey {
         let survey = Self(match source {
             Source::Generator(generator) => {
                 let mut sampler = Sampler::new(generator, metrics)?;
-                sampler.sampling = sampling;
+                sampler.sampling = sampling.of_source(generator.name());
                 Surveyed::Generator(sampler)
             }
             Source::Corpus(corpus) => {
                 let metrics = corpus.metrics.select(&names(), corpus.name())?;
-                Surveyed::Corpus { corpus: corpus.clone(), metrics, sampling }
+                let stage = sampling.progress.later_stage(&format!("measuring {}", corpus.name()), Unit::SAMPLES);
+                Surveyed::Corpus { corpus: corpus.clone(), metrics, sampling: Sampling { stage, ..sampling } }
             }
             Source::Table(table) => {
                 let metrics = table.select(&names())?.into_iter().map(|column| column.spec.clone()).collect();

@@ -9,6 +9,7 @@ use super::{GeneratorSource, MetricSet, SourceOptions};
 use crate::io::BaseFolder;
 use crate::io::config::Config;
 use crate::kinds::measure::erase;
+use crate::progress::Progress;
 use crate::{Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpec, Result};
 
 /// Generators and metrics by name. [`Registry::open`] turns a SOURCE into something to sample.
@@ -21,6 +22,8 @@ pub struct Registry {
     pub(crate) base: BaseFolder,
     /// Set while a report, which anyone may have written, says what to open.
     pub(crate) refuses_programs: bool,
+    /// That of the run whose sources it opens.
+    pub(crate) progress: Progress,
 }
 
 /// A generator type, without the type.

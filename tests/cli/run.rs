@@ -39,6 +39,8 @@ impl Folder {
     pub fn run(&self, line: &str) -> Outcome {
         let output = self.command(line).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        // On a loaded machine any run may last long enough for these.
+        let stderr = stderr.split_inclusive('\n').filter(|line| !line.starts_with("progress: ")).collect();
         Outcome { status: output.status.code(), stdout, stderr }
     }
 

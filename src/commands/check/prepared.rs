@@ -180,7 +180,8 @@ impl Options {
             Statistic::Curve { measure, param, range, metric } => {
                 let generator = source.clone().into_generator().map_err(|error| param.error(error))?;
                 let mut sampler = Sampler::new(&generator, &[&metric.text]).map_err(|error| metric.error(error))?;
-                sampler.sampling = context.sampling(&self.measure.sources, self.measure.undefined);
+                sampler.sampling =
+                    context.sampling(&self.measure.sources, self.measure.undefined).of_source(sampler.source().name());
                 let mut options = SmoothnessOptions { params: vec![range.clone()], ..Default::default() };
                 options.samples = self.samples.unwrap_or(options.samples);
                 options.check(&sampler).map_err(|error| param.error(error))?;

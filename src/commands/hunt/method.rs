@@ -161,10 +161,15 @@ pub(super) fn hunt_each(
     mut on_hit: impl FnMut(usize, &Samples, usize) -> Result<()>,
 ) -> Result<(Hunt, Samples)> {
     options.check(survey)?;
-    let sampler = survey.sampler().map(|sampler| sampler.expecting(options.samples));
+    let sampler = survey.sampler();
+    match sampler {
+        Some(sampler) if options.stop_after.is_some() => sampler.announce_at_most(options.samples),
+        Some(sampler) => sampler.announce(options.samples),
+        None => {}
+    }
     let mut tally = HitTally::default();
     let last = loop {
-        let samples = match &sampler {
+        let samples = match sampler {
             Some(sampler) => {
                 // A hunt that may stop should not make many more samples than it needs.
                 let batch = if options.stop_after.is_some() {

@@ -128,8 +128,7 @@ impl Store {
         let is_ours: Vec<bool> = (0..plan.len()).map(is_ours).collect();
         let missing: Vec<usize> = (0..plan.len()).filter(|&row| is_ours[row] && !known.is_finished(row)).collect();
         let reused = is_ours.iter().filter(|&&is_ours| is_ours).count() - missing.len();
-        sampling.expect(reused);
-        sampling.advance(reused)?;
+        sampling.stage.skip(reused)?;
 
         let Known { mut measured, has_value } = known;
         if !missing.is_empty() {

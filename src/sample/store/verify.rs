@@ -11,7 +11,8 @@ use super::format::Row;
 use super::lookup::{SharedMetric, shared_metrics};
 use super::segment::Segment;
 use super::stored_source::StoredSource;
-use crate::sample::parallel::{Measured, Sampling, measure_rows};
+use crate::sample::Sampling;
+use crate::sample::parallel::{Measured, measure_rows};
 use crate::source::{Measure, Requests};
 use crate::{Result, Status, bail};
 

@@ -212,8 +212,9 @@ impl<'a> ComparedLevels<'a> {
         };
         let questions = [of_candidates, of_references, within_reference, with_exemplar];
 
+        let stage = sampling.progress.stage_by_share("searching for copies");
         let (answers, (obstacles, duplicates)) = rayon::join(
-            || copies::find(&self.grids, &questions, &self.rules, sampling.progress_by_share(self.grids.len())),
+            || copies::find(&self.grids, &questions, &self.rules, |share| stage.reach(share)),
             || (Obstacles::of(self), self.duplicates()),
         );
         let answers = answers?;

@@ -19,6 +19,7 @@ pub use self::level::SyntaxLevel;
 pub use self::network::{NodeMeasure, SyntaxGraph};
 pub use self::options::SyntaxOptions;
 use crate::commands::measure::method::FailedSample;
+use crate::progress::Unit;
 use crate::sample::Sampling;
 use crate::{Error, Result, Sampler, Source, Status, TileGrid, bail};
 
@@ -105,14 +106,10 @@ fn each_level(
                 corpus.kind.name()
             );
         }
-        if let Some(progress) = &sampling.progress {
-            progress.expect(count);
-        }
+        let stage = sampling.progress.stage(&format!("analysing {}", corpus.name()), Unit::Things("levels"), count);
         let levels = grids.into_par_iter().enumerate().with_max_len(1).map(|(row, grid)| {
             let outcome = label(corpus.ids[row].clone(), None, analyse(row, count, grid).map_err(refused));
-            if let Some(progress) = &sampling.progress {
-                progress.advance(1)?;
-            }
+            stage.advance(1)?;
             Ok(outcome)
         });
         return levels.collect();

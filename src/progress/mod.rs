@@ -1,0 +1,89 @@
+//! How far a run has come.
+//!
+//! Work is divided into named [`Stage`]s, which only count. A door looks at the counts when it likes, so its display
+//! goes on while nothing finishes, and the work never waits for a terminal.
+
+mod forecast;
+mod stage;
+mod wording;
+
+use std::sync::{Arc, Mutex};
+
+pub(crate) use self::forecast::{Forecaster, Outlook};
+pub(crate) use self::stage::{Counts, Stage, Unit};
+use crate::Result;
+use crate::lock::lock;
+
+const STEPS_OF_A_SHARE: usize = 1_000_000_000;
+
+/// What a door hears of at once.
+pub(crate) trait Watcher: Send + Sync {
+    /// Some work has been done. An error stops the run.
+    fn advanced(&self, _progress: &Progress) -> Result<()> {
+        Ok(())
+    }
+
+    /// Something that the user should know now, even one who has asked for quiet.
+    fn urgent_note(&self, _text: &str) {}
+}
+
+/// The stages of one run. Clones share them. With the default one, nobody watches and nothing is counted.
+#[derive(Clone, Default)]
+pub(crate) struct Progress(Option<Arc<Watched>>);
+
+struct Watched {
+    watcher: Box<dyn Watcher>,
+    stages: Mutex<Vec<Counts>>,
+}
+
+impl Progress {
+    pub fn new(watcher: impl Watcher + 'static) -> Self {
+        Self(Some(Arc::new(Watched { watcher: Box::new(watcher), stages: Mutex::default() })))
+    }
+
+    /// Begins a stage of `total` things. `name` says what is being done, as in "estimating densities".
+    pub fn stage(&self, name: &str, unit: Unit, total: usize) -> Stage {
+        let stage = self.later_stage(name, unit);
+        stage.expect(total);
+        stage
+    }
+
+    /// Begins a stage whose work tells the share that is done, to [`Stage::reach`].
+    pub fn stage_by_share(&self, name: &str) -> Stage {
+        self.stage(name, Unit::Work, STEPS_OF_A_SHARE)
+    }
+
+    /// Begins a stage that cannot be counted, and so has no estimate.
+    pub fn uncounted_stage(&self, name: &str) -> Stage {
+        self.stage(name, Unit::Uncounted, 1)
+    }
+
+    /// A stage that begins with its first [`Stage::expect`]. Stages of one name are taken to go at one rate.
+    pub fn later_stage(&self, name: &str, unit: Unit) -> Stage {
+        let Some(watched) = &self.0 else { return Stage::default() };
+        let mut stages = lock(&watched.stages);
+        stages.push(Counts::new(name, unit));
+        Stage::new(self.clone(), stages.len() - 1)
+    }
+
+    /// As [`Watcher::urgent_note`].
+    pub fn urgent_note(&self, text: &str) {
+        if let Some(watched) = &self.0 {
+            watched.watcher.urgent_note(text);
+        }
+    }
+
+    /// Every stage so far, as it stands now.
+    pub fn stages(&self) -> Vec<Counts> {
+        match &self.0 {
+            Some(watched) => lock(&watched.stages).clone(),
+            None => Vec::new(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Progress").finish_non_exhaustive()
+    }
+}
