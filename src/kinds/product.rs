@@ -53,11 +53,19 @@ impl Product {
 pub(crate) struct Failure {
     pub status: Status,
     pub message: String,
+    /// False for a time-out that was not given its whole time. A store does not keep those.
+    pub is_fully_tried: bool,
+}
+
+impl Failure {
+    pub fn new(status: Status, message: impl Into<String>) -> Self {
+        Self { status, message: message.into(), is_fully_tried: true }
+    }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { status: Status::Error, message: error.to_string() }
+        Self::new(Status::Error, error.to_string())
     }
 }
 
@@ -129,6 +137,6 @@ pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T, Failure>) -> Resul
     result.unwrap_or_else(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
         let message = format!("panicked{}: {}", PANIC_PLACE.take(), text.unwrap_or("no message"));
-        Err(Failure { status: Status::Crash, message })
+        Err(Failure::new(Status::Crash, message))
     })
 }

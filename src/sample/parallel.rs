@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use super::metric_warnings::MetricWarnings;
 use super::{Sampling, Status};
 use crate::lock::lock;
-use crate::source::{Measure, Outcome, catch_panic};
+use crate::source::{Failure, Measure, Outcome, catch_panic};
 use crate::{Error, Result, Shared};
 
 const BATCH_TIME: Duration = Duration::from_millis(10);
@@ -55,8 +55,8 @@ pub(super) struct Finished<'a> {
     batch: &'a Rows<'a>,
     /// Their numbers in the whole run.
     pub rows: Range<usize>,
-    /// The message of each that failed, in order.
-    pub messages: &'a [String],
+    /// The failure of each that failed, in order.
+    pub failures: &'a [Failure],
     /// The warnings of those that did not fail, in order.
     warnings: &'a [RowWarning],
 }
@@ -162,16 +162,16 @@ impl Run<'_> {
         let undefined = self.sampling.undefined.unwrap_or(f64::NAN);
         let mut next_row = rows.start;
         let mut first_unrecorded = rows.start;
-        let mut unrecorded_messages = Vec::new();
+        let mut unrecorded_failures = Vec::new();
         let mut warnings = Vec::new();
         let mut recorded_at = Instant::now();
         produce(rows.clone(), &mut |outcome| {
-            if let Some(message) = batch.fill(next_row - rows.start, outcome, self.metrics, undefined, &mut warnings) {
+            if let Some(failure) = batch.fill(next_row - rows.start, outcome, self.metrics, undefined, &mut warnings) {
                 if self.recorder.is_some() {
-                    unrecorded_messages.push(message.clone());
+                    unrecorded_failures.push(failure.clone());
                 }
-                Measured::keep_message(&mut lock(&self.messages), next_row, message);
-                self.sampling.stage.count_failure(batch.status[next_row - rows.start]);
+                self.sampling.stage.count_failure(failure.status);
+                Measured::keep_message(&mut lock(&self.messages), next_row, failure.message);
             }
             next_row += 1;
             if let Some(record) = self.recorder
@@ -180,7 +180,7 @@ impl Run<'_> {
                 let finished = Finished {
                     batch: &batch,
                     rows: first_unrecorded..next_row,
-                    messages: &unrecorded_messages,
+                    failures: &unrecorded_failures,
                     warnings: &warnings,
                 };
                 if let Err(error) = record(finished) {
@@ -188,7 +188,7 @@ impl Run<'_> {
                 }
                 first_unrecorded = next_row;
                 recorded_at = Instant::now();
-                unrecorded_messages.clear();
+                unrecorded_failures.clear();
             }
         })?;
         for RowWarning { row, metric, text } in &warnings {
@@ -224,7 +224,7 @@ impl<'a> Rows<'a> {
         Some(Rows { first: self.first - size, status, columns })
     }
 
-    /// Measures one outcome into a row, and returns the message if it failed. What its metrics say joins `warnings`.
+    /// Measures one outcome into a row, and returns its failure, if any. What its metrics say joins `warnings`.
     fn fill(
         &mut self,
         row: usize,
@@ -232,7 +232,7 @@ impl<'a> Rows<'a> {
         metrics: &[Arc<dyn Measure>],
         undefined: f64,
         warnings: &mut Vec<RowWarning>,
-    ) -> Option<String> {
+    ) -> Option<Failure> {
         let earlier_warnings = warnings.len();
         let measured = outcome.and_then(|product| {
             catch_panic(|| {
@@ -253,6 +253,6 @@ impl<'a> Rows<'a> {
         for column in &mut self.columns {
             column[row] = f64::NAN;
         }
-        Some(failure.message)
+        Some(failure)
     }
 }

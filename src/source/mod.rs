@@ -99,6 +99,15 @@ impl Source {
         }
     }
 
+    /// Whether measuring this metric would start a program of `pcgkit.toml`, which only the user may ask for.
+    pub(crate) fn needs_program_for(&self, metric: &str) -> bool {
+        match self {
+            Self::Generator(generator) => generator.metrics.external.has(metric),
+            Self::Corpus(corpus) => corpus.metrics.external.has(metric),
+            Self::Table(_) => false,
+        }
+    }
+
     /// What the programs behind it wrote when they first failed.
     pub(crate) fn evidence(&self) -> Vec<String> {
         match self {

@@ -134,7 +134,11 @@ impl Registry {
     ) -> Result<GeneratorSource> {
         let start = match entry.start {
             Start::Fixed(start) => start,
-            Start::Opens(open) => return open(inline, place, options, &self.base),
+            Start::Opens(open) => {
+                let mut source = open(inline, place, options, &self.base)?;
+                source.metrics.external = self.metrics.external.clone();
+                return Ok(source);
+            }
         };
         let is_param = |name: &str| entry.params.iter().any(|spec| spec.name == name);
         let is_input = |name: &str| entry.inputs.iter().any(|spec| spec.name == name);

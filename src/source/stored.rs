@@ -98,6 +98,14 @@ impl Registry {
             if self.generator_names().contains(&head) {
                 bail!("`{head}` is a generator, and only corpora or tables can stand there");
             }
+            if let Some(named) = self.config.source(head) {
+                bail!(
+                    "`{head}` is a name in {}, which cannot stand in a pool, after a prefix or for another name; \
+                     write what it stands for, `{}`",
+                    self.config.path.display(),
+                    named.source
+                );
+            }
             if let Some((start, _)) = head.rsplit_once(':')
                 && exists(start)
             {

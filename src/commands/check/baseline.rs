@@ -46,7 +46,21 @@ pub(super) fn metrics_to_bless(path: &Path, base: &BaseFolder, source: &Source) 
         let old = read(path, base, &[], None)
             .map_err(|error| error.context(format_args!("`{}` is no baseline, so it is left alone", path.display())))?;
         kept.extend(old.samples.metrics().iter().map(|spec| spec.name.clone()));
-        kept.retain(|name| Survey::new(source, &[name]).is_ok());
+        kept.retain(|name| source.needs_program_for(name) || Survey::new(source, &[name]).is_ok());
     }
     Ok(if kept.is_empty() { source.default_metrics() } else { kept })
+}
+
+/// Refuses a column of a baseline that would start a program, unless it is among the metrics that the user has `named`.
+pub(super) fn refuse_program(path: &Path, column: &str, source: &Source, named: &[&str]) -> Result<()> {
+    let program = |metric: &str| metric.split('.').next().unwrap_or_default().to_owned();
+    if source.needs_program_for(column) && named.iter().all(|metric| program(metric) != program(column)) {
+        bail_about!(
+            file_subject(path),
+            "the column `{column}` of `{}` would start a program of pcgkit.toml, which only you may ask for; \
+             name the columns to compare with --metric, or with `metric` in the [[check]]",
+            path.display()
+        );
+    }
+    Ok(())
 }

@@ -43,7 +43,7 @@ impl Check {
     pub fn new(options: &Options, name: Option<String>, context: &mut Context) -> Result<Self> {
         let parsed_rules = options.require.iter().map(|text| text.parse()).collect::<Result<Vec<Rule>>>()?;
         let source = context.source(options.source_text(), &options.measure.sources)?;
-        let baseline = options.read_baseline(&source, context.base())?;
+        let baseline = options.read_baseline(&source, &parsed_rules, context.base())?;
         let mut rules = Vec::new();
         for rule in parsed_rules {
             let needs = options.needs(&rule, &source, context)?;
@@ -148,7 +148,7 @@ impl Options {
         self.source.as_deref().unwrap_or(defaults::SOURCE)
     }
 
-    fn read_baseline(&self, source: &Source, base: &BaseFolder) -> Result<Option<Baseline>> {
+    fn read_baseline(&self, source: &Source, rules: &[Rule], base: &BaseFolder) -> Result<Option<Baseline>> {
         let Some(path) = &self.baseline else { return Ok(None) };
         let options = DriftOptions {
             level: self.level.unwrap_or(DriftOptions::default().level),
@@ -157,13 +157,19 @@ impl Options {
         };
         options.check()?;
         let named_metrics = &self.measure.metric;
+        let in_rules = rules.iter().flat_map(Rule::metrics).map(|name| &name.text);
+        let named: Vec<&str> = named_metrics.iter().chain(in_rules).map(String::as_str).collect();
         if self.bless {
             let kept_metrics = baseline::metrics_to_bless(path, base, source)?;
             let metrics = if named_metrics.is_empty() { kept_metrics } else { named_metrics.clone() };
+            for metric in &metrics {
+                baseline::refuse_program(path, metric, source, &named)?;
+            }
             return Ok(Some(Baseline::Bless { path: path.clone(), metrics }));
         }
         let stored = baseline::read(path, base, named_metrics, self.measure.undefined)?;
         for spec in stored.samples.metrics() {
+            baseline::refuse_program(path, &spec.name, source, &named)?;
             if let Err(error) = Survey::new(source, &[&spec.name]) {
                 bail_about!(
                     file_subject(path),

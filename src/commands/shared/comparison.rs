@@ -29,6 +29,15 @@ impl ComparedSources {
         if names.is_empty() && sources.len() > 1 {
             names = sources[0].default_metrics();
             names.retain(|name| sources.iter().all(|source| source.metrics().iter().any(|spec| spec.name == *name)));
+            names.retain(|name| {
+                let needs_program = sources.iter().any(|source| source.needs_program_for(name));
+                if needs_program {
+                    context.observer.urgent_note(&format!(
+                        "`{name}` is left out, since it is a program and only a column names it; --metric starts it"
+                    ));
+                }
+                !needs_program
+            });
             if names.is_empty() {
                 let sources = words::list(sources.iter().map(Source::name));
                 bail_option!("metric", "{sources} share no default metric; name some with --metric");

@@ -240,11 +240,14 @@ fn make(
     let record = |finished: Finished| {
         let mut frame = Frame::default();
         let mut points = Points::of(plan);
-        let mut messages = finished.messages.iter();
+        let mut failures = finished.failures.iter();
         for (place, &row) in finished.rows.clone().zip(&rows[finished.rows.clone()]) {
             let outcome = match finished.status(place) {
                 Status::Ok => Ok(finished.values(place)),
-                status => Err((status, messages.next().map_or("", String::as_str))),
+                status => match failures.next() {
+                    Some(failure) if failure.is_fully_tried => Err((status, failure.message.as_str())),
+                    _ => continue,
+                },
             };
             frame.push(
                 lookup::replicates_of_row(plan, row),

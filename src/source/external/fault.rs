@@ -20,7 +20,7 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(status: Status, message: impl Into<String>) -> Self {
-        Self { failure: Failure { status, message: message.into() }, evidence: String::new() }
+        Self { failure: Failure::new(status, message), evidence: String::new() }
     }
 
     /// With no status, it lives on but can no longer be heard.

@@ -70,8 +70,10 @@ impl ExternalMetrics {
         Self(config.metrics.iter().map(scorer).collect())
     }
 
+    /// Whether it has the metric `NAME` or `NAME.PART`.
     pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|scorer| scorer.named.name == name)
+        let head = name.split_once('.').map_or(name, |(head, _)| head);
+        self.0.iter().any(|scorer| scorer.named.name == head)
     }
 
     pub fn specs(&self) -> impl Iterator<Item = MetricSpec> {
@@ -180,8 +182,8 @@ impl Scorer {
         }
         let values = answer.and_then(|mut reply| Ok(metrics_of(&mut reply)?));
         values.map_err(|fault| {
-            let Failure { status, message } = self.evidence.keep(fault, name);
-            Failure { status, message: format!("{}: {message}", name()) }
+            let failure = self.evidence.keep(fault, name);
+            Failure { message: format!("{}: {}", name(), failure.message), ..failure }
         })
     }
 }

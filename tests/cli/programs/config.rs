@@ -99,3 +99,48 @@ fn a_mistake_that_shows_only_on_opening_has_its_place_too() {
         folder.refuses("measure a", expected);
     }
 }
+
+#[test]
+fn a_column_of_a_table_starts_no_program() {
+    let folder = with_fake();
+    folder.ok("measure cave --metric density,openness,regions --samples 30 --format csv --out old");
+    folder.write("parts.csv", "openness,agent.hashes\n0.1,3\n0.2,4\n");
+    folder.write("pcgkit.toml", "metrics.density.exec = './fake score-one'\nmetrics.agent.exec = './fake score'");
+    for command in ["edistance", "range", "kde", "corner"] {
+        let stderr = folder.ok(&format!("{command} old/measure.csv cave --samples 30 --format csv --out out")).stderr;
+        assert_says(&stderr, "`density` is left out, since it is a program");
+    }
+    for bless in ["", "--bless"] {
+        folder.refuses(&format!("check --baseline old/measure.csv {bless}"), "the column `density` of");
+        folder.refuses(&format!("check --baseline parts.csv {bless}"), "the column `agent.hashes` of");
+    }
+    assert!(!folder.path("started").exists());
+
+    folder.ok("check --baseline new.csv --metric density --samples 30 --bless --format csv");
+    folder.ok("check --baseline new.csv --metric density --samples 30 --format csv");
+    folder.ok("check --baseline new.csv --require 'min(density) > 1' --samples 30 --format csv");
+}
+
+#[test]
+fn a_population_takes_external_metrics() {
+    let folder = with_fake();
+    folder.write("pcgkit.toml", "metrics.size.exec = './fake score'");
+    let (rows, _) = measured(&folder, "population --metric size.length --samples 1");
+    assert!(number(&rows[0], "size.length") > 1000.0);
+}
+
+#[test]
+fn a_name_where_none_can_stand_is_not_suggested_for_itself() {
+    let folder = project();
+    folder.write("game/pcgkit.toml", "sources.lr.source = 'a/'\nsources.alias.source = 'lr'");
+    for source in ["'lr + game/b/'", "alias", "levels:lr"] {
+        folder.refuses(&format!("measure {source} --config game"), "`lr` is a name in game/pcgkit.toml, which cannot");
+    }
+}
+
+#[test]
+fn a_study_blames_the_parameter_and_not_a_metric_of_its_name() {
+    let folder = Folder::new();
+    folder.write("s.toml", "[[analysis]]\ncommand = 'smoothness'\nmetric = 'density'\nparam = 'density'\n");
+    folder.refuses("run s.toml", "s.toml:4:10: unknown parameter `density`");
+}
