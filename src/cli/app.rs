@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use clap::{ArgMatches, FromArgMatches};
 
+use super::interrupt::{self, FinishedSamples, Resumable, Watch};
 use super::parser::{self, Request};
 use super::terminal::Terminal;
 use super::{man, output, progress_line};
 use crate::io::write;
 use crate::runner::{Arguments, Observer, Run, RunOptions, RunSettings, in_pool};
+use crate::sample::Rescue;
 use crate::{Error, Generator, Metric, Registry, Result};
 
 /// The exit status if a check failed or a target was missed.
@@ -49,24 +51,28 @@ impl App {
         self.registry.metric(metric).into()
     }
 
-    /// Runs the command that this process was given.
+    /// Runs the command that this process was given. On Unix it takes over Ctrl-C and SIGTERM, which then keep the
+    /// finished samples before they end the process.
     #[must_use = "return it from `main`"]
     pub fn run(self) -> ExitCode {
+        if let Err(error) = interrupt::listen() {
+            output::tell("warning", &format!("Ctrl-C will not keep the finished samples: {error}"));
+        }
         self.run_with(std::env::args_os())
     }
 
-    /// Runs a command line, whose first word is the program's name.
+    /// Runs a command line, whose first word is the program's name. It installs no signal handler.
     #[must_use = "it tells whether the command failed"]
     pub fn run_with(self, words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
-        let matches = match parser::grammar().try_get_matches_from(words) {
+        let matches = match parser::grammar().try_get_matches_from(&words) {
             Ok(matches) => matches,
             Err(error) => {
                 _ = error.print();
                 return if error.use_stderr() { FAILED.into() } else { ExitCode::SUCCESS };
             }
         };
-        let outcome = self.execute(&matches);
+        let outcome = self.execute(&matches, &words);
         progress_line::end();
         outcome.unwrap_or_else(|error| {
             output::tell("error", &error.to_string());
@@ -74,11 +80,11 @@ impl App {
         })
     }
 
-    fn execute(&self, matches: &ArgMatches) -> Result<ExitCode> {
+    fn execute(&self, matches: &ArgMatches, words: &[OsString]) -> Result<ExitCode> {
         let options = RunOptions::from_arg_matches(matches).map_err(Error::new)?;
         in_pool(options.output.threads.map(usize::from), || {
             match parser::request(matches)? {
-                Request::Command(arguments) => return self.run_command(arguments, &options),
+                Request::Command(arguments) => return self.run_command(arguments, &options, words),
                 Request::Completions(completions) => output::print(&completions.script())?,
                 Request::Man => man::write_pages(&options.output)?,
             }
@@ -86,20 +92,27 @@ impl App {
         })
     }
 
-    fn run_command(&self, arguments: Arguments, options: &RunOptions) -> Result<ExitCode> {
+    fn run_command(&self, arguments: Arguments, options: &RunOptions, words: &[OsString]) -> Result<ExitCode> {
         for format in &options.output.format {
             format.check()?;
         }
         let mut folder = options.output.out.clone().unwrap_or_else(|| arguments.default_folder());
         let terminal = Arc::new(Terminal::new(options.output.quiet));
+        let rescue = Arc::new(Rescue::default());
         let settings = RunSettings {
             observer: terminal.clone(),
             out: Some(folder.clone()),
             named_out: options.output.out.clone(),
             store: options.store.store.clone(),
             shard: options.store.shard,
+            rescue: if options.store.store.is_none() { Some(rescue.clone()) } else { None },
         };
         let run = Run::prepare(&self.registry, arguments, settings)?;
+        let samples = match (run.store(), &options.store.store) {
+            (Some(store), Some(named)) => FinishedSamples::Stored { store, folder: named.clone() },
+            _ => FinishedSamples::Held { rescue, out: folder.clone() },
+        };
+        let _watch = Watch::over(Resumable { words: words.into(), progress: terminal.progress(), samples });
         if options.store.shard.is_some() {
             let warnings = run.finish_shard(|warning| output::tell("warning", warning))?;
             output::check_strict(warnings, &options.output)?;

@@ -3,6 +3,7 @@
 mod app;
 mod completions;
 mod explore;
+mod interrupt;
 mod man;
 mod output;
 mod parser;

@@ -13,6 +13,7 @@ use crate::commands::populate::report::STATE_FILE;
 use crate::commands::shared::options::MeasureArgs;
 use crate::commands::shared::{check_range, defaults, values};
 use crate::runner::{Context, FromArguments};
+use crate::sample::Sampling;
 use crate::{GeneratorSource, MetricSpec, ParamRange, Result, Source, Survey};
 
 /// The options that hold for every command that the page runs.
@@ -90,7 +91,7 @@ impl Options {
             source,
             reference,
             params: self.param.clone(),
-            sampling: context.sampling(&self.measure.sources, None),
+            sampling: Sampling { rescue: None, ..context.sampling(&self.measure.sources, None) },
             samples: self.samples,
             common_options: common_options(context),
             folder: context.out.clone().unwrap_or_default(),

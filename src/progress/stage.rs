@@ -104,6 +104,11 @@ impl Stage {
         self.change(|counts| counts.may_end_early = true);
     }
 
+    /// This many of those announced will not be done after all.
+    pub fn withdraw(&self, count: usize) {
+        self.change(|counts| counts.announced = counts.announced.saturating_sub(count));
+    }
+
     /// Work on this many begins now. They add to the total only so far as they were not announced.
     pub fn expect(&self, count: usize) {
         self.change(|counts| {
@@ -140,11 +145,6 @@ impl Stage {
     pub fn reach(&self, share: f64) -> Result<()> {
         self.change(|counts| counts.done = counts.done.max((share * counts.total() as f64) as usize));
         self.tell_watcher()
-    }
-
-    /// Nothing more will be done, whatever was announced.
-    pub fn end(&self) {
-        self.change(|counts| counts.is_over = true);
     }
 
     fn change(&self, change: impl FnOnce(&mut Counts)) {

@@ -15,7 +15,7 @@ use crate::io::BaseFolder;
 use crate::io::config::Config;
 use crate::progress::{Progress, Stage};
 use crate::report::Report;
-use crate::sample::{Sampling, Store};
+use crate::sample::{Rescue, Sampling, Store};
 use crate::{Registry, Result, Sampler, Source, Survey};
 
 /// A door's ear on a run, which is how a command is heard without printing.
@@ -35,6 +35,7 @@ pub(crate) trait Observer: Send + Sync {
 pub(crate) struct Context {
     pub registry: Registry,
     pub store: Option<Arc<Store>>,
+    pub rescue: Option<Arc<Rescue>>,
     pub observer: Arc<dyn Observer>,
     /// Where the report will be saved, if the door knows that yet.
     pub out: Option<PathBuf>,
@@ -75,6 +76,7 @@ impl Context {
         Self {
             registry,
             store: None,
+            rescue: None,
             observer,
             out: None,
             named_out: None,
@@ -178,6 +180,7 @@ impl Context {
             progress: self.progress().clone(),
             stage: Stage::default(),
             store: self.store.clone(),
+            rescue: self.rescue.clone(),
         }
     }
 

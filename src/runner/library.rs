@@ -73,6 +73,7 @@ impl Command {
                 named_out: None,
                 store: self.store.clone(),
                 shard: None,
+                rescue: None,
             };
             let mut report = Run::prepare(registry, self.arguments()?, settings)?.finish()?;
             report.notes = notes.take();

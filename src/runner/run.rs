@@ -8,7 +8,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::{Arguments, Context, Observer, Prepared, Sharding};
 use crate::commands::run::{SavedReport, saved_report_in};
 use crate::report::Report;
-use crate::sample::{Shard, Store};
+use crate::sample::{Rescue, Shard, Store};
 use crate::source::catch_panic;
 use crate::{Error, Registry, Result, bail};
 
@@ -24,6 +24,8 @@ pub(crate) struct RunSettings {
     pub named_out: Option<PathBuf>,
     pub store: Option<PathBuf>,
     pub shard: Option<Shard>,
+    /// Where slow samples wait, if the door can save them when it is interrupted.
+    pub rescue: Option<Arc<Rescue>>,
 }
 
 /// A run that has found nothing to refuse, and has not sampled yet.
@@ -51,6 +53,7 @@ impl Run {
 
         let mut context = Context::new(registry, arguments.clone(), settings.observer);
         context.store = store;
+        context.rescue = settings.rescue;
         context.out = settings.out;
         context.named_out = settings.named_out;
         let _preparing = context.progress().uncounted_stage("opening the sources");
@@ -66,6 +69,10 @@ impl Run {
     /// Where the paths in its report start, if a command has moved them from the current folder.
     pub fn paths_start_in(&self) -> Option<&Path> {
         self.context.paths_start_in.as_deref()
+    }
+
+    pub fn store(&self) -> Option<Arc<Store>> {
+        self.context.store.clone()
     }
 
     /// Does the work.

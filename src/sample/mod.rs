@@ -18,7 +18,7 @@ pub(crate) use plan::Plan;
 pub use sampler::Sampler;
 pub use samples::Samples;
 pub(crate) use sampling::Sampling;
-pub(crate) use store::{Shard, Store};
+pub(crate) use store::{Rescue, Shard, Store};
 pub use survey::Survey;
 pub(crate) use tally::Tally;
 

@@ -1,11 +1,13 @@
 //! Making and measuring rows on all threads.
 //!
-//! Each thread cuts its next batch off the front of the output columns and fills it in place. So the
-//! result does not depend on the threads, nothing is copied, and an artifact is dropped as soon as it is
-//! measured. Batches grow until they take a few milliseconds, which suits a microsecond cave and a
-//! minute-long game engine alike.
+//! Each thread cuts its next batch off the output columns and fills it in place. So the result does not
+//! depend on the threads, nothing is copied, and an artifact is dropped as soon as it is measured. Batches
+//! grow until they take a few milliseconds, which suits a microsecond cave and a minute-long game engine alike.
+//!
+//! The points of a sweep take turns. Some may be far slower than others, and in this way the recent rate
+//! stands for all that is left.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -20,6 +22,10 @@ const BATCH_TIME: Duration = Duration::from_millis(10);
 const LARGEST_BATCH: usize = 1024;
 /// Rows are recorded as soon as they stand for this much work, which is all that a killed thread can lose.
 const UNRECORDED_TIME: Duration = Duration::from_micros(500);
+/// While samples are quick and no store waits for them, the clock is read only once in this many.
+const QUICK_ROWS: usize = 16;
+/// No batch spans two stretches, so more would keep batches small.
+const MOST_STRETCHES: usize = 512;
 /// Only the first failures keep their message, so that a run that always fails stays small.
 const KEPT_MESSAGES: usize = 1000;
 
@@ -48,6 +54,17 @@ impl Measured {
             messages.pop_last();
         }
     }
+
+    /// Puts `number` wherever a sample ran and left a metric undefined.
+    pub fn replace_undefined(&mut self, number: f64) {
+        for column in &mut self.columns {
+            for (value, &status) in column.iter_mut().zip(&self.status) {
+                if status == Status::Ok && value.is_nan() {
+                    *value = number;
+                }
+            }
+        }
+    }
 }
 
 /// Some rows of a batch that have just been measured.
@@ -57,6 +74,8 @@ pub(super) struct Finished<'a> {
     pub rows: Range<usize>,
     /// The failure of each that failed, in order.
     pub failures: &'a [Failure],
+    /// The mean time of a row of the batch so far.
+    pub time_each: Duration,
     /// The warnings of those that did not fail, in order.
     warnings: &'a [RowWarning],
 }
@@ -72,13 +91,14 @@ impl Finished<'_> {
         &self.warnings[start..end]
     }
 
+    /// NaN where a metric is undefined.
     pub fn values(&self, row: usize) -> impl Iterator<Item = f64> {
         self.batch.columns.iter().map(move |column| column[row - self.batch.first])
     }
 }
 
 /// Is told of rows as they finish. An error stops the run.
-pub(super) type Recorder<'a> = &'a (dyn Fn(Finished) -> Result<()> + Sync);
+pub(super) type Recorder<'a> = &'a (dyn Fn(&Finished) -> Result<()> + Sync);
 
 /// Measures `count` rows. `produce` is given some rows and must deliver their outcomes in order.
 pub(crate) fn measure_rows(
@@ -87,15 +107,16 @@ pub(crate) fn measure_rows(
     sampling: &Sampling,
     produce: impl Fn(Range<usize>, &mut dyn FnMut(Outcome)) -> Result<()> + Sync,
 ) -> Result<Measured> {
-    measure_and_record(count, metrics, sampling, None, produce)
+    measure_and_record(count, 1, metrics, sampling, &|_| Ok(()), produce)
 }
 
-/// As [`measure_rows`], and shows every row to `recorder`.
+/// As [`measure_rows`], for rows that are of this many `points` in turn, and shows every row to `recorder`.
 pub(super) fn measure_and_record(
     count: usize,
+    points: usize,
     metrics: &[Arc<dyn Measure>],
     sampling: &Sampling,
-    recorder: Option<Recorder>,
+    recorder: Recorder,
     produce: impl Fn(Range<usize>, &mut dyn FnMut(Outcome)) -> Result<()> + Sync,
 ) -> Result<Measured> {
     let mut status = vec![Status::Ok; count];
@@ -106,7 +127,7 @@ pub(super) fn measure_and_record(
         sampling,
         recorder,
         threads: rayon::current_num_threads().min(count),
-        unfilled: Mutex::new(unfilled),
+        unfilled: Mutex::new(Unfilled::of(unfilled, points)),
         messages: Mutex::default(),
         warnings: Mutex::default(),
         error: Mutex::default(),
@@ -123,16 +144,21 @@ pub(super) fn measure_and_record(
     }
     let messages = std::mem::take(&mut *lock(&run.messages));
     let warnings = std::mem::take(&mut *lock(&run.warnings));
-    Ok(Measured { status, columns, messages, warnings })
+    drop(run);
+    let mut measured = Measured { status, columns, messages, warnings };
+    if let Some(number) = sampling.undefined {
+        measured.replace_undefined(number);
+    }
+    Ok(measured)
 }
 
 /// What the threads of one run share.
 struct Run<'a> {
     metrics: &'a [Arc<dyn Measure>],
     sampling: &'a Sampling,
-    recorder: Option<Recorder<'a>>,
+    recorder: Recorder<'a>,
     threads: usize,
-    unfilled: Mutex<Rows<'a>>,
+    unfilled: Mutex<Unfilled<'a>>,
     messages: Mutex<BTreeMap<usize, String>>,
     warnings: Mutex<MetricWarnings>,
     /// The first error, which stops every thread.
@@ -145,11 +171,13 @@ impl Run<'_> {
         let mut size = 1;
         while lock(&self.error).is_none() {
             let Some(batch) = lock(&self.unfilled).cut(size, self.threads) else { break };
+            let rows = batch.status.len();
             let started = Instant::now();
             if let Err(error) = self.fill_batch(batch, produce) {
                 self.stop(error);
             }
-            size = if started.elapsed() < BATCH_TIME { (2 * size).min(LARGEST_BATCH) } else { size.div_ceil(2) };
+            let rows_in_time = rows as f64 * BATCH_TIME.div_duration_f64(started.elapsed());
+            size = (rows_in_time as usize).clamp(1, (2 * size).min(LARGEST_BATCH));
         }
     }
 
@@ -159,36 +187,39 @@ impl Run<'_> {
         produce: &impl Fn(Range<usize>, &mut dyn FnMut(Outcome)) -> Result<()>,
     ) -> Result<()> {
         let rows = batch.first..batch.first + batch.status.len();
-        let undefined = self.sampling.undefined.unwrap_or(f64::NAN);
+        let started = Instant::now();
         let mut next_row = rows.start;
+        let mut next_look_at_clock = rows.start + 1;
         let mut first_unrecorded = rows.start;
         let mut unrecorded_failures = Vec::new();
         let mut warnings = Vec::new();
-        let mut recorded_at = Instant::now();
+        let mut recorded_at = started;
         produce(rows.clone(), &mut |outcome| {
-            if let Some(failure) = batch.fill(next_row - rows.start, outcome, self.metrics, undefined, &mut warnings) {
-                if self.recorder.is_some() {
-                    unrecorded_failures.push(failure.clone());
-                }
+            let failure = batch.fill(next_row - rows.start, outcome, self.metrics, &mut warnings);
+            let has_failed = failure.is_some();
+            if let Some(failure) = failure {
                 self.sampling.stage.count_failure(failure.status);
-                Measured::keep_message(&mut lock(&self.messages), next_row, failure.message);
+                Measured::keep_message(&mut lock(&self.messages), next_row, failure.message.clone());
+                unrecorded_failures.push(failure);
             }
             next_row += 1;
-            if let Some(record) = self.recorder
-                && (next_row == rows.end || recorded_at.elapsed() > UNRECORDED_TIME)
-            {
-                let finished = Finished {
+            if next_row < next_look_at_clock.min(rows.end) && !has_failed {
+                return;
+            }
+            let now = Instant::now();
+            if next_row == rows.end || now - recorded_at > UNRECORDED_TIME {
+                self.record(&Finished {
                     batch: &batch,
                     rows: first_unrecorded..next_row,
                     failures: &unrecorded_failures,
                     warnings: &warnings,
-                };
-                if let Err(error) = record(finished) {
-                    self.stop(error);
-                }
+                    time_each: (now - started) / (next_row - rows.start) as u32,
+                });
                 first_unrecorded = next_row;
                 recorded_at = Instant::now();
                 unrecorded_failures.clear();
+            } else if self.sampling.store.is_none() {
+                next_look_at_clock = next_row + QUICK_ROWS;
             }
         })?;
         for RowWarning { row, metric, text } in &warnings {
@@ -197,13 +228,49 @@ impl Run<'_> {
         for metric in self.metrics {
             metric.check()?;
         }
-        self.sampling.advance(next_row - rows.start)?;
         assert_eq!(next_row, rows.end, "a producer must answer every request");
         Ok(())
     }
 
+    fn record(&self, finished: &Finished) {
+        let recorded = (self.recorder)(finished).and_then(|()| self.sampling.advance(finished.rows.len()));
+        if let Err(error) = recorded {
+            self.stop(error);
+        }
+    }
+
     fn stop(&self, error: Error) {
         lock(&self.error).get_or_insert(error);
+    }
+}
+
+/// The rows that no thread has taken yet.
+struct Unfilled<'a> {
+    /// They take turns to give a batch. None is empty.
+    stretches: VecDeque<Rows<'a>>,
+    count: usize,
+}
+
+impl<'a> Unfilled<'a> {
+    /// A stretch for each point, or for each few of very many.
+    fn of(mut rows: Rows<'a>, points: usize) -> Self {
+        let count = rows.status.len();
+        let length = count.div_ceil(points.max(1)) * points.div_ceil(MOST_STRETCHES).max(1);
+        let mut stretches: Vec<Rows> = std::iter::from_fn(|| rows.cut(length)).collect();
+        // In the order of their reversed bits, the first few numbers are spread over the whole range.
+        stretches.sort_by_key(|stretch| (stretch.first / length).reverse_bits());
+        Self { stretches: stretches.into(), count }
+    }
+
+    /// Takes up to `size` rows: fewer near the end, so that the threads finish together.
+    fn cut(&mut self, size: usize, threads: usize) -> Option<Rows<'a>> {
+        let mut stretch = self.stretches.pop_front()?;
+        let batch = stretch.cut(size.min(self.count.div_ceil(2 * threads)))?;
+        self.count -= batch.status.len();
+        if !stretch.status.is_empty() {
+            self.stretches.push_back(stretch);
+        }
+        Some(batch)
     }
 }
 
@@ -215,9 +282,9 @@ struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// Takes up to `size` rows off the front: fewer near the end, so that the threads finish together.
-    fn cut(&mut self, size: usize, threads: usize) -> Option<Rows<'a>> {
-        let size = size.min(self.status.len().div_ceil(2 * threads));
+    /// Takes up to `size` rows off the front.
+    fn cut(&mut self, size: usize) -> Option<Rows<'a>> {
+        let size = size.min(self.status.len());
         let status = self.status.split_off_mut(..size).filter(|status| !status.is_empty())?;
         let columns = self.columns.iter_mut().filter_map(|column| column.split_off_mut(..size)).collect();
         self.first += size;
@@ -230,7 +297,6 @@ impl<'a> Rows<'a> {
         row: usize,
         outcome: Outcome,
         metrics: &[Arc<dyn Measure>],
-        undefined: f64,
         warnings: &mut Vec<RowWarning>,
     ) -> Option<Failure> {
         let earlier_warnings = warnings.len();
@@ -239,7 +305,7 @@ impl<'a> Rows<'a> {
                 let mut shared = Shared::default();
                 for (number, (metric, column)) in metrics.iter().zip(&mut self.columns).enumerate() {
                     let value = metric.measure(&product, &mut shared)?;
-                    column[row] = value.filter(|value| value.is_finite()).unwrap_or(undefined);
+                    column[row] = value.filter(|value| value.is_finite()).unwrap_or(f64::NAN);
                     if let Some(text) = shared.finish_metric() {
                         warnings.push(RowWarning { row: self.first + row, metric: number, text });
                     }

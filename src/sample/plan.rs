@@ -17,6 +17,8 @@ pub(crate) enum Plan {
     Random { seeds: Seeds, base: Vec<f64>, varied: Vec<Swept>, replicates: Range<u64> },
     /// A seed and values for each row.
     Rows(Vec<(u32, Vec<f64>)>),
+    /// This many levels of a corpus as a store sees them: with the seed 0, and their number as the only parameter.
+    Levels(usize),
 }
 
 impl Plan {
@@ -25,6 +27,15 @@ impl Plan {
             Self::Points { points, replicates, .. } => points.len().saturating_mul(count(replicates)),
             Self::Random { replicates, .. } => count(replicates),
             Self::Rows(rows) => rows.len(),
+            Self::Levels(count) => *count,
+        }
+    }
+
+    /// Into how many equal runs of rows it falls, which may differ in speed.
+    pub fn points(&self) -> usize {
+        match self {
+            Self::Points { points, .. } => points.len(),
+            Self::Random { .. } | Self::Rows(_) | Self::Levels(_) => 1,
         }
     }
 
@@ -34,7 +45,7 @@ impl Plan {
             Self::Points { replicates, .. } | Self::Random { replicates, .. } => {
                 replicates.start + (row % count(replicates)) as u64
             }
-            Self::Rows(_) => row as u64,
+            Self::Rows(_) | Self::Levels(_) => row as u64,
         }
     }
 
@@ -45,6 +56,7 @@ impl Plan {
                 let (seed, _) = rows[row];
                 seed
             }
+            Self::Levels(_) => 0,
         }
     }
 
@@ -71,6 +83,7 @@ impl Plan {
                 let (_, own_values) = &rows[row];
                 values.extend_from_slice(own_values);
             }
+            Self::Levels(_) => values.push(row as f64),
         }
     }
 

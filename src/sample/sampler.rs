@@ -5,15 +5,18 @@ use std::sync::{Arc, OnceLock};
 
 use pcgkit_core::{Seeds, bail_option, words};
 
-use super::parallel::{Measured, measure_rows};
+use super::parallel::{Finished, Measured, measure_and_record, measure_rows};
 use super::samples::Origin;
-use super::store::StoredSource;
+use super::store::{Keeper, StoredSource};
 use super::{Plan, Samples, Sampling};
 use crate::source::{Measure, Product, Requests, Swept, catch_panic};
 use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result};
 
 /// The most measurements that one run holds in memory: 4 GB of them.
 const MOST_VALUES: usize = 500_000_000;
+
+/// The measurements of one group of [`Sampler::groups`]: 64 MB of them.
+const GROUP_VALUES: usize = 8_000_000;
 
 /// Samples a generator in parallel, on the current rayon pool. The threads never change the result.
 #[derive(Clone)]
@@ -101,6 +104,19 @@ impl Sampler {
         self.sampling.stage.announce_at_most(samples);
     }
 
+    /// This many of the announced samples will not be made after all.
+    pub(crate) fn withdraw(&self, samples: usize) {
+        self.sampling.stage.withdraw(samples);
+    }
+
+    /// Deals the numbers of `sweeps` sweeps, which have `points` points in all, into groups to be sampled as one plan.
+    /// Sweeps may differ greatly in speed, and only a rate over many of them tells how long all will take.
+    pub(crate) fn groups(&self, sweeps: usize, points: usize, samples: usize) -> Vec<Vec<usize>> {
+        let values_of_point = samples.saturating_mul(self.metrics.len()).saturating_add(self.source.params().len());
+        let groups = points.saturating_mul(values_of_point).div_ceil(GROUP_VALUES).max(1).min(sweeps);
+        (0..groups).map(|first| (first..sweeps).step_by(groups).collect()).collect()
+    }
+
     pub(crate) fn seeds(&self) -> Seeds {
         Seeds::new(self.sampling.seed, self.source.stream)
     }
@@ -140,7 +156,12 @@ impl Sampler {
         {
             store.measure(StoredSource::Generator(&self.source), &plan, &self.metrics, &self.sampling)?
         } else {
-            measure_rows(plan.len(), &self.metrics, &self.sampling, |rows, deliver| {
+            let keeper = Keeper::new(&self.sampling, StoredSource::Generator(&self.source), &plan, &self.metrics);
+            let record = |finished: &Finished| {
+                keeper.keep(finished, |row| row);
+                Ok(())
+            };
+            measure_and_record(plan.len(), plan.points(), &self.metrics, &self.sampling, &record, |rows, deliver| {
                 self.source.producer.produce(&plan.requests(rows), deliver)
             })?
         };

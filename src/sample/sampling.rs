@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Store;
+use super::{Rescue, Store};
 use crate::Result;
 use crate::progress::{Progress, Stage, Unit};
 
@@ -18,6 +18,8 @@ pub(crate) struct Sampling {
     pub stage: Stage,
     /// Where finished samples are kept and looked up.
     pub store: Option<Arc<Store>>,
+    /// Where slow samples wait, in case the run is interrupted.
+    pub rescue: Option<Arc<Rescue>>,
 }
 
 impl Sampling {

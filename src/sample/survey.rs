@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use pcgkit_core::bail_option;
 
-use super::parallel::{Measured, measure_rows};
+use super::parallel::{Finished, Measured, measure_and_record};
 use super::samples::Origin;
-use super::{Sampler, Samples, Sampling, Status};
+use super::store::{Keeper, StoredSource};
+use super::{Plan, Sampler, Samples, Sampling, Status};
 use crate::progress::Unit;
 use crate::source::{Measure, Product};
 use crate::{Corpus, MetricSpec, MetricTable, Result, Source};
@@ -105,6 +106,15 @@ impl Survey {
         }
     }
 
+    /// Tells the run's progress that [`Survey::sample`] will be called with this count.
+    pub(crate) fn announce(&self, count: usize) {
+        match &self.0 {
+            Surveyed::Generator(sampler) => sampler.announce(count),
+            Surveyed::Corpus { corpus, sampling, .. } => sampling.stage.announce(corpus.contents.len()),
+            Surveyed::Table { .. } => {}
+        }
+    }
+
     /// Refuses a count that [`Survey::sample`] would.
     pub(crate) fn check_size(&self, count: usize) -> Result<()> {
         match self.sampler() {
@@ -133,7 +143,13 @@ fn measure_corpus(corpus: &Corpus, metrics: &[Arc<dyn Measure>], sampling: &Samp
     if let Some(store) = &sampling.store {
         return store.measure_corpus(corpus, metrics, sampling);
     }
-    measure_rows(corpus.contents.len(), metrics, sampling, |rows, deliver| {
+    let plan = Plan::Levels(corpus.contents.len());
+    let keeper = Keeper::new(sampling, StoredSource::Corpus(corpus), &plan, metrics);
+    let record = |finished: &Finished| {
+        keeper.keep(finished, |row| row);
+        Ok(())
+    };
+    measure_and_record(plan.len(), 1, metrics, sampling, &record, |rows, deliver| {
         for content in &corpus.contents[rows] {
             deliver(Ok(Product::of(content.clone())));
         }

@@ -41,6 +41,7 @@ impl CommandOptions for Options {
         let source = context.source(&self.source, &self.measure.sources)?;
         let survey = context.survey(&source, &self.measure.metric, &self.measure)?;
         survey.check_size(self.size.samples)?;
+        survey.announce(self.size.samples);
         Ok(Box::new(move || {
             let samples = survey.sample(self.size.samples)?;
             report::report(overview(&samples)?, samples)

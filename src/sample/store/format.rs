@@ -163,6 +163,11 @@ impl Frame {
         self.label.get_or_insert_with(|| label.clone()).join(&label);
     }
 
+    /// The number of bytes in its rows.
+    pub fn size(&self) -> usize {
+        self.rows.len()
+    }
+
     /// Its label and its bytes, unless it has no row.
     pub fn finish(self) -> Option<(Label, Vec<u8>)> {
         let label = self.label?;

@@ -37,7 +37,7 @@ fn replicates_of_plan(plan: &Plan) -> RangeInclusive<u32> {
         Plan::Points { replicates, .. } | Plan::Random { replicates, .. } => {
             replicates.start as u32..=replicates.end.saturating_sub(1) as u32
         }
-        Plan::Rows(_) => 0..=u32::MAX,
+        Plan::Rows(_) | Plan::Levels(_) => 0..=u32::MAX,
     }
 }
 
@@ -45,7 +45,7 @@ fn replicates_of_plan(plan: &Plan) -> RangeInclusive<u32> {
 pub(super) fn replicates_of_row(plan: &Plan, row: usize) -> RangeInclusive<u32> {
     match plan {
         Plan::Points { .. } | Plan::Random { .. } => plan.id(row) as u32..=plan.id(row) as u32,
-        Plan::Rows(_) => 0..=u32::MAX,
+        Plan::Rows(_) | Plan::Levels(_) => 0..=u32::MAX,
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod format;
 mod lookup;
+mod rescue;
 mod segment;
 mod shard;
 mod shelf;
@@ -20,6 +21,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use self::format::{Frame, Header};
 use self::lookup::Known;
+pub(super) use self::rescue::Keeper;
+pub(crate) use self::rescue::Rescue;
 pub(crate) use self::shard::Shard;
 use self::shelf::Shelf;
 pub(super) use self::stored_source::StoredSource;
@@ -71,6 +74,11 @@ impl Store {
         Self::open(scratch.path(), None).map(|store| Self { scratch: Some(scratch), ..store })
     }
 
+    /// Whether it has samples of any source of this run so far.
+    pub fn holds_samples(&self) -> bool {
+        self.segments().iter().any(|segment| !segment.spans(|_| true).is_empty())
+    }
+
     pub fn is_shard(&self) -> bool {
         self.shard.is_some()
     }
@@ -81,8 +89,7 @@ impl Store {
         metrics: &[Arc<dyn Measure>],
         sampling: &Sampling,
     ) -> Result<Measured> {
-        let plan = Plan::Rows((0..corpus.contents.len()).map(|level| (0, vec![level as f64])).collect());
-        self.measure(StoredSource::Corpus(corpus), &plan, metrics, sampling)
+        self.measure(StoredSource::Corpus(corpus), &Plan::Levels(corpus.contents.len()), metrics, sampling)
     }
 
     /// The plan's rows, of which only those that the store lacks are made.
@@ -237,31 +244,39 @@ fn make(
     sampling: &Sampling,
 ) -> Result<Measured> {
     let file = shelf.writable(metrics.iter().map(metric_key).collect(), source.timeout(metrics))?;
-    let record = |finished: Finished| {
+    let keeper = Keeper::new(sampling, source, plan, metrics);
+    let record = |finished: &Finished| {
+        keeper.keep(finished, |place| rows[place]);
         let mut frame = Frame::default();
-        let mut points = Points::of(plan);
-        let mut failures = finished.failures.iter();
-        for (place, &row) in finished.rows.clone().zip(&rows[finished.rows.clone()]) {
-            let outcome = match finished.status(place) {
-                Status::Ok => Ok(finished.values(place)),
-                status => match failures.next() {
-                    Some(failure) if failure.is_fully_tried => Err((status, failure.message.as_str())),
-                    _ => continue,
-                },
-            };
-            frame.push(
-                lookup::replicates_of_row(plan, row),
-                plan.seed(row),
-                points.bytes(row),
-                outcome,
-                finished.warnings(place),
-            );
-        }
+        push_rows(&mut frame, plan, finished, |place| rows[place]);
         file.append(frame)
     };
     // What stands in for undefined values is the business of each run, not of the store.
     let sampling = Sampling { undefined: None, ..sampling.clone() };
-    measure_and_record(rows.len(), metrics, &sampling, Some(&record), |places, deliver| {
+    measure_and_record(rows.len(), plan.points(), metrics, &sampling, &record, |places, deliver| {
         source.produce(&plan.requests(rows[places].iter().copied()), deliver)
     })
+}
+
+/// Adds finished rows to a frame. `row_at` gives the row of the plan for each place in the run.
+fn push_rows(frame: &mut Frame, plan: &Plan, finished: &Finished, row_at: impl Fn(usize) -> usize) {
+    let mut points = Points::of(plan);
+    let mut failures = finished.failures.iter();
+    for place in finished.rows.clone() {
+        let outcome = match finished.status(place) {
+            Status::Ok => Ok(finished.values(place)),
+            status => match failures.next() {
+                Some(failure) if failure.is_fully_tried => Err((status, failure.message.as_str())),
+                _ => continue,
+            },
+        };
+        let row = row_at(place);
+        frame.push(
+            lookup::replicates_of_row(plan, row),
+            plan.seed(row),
+            points.bytes(row),
+            outcome,
+            finished.warnings(place),
+        );
+    }
 }

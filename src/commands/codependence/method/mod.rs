@@ -20,7 +20,7 @@ use crate::commands::shared::check_range;
 use crate::commands::shared::defaults;
 use crate::sample::Tally;
 use crate::source::Swept;
-use crate::{ParamRange, Result, Sampler};
+use crate::{GeneratorSource, ParamRange, Result, Sampler};
 
 const MOST_STEPS: usize = 201;
 
@@ -60,7 +60,7 @@ pub struct Codependence {
 }
 
 impl CodependenceOptions {
-    /// Refuses what [`codependence`] would, without sampling.
+    /// Refuses what [`codependence`] would, without sampling, and announces its samples.
     pub(super) fn check(&self, sampler: &Sampler) -> Result<()> {
         self.surfaces(sampler).map(drop)
     }
@@ -94,6 +94,7 @@ impl CodependenceOptions {
         for [a, b] in &surfaces {
             sampler.check_size(a.values.len() * b.values.len(), self.samples)?;
         }
+        sampler.announce(cells_of(&surfaces).saturating_mul(self.samples));
         Ok(surfaces)
     }
 }
@@ -102,25 +103,47 @@ impl CodependenceOptions {
 pub fn codependence(sampler: &Sampler, options: &CodependenceOptions) -> Result<Codependence> {
     let source = sampler.source();
     let mut tally = Tally::default();
-    let mut surfaces = Vec::new();
-    for [a, b] in options.surfaces(sampler)? {
-        let point =
-            |value_a: f64, value_b: f64| source.values_with([(a.param.index, value_a), (b.param.index, value_b)]);
-        let points = a.values.iter().flat_map(|&value_a| b.values.iter().map(move |&value_b| point(value_a, value_b)));
-        let samples = sampler.run(sampler.plan(points.collect(), 0..options.samples as u64))?;
+    let surfaces = options.surfaces(sampler)?;
+    let mut results_by_surface = vec![Vec::new(); surfaces.len()];
+    for group in sampler.groups(surfaces.len(), cells_of(&surfaces), options.samples) {
+        let mut points = Vec::new();
+        let mut rows_of_members = Vec::new();
+        for &number in &group {
+            let first_row = points.len() * options.samples;
+            points.extend(points_of(&surfaces[number], source));
+            rows_of_members.push(first_row..points.len() * options.samples);
+        }
+        let samples = sampler.run(sampler.plan(points, 0..options.samples as u64))?;
         tally.add(&samples)?;
-        let analyse = |metric| {
-            let (pair, jackknife) = ParamPair::new([&a, &b], &samples, metric);
-            let highlight = if options.change.is_some() { Some(Highlight::new(&pair, &jackknife)) } else { None };
-            (highlight, pair)
-        };
-        surfaces.par_extend((0..samples.metrics().len()).into_par_iter().map(analyse));
+        for (number, rows) in group.into_iter().zip(rows_of_members) {
+            let analyse = |metric| {
+                let (pair, jackknife) = ParamPair::new(surfaces[number].each_ref(), &samples, rows.clone(), metric);
+                let highlight = if options.change.is_some() { Some(Highlight::new(&pair, &jackknife)) } else { None };
+                (highlight, pair)
+            };
+            results_by_surface[number] = (0..samples.metrics().len()).into_par_iter().map(analyse).collect();
+        }
     }
-    let (highlights, pairs): (Vec<_>, Vec<_>) = surfaces.into_iter().unzip();
+    let (highlights, pairs): (Vec<_>, Vec<_>) = results_by_surface.into_iter().flatten().unzip();
     let mut warnings = tally.warnings()?;
     if options.samples == 1 {
         warnings.push("with one sample per cell, any noise counts as interaction; raise --samples".into());
     }
     let highlights = highlight::ranked(highlights.into_iter().flatten().collect(), &pairs);
     Ok(Codependence { source: source.label(), pairs, highlights, warnings })
+}
+
+fn cells_of(surfaces: &[[Side; 2]]) -> usize {
+    surfaces.iter().map(|[a, b]| a.values.len() * b.values.len()).sum()
+}
+
+/// The values of all parameters in each cell of a surface, with its second parameter changing fastest.
+fn points_of([a, b]: &[Side; 2], source: &GeneratorSource) -> Vec<Vec<f64>> {
+    let mut points = Vec::new();
+    for &value_a in &a.values {
+        for &value_b in &b.values {
+            points.push(source.values_with([(a.param.index, value_a), (b.param.index, value_b)]));
+        }
+    }
+    points
 }

@@ -1,5 +1,7 @@
 //! One metric's surface over two parameters.
 
+use std::ops::Range;
+
 use pcgkit_core::words;
 use pcgkit_stats::interaction::interaction;
 use pcgkit_stats::jackknife::Jackknife;
@@ -67,13 +69,14 @@ pub struct SurfaceCell {
 }
 
 impl ParamPair {
-    pub(super) fn new([a, b]: [&Side; 2], samples: &Samples, metric: usize) -> (Self, Jackknife) {
+    /// `rows` are those of `samples` that lie on the surface.
+    pub(super) fn new([a, b]: [&Side; 2], samples: &Samples, rows: Range<usize>, metric: usize) -> (Self, Jackknife) {
         let columns = b.values.len();
-        let each = samples.len() / (a.values.len() * b.values.len());
-        let values: Vec<&[f64]> = samples.columns()[metric].chunks(each).collect();
+        let each = rows.len() / (a.values.len() * b.values.len());
+        let values: Vec<&[f64]> = samples.columns()[metric][rows.clone()].chunks(each).collect();
         let found = interaction(&values, columns);
-        let cells =
-            values.iter().zip(samples.measured.status.chunks(each)).enumerate().map(|(cell, (values, status))| {
+        let cells = values.iter().zip(samples.measured.status[rows].chunks(each)).enumerate().map(
+            |(cell, (values, status))| {
                 let summary = Summary::of(values);
                 let n_failed = status.iter().filter(|&&status| status != Status::Ok).count();
                 SurfaceCell {
@@ -86,7 +89,8 @@ impl ParamPair {
                     sd: defined(summary.sd),
                     residual: defined(found.residuals[cell]),
                 }
-            });
+            },
+        );
         let mut pair = Self {
             param_a: a.param.spec.name.clone(),
             param_b: b.param.spec.name.clone(),

@@ -50,17 +50,47 @@ impl<'a> Sweep<'a> {
         Ok(sweep)
     }
 
+    /// As [`Sweep::run`] for each of `params` in `steps`, with all their points in one plan.
+    pub fn run_together(
+        sampler: &'a Sampler,
+        params: &[&'a Swept],
+        steps: usize,
+        replicates: Range<u64>,
+        tally: &mut Tally,
+    ) -> Result<Vec<Self>> {
+        let empty = |&param| Self { sampler, param, replicates: replicates.clone(), points: Vec::new() };
+        let mut sweeps: Vec<Self> = params.iter().map(empty).collect();
+        let points = sweeps.iter().flat_map(|sweep| sweep.settings_at(&sweep.param.spec.steps(steps))).collect();
+        let samples = Arc::new(sampler.run(sampler.plan(points, replicates.clone()))?);
+        tally.add(&samples)?;
+        let mut first_point = 0;
+        for sweep in &mut sweeps {
+            sweep.insert(&sweep.param.spec.steps(steps), &samples, first_point);
+            first_point += sweep.points.len();
+        }
+        Ok(sweeps)
+    }
+
     /// Samples more values, with the same seeds.
     pub fn add(&mut self, values: &[f64], tally: &mut Tally) -> Result<()> {
-        let points = values.iter().map(|&value| self.sampler.source().values_with([(self.param.index, value)]));
-        let samples = Arc::new(self.sampler.run(self.sampler.plan(points.collect(), self.replicates.clone()))?);
+        let samples = Arc::new(self.sampler.run(self.sampler.plan(self.settings_at(values), self.replicates.clone()))?);
         tally.add(&samples)?;
+        self.insert(values, &samples, 0);
+        Ok(())
+    }
+
+    /// For each of these values of the swept parameter, the values of all parameters.
+    fn settings_at(&self, values: &[f64]) -> Vec<Vec<f64>> {
+        values.iter().map(|&value| self.sampler.source().values_with([(self.param.index, value)])).collect()
+    }
+
+    /// Adds points at `values`, which are those of `samples` from `first_point` on.
+    fn insert(&mut self, values: &[f64], samples: &Arc<Samples>, first_point: usize) {
         let each = (self.replicates.end - self.replicates.start) as usize;
-        for (index, &value) in values.iter().enumerate() {
+        for (index, &value) in (first_point..).zip(values) {
             self.points.push(Point { value, samples: samples.clone(), rows: index * each..(index + 1) * each });
         }
         self.points.sort_by(|a, b| a.value.total_cmp(&b.value));
-        Ok(())
     }
 
     /// Each point's values of one metric, a value per replicate.

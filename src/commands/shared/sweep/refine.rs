@@ -11,9 +11,12 @@ const GOOD_ENOUGH: f64 = 0.001;
 
 impl Sweep<'_> {
     /// Halves up to `budget` segments, a few at a time so that a sharp bend is halved again. Those with the
-    /// greatest `error` in any metric come first.
+    /// greatest `error` in any metric come first. The whole budget must have been announced.
     pub fn refine(&mut self, mut budget: usize, error: fn(&Profile, usize) -> f64, tally: &mut Tally) -> Result<()> {
-        while budget > 0 && !self.param.spec.is_categorical() {
+        if self.param.spec.is_categorical() {
+            return Ok(());
+        }
+        while budget > 0 {
             let profiles = self.profiles();
             let mut wanted = Vec::new();
             for segment in 0..profiles[0].values.len() - 1 {
@@ -32,6 +35,7 @@ impl Sweep<'_> {
             self.add(&values, tally)?;
             budget -= values.len();
         }
+        self.sampler.withdraw(budget * (self.replicates.end - self.replicates.start) as usize);
         Ok(())
     }
 }

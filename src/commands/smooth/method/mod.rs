@@ -49,7 +49,7 @@ impl SmoothOptions {
         Self { param, steps: defaults::STEPS, refine_points: REFINE_POINTS, samples: defaults::SAMPLES_PER_STEP, at }
     }
 
-    /// Refuses what [`smooth`] would, without sampling.
+    /// Refuses what [`smooth`] would, without sampling, and announces its samples.
     pub(super) fn check(&self, sampler: &Sampler) -> Result<Swept> {
         check_steps(self.steps, self.refine_points)?;
         let param = sampler.source().swept(std::slice::from_ref(&self.param))?.remove(0);
@@ -72,6 +72,7 @@ impl SmoothOptions {
             check_range("at", position, 0.0..=1.0)?;
         }
         sampler.check_size(self.steps + self.refine_points + self.at.len(), self.samples)?;
+        sampler.announce((param.spec.steps(self.steps).len() + self.refine_points + self.at.len()) * self.samples);
         Ok(param)
     }
 }

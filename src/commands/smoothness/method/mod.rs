@@ -18,6 +18,7 @@ pub use self::usable::UsableBand;
 use crate::commands::shared::defaults;
 use crate::commands::shared::sweep::{Profile, Sweep, check_steps, chord_error};
 use crate::sample::Tally;
+use crate::source::Swept;
 use crate::{Interval, ParamRange, Result, Sampler};
 
 /// The settings of [`smoothness`].
@@ -49,14 +50,21 @@ impl Default for SmoothnessOptions {
 }
 
 impl SmoothnessOptions {
-    /// Refuses what [`smoothness`] would, without sampling.
+    /// Refuses what [`smoothness`] would, without sampling, and announces its samples.
     pub(crate) fn check(&self, sampler: &Sampler) -> Result<()> {
         check_steps(self.steps, self.refine_points)?;
-        sampler.source().swept(&self.params)?;
+        let params = sampler.source().swept(&self.params)?;
         for usable in &self.usable {
             usable.check(&sampler.metrics())?;
         }
-        sampler.check_size(self.steps + self.refine_points, self.samples)
+        sampler.check_size(self.steps + self.refine_points, self.samples)?;
+        sampler.announce(self.most_points(&params) * self.samples);
+        Ok(())
+    }
+
+    fn most_points<'a>(&self, params: impl IntoIterator<Item = &'a Swept>) -> usize {
+        let added = |param: &Swept| if param.spec.is_categorical() { 0 } else { self.refine_points };
+        params.into_iter().map(|param| param.spec.steps(self.steps).len() + added(param)).sum()
     }
 }
 
@@ -78,15 +86,20 @@ pub fn smoothness(sampler: &Sampler, options: &SmoothnessOptions) -> Result<Smoo
     options.check(sampler)?;
     let metrics = sampler.metrics();
     let mut tally = Tally::default();
-    let mut curves = Vec::new();
-    for param in &sampler.source().swept(&options.params)? {
-        let mut sweep =
-            Sweep::run(sampler, param, &param.spec.steps(options.steps), 0..options.samples as u64, &mut tally)?;
-        sweep.refine(options.refine_points, chord_error, &mut tally)?;
-        for (index, metric) in metrics.iter().enumerate() {
-            curves.push(Curve::new(&sweep, index, metric, UsableBand::band_for(&options.usable, metric)));
+    let params = sampler.source().swept(&options.params)?;
+    let mut curves_by_param = vec![Vec::new(); params.len()];
+    for group in sampler.groups(params.len(), options.most_points(&params), options.samples) {
+        let members: Vec<&Swept> = group.iter().map(|&number| &params[number]).collect();
+        let sweeps = Sweep::run_together(sampler, &members, options.steps, 0..options.samples as u64, &mut tally)?;
+        for (number, mut sweep) in group.into_iter().zip(sweeps) {
+            sweep.refine(options.refine_points, chord_error, &mut tally)?;
+            for (index, metric) in metrics.iter().enumerate() {
+                let band = UsableBand::band_for(&options.usable, metric);
+                curves_by_param[number].push(Curve::new(&sweep, index, metric, band));
+            }
         }
     }
+    let curves = curves_by_param.into_iter().flatten().collect();
     Ok(Smoothness { source: sampler.source().label(), curves, warnings: tally.warnings()? })
 }
 

@@ -1,8 +1,8 @@
 //! A process group that cannot outlive pcgkit.
 //!
 //! Its leader is a shell that waits on a pipe from pcgkit, and kills the group when that closes. The system
-//! closes the pipe however pcgkit ends, so Ctrl-C and even SIGKILL need no handler, which a library should
-//! not install anyway. Without process groups, only the program itself can be ended.
+//! closes the pipe however pcgkit ends, so this needs no signal handler, which a library should not install,
+//! and covers SIGKILL too. Without process groups, only the program itself can be ended.
 
 use std::process::{Child, Command};
 
