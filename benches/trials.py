@@ -1,16 +1,16 @@
 """How often tuning and the drift test are right. The seeds are fixed, so any machine gives the same counts."""
 
 import random
+import shlex
 import statistics
-from concurrent.futures import ThreadPoolExecutor
+import sys
 
+from . import noisy_worker
+from .drift import drift
 from .program import result
 
 CASES, FEWEST_MET = 20, 19
 TOLERANCE = 0.02
-UNCHANGED_RUNS, MOST_ALARMS = 1000, 70
-CHANGED_RUNS = 100
-LEVEL = 0.05
 
 # What was found, and whether it misses the goal.
 Finding = tuple[str, bool]
@@ -52,24 +52,19 @@ def tuning() -> Finding:
     return "\n".join(lines), met["guided"] < FEWEST_MET or median["guided"] >= median["random"]
 
 
-def check(source: str, seed: int) -> tuple[bool, float]:
-    """Whether the source has drifted, and the p-value."""
-    line = f"check {source} --baseline baseline.csv --level {LEVEL} --seed {seed} --threads 1 --out {seed}"
-    found = result(line)["rules"][0]["drift"]
-    return found["drifted"], found["p_value"]
+def tuning_under_noise() -> Finding:
+    wanted = {"x": 0.6, "y": 0.4}
+    worker = shlex.quote(f"exec:{shlex.join([sys.executable, noisy_worker.__file__])}")
+    goals = ",".join(f"{metric}={mean}" for metric, mean in wanted.items())
+    met = 0
+    samples = []
+    for seed in range(CASES):
+        found = result(f"tune {worker} --target {goals} --solutions 1 --seed {seed}")
+        true = noisy_worker.means(**found["params"])
+        met += found["met"] and all(abs(true[metric] - mean) <= TOLERANCE * mean for metric, mean in wanted.items())
+        samples.append(found["search_samples"])
+    spent = f"a median of {statistics.median(samples):,.0f} samples"
+    return f"Under noise, the search meets {met} of {CASES} targets, with {spent}.", met < FEWEST_MET
 
 
-def drift() -> Finding:
-    result("check --baseline baseline.csv --bless")
-    with ThreadPoolExecutor(2) as pool:
-        same = list(pool.map(lambda seed: check("cave", seed), range(1, UNCHANGED_RUNS + 1)))
-        caught = sum(pool.map(lambda seed: check("cave:isc=0.31", seed)[0], range(CHANGED_RUNS)))
-    alarms, by_level = sum(drifted for drifted, _ in same), sum(p_value <= LEVEL for _, p_value in same)
-    report = (
-        f"{UNCHANGED_RUNS:,} fresh seeds raise {alarms} false alarms, and {by_level} with --min-effect 0.\n"
-        f"A change of isc from 0.30 to 0.31 is caught on {caught} of {CHANGED_RUNS} seeds."
-    )
-    return report, alarms > MOST_ALARMS or caught < CHANGED_RUNS
-
-
-TRIALS = {"tuning": tuning, "drift": drift}
+TRIALS = {"tuning": tuning, "noisy-tuning": tuning_under_noise, "drift": drift}

@@ -3,7 +3,7 @@
 //! Nothing here knows of the command line, of figures or of files. A result serialises to the `result`
 //! of its command's JSON report.
 
-pub use crate::commands::check::drift::{Drift, DriftOptions, MetricShift, drift};
+pub use crate::commands::check::drift::{Drift, DriftOptions, MetricChange, MetricShift, drift};
 pub use crate::commands::codependence::method::{
     Codependence, CodependenceOptions, Highlight, Hotspot, ParamChange, ParamPair, SurfaceCell, codependence,
 };

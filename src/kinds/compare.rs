@@ -7,6 +7,9 @@ pub(crate) trait Comparer: Sync {
     /// Refuses a size of pattern that nothing in the set called `name` holds.
     fn check_pattern_size(&self, set: &[&dyn Artifact], name: &str, size: usize) -> Result<()>;
 
+    /// How many places in this content hold a pattern of this size.
+    fn count_windows(&self, content: &dyn Artifact, size: usize) -> usize;
+
     /// KL(first || second) and KL(second || first) of the sets' patterns, in nats. `None` if either has no pattern.
     fn pattern_divergences(&self, first: &[&dyn Artifact], second: &[&dyn Artifact], size: usize) -> Option<[f64; 2]>;
 

@@ -2,7 +2,7 @@
 //!
 //! Variances square a metric, and areas and densities multiply two. The products must neither overflow nor vanish.
 
-use pcgkit_core::{Subject, bail_about};
+use pcgkit_core::{Subject, bail_about, bail_option};
 
 use crate::Result;
 
@@ -32,6 +32,19 @@ impl Magnitude {
 
     pub fn is_usable(self) -> bool {
         self.0 == 0.0 || (SMALLEST..=LARGEST).contains(&self.0)
+    }
+
+    /// Refuses a value of `--undefined` that [`Self::check`] would, before it is blamed on a metric.
+    pub fn check_undefined(undefined: Option<f64>) -> Result<()> {
+        if let Some(value) = undefined
+            && value.abs() > LARGEST
+        {
+            bail_option!(
+                "undefined",
+                "--undefined {value:e} is too large to take statistics of; keep it within {LARGEST:e} of 0"
+            );
+        }
+        Ok(())
     }
 
     pub fn check(self, metric: &str, source: &str) -> Result<()> {

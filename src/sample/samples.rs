@@ -129,6 +129,10 @@ impl Samples {
         self
     }
 
+    pub(crate) fn is_table(&self) -> bool {
+        matches!(self.origin, Origin::Table(_))
+    }
+
     /// A table's `seed` cell.
     pub(crate) fn recorded_seed(&self, row: usize) -> Option<f64> {
         let (seeds, _) = self.recorded_settings();

@@ -99,10 +99,15 @@ impl Tally {
     /// Warnings of failures, of undefined values and from metrics. Values that are too large or too small for
     /// statistics are refused.
     pub fn warnings(&self) -> Result<Vec<String>> {
+        self.check_magnitudes()?;
+        self.warnings_at_any_magnitude()
+    }
+
+    pub fn check_magnitudes(&self) -> Result<()> {
         for metric in &self.metrics {
             metric.magnitude.check(&metric.name, &self.source)?;
         }
-        self.warnings_at_any_magnitude()
+        Ok(())
     }
 
     /// As [`Self::warnings`], for an analysis that can do without a metric's statistics.

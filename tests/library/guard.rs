@@ -7,7 +7,7 @@ use pcgkit::analysis::{DriftOptions, HuntOptions, drift, hunt};
 use pcgkit::{App, Generator, Params, Registry, Result, Rng, Sampler, Status, Survey, TileGrid};
 use rayon::prelude::*;
 
-use crate::formula::sampler;
+use crate::formula::{Point, sampler};
 
 /// A corridor that is blocked at 1 seed in 10,000, and a crash at another.
 #[derive(Params)]
@@ -105,4 +105,20 @@ fn a_store_refuses_a_generator_that_changed_without_a_new_version() {
     let now = Sampler::new(&registry.open("changing").unwrap().into_generator().unwrap(), &["density"]).unwrap();
     let density = now.sample(1).unwrap().column("density").unwrap()[0];
     assert!(std::fs::read_to_string(folder.path().join("measure.csv")).unwrap().ends_with(&format!(",{density}\n")));
+}
+
+#[test]
+fn the_drift_test_holds_its_level_on_pairs() {
+    // Each side adds noise of its own to what the seed decides.
+    let formula = |point: &Point| (point.shared_noise + 0.3 * point.noise).exp();
+    let before = sampler(formula);
+    let mut moved = before.source().clone();
+    moved.set("a", &pcgkit::Value::Float(0.5)).unwrap();
+    let after = Sampler::new(&moved, &[]).unwrap();
+    let is_alarm = |&run: &u64| {
+        let [before, after] = [&before, &after].map(|side| side.clone().seed(run).sample(40).unwrap());
+        drift(&before, &after, &DriftOptions::default()).unwrap().drifted
+    };
+    let alarms = (0..1000).into_par_iter().filter(is_alarm).count();
+    assert!((15..=60).contains(&alarms), "{alarms}");
 }

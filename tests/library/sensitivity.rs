@@ -64,3 +64,31 @@ fn intervals_cover_the_truth() {
         intervals.map(|(interval, thirds)| interval.unwrap().contains(thirds / 3.0))
     });
 }
+
+#[test]
+fn a_parameter_that_only_reseeds_is_called_that() {
+    // All three parameters change the noise, which is 3/4 of the variance, but only a moves the mean.
+    let found = analysed(&sampler(|point| point.a + point.noise), 2048);
+    assert_near(found.indices[1].total, 0.75, 0.06);
+    for (index, on_mean) in found.indices.iter().zip([0.25, 0.0, 0.0]) {
+        assert_near(index.on_mean, on_mean, 0.06);
+    }
+    assert_eq!(found.indices[3].on_mean, None);
+    assert!(found.finding.starts_with("f: a moves the mean most"), "{}", found.finding);
+    assert!(found.finding.contains("b and c only reseed"), "{}", found.finding);
+}
+
+#[test]
+fn a_parameter_that_changes_the_spread_is_not_said_to_reseed() {
+    let found = analysed(&sampler(|point| point.a + (1.0 + point.b) * point.shared_noise), 1024);
+    assert!(found.finding.contains("b changes the spread") && !found.finding.contains("reseed"), "{}", found.finding);
+}
+
+#[test]
+fn intervals_of_the_effect_on_the_mean_cover_the_truth() {
+    let sampler = sampler(|point| point.a + point.noise);
+    assert_coverage(|seed| {
+        let indices = analysed(&sampler.clone().seed(seed), 32).indices;
+        [(0, 0.25), (1, 0.0)].map(|(param, truth)| indices[param].on_mean_ci.unwrap().contains(truth))
+    });
+}

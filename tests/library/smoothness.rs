@@ -99,3 +99,18 @@ fn intervals_cover_the_truth() {
         intervals.map(|(interval, truth)| interval.unwrap().contains(truth))
     });
 }
+
+#[test]
+fn a_rate_has_exact_intervals_even_where_all_samples_agree() {
+    let mut options = SmoothnessOptions::default();
+    options.params = vec!["a".parse().unwrap()];
+    options.samples = 15;
+    let least = 0.025_f64.powf(1.0 / 15.0);
+    let step = smoothness(&sampler(|point| f64::from(point.a > 0.1)), &options).unwrap().curves.remove(0);
+    assert_near(step.points[0].ci.unwrap().high, 1.0 - least, 1e-9);
+    assert_near(step.points[10].ci.unwrap().low, least, 1e-9);
+    assert!(step.points[0].gradient_ci.unwrap().high > 0.0);
+    // A metric that is 1 at one point, and other numbers elsewhere, is no rate.
+    let line = smoothness(&sampler(|point| point.a), &options).unwrap().curves.remove(0);
+    assert_eq!(line.points[10].ci.unwrap().low, 1.0);
+}

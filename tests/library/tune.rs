@@ -47,3 +47,24 @@ fn a_mean_over_a_few_lucky_outputs_meets_nothing() {
         tuned(&sampler(|point| if point.a > 0.0 && point.noise < 1.0 { f64::NAN } else { point.a }), "f>=0.5", &["a"]);
     assert!(!found.met, "{found:?}");
 }
+
+#[test]
+fn targets_far_narrower_than_the_noise_are_reached() {
+    let sampler = sampler(|point| point.a + 0.3 * point.b + 0.1 * point.a * point.a + 0.1 * point.noise);
+    for seed in 0..4 {
+        let mut options = TuneOptions::new(vec!["f=0.5+-0.01".parse().unwrap()]);
+        options.params = ["a", "b"].map(|param| param.parse().unwrap()).into();
+        options.solutions = 1;
+        let found = tune(&sampler.clone().seed(seed), &options).unwrap();
+        let [a, b] = [0, 1].map(|param| number(&found.params[param].1));
+        assert!(found.met && found.search_samples < 6000 && found.warnings.is_empty(), "{found:?}");
+        assert_near(a + 0.3 * b + 0.1 * a * a, 0.5, 0.01);
+    }
+}
+
+#[test]
+fn a_tolerance_that_is_too_tight_for_the_noise_is_called_that() {
+    let found = tuned(&sampler(|point| point.a + 0.1 * point.noise), "f=0.5+-0.001", &["a"]);
+    assert!(found.warnings.iter().any(|warning| warning.contains("too tight for the noise")), "{found:?}");
+    assert_near(number(&found.params[0].1), 0.5, 0.015);
+}

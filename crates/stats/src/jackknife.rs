@@ -114,7 +114,7 @@ mod tests {
     fn a_difference_has_the_error_of_the_paired_t_test() {
         let a = [1.0, 5.0, 2.0, 9.0, 4.0];
         let b = [2.0, 5.5, 3.5, 9.0, 6.0];
-        let paired = Summary::of(&[1.0, 0.5, 1.5, 0.0, 2.0]).mean_interval().unwrap();
+        let paired = Summary::of(&[1.0, 0.5, 1.5, 0.0, 2.0]).mean_interval(false).unwrap();
         let found = Jackknife::new(&[&a, &b]).interval(|means| means[1] - means[0]).unwrap();
         assert!((found.low - paired.low).abs() < 1e-12 && (found.high - paired.high).abs() < 1e-12);
     }

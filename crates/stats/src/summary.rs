@@ -2,6 +2,8 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
+use crate::binomial;
+
 /// The chance that an interval misses the truth.
 pub const ALPHA: f64 = 0.05;
 
@@ -76,10 +78,18 @@ impl Summary {
         self.sd / (self.n as f64).sqrt()
     }
 
-    /// Student's 95% interval of the mean.
-    pub fn mean_interval(&self) -> Option<Interval> {
+    /// The 95% interval of the mean: the exact one of a rate if the metric [`is_rate`], and otherwise Student's.
+    pub fn mean_interval(&self, is_rate: bool) -> Option<Interval> {
+        if is_rate && self.n > 0 {
+            return Some(binomial::interval((self.mean * self.n as f64).round() as u64, self.n as u64));
+        }
         Interval::around(self.mean, t_critical(self.n.saturating_sub(1), ALPHA) * self.standard_error())
     }
+}
+
+/// Whether every defined value is 0 or 1, so that their mean is a rate.
+pub fn is_rate(values: &[f64]) -> bool {
+    values.iter().all(|&value| value == 0.0 || value == 1.0 || value.is_nan())
 }
 
 /// The number, unless it is NaN or infinite.
@@ -129,7 +139,14 @@ mod tests {
     #[test]
     fn too_few_values_give_no_number() {
         assert!(Summary::of(&[f64::NAN]).mean.is_nan());
-        assert_eq!(Summary::of(&[1.0]).mean_interval(), None);
+        assert_eq!(Summary::of(&[1.0]).mean_interval(false), None);
+    }
+
+    #[test]
+    fn a_rate_has_its_exact_interval() {
+        assert!(is_rate(&[0.0, f64::NAN, 1.0]) && !is_rate(&[0.0, 0.5]));
+        let interval = Summary::of(&[1.0; 15]).mean_interval(true).unwrap();
+        assert!((interval.low - 0.025_f64.powf(1.0 / 15.0)).abs() < 1e-12 && interval.high == 1.0);
     }
 
     #[test]

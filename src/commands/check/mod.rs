@@ -56,7 +56,7 @@ pub(crate) struct Options {
     /// The drift test's chance of a false alarm [default: 0.05]
     #[arg(long, value_name = "P", value_parser = values::finite)]
     level: Option<f64>,
-    /// The least unbiased energy distance that counts as drift [default: 0.01]
+    /// The least unbiased energy distance that counts as drift [default: 0.01 on fresh seeds, and otherwise 0]
     #[arg(long, value_name = "SIZE", value_parser = values::finite)]
     min_effect: Option<f64>,
     /// Samples of a generator [default: 1,000, and 250 at each point of a sweep]

@@ -5,11 +5,15 @@ use pcgkit_stats::binomial;
 use pcgkit_stats::summary::{self, Summary, defined};
 use serde::Serialize;
 
-use super::drift::Drift;
+use super::drift::{Drift, MetricChange};
 use crate::commands::plagiarism::method::{PartSize, Plagiarism};
 use crate::commands::shared::expression::{Aggregate, Condition, CurveMeasure, Name, Rule, Statistic, Verdict};
 use crate::commands::smoothness::method::Curve;
+use crate::sample::Magnitude;
 use crate::{Result, Samples, Status};
+
+/// The most metrics that the sentence about a drift names. Its table has them all.
+const MOST_NAMED: usize = 12;
 
 /// How one rule fared.
 #[derive(Debug, Clone, Serialize)]
@@ -51,17 +55,20 @@ impl Outcome {
     /// For a rule on the samples at the source's own settings.
     pub fn of_samples(rule: &Rule, samples: &Samples) -> Result<Self> {
         Ok(match &rule.statistic {
-            Statistic::Of(summary, metric) => Self::of_column(rule, *summary, metric, samples),
+            Statistic::Of(summary, metric) => Self::of_column(rule, *summary, metric, samples)?,
             Statistic::Rate(condition) => Self::of_condition(rule, condition, samples)?,
             _ => Self::of_rate(rule, samples, |row| Some(samples.status(row) != Status::Ok)),
         })
     }
 
-    fn of_column(rule: &Rule, aggregate: Aggregate, metric: &Name, samples: &Samples) -> Self {
+    fn of_column(rule: &Rule, aggregate: Aggregate, metric: &Name, samples: &Samples) -> Result<Self> {
         let column = samples.column(&metric.text).unwrap_or_default();
+        if matches!(aggregate, Aggregate::Mean | Aggregate::Sd) {
+            Magnitude::of(column).check(&metric.text, samples.name())?;
+        }
         let summary = Summary::of(column);
         if summary.n == 0 {
-            return Self::never_defined(rule, &metric.text);
+            return Ok(Self::never_defined(rule, &metric.text));
         }
         let observed = match aggregate {
             Aggregate::Mean => summary.mean,
@@ -72,7 +79,7 @@ impl Outcome {
         let culprit = if is_extreme { column.iter().position(|&value| value == observed) } else { None };
         let mut detail = format!("of {}", words::count(summary.n, "sample"));
         if aggregate == Aggregate::Mean
-            && let Some(interval) = summary.mean_interval()
+            && let Some(interval) = summary.mean_interval(summary::is_rate(column))
         {
             let [low, high] =
                 [interval.low, interval.high].map(|end| words::within(end, 10.0 * (interval.high - interval.low)));
@@ -83,7 +90,7 @@ impl Outcome {
         {
             detail += &format!("; at `{}`", samples.id(row));
         }
-        Self::new(rule, defined(observed), detail, culprit.and_then(|row| samples.replay_command(row)))
+        Ok(Self::new(rule, defined(observed), detail, culprit.and_then(|row| samples.replay_command(row))))
     }
 
     fn of_condition(rule: &Rule, condition: &Condition, samples: &Samples) -> Result<Self> {
@@ -159,21 +166,27 @@ impl Outcome {
     pub fn of_drift(baseline: &Samples, current: &Samples, drift: Drift) -> Self {
         let is_defined = |name: &str| current.column(name).unwrap_or_default().iter().any(|value| !value.is_nan());
         let is_measured = baseline.metrics().iter().any(|spec| is_defined(&spec.name));
-        let moved = words::list(drift.metrics.iter().filter(|shift| shift.moved).map(|shift| &shift.metric));
+        let moved = movements(&drift);
         let p = words::short(drift.p_value);
+        let p = if drift.paired {
+            let shared = words::count(drift.n_shared, "shared seed");
+            format!("p = {p}, and {} of {shared} changed", words::thousands(drift.n_changed))
+        } else {
+            format!("p = {p}")
+        };
         let least = drift.min_effect;
         let detail = if !is_measured {
             "none of the baseline's metrics is ever defined".into()
         } else if drift.identical {
             "the same as the baseline".into()
         } else if drift.drifted && moved.is_empty() {
-            format!("p = {p}; the metrics moved together, and no one alone accounts for it")
+            format!("{p}; the metrics moved together, and no one alone accounts for it")
         } else if drift.drifted {
-            format!("p = {p}; {moved} moved")
+            format!("{p}; {moved}")
         } else if drift.p_value <= drift.level {
-            format!("p = {p}, but the effect is below {least}")
+            format!("{p}, but the effect is below {least}")
         } else {
-            format!("p = {p}")
+            p
         };
         let observed = if is_measured { Some(drift.energy_unbiased) } else { None };
         let shown =
@@ -189,4 +202,21 @@ impl Outcome {
             drift: Some(drift),
         }
     }
+}
+
+/// The metrics that moved, by what changed in them. Empty if none did.
+fn movements(drift: &Drift) -> String {
+    let mut clauses = Vec::new();
+    for change in [MetricChange::Mean, MetricChange::Spread, MetricChange::Shape] {
+        let shifts = drift.metrics.iter().take(MOST_NAMED).filter(|shift| shift.change == Some(change));
+        let names = words::list(shifts.map(|shift| &shift.metric));
+        if !names.is_empty() {
+            clauses.push(match change {
+                MetricChange::Mean => format!("{names} moved"),
+                MetricChange::Spread => format!("the spread of {names} changed"),
+                MetricChange::Shape => format!("the distribution of {names} changed"),
+            });
+        }
+    }
+    clauses.join("; ")
 }

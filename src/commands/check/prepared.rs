@@ -6,7 +6,7 @@ use pcgkit_core::bail_about;
 
 use super::Options;
 use super::baseline::{self, StoredBaseline};
-use super::drift::{DriftOptions, drift};
+use super::drift::{DriftOptions, watched_drift};
 use super::outcome::Outcome;
 use super::report::Findings;
 use crate::commands::plagiarism::method::{PlagiarismOptions, plagiarism_with};
@@ -14,6 +14,7 @@ use crate::commands::shared::defaults;
 use crate::commands::shared::expression::{CurveMeasure, Rule, Statistic};
 use crate::commands::smoothness::method::{SmoothnessOptions, smoothness};
 use crate::io::{BaseFolder, file_subject};
+use crate::progress::Progress;
 use crate::runner::Context;
 use crate::sample::{LevelSet, Sampling, Tally};
 use crate::{Result, Sampler, Samples, Source, Survey};
@@ -25,6 +26,7 @@ pub(super) struct Check {
     samples: usize,
     rules: Vec<(Rule, Needs)>,
     baseline: Option<Baseline>,
+    progress: Progress,
 }
 
 /// What a rule is judged on.
@@ -62,7 +64,8 @@ impl Check {
             needed.check_size(samples)?;
             survey = Some(needed);
         }
-        Ok(Self { name: name.unwrap_or_else(|| source.name()), survey, samples, rules, baseline })
+        let progress = context.sampling(&options.measure.sources, None).progress;
+        Ok(Self { name: name.unwrap_or_else(|| source.name()), survey, samples, rules, baseline, progress })
     }
 
     pub fn has_baseline(&self) -> bool {
@@ -87,7 +90,7 @@ impl Check {
         let mut samples = None;
         if let Some(survey) = &self.survey {
             let made = survey.sample(self.samples)?;
-            warnings = Tally::of(&made).warnings()?;
+            warnings = Tally::of(&made).warnings_at_any_magnitude()?;
             samples = Some(made);
         }
         let mut outcomes = Vec::new();
@@ -96,7 +99,8 @@ impl Check {
         }
         match self.baseline.zip(samples) {
             Some((Baseline::Test { stored, options }, samples)) => {
-                let found = drift(&stored.samples, &samples, &options)?;
+                let stage = self.progress.stage_by_share("testing for drift");
+                let found = watched_drift(&stored.samples, &samples, &options, &mut |share| stage.reach(share))?;
                 warnings.extend(stored.warnings);
                 warnings.extend(found.warnings.clone());
                 outcomes.push(Outcome::of_drift(&stored.samples, &samples, found));
@@ -154,6 +158,7 @@ impl Options {
             level: self.level.unwrap_or(DriftOptions::default().level),
             min_effect: self.min_effect.unwrap_or(DriftOptions::default().min_effect),
             seed: self.measure.sources.seed(),
+            is_min_effect_given: self.min_effect.is_some(),
         };
         options.check()?;
         let named_metrics = &self.measure.metric;

@@ -36,7 +36,7 @@ pub(crate) fn report(samples: Samples, content: Vec<KeptContent>, by_seed: bool)
     let result = serde_json::json!({ "source": samples.name(), "samples": samples.len(), "outputs": listed });
     let tally = Tally::of(&samples);
     let made = tally.total - tally.failed;
-    let mut report = Report::new(&result, &tally.warnings()?)?;
+    let mut report = Report::new(&result, &tally.warnings_at_any_magnitude()?)?;
     report.files = files.into_iter().flatten().collect();
     if report.files.len() < made {
         let missing = words::count(made - report.files.len(), "sample");

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::commands::shared::check_range;
 use crate::commands::shared::defaults;
 use crate::commands::shared::expression::{Condition, Judgement, Verdict};
-use crate::sample::Plan;
+use crate::sample::{Plan, Tally};
 use crate::{Interval, ParamRange, Picture, Result, Sampler, Samples, Status, Survey, Value, bail};
 
 const BATCH: usize = 1 << 16;
@@ -80,8 +80,10 @@ pub struct Hunt {
     pub samples: usize,
     /// How many met the condition or failed.
     pub hits: usize,
-    /// Hits over samples.
+    /// Hits over samples. It tends to be too high if the hunt stopped early, since the last sample is then a hit.
     pub rate: f64,
+    /// An estimate without that bias: the same, but without the last sample of a hunt that stopped early.
+    pub rate_unbiased: f64,
     /// The lower end of the rate's exact 95% interval.
     pub rate_low: f64,
     /// Its upper end.
@@ -168,6 +170,7 @@ pub(super) fn hunt_each(
         None => {}
     }
     let mut tally = HitTally::default();
+    let mut metric_tally = Tally::default();
     let last = loop {
         let samples = match sampler {
             Some(sampler) => {
@@ -182,6 +185,7 @@ pub(super) fn hunt_each(
             }
             None => survey.sample(options.samples)?,
         };
+        metric_tally.count(&samples);
         let test = options.condition.on(&samples)?;
         for row in 0..samples.len() {
             if tally.add(&samples, row, test.judge(row)) {
@@ -197,6 +201,7 @@ pub(super) fn hunt_each(
     };
     let mut found = tally.finish(last.name().into(), options)?;
     found.warnings.extend(options.condition.on(&last)?.warnings());
+    found.warnings.extend(metric_tally.warnings_from_metrics());
     Ok((found, last))
 }
 
@@ -253,6 +258,8 @@ impl HitTally {
         }
         let interval = if stopped_early { binomial::interval_until_hit } else { binomial::interval };
         let Interval { low, high } = interval(self.hits as u64, self.samples as u64);
+        // Haldane, "On a Method of Estimating Frequencies".
+        let by_design = usize::from(stopped_early && self.samples > 1);
         let mut warnings = Vec::new();
         if self.undecided > 0 {
             warnings.push(format!(
@@ -267,6 +274,7 @@ impl HitTally {
             samples: self.samples,
             hits: self.hits,
             rate: self.hits as f64 / self.samples as f64,
+            rate_unbiased: (self.hits - by_design) as f64 / (self.samples - by_design) as f64,
             rate_low: low,
             rate_high: high,
             n_failed: self.failed,

@@ -60,6 +60,13 @@ fn summarise(report: &mut Report, found: &Hunt) {
         failed => format!(" {} of the hits failed instead of giving measurements.", words::thousands(failed)),
     };
     report.say(format!("{stop}{} of {}: {}.{failed}", count(found), found.source, rate(found)));
+    if found.stopped_early && found.hits < found.samples {
+        let way_out = match found.hits {
+            1 => "one hit gives no better estimate, so go by the interval".into(),
+            _ => format!("the unbiased estimate is {}", words::percent(found.rate_unbiased)),
+        };
+        report.say(format!("Stopping at a hit biases that rate upward; {way_out}."));
+    }
 }
 
 pub(super) fn count(found: &Hunt) -> String {

@@ -8,14 +8,25 @@ use crate::Samples;
 use crate::commands::shared::report::histogram;
 
 const MOST_BINS: f64 = 40.0;
+const MOST_PANELS: usize = 36;
 
 pub(crate) fn draw(found: &Overview, samples: &Samples) -> Figure {
-    let count = found.metrics.len();
+    let mut panels: Vec<(&MetricOverview, &Vec<f64>)> = found.metrics.iter().zip(samples.columns()).collect();
+    let mut subtitle = format!("{}; the line is the mean", words::count(found.samples, "sample"));
+    if panels.len() > MOST_PANELS {
+        panels.sort_by_key(|(metric, _)| metric.sd.is_none_or(|sd| sd == 0.0));
+        subtitle += &format!(
+            "; {MOST_PANELS} of {}, those that vary first (--metric chooses)",
+            words::count(panels.len(), "metric")
+        );
+        panels.truncate(MOST_PANELS);
+    }
+    let count = panels.len();
     let columns = panel_columns(count);
     let mut figure = Figure::new([560.0, 720.0, 960.0][columns - 1], 0.0);
-    figure.heading(&found.source, &format!("{}; the line is the mean", words::count(found.samples, "sample")));
+    figure.heading(&found.source, &subtitle);
     let cells = figure.add_cells(count, columns, if count == 1 { 320.0 } else { 220.0 });
-    for ((metric, values), cell) in found.metrics.iter().zip(samples.columns()).zip(cells) {
+    for ((metric, values), cell) in panels.into_iter().zip(cells) {
         panel(&mut figure, cell, metric, values);
     }
     figure
@@ -24,7 +35,7 @@ pub(crate) fn draw(found: &Overview, samples: &Samples) -> Figure {
 fn panel(figure: &mut Figure, cell: Rect, metric: &MetricOverview, values: &[f64]) {
     let Some(mean) = metric.mean else {
         Plot::new(figure, cell, Axis::new(&metric.metric, 0.0, 1.0), Axis::new("samples", 0.0, 1.0).whole())
-            .remark("always undefined");
+            .remark(if metric.n == 0 { "always undefined" } else { "too large or too small to draw" });
         return;
     };
     let bins = histogram::bins(values, (2.0 * (metric.n as f64).sqrt()).min(MOST_BINS).ceil() as usize);

@@ -1,10 +1,10 @@
 //! What a set of samples looks like, metric by metric.
 
-use pcgkit_stats::summary::{Summary, defined};
+use pcgkit_stats::summary::{Summary, defined, is_rate};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::sample::Tally;
+use crate::sample::{Magnitude, Tally};
 use crate::{Interval, Result, Samples, Status};
 
 const LISTED_FAILURES: usize = 20;
@@ -68,18 +68,30 @@ pub struct FailedSample {
 pub fn overview(samples: &Samples) -> Result<Overview> {
     let tally = Tally::of(samples);
     let metrics = samples.metrics().par_iter().zip(samples.columns()).map(|(spec, column)| {
-        let summary = Summary::of(column);
+        let mut summary = Summary::of(column);
+        if !Magnitude::of(&[summary.min, summary.max]).is_usable() {
+            summary.mean = f64::NAN;
+            summary.sd = f64::NAN;
+        }
         MetricOverview {
             metric: spec.name.clone(),
             n: summary.n,
             n_undefined: tally.total - tally.failed - summary.n,
             mean: defined(summary.mean),
-            ci: summary.mean_interval().map(|interval| interval.map(|end| spec.clamp(end))),
+            ci: summary.mean_interval(is_rate(column)).map(|interval| interval.map(|end| spec.clamp(end))),
             sd: defined(summary.sd),
             min: defined(summary.min),
             max: defined(summary.max),
         }
     });
+    let metrics: Vec<MetricOverview> = metrics.collect();
+    let mut warnings = tally.warnings_at_any_magnitude()?;
+    for MetricOverview { metric, min, max, .. } in &metrics {
+        let ends = [min.unwrap_or_default(), max.unwrap_or_default()];
+        if let Err(error) = Magnitude::of(&ends).check(metric, samples.name()) {
+            warnings.push(format!("{error}. Until then it has no mean and no sd"));
+        }
+    }
     let failures = samples.measured.messages.iter().take(LISTED_FAILURES).map(|(&row, message)| FailedSample {
         id: samples.id(row),
         seed: samples.seed(row),
@@ -90,8 +102,8 @@ pub fn overview(samples: &Samples) -> Result<Overview> {
         source: samples.name().into(),
         samples: tally.total,
         n_failed: tally.failed,
-        metrics: metrics.collect(),
+        metrics,
         failures: failures.collect(),
-        warnings: tally.warnings()?,
+        warnings,
     })
 }

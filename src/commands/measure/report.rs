@@ -10,6 +10,9 @@ use crate::commands::shared::report::samples;
 use crate::report::{Report, shown, shown_interval};
 use crate::{Result, Samples};
 
+/// The most metrics that the terminal shows.
+const MOST_ROWS: usize = 60;
+
 pub(super) fn report(found: Overview, samples: Samples) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     summarise(&mut report, &found);
@@ -20,13 +23,19 @@ pub(super) fn report(found: Overview, samples: Samples) -> Result<Report> {
 }
 
 fn summarise(report: &mut Report, found: &Overview) {
-    let rows = found.metrics.iter().map(|metric| {
+    let rows = found.metrics.iter().take(MOST_ROWS).map(|metric| {
         let mut row =
             vec![metric.metric.clone(), words::thousands(metric.n), shown(metric.mean), shown_interval(metric.ci)];
         row.extend([metric.sd, metric.min, metric.max].map(shown));
         row
     });
     report.show(&["metric", "n", "mean", "95% interval", "sd", "min", "max"], rows);
+    if found.metrics.len() > MOST_ROWS {
+        report.say(format!(
+            "These are the first {MOST_ROWS} of {}; the JSON report has all.",
+            words::count(found.metrics.len(), "metric")
+        ));
+    }
     let failed = if found.n_failed > 0 {
         format!(", of which {} failed", words::thousands(found.n_failed))
     } else {

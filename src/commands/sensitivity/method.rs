@@ -2,7 +2,8 @@
 //!
 //! This answers the call for an n-dimensional analysis in section VIII of Cook et al. with Sobol'
 //! indices. The design is that of Saltelli et al., "Variance Based Sensitivity Analysis of Model
-//! Output", with the seed as one more factor.
+//! Output", with the seed as one more factor. We add a matrix for each parameter, which repeats its change on
+//! another seed, to tell what it does to the mean from what any new seed would do.
 
 use std::ops::Range;
 
@@ -10,6 +11,7 @@ use pcgkit_core::{Rng, bail_option, words};
 use pcgkit_stats::sobol::{self, Outputs};
 use serde::Serialize;
 
+use super::finding;
 use crate::sample::{Plan, Tally};
 use crate::source::Swept;
 use crate::{Interval, ParamRange, Result, Sampler};
@@ -23,7 +25,7 @@ const BLOCKS: usize = 8;
 pub struct SensitivityOptions {
     /// The parameters to vary together; none means all that are neither fixed nor set.
     pub params: Vec<ParamRange>,
-    /// The base size N. With k parameters, N (k + 3) samples are made.
+    /// The base size N. With k parameters, N (2k + 3) samples are made.
     pub samples: usize,
 }
 
@@ -43,7 +45,7 @@ impl SensitivityOptions {
             );
         }
         let params = sampler.source().randomized(&self.params)?;
-        sampler.check_size(params.len() + 3, self.samples)?;
+        sampler.check_size(2 * params.len() + 3, self.samples)?;
         Ok(params)
     }
 }
@@ -93,6 +95,13 @@ pub struct SobolIndex {
     pub total: Option<f64>,
     /// Its 95% interval.
     pub total_ci: Option<Interval>,
+    /// The part of `total` that remains in the mean over seeds: 0 for a parameter that only reseeds. The seed has none.
+    pub on_mean: Option<f64>,
+    /// Its 95% interval.
+    pub on_mean_ci: Option<Interval>,
+    /// The same for the metric's distance from its overall mean.
+    #[serde(skip)]
+    pub(super) on_spread_ci: Option<Interval>,
 }
 
 /// Varies all the parameters together, uniformly over their ranges, and finds what each metric owes to each.
@@ -104,29 +113,31 @@ pub fn sensitivity(sampler: &Sampler, options: &SensitivityOptions) -> Result<Se
     let metrics = sampler.metrics();
     let mut tally = Tally::default();
     let mut keys = Rng::new(sampler.sampling.seed);
-    let mut outputs = vec![Outputs { mixed: vec![Vec::new(); params.len() + 1], ..Outputs::default() }; metrics.len()];
+    let empty = Outputs {
+        mixed: vec![Vec::new(); params.len() + 1],
+        reseeded: vec![Vec::new(); params.len()],
+        ..Outputs::default()
+    };
+    let mut outputs = vec![empty; metrics.len()];
+    sampler.announce((2 * params.len() + 3) * base);
     for block in &blocks {
         let samples = sampler.run(design(sampler, &params, block.clone(), keys.next_u32()))?;
         tally.add(&samples)?;
-        for (Outputs { a, b, mixed }, column) in outputs.iter_mut().zip(samples.columns()) {
-            for (matrix, values) in [a, b].into_iter().chain(mixed).zip(column.chunks(block.len())) {
+        for (outputs, column) in outputs.iter_mut().zip(samples.columns()) {
+            for (matrix, values) in outputs.matrices_mut().zip(column.chunks(block.len())) {
                 matrix.extend_from_slice(values);
             }
         }
     }
+    let warnings = tally.warnings()?;
     let mut factors: Vec<String> = params.iter().map(|param| param.spec.name.clone()).collect();
     factors.push(if factors.iter().any(|name| name == "seed") { "(seed)" } else { "seed" }.into());
     let analysed =
         metrics.iter().zip(&outputs).map(|(metric, outputs)| analyse(&metric.name, &factors, outputs, &blocks, &tally));
-    Ok(Sensitivity {
-        source: sampler.source().label(),
-        samples: tally.total,
-        metrics: analysed.collect(),
-        warnings: tally.warnings()?,
-    })
+    Ok(Sensitivity { source: sampler.source().label(), samples: tally.total, metrics: analysed.collect(), warnings })
 }
 
-/// The rows of A, then of B, then of A with each factor in turn from B.
+/// The rows of A, then of B, then of A with each factor in turn from B, then with each parameter and the seed.
 fn design(sampler: &Sampler, params: &[Swept], rows: Range<usize>, key: u32) -> Plan {
     let seeds = sampler.seeds();
     let seed_factor = params.len();
@@ -141,7 +152,8 @@ fn design(sampler: &Sampler, params: &[Swept], rows: Range<usize>, key: u32) -> 
     };
     let matrix = |from_b: &dyn Fn(usize) -> bool| rows.clone().map(|row| sample(row, from_b)).collect::<Vec<_>>();
     let mixed = (0..=seed_factor).map(|swapped| matrix(&|factor| factor == swapped));
-    Plan::Rows([matrix(&|_| false), matrix(&|_| true)].into_iter().chain(mixed).flatten().collect())
+    let reseeded = (0..seed_factor).map(|swapped| matrix(&|factor| factor == swapped || factor == seed_factor));
+    Plan::Rows([matrix(&|_| false), matrix(&|_| true)].into_iter().chain(mixed).chain(reseeded).flatten().collect())
 }
 
 fn analyse(
@@ -151,25 +163,28 @@ fn analyse(
     blocks: &[Range<usize>],
     tally: &Tally,
 ) -> MetricSensitivity {
-    let missing =
-        [&outputs.a, &outputs.b].into_iter().chain(&outputs.mixed).flatten().filter(|value| value.is_nan()).count();
+    let missing = outputs.matrices().flatten().filter(|value| value.is_nan()).count();
     let shares = if missing == 0 { outputs.indices(blocks) } else { None };
+    let spread_shares = if missing == 0 { outputs.deviations().indices(blocks) } else { None };
     let index = |(factor, name): (usize, &String)| {
-        let [first, total] = match &shares {
-            Some(shares) => shares[factor].map(Some),
-            None => [None, None],
-        };
+        let own = shares.as_ref().map(|shares| shares[factor]);
+        let first = own.map(|own| own.first);
+        let total = own.map(|own| own.total);
+        let on_mean = own.and_then(|own| own.on_mean);
         SobolIndex {
             param: name.clone(),
             first: first.map(|share| share.value),
             first_ci: first.and_then(|share| share.interval),
             total: total.map(|share| share.value),
             total_ci: total.and_then(|share| share.interval),
+            on_mean: on_mean.map(|share| share.value),
+            on_mean_ci: on_mean.and_then(|share| share.interval),
+            on_spread_ci: spread_shares.as_ref().and_then(|shares| shares[factor].on_mean?.interval),
         }
     };
     let indices: Vec<SobolIndex> = factors.iter().enumerate().map(index).collect();
     let finding = match shares {
-        Some(_) => finding(metric, &indices),
+        Some(_) => finding::sentence(metric, &indices),
         None if missing == 0 => format!("{metric} is constant, indices undefined."),
         None => format!(
             "{metric} has no value in {} of the samples, indices undefined. Narrow the ranges with --param{}.",
@@ -184,30 +199,4 @@ fn analyse(
         n_failed: tally.failed,
         indices,
     }
-}
-
-fn finding(metric: &str, indices: &[SobolIndex]) -> String {
-    let share = |share: Option<f64>| words::percent(share.unwrap_or_default().clamp(0.0, 1.0));
-    let is_sure = |interval: Option<Interval>| interval.is_some_and(|interval| interval.low > 0.0);
-    let Some((seed, params)) = indices.split_last() else { return String::new() };
-    let (mut sure, unsure): (Vec<&SobolIndex>, Vec<&SobolIndex>) =
-        params.iter().partition(|index| is_sure(index.total_ci));
-    sure.sort_by(|a, b| b.total.unwrap_or_default().total_cmp(&a.total.unwrap_or_default()));
-    let mut clauses = vec![match sure.split_first() {
-        None => format!("{metric}: no parameter's share is distinguishable from 0"),
-        Some((most, rest)) => {
-            let rest: Vec<String> =
-                rest.iter().take(3).map(|index| format!(", {} in {}", index.param, share(index.total))).collect();
-            format!("{metric}: {} has a hand in {} of the variance{}", most.param, share(most.total), rest.concat())
-        }
-    }];
-    if !sure.is_empty() && !unsure.is_empty() {
-        clauses.push(format!("{}: not distinguishable from 0", words::list(unsure.iter().map(|index| &index.param))));
-    }
-    let alone = if is_sure(seed.first_ci) { share(seed.first) } else { "not distinguishable from 0".into() };
-    clauses.push(match seed.total {
-        Some(0.0) => "the seed changes nothing".into(),
-        total => format!("the seed has a hand in {}, and its share alone is {alone}", share(total)),
-    });
-    clauses.join("; ") + "."
 }

@@ -1,6 +1,7 @@
 //! `pcgkit sensitivity`.
 
 mod figure;
+mod finding;
 pub(crate) mod method;
 mod report;
 
@@ -26,7 +27,7 @@ pub(crate) struct Options {
     /// Parameters to vary; repeat it, or separate them by commas [default: all that are neither fixed nor set]
     #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
     param: Vec<ParamRange>,
-    /// The base size N; k parameters take N (k + 3) samples. A power of two is most accurate
+    /// The base size N; k parameters take N (2k + 3) samples. A power of two is most accurate
     #[arg(long, value_name = "N", default_value_t = SensitivityOptions::default().samples, value_parser = values::count)]
     samples: usize,
     #[command(flatten)]

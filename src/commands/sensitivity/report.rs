@@ -1,9 +1,13 @@
 //! The report of `sensitivity`.
 
-use super::figure;
 use super::method::Sensitivity;
+use super::{figure, finding};
 use crate::report::{Cell, Report, Table, cells, shown};
 use crate::{Interval, Result};
+
+/// The most parameters that the terminal shows for each metric, and the most metrics.
+const MOST_PARAMS: usize = 20;
+const MOST_METRICS: usize = 12;
 
 pub(super) fn report(found: Sensitivity) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
@@ -11,12 +15,11 @@ pub(super) fn report(found: Sensitivity) -> Result<Report> {
     let rows = all().map(|(metric, index)| {
         let first = cells![index.first, Cell::low(index.first_ci), Cell::high(index.first_ci)];
         let total = cells![index.total, Cell::low(index.total_ci), Cell::high(index.total_ci)];
-        [cells![&metric.metric, &index.param], first, total].concat()
+        let on_mean = cells![index.on_mean, Cell::low(index.on_mean_ci), Cell::high(index.on_mean_ci)];
+        [cells![&metric.metric, &index.param], first, total, on_mean].concat()
     });
-    report.add_table(
-        "",
-        Table::new(&["metric", "param", "first", "first_low", "first_high", "total", "total_low", "total_high"], rows),
-    );
+    let columns = "metric,param,first,first_low,first_high,total,total_low,total_high,on_mean,on_mean_low,on_mean_high";
+    report.add_table("", Table::new(&Vec::from_iter(columns.split(',')), rows));
 
     let share =
         |share: Option<f64>| share.map_or(shown(None), |share| format!("{share:.3}").replace("-0.000", "0.000"));
@@ -27,12 +30,19 @@ pub(super) fn report(found: Sensitivity) -> Result<Report> {
         }
         None => shown(None),
     };
-    let rows: Vec<Vec<String>> = all()
+    let metrics = &found.metrics[..found.metrics.len().min(MOST_METRICS)];
+    let rows: Vec<Vec<String>> = metrics
+        .iter()
+        .flat_map(|metric| {
+            finding::strongest(&metric.indices, MOST_PARAMS).into_iter().map(move |index| (metric, index))
+        })
         .filter(|(_, index)| index.total.is_some())
         .map(|(metric, index)| {
             vec![
                 metric.metric.clone(),
                 index.param.clone(),
+                share(index.on_mean),
+                interval(index.on_mean_ci),
                 share(index.first),
                 interval(index.first_ci),
                 share(index.total),
@@ -42,12 +52,21 @@ pub(super) fn report(found: Sensitivity) -> Result<Report> {
         .collect();
     let has_star = rows.iter().flatten().any(|cell| cell.ends_with(" *"));
     if !rows.is_empty() {
-        report.show(&["metric", "param", "alone", "95% interval", "in total", "95% interval"], rows);
+        report.show(
+            &["metric", "param", "on the mean", "95% interval", "alone", "95% interval", "in total", "95% interval"],
+            rows,
+        );
     }
     if has_star {
         report.say("* not distinguishable from 0");
     }
-    for metric in &found.metrics {
+    if metrics.len() < found.metrics.len() || metrics[0].indices.len() > MOST_PARAMS + 1 {
+        report.say(format!(
+            "This shows at most {MOST_METRICS} metrics, and the {MOST_PARAMS} strongest parameters of each; the CSV and \
+             JSON reports have all."
+        ));
+    }
+    for metric in metrics {
         report.say(&metric.finding);
     }
     report.add_figure("", move || figure::draw(&found));

@@ -4,6 +4,7 @@ use pcgkit_core::words;
 use pcgkit_plot::{Axis, Colour, Figure, Plot, Point, Rect, Span, Stroke, Swatch, panel_columns, theme};
 
 use super::method::{Curve, CurvePoint, Smoothness};
+use super::strongest::strongest;
 use crate::{Interval, Sampler};
 
 const BAND: Colour = theme::BLUE.faded(0.18);
@@ -14,6 +15,8 @@ const STEEPEST: Stroke = Stroke::new(theme::VERMILION, 3.0);
 const MEAN_ERROR: Stroke = Stroke::new(theme::INK, 1.0);
 const SPREAD: Stroke = Stroke::new(theme::VERMILION, 1.4);
 const MOST_PICTURES: usize = 11;
+const MOST_CURVES: usize = 36;
+const MOST_PARAMS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Style {
@@ -22,13 +25,18 @@ pub(crate) enum Style {
 }
 
 pub(crate) fn draw(found: &Smoothness, sampler: &Sampler, style: Style) -> Figure {
-    let blocks: Vec<&[Curve]> = found.curves.chunk_by(|a, b| a.param == b.param).collect();
+    let shown = strongest(&found.curves, MOST_CURVES, MOST_PARAMS);
+    let blocks: Vec<&[&Curve]> = shown.chunk_by(|a, b| a.param == b.param).collect();
     let first = &found.curves[0].points[0];
-    let columns = panel_columns(blocks[0].len());
+    let columns = panel_columns(blocks.iter().map(|curves| curves.len()).max().unwrap_or(1));
     let mut figure = Figure::new([640.0, 820.0, 1020.0][columns - 1], 0.0);
     let samples = words::count(first.n + first.n_undefined + first.n_failed, "sample");
-    figure.heading(&format!("Smoothness of {}", found.source), &format!("{samples} at each point"));
-    figure.key(key(&found.curves, style));
+    let mut subtitle = format!("{samples} at each point");
+    if shown.len() < found.curves.len() {
+        subtitle += &format!("; the {} strongest of {}", shown.len(), words::count(found.curves.len(), "curve"));
+    }
+    figure.heading(&format!("Smoothness of {}", found.source), &subtitle);
+    figure.key(key(&shown, style));
     let height = if found.curves.len() == 1 { 350.0 } else { 240.0 };
     for curves in blocks {
         figure.grow(4.0);
@@ -39,12 +47,12 @@ pub(crate) fn draw(found: &Smoothness, sampler: &Sampler, style: Style) -> Figur
             left = area.x.min(left);
             right = area.right().max(right);
         }
-        strip(&mut figure, left, right, &curves[0], sampler);
+        strip(&mut figure, left, right, curves[0], sampler);
     }
     figure
 }
 
-fn key(curves: &[Curve], style: Style) -> Vec<(Swatch, &'static str)> {
+fn key(curves: &[&Curve], style: Style) -> Vec<(Swatch, &'static str)> {
     let has_lines = curves.iter().any(|curve| !curve.swept.spec.is_categorical());
     let mut entries = match style {
         Style::Scatter => vec![

@@ -3,6 +3,7 @@
 mod figure;
 pub(crate) mod method;
 mod report;
+mod strongest;
 
 use self::method::{SmoothnessOptions, UsableBand, smoothness};
 use self::report::report;

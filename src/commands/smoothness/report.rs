@@ -8,11 +8,15 @@ use pcgkit_stats::summary::Summary;
 use super::figure;
 use super::figure::Style;
 use super::method::{Curve, Smoothness};
+use super::strongest::strongest;
 use crate::report::{Cell, Report, Table, cells, shown, shown_interval};
 use crate::{Result, Sampler};
 
 /// With more curves than this, the terminal has a sentence for each parameter only.
 const MOST_FINDINGS: usize = 12;
+/// The most curves, and the most parameters, that the terminal shows.
+const MOST_CURVES: usize = 60;
+const MOST_PARAMS: usize = 20;
 
 pub(super) fn report(found: Smoothness, sampler: Sampler, scatter: bool) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
@@ -80,7 +84,8 @@ fn summarise_one(report: &mut Report, curve: &Curve) {
     report.say(&curve.finding);
 }
 
-fn summarise_many(report: &mut Report, curves: &[Curve]) {
+fn summarise_many(report: &mut Report, all: &[Curve]) {
+    let curves = strongest(all, MOST_CURVES, MOST_PARAMS);
     let rows = curves.iter().map(|curve| {
         let mut row = vec![curve.param.clone(), curve.metric.clone(), score(curve.score), shown(curve.impact)];
         row.extend([shown(curve.gradient_sd), shown_interval(curve.gradient_sd_ci), shown(curve.max_gradient)]);
@@ -88,10 +93,14 @@ fn summarise_many(report: &mut Report, curves: &[Curve]) {
         row
     });
     report.show(&["param", "metric", "score", "impact", "gradient sd", "95% interval", "steepest", "at"], rows);
+    if curves.len() < all.len() {
+        let count = words::count(all.len(), "curve");
+        report.say(format!("These are the {} strongest of {count}; the CSV and JSON reports have all.", curves.len()));
+    }
 
-    let by_param: Vec<&[Curve]> = curves.chunk_by(|a, b| a.param == b.param).collect();
+    let by_param: Vec<&[&Curve]> = curves.chunk_by(|a, b| a.param == b.param).collect();
     if curves.len() <= MOST_FINDINGS {
-        for curve in curves {
+        for curve in &curves {
             report.say(&curve.finding);
         }
     } else {
@@ -103,8 +112,8 @@ fn summarise_many(report: &mut Report, curves: &[Curve]) {
     let mean_score =
         |curves: &[Curve]| Summary::of(&curves.iter().filter_map(|curve| curve.score).collect::<Vec<_>>()).mean;
     let mut ranking: Vec<(f64, &str)> =
-        by_param.iter().map(|curves| (mean_score(curves), curves[0].param.as_str())).collect();
-    ranking.retain(|(score, _)| !score.is_nan());
+        all.chunk_by(|a, b| a.param == b.param).map(|curves| (mean_score(curves), curves[0].param.as_str())).collect();
+    ranking.retain(|(score, param)| !score.is_nan() && by_param.iter().any(|shown| shown[0].param == *param));
     ranking.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     if ranking.len() > 1 {
         let ranking: Vec<String> = ranking.iter().map(|(score, param)| format!("{param} {score:.2}")).collect();

@@ -52,6 +52,11 @@ pub(super) fn report(found: Tuned, sampler: Sampler) -> Result<Report> {
         .collect();
     if found.met {
         report.say(format!("The targets are met on fresh seeds, after {effort}, by:{lines}"));
+    } else if found.solutions[0].targets.iter().all(|target| target.is_within_noise()) {
+        report.say(format!(
+            "The targets were not met in {effort}, but the nearest misses them by less than the noise of its mean. Widen \
+             them, or raise --samples and --budget. The nearest is:{lines}"
+        ));
     } else {
         report.say(format!(
             "The targets were not met in {effort}: they may be out of reach, or need a larger --budget. The nearest \

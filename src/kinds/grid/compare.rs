@@ -24,6 +24,11 @@ impl Comparer for GridComparer {
         Ok(())
     }
 
+    fn count_windows(&self, content: &dyn Artifact, size: usize) -> usize {
+        let Some(grid) = downcast::<TileGrid>(content) else { return 0 };
+        (grid.width() + 1).saturating_sub(size) * (grid.height() + 1).saturating_sub(size)
+    }
+
     fn pattern_divergences(&self, first: &[&dyn Artifact], second: &[&dyn Artifact], size: usize) -> Option<[f64; 2]> {
         Patterns::count(&grids(first), size).divergences(&Patterns::count(&grids(second), size))
     }

@@ -5,6 +5,7 @@
 //! 999 times by default, and correct for the number of candidates.
 
 mod carriers;
+mod patterns;
 mod tiles;
 
 use pcgkit_stats::energy::{self, Energy};
@@ -165,7 +166,8 @@ pub fn edistance(reference: &Samples, candidates: &[Samples], options: &Edistanc
         ));
     }
 
-    let baseline = baseline(reference, &reference_levels, options, &mut warnings)?;
+    let windows = candidates.iter().filter_map(|candidate| candidate.distance.tiles.tile_kl_windows).min();
+    let baseline = baseline(reference, &reference_levels, windows.unwrap_or(usize::MAX), options, &mut warnings)?;
     let metrics = metrics.into_iter().map(|spec| spec.name).collect();
     let reference = reference.size.clone();
     Ok(Edistance {
@@ -214,6 +216,7 @@ fn remark_on_scale(
 fn baseline(
     set: &Set,
     levels: &Levels,
+    most_windows: usize,
     options: &EdistanceOptions,
     warnings: &mut Vec<String>,
 ) -> Result<Option<SplitBaseline>> {
@@ -237,7 +240,7 @@ fn baseline(
         let pick = |rows: &[usize], column: &[f64]| rows.iter().map(|&row| column[row]).collect::<Vec<f64>>();
         let [a, b] = halves.map(|rows| whole.reference.iter().map(|column| pick(rows, column)).collect::<Vec<_>>());
         let energy = energy::test(&a, &b, options.permutations, rng.next_u64())?;
-        splits.push(SetDistance::new(energy, levels.between(halves, options, rng.next_u64())));
+        splits.push(SetDistance::new(energy, levels.between(halves, most_windows, options, rng.next_u64())));
     }
     let summary =
         |value: fn(&SetDistance) -> Option<f64>| Summary::of(&Vec::from_iter(splits.iter().filter_map(value)));
@@ -258,6 +261,8 @@ fn baseline(
             tiles: TileDistances {
                 tile_kl: mean(|split| split.tiles.tile_kl),
                 tile_kl_reverse: mean(|split| split.tiles.tile_kl_reverse),
+                tile_kl_chance: None,
+                tile_kl_windows: splits.iter().filter_map(|split| split.tiles.tile_kl_windows).min(),
                 compression_distance: mean(|split| split.tiles.compression_distance),
             },
         },

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::EdistanceOptions;
+use super::patterns::PatternComparison;
 use crate::commands::shared::sets::Set;
 use crate::kinds::{self, Comparer, Kind};
-use crate::{Artifact, Result, Samples};
+use crate::{Artifact, Result, Rng, Samples};
 
 /// The most pairs of levels that are compressed for one row of the table.
 const MOST_PAIRS: usize = 2000;
@@ -22,8 +23,22 @@ pub struct TileDistances {
     pub tile_kl: Option<f64>,
     /// KL(candidate || reference): high if the candidate has patterns that the reference lacks.
     pub tile_kl_reverse: Option<f64>,
+    /// What either of those comes to by chance alone, for sets of this size. The baseline has none.
+    pub tile_kl_chance: Option<f64>,
+    /// About how many windows of tiles each side has in them: a set with more is cut down to this.
+    pub tile_kl_windows: Option<usize>,
     /// The mean normalised compression distance between a level of each.
     pub compression_distance: Option<f64>,
+}
+
+impl TileDistances {
+    fn set_divergences(&mut self, divergences: Option<[f64; 2]>, windows: usize) {
+        if let Some([forward, reverse]) = divergences {
+            self.tile_kl = Some(forward);
+            self.tile_kl_reverse = Some(reverse);
+            self.tile_kl_windows = Some(windows);
+        }
+    }
 }
 
 /// The content of a set's rows.
@@ -81,33 +96,43 @@ impl<'a> Levels<'a> {
         let sets = [ours.all(), theirs.all()];
         let [first, second] = &sets;
         warnings.extend(ours.comparer.warnings(first, second, &names, options.compression));
-        distances(ours.comparer, &sets, options, MOST_PAIRS, options.seed)
+        let mut distances = TileDistances::default();
+        if let Some(size) = options.pattern_size {
+            let patterns = PatternComparison { comparer: ours.comparer, size };
+            let windows = patterns.common_windows(&sets);
+            let mut rng = Rng::new(options.seed);
+            distances.set_divergences(patterns.divergences(&sets, windows, &mut rng), windows);
+            distances.tile_kl_chance = patterns.by_chance(&sets, windows, &mut rng);
+        }
+        if options.compression {
+            distances.compression_distance =
+                ours.comparer.compression_distance(first, second, MOST_PAIRS, options.seed);
+        }
+        distances
     }
 
-    /// The distances for one of the splits of the baseline, which share one row's pairs among them.
-    pub fn between(&self, halves: [&[usize]; 2], options: &EdistanceOptions, seed: u64) -> TileDistances {
+    /// The distances for one of the splits of the baseline, which share one row's pairs among them. Each half
+    /// has at most about `most_windows`.
+    pub fn between(
+        &self,
+        halves: [&[usize]; 2],
+        most_windows: usize,
+        options: &EdistanceOptions,
+        seed: u64,
+    ) -> TileDistances {
         let Some(compared) = &self.compared else { return TileDistances::default() };
         let sets = halves.map(|rows| rows.iter().map(|&row| &*compared.contents[row]).collect());
-        distances(compared.comparer, &sets, options, MOST_PAIRS.div_ceil(options.splits), seed)
+        let mut distances = TileDistances::default();
+        if let Some(size) = options.pattern_size {
+            let patterns = PatternComparison { comparer: compared.comparer, size };
+            let windows = patterns.common_windows(&sets).min(most_windows);
+            distances.set_divergences(patterns.divergences(&sets, windows, &mut Rng::new(seed)), windows);
+        }
+        if options.compression {
+            let [first, second] = &sets;
+            let most_pairs = MOST_PAIRS.div_ceil(options.splits);
+            distances.compression_distance = compared.comparer.compression_distance(first, second, most_pairs, seed);
+        }
+        distances
     }
-}
-
-fn distances(
-    comparer: &dyn Comparer,
-    [first, second]: &[Vec<&dyn Artifact>; 2],
-    options: &EdistanceOptions,
-    most_pairs: usize,
-    seed: u64,
-) -> TileDistances {
-    let mut distances = TileDistances::default();
-    if let Some(size) = options.pattern_size
-        && let Some([forward, reverse]) = comparer.pattern_divergences(first, second, size)
-    {
-        distances.tile_kl = Some(forward);
-        distances.tile_kl_reverse = Some(reverse);
-    }
-    if options.compression {
-        distances.compression_distance = comparer.compression_distance(first, second, most_pairs, seed);
-    }
-    distances
 }

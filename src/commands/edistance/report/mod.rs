@@ -42,11 +42,15 @@ const COLUMNS: [Column; 8] = [
     Column { plain: "NCD", latex: "NCD", value: |row| row.distance.tiles.compression_distance },
 ];
 
+/// The CSV table has it last, so that the others keep their places.
+const KL_BY_CHANCE: Column =
+    Column { plain: "KL by chance", latex: "KL by chance", value: |row| row.distance.tiles.tile_kl_chance };
+
 pub(super) fn report(found: Edistance) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     let rows = rows(&found);
-    let columns: Vec<&Column> =
-        COLUMNS.iter().filter(|column| rows.iter().any(|row| (column.value)(row).is_some())).collect();
+    let mut columns: Vec<&Column> = COLUMNS.iter().chain([&KL_BY_CHANCE]).collect();
+    columns.retain(|column| rows.iter().any(|row| (column.value)(row).is_some()));
     let line = |row: &Row| {
         let left_out = row.candidate.map_or(found.reference.left_out(), |candidate| candidate.size.left_out());
         let mut line = vec![row.name.clone(), words::thousands(row.n_candidate), words::thousands(left_out)];
@@ -106,6 +110,9 @@ fn method_in_words(found: &Edistance) -> String {
         let [a, b] = baseline.halves.map(words::thousands);
         text += &format!(". The baseline is the mean of {splits} of the reference, {a} against {b}");
     }
+    if found.candidates.iter().any(|candidate| candidate.distance.tiles.tile_kl.is_some()) {
+        text += ". KL depends on the size of the sets, so the larger is cut down to the smaller; read it against KL by chance";
+    }
     text + "."
 }
 
@@ -155,13 +162,15 @@ fn ranking(found: &Edistance) -> Option<String> {
 
 fn table(found: &Edistance, rows: &[Row]) -> Table {
     let columns = "reference,candidate,n_reference,n_candidate,e_distance,energy_distance,energy_unbiased,p_value,p_holm,\
-        tile_kl,tile_kl_reverse,compression_distance,left_out_reference,left_out_candidate,scale,baseline";
+        tile_kl,tile_kl_reverse,compression_distance,left_out_reference,left_out_candidate,scale,baseline,\
+        tile_kl_chance,tile_kl_windows";
     let scale = format!("{:?}", found.scale).to_lowercase();
     let row = |row: &Row| {
         let mut cells = cells![&found.reference.source, &row.name, row.n_reference, row.n_candidate];
         cells.extend(COLUMNS.iter().map(|column| Cell::from((column.value)(row))));
         let left_out = row.candidate.map(|candidate| candidate.size.left_out());
         cells.extend(cells![found.reference.left_out(), left_out, &scale, row.candidate.is_none()]);
+        cells.extend(cells![row.distance.tiles.tile_kl_chance, row.distance.tiles.tile_kl_windows]);
         cells
     };
     Table::new(&Vec::from_iter(columns.split(',')), rows.iter().map(row))

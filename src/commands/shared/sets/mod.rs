@@ -1,6 +1,7 @@
 //! The complete rows of each source in a comparison.
 
 mod axes;
+mod counters;
 mod remarks;
 
 use pcgkit_core::words;
@@ -8,6 +9,7 @@ use serde::Serialize;
 
 pub use self::axes::MetricPair;
 pub(crate) use self::axes::{check_limits, choose_axes, limits_of};
+pub(crate) use self::counters::counter_warnings;
 pub(crate) use self::remarks::Remarks;
 use crate::sample::{Magnitude, Tally};
 use crate::{MetricSpec, Result, Samples, bail};
@@ -47,6 +49,9 @@ pub(crate) struct Set {
 impl Set {
     /// The set of each source, none of them empty.
     pub fn all(sources: &[&Samples], metrics: &[MetricSpec], warnings: &mut Vec<String>) -> Result<Vec<Self>> {
+        if sources.len() > 1 {
+            warnings.extend(counter_warnings(sources));
+        }
         let mut sets = Vec::new();
         for (place, samples) in sources.iter().enumerate() {
             let is_repeat = sources[..place].iter().any(|earlier| earlier.name() == samples.name());

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use pcgkit_stats::isotonic;
 use pcgkit_stats::jackknife::Jackknife;
-use pcgkit_stats::summary::{ALPHA, Summary, t_critical};
+use pcgkit_stats::summary::{ALPHA, Summary, is_rate, t_critical};
+use pcgkit_stats::{binomial, isotonic};
 
-use crate::ParamSpec;
+use crate::{Interval, ParamSpec};
 
 /// A move of less than this share of the whole is no turning point, however sure it is.
 const LEAST_TURN: f64 = 0.02;
@@ -18,6 +18,8 @@ pub(crate) struct Profile {
     /// The same on a slider from 0 to 1.
     pub positions: Vec<f64>,
     pub summaries: Vec<Summary>,
+    /// Whether the metric is 0 or 1 at every point.
+    pub is_rate: bool,
     pub jackknife: Jackknife,
     /// The greatest mean less the least; NaN if no point is defined.
     pub impact: f64,
@@ -39,6 +41,7 @@ impl Profile {
             positions: values.iter().map(|&value| spec.position(value)).collect(),
             values,
             summaries: cells.iter().map(|cell| Summary::of(cell)).collect(),
+            is_rate: cells.iter().all(|cell| is_rate(cell)),
             impact: range.max - range.min,
             jackknife,
         }
@@ -72,6 +75,19 @@ impl Profile {
     pub fn margin(&self, from: usize, to: usize, alpha: f64) -> f64 {
         let fewest = self.summaries[from].n.min(self.summaries[to].n).min(self.jackknife.leave_outs().len());
         t_critical(fewest.saturating_sub(1), alpha) * self.jackknife.estimate(|means| means[to] - means[from]).error
+    }
+
+    /// The 95% interval of that change.
+    pub fn change_interval(&self, from: usize, to: usize) -> Option<Interval> {
+        let change = self.change(from, to);
+        let mut margin = self.margin(from, to, ALPHA);
+        if self.is_rate && margin >= 0.0 {
+            // Seeds that all agree show no noise, yet a few more might not have.
+            let fewest = self.summaries[from].n.min(self.summaries[to].n);
+            margin = margin.max(binomial::interval(0, fewest as u64).high);
+        }
+        let interval = Interval::around(change, margin)?;
+        Some(if self.is_rate { interval.map(|end| end.clamp(-1.0, 1.0)) } else { interval })
     }
 
     /// Whether two points really differ. Any pair may be picked, so the level is shared among all pairs.

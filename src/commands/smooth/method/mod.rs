@@ -9,7 +9,7 @@ mod slider;
 
 use pcgkit_core::words::{self, short};
 use pcgkit_core::{Subject, bail_option};
-use pcgkit_stats::summary::{Summary, defined};
+use pcgkit_stats::summary::{Summary, defined, is_rate};
 use serde::Serialize;
 
 use self::slider::Slider;
@@ -166,7 +166,9 @@ pub fn smooth(sampler: &Sampler, options: &SmoothOptions) -> Result<Smoothed> {
                 value: param.spec.value(stop.value),
                 expected: stop.expected,
                 measured: defined(summary.mean),
-                ci: summary.mean_interval().map(|interval| interval.map(|end| metric.clamp(end))),
+                ci: summary
+                    .mean_interval(profile.is_rate && is_rate(values))
+                    .map(|interval| interval.map(|end| metric.clamp(end))),
                 n: summary.n,
                 segment: stop.segment,
             });

@@ -1,6 +1,6 @@
 //! The result for one parameter and one metric.
 
-use pcgkit_stats::summary::{ALPHA, defined};
+use pcgkit_stats::summary::defined;
 use serde::Serialize;
 
 use super::shape::Shape;
@@ -103,12 +103,16 @@ impl Curve {
         let failures = sweep.failures();
         let segments = if profile.spec.is_categorical() { Vec::new() } else { profile.segments() };
         let slope = |segment| gradient(&profile, profile.means(), segment);
-        let within_bounds = |interval: Interval| interval.map(|end| metric.clamp(end));
+        let within_bounds = |interval: Interval| {
+            interval.map(|end| if profile.is_rate { end.clamp(0.0, 1.0) } else { metric.clamp(end) })
+        };
 
         let points = profile.summaries.iter().enumerate().map(|(point, summary)| {
             let gradient = if segments.contains(&point) { Some(slope(point)) } else { None };
-            let margin =
-                || profile.margin(point, point + 1, ALPHA) / (profile.values[point + 1] - profile.values[point]);
+            let gradient_ci = || {
+                let step = profile.values[point + 1] - profile.values[point];
+                Some(profile.change_interval(point, point + 1)?.map(|change| change / step))
+            };
             CurvePoint {
                 value: profile.spec.value(profile.values[point]),
                 n: summary.n,
@@ -116,10 +120,10 @@ impl Curve {
                 n_failed: failures[point],
                 mean: defined(summary.mean),
                 sd: defined(summary.sd),
-                ci: summary.mean_interval().map(within_bounds),
+                ci: summary.mean_interval(profile.is_rate).map(within_bounds),
                 band: Interval::around(summary.mean, 2.0 * summary.sd).map(within_bounds),
                 gradient,
-                gradient_ci: gradient.and_then(|gradient| Interval::around(gradient, margin())),
+                gradient_ci: gradient.and_then(|_| gradient_ci()),
                 number: profile.values[point],
                 outputs: cells[point].iter().copied().take(KEPT_OUTPUTS).collect(),
             }

@@ -45,6 +45,7 @@ impl Guide {
         let SearchState { space, bands, trials, .. } = *state;
         let mut seen = state.best_of_each_neighbourhood(3, BEST_SEEN);
         seen.extend(trials.len().saturating_sub(LATEST_SEEN)..trials.len());
+        seen.retain(|&index| trials[index].samples() > 0);
         seen.sort_unstable();
         seen.dedup();
         let seen: Vec<&Trial> = seen.into_iter().map(|index| &trials[index]).collect();

@@ -2,9 +2,10 @@
 //!
 //! Danesh offers this as auto-tuning. Samples are what is dear, so a model of the trials so far proposes
 //! each round of settings, a race drops the hopeless ones after a couple of samples, and a winner counts
-//! only once fresh seeds confirm it.
+//! only once fresh seeds confirm it. Where noise hides the way, nearby trials are pooled.
 
 mod guide;
+mod pooling;
 mod race;
 mod solution;
 mod space;
@@ -87,10 +88,10 @@ impl TuneOptions {
         }
         check_range("budget", self.budget, 1..=MOST_BUDGET)?;
         check_range("solutions", self.solutions, 1..=MOST_SOLUTIONS)?;
-        sampler.check_size(MOST_SOLUTIONS + MOST_DISAPPOINTMENTS, self.samples)?;
+        sampler.check_size(MOST_SOLUTIONS + MOST_DISAPPOINTMENTS + 2, self.samples)?;
         let bands = self.targets.iter().map(|target| target.band(&sampler.metrics(), self.tolerance));
         let space = TunedParams { params: sampler.source().randomized(&self.params)? };
-        Ok(Race::new(sampler, space, bands.collect::<Result<Vec<Band>>>()?, self.search))
+        Ok(Race::new(sampler, space, bands.collect::<Result<Vec<Band>>>()?, self.search, self.budget))
     }
 }
 
@@ -130,20 +131,31 @@ pub fn tune(sampler: &Sampler, options: &TuneOptions) -> Result<Tuned> {
     // A tenth of the budget is kept for telling the nearest misses apart.
     let mut limit = options.budget - options.budget / 10;
     while race.taken.len() < options.solutions && confirmed.len() < race.taken.len() + MOST_DISAPPOINTMENTS {
+        let confirmations = options.solutions - race.taken.len();
+        sampler.announce_at_most(limit.max(race.tally.total) - race.tally.total + confirmations * options.samples);
         let Some(winner) = race.next_winner(limit)? else { break };
         let confirmation = confirm(&mut race, winner, confirmed.len(), options)?;
         let is_met = confirmation.solution.met;
         confirmed.push(confirmation);
         if is_met {
             race.taken.push(race.trials[winner].place.clone());
+            race.pool_at = race.pool_at.max(race.tally.total + race.tally.total / 4);
             // There may be no other solution, so the search for more gets a bounded share.
             let first = *samples_to_first.get_or_insert(race.tally.total);
             limit = options.budget.min(race.tally.total + (2 * first).max(500));
         }
     }
     if race.taken.is_empty() {
+        sampler.announce_at_most(options.budget.saturating_sub(race.tally.total) + 2 * options.samples);
         let nearest = race.nearest(options.budget)?;
-        confirmed = vec![confirm(&mut race, nearest, confirmed.len(), options)?];
+        // What pooling found may have few samples of its own, and so rank below a lucky trial.
+        for trial in race.pooled_misses.last().copied().into_iter().chain([nearest]) {
+            if !race.trials[trial].is_settled {
+                confirmed.push(confirm(&mut race, trial, confirmed.len(), options)?);
+            }
+        }
+        confirmed.sort_by(|a, b| b.solution.met.cmp(&a.solution.met).then(a.loss.total_cmp(&b.loss)));
+        confirmed.truncate(1);
         samples_to_first = if confirmed[0].solution.met { Some(race.tally.total) } else { None };
     } else {
         confirmed.retain(|confirmation| confirmation.solution.met);
@@ -157,23 +169,28 @@ pub fn tune(sampler: &Sampler, options: &TuneOptions) -> Result<Tuned> {
             warnings.push(format!("`{target}` can never be met: {why}"));
         }
     }
+    race.tally.check_magnitudes()?;
+    warnings.extend(best.solution.targets.iter().filter_map(TargetOutcome::tightness_warning));
     warnings.extend(best.tally.warnings().unwrap_or_else(|error| vec![error.to_string()]));
+    let tried = race.trials.iter().filter(|trial| trial.samples() > 0);
     Ok(Tuned {
         source: sampler.source().label(),
         met: best.solution.met,
         params: best.solution.params.clone(),
         solutions: confirmed.into_iter().map(|confirmation| confirmation.solution).collect(),
-        settings_tried: race.trials.len(),
+        settings_tried: tried.clone().count(),
         search_samples: race.tally.total,
         samples_to_first,
         warnings,
-        tried: race.trials.iter().map(|trial| trial.summaries.iter().map(|summary| summary.mean).collect()).collect(),
+        tried: tried.map(|trial| trial.summaries.iter().map(|summary| summary.mean).collect()).collect(),
     })
 }
 
 /// How a trial did on fresh seeds.
 struct Confirmation {
     solution: Solution,
+    /// How far its means are from the targets.
+    loss: f64,
     /// Counts the fresh samples.
     tally: Tally,
 }
@@ -187,5 +204,11 @@ fn confirm(race: &mut Race, trial: usize, earlier: usize, options: &TuneOptions)
     let fresh = sampler.run(sampler.plan(vec![values.clone()], first..first + options.samples as u64))?;
     let tuned: Vec<usize> = race.space.params.iter().map(|param| param.index).collect();
     let solution = Solution::judge(sampler.source(), &tuned, values, &fresh, &options.targets, &race.bands);
-    Ok(Confirmation { solution, tally: Tally::of(&fresh) })
+    let means: Option<Vec<f64>> = solution.targets.iter().map(|target| target.mean).collect();
+    let loss = means.map_or(f64::INFINITY, |means| trial::loss(&race.bands, means.into_iter()));
+    if !solution.met {
+        // These are the best samples of that place, and further confirmations have other seeds.
+        race.trials[trial].add(race.bands.iter().map(|band| fresh.columns()[band.column].as_slice()));
+    }
+    Ok(Confirmation { solution, loss, tally: Tally::of(&fresh) })
 }

@@ -1,11 +1,12 @@
 //! Spending samples where they decide something: a setting starts with two, and gets twice as many for as long
 //! as it might meet the targets but is not yet sure to.
 
-use pcgkit_core::Rng;
+use pcgkit_core::{Rng, Seeds};
 use pcgkit_stats::summary::Summary;
 
 use super::TuneSearch;
 use super::guide::{Guide, SearchState};
+use super::pooling::Pooled;
 use super::space::TunedParams;
 use super::target::Band;
 use super::trial::Trial;
@@ -16,6 +17,8 @@ const FEWEST_TO_WIN: usize = 8;
 const MOST_SAMPLES: usize = 256;
 /// Settings tried in one round are at least this far apart, since none can learn from another.
 const SPACING: f64 = 0.06;
+/// A race that has found nothing in this many samples gets help from pooling, if noise is what holds it up.
+const SAMPLES_BEFORE_POOLING: usize = 600;
 
 pub(super) struct Race<'a> {
     pub sampler: &'a Sampler,
@@ -26,15 +29,30 @@ pub(super) struct Race<'a> {
     pub taken: Vec<Vec<f64>>,
     /// Counts the samples of the search.
     pub tally: Tally,
+    /// The trials at which pooling has ended without a hit.
+    pub pooled_misses: Vec<usize>,
+    /// The number of samples at which to try pooling next.
+    pub pool_at: usize,
     guide: Option<Guide>,
     rng: Rng,
 }
 
 impl<'a> Race<'a> {
-    pub fn new(sampler: &'a Sampler, space: TunedParams, bands: Vec<Band>, search: TuneSearch) -> Self {
+    pub fn new(sampler: &'a Sampler, space: TunedParams, bands: Vec<Band>, search: TuneSearch, budget: usize) -> Self {
         let guide = if search == TuneSearch::Guided { Some(Guide::new(&space, bands.len())) } else { None };
         let rng = Rng::new(sampler.sampling.seed);
-        Self { sampler, space, bands, trials: Vec::new(), taken: Vec::new(), tally: Tally::default(), guide, rng }
+        Self {
+            sampler,
+            space,
+            bands,
+            trials: Vec::new(),
+            taken: Vec::new(),
+            tally: Tally::default(),
+            pooled_misses: Vec::new(),
+            pool_at: SAMPLES_BEFORE_POOLING.min(budget / 5),
+            guide,
+            rng,
+        }
     }
 
     /// Goes on until a trial seems to meet the targets, or the search has made `limit` samples.
@@ -43,9 +61,17 @@ impl<'a> Race<'a> {
             let ranked = self.ranked();
             let left = limit.saturating_sub(self.tally.total);
             let usual = self.usual_variance(&ranked);
-            let is_free = |trial: &Trial| {
-                !trial.is_settled && !self.taken.iter().any(|taken| self.space.are_alike(taken, &trial.place))
-            };
+            if let Some(start) = self.start_of_pooling(&ranked, &usual, left) {
+                let before = self.tally.total;
+                match self.pool_around(start, limit)? {
+                    Pooled::Winner(winner) => return Ok(Some(winner)),
+                    Pooled::Miss(nearest) => self.pooled_misses.push(nearest),
+                }
+                // The race gets as many samples again, to look elsewhere.
+                self.pool_at = self.tally.total + (self.tally.total - before).max(SAMPLES_BEFORE_POOLING);
+                continue;
+            }
+            let is_free = |trial: &Trial| !trial.is_settled && trial.samples() > 0 && self.is_free(&trial.place);
             let miss = |index: usize, errors: f64| self.trials[index].worst_miss(&self.bands, &usual, errors);
             let open = || ranked.iter().copied().filter(|&index| is_free(&self.trials[index]));
             let wins = |&index: &usize| match self.trials[index].samples() {
@@ -75,6 +101,58 @@ impl<'a> Race<'a> {
         }
     }
 
+    /// Whether a place would be a new kind of solution.
+    pub fn is_free(&self, place: &[f64]) -> bool {
+        !self.taken.iter().any(|taken| self.space.are_alike(taken, place))
+    }
+
+    /// The trial to pool around, if it is time and some target is narrow beside the noise of its metric.
+    fn start_of_pooling(&self, ranked: &[usize], usual: &[f64], left: usize) -> Option<usize> {
+        let is_due = self.guide.is_some() && self.tally.total >= self.pool_at && left > 0;
+        let is_noisy = self.bands.iter().zip(usual).any(|(band, variance)| band.unit < variance.sqrt() / 2.0);
+        if !is_due || !is_noisy || self.space.continuous_axes().is_empty() {
+            return None;
+        }
+        let is_new = |place: &[f64]| {
+            self.pooled_misses.iter().all(|&miss| !self.space.are_alike(&self.trials[miss].place, place))
+        };
+        let is_open = |&index: &usize| {
+            let trial = &self.trials[index];
+            trial.loss(&self.bands).is_finite() && self.is_free(&trial.place) && is_new(&trial.place)
+        };
+        ranked.iter().copied().find(is_open)
+    }
+
+    /// The trial with the values of this place, which has no samples if it is new.
+    pub fn find_or_add(&mut self, place: &[f64]) -> usize {
+        let values = self.sampler.source().values_with(self.space.values(place));
+        if let Some(index) = self.trials.iter().position(|trial| trial.values == values) {
+            return index;
+        }
+        self.trials.push(Trial::new(self.space.place_of(&values), values, self.bands.len()));
+        self.trials.len() - 1
+    }
+
+    /// Gives each of some trials its own number of samples more, on seeds that nothing else has used.
+    pub fn sample_pooled(&mut self, requests: &[(usize, usize)]) -> Result<()> {
+        let seeds = self.sampler.seeds();
+        let mut rows = Vec::new();
+        for &(trial, count) in requests {
+            for _ in 0..count {
+                let replicate = Seeds::COUNT / 4 + (self.tally.total + rows.len()) as u64;
+                rows.push((seeds.get(replicate), self.trials[trial].values.clone()));
+            }
+        }
+        let samples = self.sampler.run(Plan::Rows(rows))?;
+        self.tally.add(&samples)?;
+        let mut first = 0;
+        for &(trial, count) in requests {
+            self.trials[trial].add(self.bands.iter().map(|band| &samples.columns()[band.column][first..first + count]));
+            first += count;
+        }
+        Ok(())
+    }
+
     /// The best trial, once the few best have had enough samples to be told apart or `limit` is reached.
     pub fn nearest(&mut self, limit: usize) -> Result<usize> {
         loop {
@@ -82,7 +160,7 @@ impl<'a> Race<'a> {
             let left = limit.saturating_sub(self.tally.total);
             let can_use_more = |&index: &usize| {
                 let samples = self.trials[index].samples();
-                samples < 32 && samples <= left
+                (1..32).contains(&samples) && samples <= left
             };
             match ranked.iter().copied().take(3).find(can_use_more) {
                 Some(index) => self.double_samples(index)?,

@@ -1,6 +1,7 @@
 //! A setting, confirmed on seeds that played no part in choosing it.
 
-use pcgkit_stats::summary::{Summary, defined};
+use pcgkit_core::words;
+use pcgkit_stats::summary::{Summary, defined, is_rate};
 use serde::Serialize;
 
 use super::Target;
@@ -58,6 +59,37 @@ pub struct TargetOutcome {
     pub share_meeting: f64,
 }
 
+impl TargetOutcome {
+    /// Whether the target was missed by so little that other seeds might have met it.
+    pub(in crate::commands::tune) fn is_within_noise(&self) -> bool {
+        let reaches =
+            |ci: Interval| self.low.is_none_or(|low| low <= ci.high) && self.high.is_none_or(|high| ci.low <= high);
+        self.ci.is_some_and(reaches) && self.n >= self.n_undefined + self.n_failed
+    }
+
+    /// Says so if the target is narrower than the interval of the mean, so that meeting it is partly luck.
+    pub(super) fn tightness_warning(&self) -> Option<String> {
+        let tolerance = (self.high? - self.low?) / 2.0;
+        let margin = (self.ci?.high - self.ci?.low) / 2.0;
+        if margin <= tolerance || tolerance <= 0.0 || !self.is_within_noise() {
+            return None;
+        }
+        // With room for the search's own error.
+        let needed = (2.0 * self.n as f64 * (margin / tolerance).powi(2) / 100.0).ceil() * 100.0;
+        Some(format!(
+            "the tolerance of `{}` (±{}) is too tight for the noise: {} has an sd of {}, so {} fix its mean only to ±{}; \
+             widen the target, or raise --samples to {} and --budget with it",
+            self.target,
+            words::short(tolerance),
+            self.metric,
+            words::short(self.sd?),
+            words::count(self.n, "sample"),
+            words::short(margin),
+            words::thousands(needed as usize),
+        ))
+    }
+}
+
 impl Solution {
     pub(super) fn judge(
         source: &GeneratorSource,
@@ -73,7 +105,8 @@ impl Solution {
         };
         let n_failed = crate::sample::Tally::of(fresh).failed;
         let outcome = |(target, band): (&Target, &Band)| {
-            let summary = Summary::of(&fresh.columns()[band.column]);
+            let column = &fresh.columns()[band.column];
+            let summary = Summary::of(column);
             TargetOutcome {
                 target: target.to_string(),
                 metric: target.metric().into(),
@@ -83,7 +116,9 @@ impl Solution {
                 n_undefined: fresh.len() - summary.n - n_failed,
                 n_failed,
                 mean: defined(summary.mean),
-                ci: summary.mean_interval().map(|interval| interval.map(|end| fresh.metrics()[band.column].clamp(end))),
+                ci: summary
+                    .mean_interval(is_rate(column))
+                    .map(|interval| interval.map(|end| fresh.metrics()[band.column].clamp(end))),
                 sd: defined(summary.sd),
                 met: band.miss(summary.mean) <= 0.0 && summary.n as f64 >= LEAST_DEFINED * fresh.len() as f64,
                 share_meeting: share(&|row| meets(band, row)),

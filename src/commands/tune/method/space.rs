@@ -7,6 +7,8 @@ use crate::source::Swept;
 
 /// Two solutions are different if some parameter differs by this share of its range.
 const DIFFERENT: f64 = 0.2;
+/// An integer with this many steps is as good as continuous.
+const FINE_INTEGER_STEPS: f64 = 50.0;
 
 pub(super) struct TunedParams {
     pub params: Vec<Swept>,
@@ -33,6 +35,15 @@ impl TunedParams {
     /// Where these values of all the generator's parameters lie.
     pub fn place_of(&self, values: &[f64]) -> Vec<f64> {
         self.params.iter().map(|Swept { index, spec }| spec.position(values[*index]).clamp(0.0, 1.0)).collect()
+    }
+
+    /// The parameters that can move by any small step.
+    pub fn continuous_axes(&self) -> Vec<usize> {
+        let is_continuous = |&axis: &usize| {
+            let spec = &self.params[axis].spec;
+            !spec.is_discrete() || (spec.kind == ParamKind::Int && spec.max - spec.min >= FINE_INTEGER_STEPS)
+        };
+        (0..self.params.len()).filter(is_continuous).collect()
     }
 
     pub fn random(&self, rng: &mut Rng) -> Vec<f64> {

@@ -20,7 +20,8 @@ pub(super) struct Trial {
 
 impl Trial {
     pub fn new(place: Vec<f64>, values: Vec<f64>, targets: usize) -> Self {
-        Self { place, values, outputs: vec![Vec::new(); targets], summaries: Vec::new(), is_settled: false }
+        let summaries = vec![Summary::of(&[]); targets];
+        Self { place, values, outputs: vec![Vec::new(); targets], summaries, is_settled: false }
     }
 
     pub fn add<'a>(&mut self, outputs: impl Iterator<Item = &'a [f64]>) {
@@ -36,7 +37,7 @@ impl Trial {
 
     /// The share of the samples that define the least defined metric.
     pub fn defined_share(&self) -> f64 {
-        self.summaries.iter().map(|summary| summary.n).min().unwrap_or(0) as f64 / self.samples() as f64
+        self.summaries.iter().map(|summary| summary.n).min().unwrap_or(0) as f64 / self.samples().max(1) as f64
     }
 
     /// The variance of each mean. A few samples say little of it, so two imagined ones have the `usual` variance.
