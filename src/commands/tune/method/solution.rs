@@ -71,7 +71,7 @@ impl TargetOutcome {
     pub(super) fn tightness_warning(&self) -> Option<String> {
         let tolerance = (self.high? - self.low?) / 2.0;
         let margin = (self.ci?.high - self.ci?.low) / 2.0;
-        if margin <= tolerance || tolerance <= 0.0 || !self.is_within_noise() {
+        if margin <= tolerance || tolerance <= 0.0 || self.sd? == 0.0 || !self.is_within_noise() {
             return None;
         }
         // With room for the search's own error.
