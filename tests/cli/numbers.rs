@@ -108,3 +108,15 @@ fn hundreds_of_metrics_make_a_figure_and_a_table_of_bounded_size() {
     let figure = folder.read("out/measure.svg");
     assert!(figure.contains(">m299<") && !figure.contains(">m100<"));
 }
+
+#[test]
+fn too_many_curves_are_cut_down_to_the_strongest() {
+    let folder = Folder::new();
+    let metrics = "density,openness,connectedness,regions,dead_ends,jaggedness,longest_path,symmetry,entropy,tag:solid";
+    folder.ok(&format!("smoothness cave --metric {metrics} --samples 6 --steps 3 --format svg --out out"));
+    assert!(folder.read("out/smoothness.svg").contains("strongest of 40 curves"));
+    folder.ok(&format!(
+        "codependence cave --param isc,itr --metric {metrics} --samples 2 --steps 2 --format svg --out out"
+    ));
+    assert!(folder.read("out/codependence.svg").contains("the strongest 9 of 10 metrics"));
+}

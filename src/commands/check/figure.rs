@@ -5,7 +5,7 @@ use pcgkit_plot::{Axis, Colour, Figure, Plot, Point, Rect, Stroke, Swatch, panel
 use pcgkit_stats::kde::Line;
 use pcgkit_stats::summary::Summary;
 
-use super::drift::{Drift, MetricShift};
+use super::drift::{Drift, MetricChange, MetricShift};
 use crate::Samples;
 use crate::commands::shared::report::histogram;
 
@@ -54,8 +54,12 @@ fn histograms(figure: &mut Figure, cell: Rect, shift: &MetricShift, before: &[f6
     plot.line(after, if shift.moved { MOVED } else { STEADY });
 
     let Summary { min, max, .. } = Summary::of(&pooled);
-    let shown = |mean: Option<f64>| words::within(mean.unwrap_or(f64::NAN), max - min);
-    plot.title("", &format!("mean {} → {}", shown(shift.mean_before), shown(shift.mean_after)));
+    let shown = |number: Option<f64>| words::within(number.unwrap_or(f64::NAN), max - min);
+    if shift.change == Some(MetricChange::Spread) {
+        plot.title("", &format!("sd {} → {}", shown(shift.sd_before), shown(shift.sd_after)));
+    } else {
+        plot.title("", &format!("mean {} → {}", shown(shift.mean_before), shown(shift.mean_after)));
+    }
 }
 
 /// The outline of a histogram in percent of the samples.

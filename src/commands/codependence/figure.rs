@@ -5,9 +5,15 @@ use pcgkit_plot::{Align, Axis, Colour, Figure, Plot, Rect, Stroke, Surface, Swat
 use pcgkit_stats::summary::Summary;
 
 use super::method::{Codependence, ParamPair, SurfaceCell};
+use super::strongest;
 use crate::Sampler;
 use crate::report::shown;
 
+const MOST_METRICS: usize = 9;
+/// The most parameters of a matrix, and the most metrics of one that is too wide to stand beside another.
+const MOST_PARAMS: usize = 20;
+const MOST_LARGE_MATRICES: usize = 3;
+const LARGE_MATRIX: usize = 8;
 const MOST_SLICES: usize = 5;
 const MOST_PICTURES: usize = 6;
 /// The room to the right of a panel for its colour bar or its key.
@@ -44,7 +50,9 @@ fn spread_indices(count: usize, most: usize) -> Vec<usize> {
 /// For each metric of one pair: the surface, a heat map, slices and the residuals.
 pub(crate) fn surfaces(source: &str, pairs: &[ParamPair]) -> Figure {
     let mut figure = Figure::new(920.0, 0.0);
-    for pair in pairs {
+    let shown = strongest::surfaces(pairs, 2, MOST_METRICS);
+    let remark = strongest::remark(shown.len(), pairs.len(), "metrics");
+    for pair in shown {
         let gaps = if pair.cells.iter().any(|cell| cell.n == 0) { "; grey cells are undefined" } else { "" };
         figure.heading(
             &format!(
@@ -54,7 +62,7 @@ pub(crate) fn surfaces(source: &str, pairs: &[ParamPair]) -> Figure {
                 pair.param_b,
                 pair.interaction.map_or("undefined".into(), words::short)
             ),
-            &format!("{}{gaps}", sample_words(source, pair)),
+            &format!("{}{gaps}{remark}", sample_words(source, pair)),
         );
         let cells = figure.add_cells(4, 2, 330.0);
         surface(&mut figure, cells[0], pair);
@@ -191,11 +199,13 @@ fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
 /// For each metric, the interaction of every pair.
 pub(crate) fn matrix(found: &Codependence) -> Figure {
     const COLOUR_BAR: f64 = 96.0;
-    let across = distinct(found.pairs.iter().map(|pair| &pair.param_a));
-    let down = distinct(found.pairs.iter().map(|pair| &pair.param_b));
-    let metrics = distinct(found.pairs.iter().map(|pair| &pair.metric));
+    let is_large = distinct(found.pairs.iter().map(|pair| &pair.param_b)).len() > LARGE_MATRIX;
+    let pairs =
+        strongest::surfaces(&found.pairs, MOST_PARAMS, if is_large { MOST_LARGE_MATRICES } else { 2 * MOST_METRICS });
+    let across = distinct(pairs.iter().map(|pair| &pair.param_a));
+    let down = distinct(pairs.iter().map(|pair| &pair.param_b));
+    let metrics = distinct(pairs.iter().map(|pair| &pair.metric));
     let longest = theme::widest_name(across.iter().chain(&down));
-    let is_large = down.len() > 8;
     let step = if is_large { 34.0 } else { 56.0 };
     let slant = if longest + 6.0 > step { theme::slanted_height(longest) } else { 0.0 };
     let width = (across.len() as f64 * step).max(130.0);
@@ -204,7 +214,11 @@ pub(crate) fn matrix(found: &Codependence) -> Figure {
     let rows = metrics.len().div_ceil(columns);
 
     let mut figure = Figure::new((columns as f64 * (width + longest + 44.0) + COLOUR_BAR).max(460.0), 0.0);
-    figure.heading(&format!("Interaction in {}", found.source), "0: the two effects add up; grey: flat or undefined");
+    let remark = strongest::remark(pairs.len(), found.pairs.len(), "surfaces");
+    figure.heading(
+        &format!("Interaction in {}", found.source),
+        &format!("0: the two effects add up; grey: flat or undefined{remark}"),
+    );
     let area = figure.grow(rows as f64 * (height + 62.0 + slant)).inset(0.0, 0.0, COLOUR_BAR, 0.0);
     let strongest = found.pairs.iter().filter_map(|pair| pair.interaction).fold(0.1, f64::max);
     let scale = Axis::new("interaction", 0.0, strongest);
@@ -215,7 +229,7 @@ pub(crate) fn matrix(found: &Codependence) -> Figure {
         let mut plot =
             Plot::within(&mut figure, Rect::new(cell.x + longest + 28.0, cell.y + 30.0, width, height), x, y);
         plot.title(metric, "");
-        for pair in found.pairs.iter().filter(|pair| pair.metric == *metric) {
+        for pair in pairs.iter().filter(|pair| pair.metric == *metric) {
             let x = position(&across, &pair.param_a);
             let y = position(&down, &pair.param_b);
             let colour = theme::magnitude(scale.share(pair.interaction.unwrap_or(f64::NAN)));
@@ -236,12 +250,13 @@ pub(crate) fn change_words(pair: &ParamPair) -> String {
 
 /// Each other parameter's curve before and after, the most moved first, under its name lit by how far it moved.
 pub(crate) fn change(found: &Codependence) -> Figure {
-    let groups: Vec<_> = found.highlights.chunk_by(|a, b| a.metric == b.metric).collect();
+    let groups = strongest::highlights(&found.highlights);
+    let remark = strongest::remark(groups.iter().map(|group| group.len()).sum(), found.highlights.len(), "curves");
     let columns = groups[0].len().min(3);
     let mut figure = Figure::new(340.0 * columns.max(2) as f64, 0.0);
     figure.heading(
         &format!("Taking {}", change_words(&found.pairs[0])),
-        &format!("{}; the brighter a name, the further its curve moves", found.source),
+        &format!("{}; the brighter a name, the further its curve moves{remark}", found.source),
     );
     figure.key([(Swatch::Line(BEFORE), "before"), (Swatch::Line(AFTER), "after")]);
     for group in groups {

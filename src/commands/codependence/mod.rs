@@ -3,6 +3,7 @@
 mod figure;
 pub(crate) mod method;
 mod report;
+mod strongest;
 
 use self::method::{CodependenceOptions, ParamChange, codependence};
 use self::report::report;

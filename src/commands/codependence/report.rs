@@ -6,6 +6,7 @@ use pcgkit_core::words;
 
 use super::figure;
 use super::method::{Codependence, Highlight, ParamPair};
+use super::strongest::{self, by_interaction};
 use crate::report::{Cell, Report, Table, cells, shown, shown_interval};
 use crate::{Result, Sampler};
 
@@ -46,13 +47,7 @@ pub(super) fn report(found: Codependence, sampler: Sampler) -> Result<Report> {
 }
 
 fn strongest(found: &Codependence) -> ParamPair {
-    by_interaction(found)[0].clone()
-}
-
-fn by_interaction(found: &Codependence) -> Vec<&ParamPair> {
-    let mut pairs: Vec<&ParamPair> = found.pairs.iter().collect();
-    pairs.sort_by(|a, b| b.interaction.unwrap_or(-1.0).total_cmp(&a.interaction.unwrap_or(-1.0)));
-    pairs
+    by_interaction(&found.pairs)[0].clone()
 }
 
 fn surfaces(pairs: &[ParamPair]) -> Table {
@@ -121,7 +116,7 @@ fn highlights(highlights: &[Highlight]) -> Table {
 }
 
 fn summarise(report: &mut Report, found: &Codependence) {
-    let pairs = by_interaction(found);
+    let pairs = by_interaction(&found.pairs);
     let rows = pairs.iter().take(MOST_ROWS).map(|pair| {
         let defined = pair.cells.iter().filter(|cell| cell.n > 0).count();
         vec![
@@ -143,7 +138,8 @@ fn summarise(report: &mut Report, found: &Codependence) {
 }
 
 fn summarise_change(report: &mut Report, found: &Codependence) {
-    let rows = found.highlights.iter().map(|one| {
+    let groups = strongest::highlights(&found.highlights);
+    let rows = groups.iter().copied().flatten().map(|one| {
         vec![
             one.metric.clone(),
             one.param.clone(),
@@ -154,8 +150,13 @@ fn summarise_change(report: &mut Report, found: &Codependence) {
         ]
     });
     report.show(&["metric", "param", "shift", "95% interval", "shape change", "95% interval"], rows);
+    let shown_curves: usize = groups.iter().map(|group| group.len()).sum();
+    if shown_curves < found.highlights.len() {
+        let all = words::count(found.highlights.len(), "curve");
+        report.say(format!("These are {shown_curves} of {all}: the most moved ones of the first metrics."));
+    }
     let change = figure::change_words(&found.pairs[0]);
-    let sentences = found.highlights.chunk_by(|a, b| a.metric == b.metric).map(|group| {
+    let sentences = found.highlights.chunk_by(|a, b| a.metric == b.metric).take(groups.len()).map(|group| {
         let is_sure = |interval: Option<crate::Interval>| interval.is_some_and(|interval| interval.low > 0.0);
         let metric = &group[0].metric;
         let moved = &group[0].param;

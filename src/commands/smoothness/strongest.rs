@@ -5,20 +5,25 @@ use rustc_hash::FxHashMap;
 
 use super::method::Curve;
 
-/// The strongest curves that keep within both limits, in their own order.
+/// All the curves if they keep within both limits, or else the strongest up to half of each, in their own order.
 pub(super) fn strongest(curves: &[Curve], most_curves: usize, most_params: usize) -> Vec<&Curve> {
+    if curves.len() <= most_curves && curves.chunk_by(|a, b| a.param == b.param).count() <= most_params {
+        return curves.iter().collect();
+    }
     let strengths = strengths(curves);
     let mut ranked: Vec<usize> = (0..curves.len()).collect();
-    ranked
-        .sort_by(|&a, &b| curves[b].has_effect.cmp(&curves[a].has_effect).then(strengths[b].total_cmp(&strengths[a])));
+    ranked.sort_by(|&a, &b| strengths[b].total_cmp(&strengths[a]));
+    if curves.iter().any(|curve| curve.has_effect) {
+        ranked.retain(|&index| curves[index].has_effect);
+    }
     let mut params: Vec<&str> = Vec::new();
     let mut chosen = Vec::new();
     for index in ranked {
         let param = curves[index].param.as_str();
-        if !params.contains(&param) && params.len() < most_params {
+        if !params.contains(&param) && params.len() < most_params / 2 {
             params.push(param);
         }
-        if params.contains(&param) && chosen.len() < most_curves {
+        if params.contains(&param) && chosen.len() < most_curves / 2 {
             chosen.push(index);
         }
     }
