@@ -10,7 +10,9 @@ use clap::{ArgMatches, FromArgMatches};
 use super::interrupt::{self, FinishedSamples, Resumable, Watch};
 use super::parser::{self, Request};
 use super::terminal::Terminal;
+use super::verdicts::EarlierVerdict;
 use super::{man, output, progress_line};
+use crate::io::inputs::Inputs;
 use crate::io::write;
 use crate::runner::{Arguments, Observer, Run, RunOptions, RunSettings, in_pool};
 use crate::sample::Rescue;
@@ -69,22 +71,37 @@ impl App {
             Ok(matches) => matches,
             Err(error) => {
                 _ = error.print();
+                if error.use_stderr()
+                    && let Some(verdict) = EarlierVerdict::of_mistaken(&words)
+                {
+                    verdict.withdraw_after_error(&words);
+                }
                 return if error.use_stderr() { FAILED.into() } else { ExitCode::SUCCESS };
             }
         };
-        let outcome = self.execute(&matches, &words);
+        let mut verdict = None;
+        let outcome = self.execute(&matches, &words, &mut verdict);
         progress_line::end();
         outcome.unwrap_or_else(|error| {
             output::tell("error", &error.to_string());
+            if let Some(verdict) = verdict {
+                verdict.withdraw_after_error(&words);
+            }
             FAILED.into()
         })
     }
 
-    fn execute(&self, matches: &ArgMatches, words: &[OsString]) -> Result<ExitCode> {
+    /// `verdict` holds that of an earlier check for as long as this run has not written its own.
+    fn execute(
+        &self,
+        matches: &ArgMatches,
+        words: &[OsString],
+        verdict: &mut Option<EarlierVerdict>,
+    ) -> Result<ExitCode> {
         let options = RunOptions::from_arg_matches(matches).map_err(Error::new)?;
         in_pool(options.output.threads.map(usize::from), || {
             match parser::request(matches)? {
-                Request::Command(arguments) => return self.run_command(arguments, &options, words),
+                Request::Command(arguments) => return self.run_command(arguments, &options, words, verdict),
                 Request::Completions(completions) => output::print(&completions.script())?,
                 Request::Man => man::write_pages(&options.output)?,
             }
@@ -92,7 +109,17 @@ impl App {
         })
     }
 
-    fn run_command(&self, arguments: Arguments, options: &RunOptions, words: &[OsString]) -> Result<ExitCode> {
+    fn run_command(
+        &self,
+        arguments: Arguments,
+        options: &RunOptions,
+        words: &[OsString],
+        verdict: &mut Option<EarlierVerdict>,
+    ) -> Result<ExitCode> {
+        let inputs = Arc::new(Inputs::default());
+        if options.store.shard.is_none() {
+            *verdict = EarlierVerdict::of(&arguments, options.output.out.as_deref(), inputs.clone());
+        }
         for format in &options.output.format {
             format.check()?;
         }
@@ -102,7 +129,9 @@ impl App {
         let settings = RunSettings {
             observer: terminal.clone(),
             out: Some(folder.clone()),
+            formats: options.output.format.clone(),
             named_out: options.output.out.clone(),
+            inputs,
             store: options.store.store.clone(),
             shard: options.store.shard,
             rescue: if options.store.store.is_none() { Some(rescue.clone()) } else { None },
@@ -127,9 +156,14 @@ impl App {
         if let Some(folder) = &folder {
             write::check_writable(folder)?;
         }
+        if let Some(verdict) = verdict {
+            verdict.withdraw_before_work();
+        }
         let report = run.finish()?;
         let _writing = terminal.progress().uncounted_stage("drawing and writing");
-        output::deliver(&report, folder.as_deref(), &options.output)?;
+        let written = output::save(&report, folder.as_deref(), &options.output)?;
+        *verdict = None;
+        output::show(&report, folder.as_deref(), &written, &options.output)?;
         Ok(if report.passed { ExitCode::SUCCESS } else { MISSED.into() })
     }
 }

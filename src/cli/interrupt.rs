@@ -60,13 +60,15 @@ impl Drop for Watch {
 pub(super) fn listen() -> Result<()> {
     use std::time::{Duration, Instant};
 
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
     use signal_hook::iterator::Signals;
     use signal_hook::low_level::emulate_default_handler;
 
     /// `timeout` and others send their signal twice. Only a later one is a user's who will not wait.
     const ECHO_TIME: Duration = Duration::from_secs(1);
 
+    // A file that outgrows `ulimit -f` would kill the process. With any handler it is an error, as a full disk is.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
     let mut signals = Signals::new([SIGINT, SIGTERM])?;
     std::thread::Builder::new().spawn(move || {
         let Some(first) = signals.forever().next() else { return };

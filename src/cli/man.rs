@@ -1,14 +1,14 @@
 //! `pcgkit man`. The pages are made from the definitions behind `--help`, so the two cannot differ.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use super::{output, parser};
 use crate::Result;
-use crate::io::write;
+use crate::io::write::{Draft, Drafts};
 use crate::runner::OutputOptions;
 
 const DEFAULT_FOLDER: &str = "reports/man";
@@ -25,20 +25,22 @@ pub(super) fn write_pages(options: &OutputOptions) -> Result<()> {
     let folder = options.out.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
     let mut grammar = parser::grammar().disable_help_subcommand(true);
     grammar.build();
-    let mut written = Vec::new();
-    write_page_and_subpages(&grammar, folder, &mut written)?;
+    let waiting = Drafts::new(folder)?;
+    let mut drafts = Vec::new();
+    draft_page_and_subpages(&grammar, &waiting, &mut drafts)?;
+    let saved = waiting.place_alone(&drafts, "man")?;
+    output::tell_what_saving_did(&saved.notes);
     if !options.quiet {
-        output::print(&output::list_files(folder, &written))?;
+        output::print(&output::list_files(folder, &saved.written))?;
     }
     Ok(())
 }
 
-fn write_page_and_subpages(command: &clap::Command, folder: &Path, written: &mut Vec<PathBuf>) -> Result<()> {
-    let path = folder.join(format!("{}.1", command.get_display_name().unwrap_or(command.get_name())));
-    write::save_with(&path, |file| page(command, file))?;
-    written.push(path);
+fn draft_page_and_subpages(command: &clap::Command, waiting: &Drafts, drafts: &mut Vec<Draft>) -> Result<()> {
+    let name = format!("{}.1", command.get_display_name().unwrap_or(command.get_name()));
+    drafts.push(waiting.write_with(name, |file| page(command, file))?);
     for subcommand in command.get_subcommands() {
-        write_page_and_subpages(subcommand, folder, written)?;
+        draft_page_and_subpages(subcommand, waiting, drafts)?;
     }
     Ok(())
 }

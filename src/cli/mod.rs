@@ -9,5 +9,6 @@ mod output;
 mod parser;
 mod progress_line;
 mod terminal;
+mod verdicts;
 
 pub use self::app::App;

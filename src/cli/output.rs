@@ -6,21 +6,28 @@ use std::path::{Path, PathBuf};
 use pcgkit_core::words;
 
 use super::progress_line;
+use crate::io::write::Saved;
 use crate::report::{Report, terminal_safe};
 use crate::runner::OutputOptions;
 use crate::{Result, bail};
 
 const MOST_FILES_NAMED: usize = 12;
 
-/// Writes the files, if there is a folder for them, and prints the rest.
-pub(super) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputOptions) -> Result<()> {
+/// Tells the warnings, and writes the files, if there is a folder for them. Returns their paths.
+pub(super) fn save(report: &Report, folder: Option<&Path>, options: &OutputOptions) -> Result<Vec<PathBuf>> {
     for warning in &report.warnings {
         tell("warning", warning);
     }
-    let written = match folder {
+    let Saved { written, notes } = match folder {
         Some(folder) => report.write(folder, &options.format)?,
-        None => report.create_new_files()?,
+        None => report.write_elsewhere()?,
     };
+    tell_what_saving_did(&notes);
+    Ok(written)
+}
+
+/// Prints the summary or the JSON of a report that has been saved.
+pub(super) fn show(report: &Report, folder: Option<&Path>, written: &[PathBuf], options: &OutputOptions) -> Result<()> {
     if let Some(document) = &report.document {
         print(document)?;
     } else if options.json {
@@ -30,11 +37,18 @@ pub(super) fn deliver(report: &Report, folder: Option<&Path>, options: &OutputOp
         if let Some(folder) = folder
             && !written.is_empty()
         {
-            blocks.push(list_files(folder, &written));
+            blocks.push(list_files(folder, written));
         }
         print(&terminal_safe(&blocks.join("\n")))?;
     }
     check_strict(report.warnings.len(), options)
+}
+
+/// Even a user who has asked for quiet must hear where a file has gone.
+pub(super) fn tell_what_saving_did(notes: &[String]) {
+    for note in notes {
+        tell("note", note);
+    }
 }
 
 pub(super) fn check_strict(warnings: usize, options: &OutputOptions) -> Result<()> {

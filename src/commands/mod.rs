@@ -43,6 +43,7 @@ pub(crate) mod tune;
 
 pub use pcgkit_core::Subject;
 
+pub use crate::io::write::Saved;
 pub use crate::report::{Figure, Format, Report, Table};
 pub use crate::runner::Command;
 use crate::runner::Entry;

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use pcgkit_core::bail_option;
+use pcgkit_world::preset;
 
 use super::session::{Named, Session};
 use crate::commands::adjectives::method::Model;
@@ -12,6 +13,9 @@ use crate::commands::populate::WorldOptions;
 use crate::commands::populate::report::STATE_FILE;
 use crate::commands::shared::options::MeasureArgs;
 use crate::commands::shared::{check_range, defaults, values};
+use crate::io::BaseFolder;
+use crate::io::links::real_path;
+use crate::kinds::population::state_file;
 use crate::runner::{Context, FromArguments};
 use crate::sample::Sampling;
 use crate::{GeneratorSource, MetricSpec, ParamRange, Result, Source, Survey};
@@ -95,6 +99,7 @@ impl Options {
             samples: self.samples,
             common_options: common_options(context),
             folder: context.out.clone().unwrap_or_default(),
+            base: context.base().clone(),
             world_options: self.world_options(context)?,
             model: Mutex::new(model),
             made: Default::default(),
@@ -134,8 +139,19 @@ impl Options {
             resume: self.resume.clone(),
             ..WorldOptions::default()
         };
-        if self.world.is_none() && self.resume.is_none() {
-            options.resume = saved_file(STATE_FILE, context);
+        if self.resume.is_none()
+            && let Some(saved) = saved_file(STATE_FILE, context)
+        {
+            match &self.world {
+                Some(world) if !was_started_from(&saved, world, context.base()) => context.observer.urgent_note(&format!(
+                    "`{saved}` holds another world than `{world}`, which saving will keep under another name; to go on \
+                     with it, leave out --world"
+                )),
+                _ => {
+                    context.observer.note(&format!("going on with the world in `{saved}`"));
+                    options.resume = Some(saved);
+                }
+            }
         }
         // A mistake in what the user named is refused now. Otherwise the world waits until the page asks for it.
         if self.world.is_some() || self.terrain.is_some() || self.resume.is_some() {
@@ -143,6 +159,16 @@ impl Options {
         }
         Ok(options)
     }
+}
+
+/// Whether a saved world has this preset or design file.
+fn was_started_from(state: &str, world: &str, base: &BaseFolder) -> bool {
+    let Ok(state) = state_file::read(state, base) else { return false };
+    let saved = &state.origin.world;
+    if preset(world).is_some() || preset(saved).is_some() {
+        return saved == world;
+    }
+    real_path(&base.resolve(saved)) == real_path(&base.resolve(world))
 }
 
 /// The path of a file in the output folder, if it is there.

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use super::api::world::WorldEditor;
 use crate::commands::adjectives::method::Model;
 use crate::commands::populate::WorldOptions;
+use crate::io::BaseFolder;
 use crate::sample::Sampling;
 use crate::{MetricSpec, ParamRange, Source};
 
@@ -30,6 +31,8 @@ pub(crate) struct Session {
     pub common_options: Vec<(&'static str, Vec<String>)>,
     /// Where labels, models and worlds are saved.
     pub folder: PathBuf,
+    /// It knows what the session has read, which saving must not write.
+    pub base: BaseFolder,
     pub world_options: WorldOptions,
     pub model: Mutex<Option<Named<Arc<Model>>>>,
     pub made: PageState,

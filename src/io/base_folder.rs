@@ -4,28 +4,67 @@
 //! So paths are kept as typed everywhere, and are joined to the base only at the moment a file is touched.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use pcgkit_core::{Error, Result, Subject};
 
+use super::inputs::{Inputs, Role};
 use super::{Remarks, decode, limits};
 
 /// Where relative paths start and programs run. The default is the current folder.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct BaseFolder(PathBuf);
+#[derive(Debug, Clone, Default)]
+pub struct BaseFolder {
+    path: PathBuf,
+    /// What the run has read through this and all its copies. Outside a run there is no list.
+    inputs: Option<Arc<Inputs>>,
+    /// What a file that is read now goes on that list as. With none, it stays off it.
+    role: Option<Role>,
+}
 
 impl BaseFolder {
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self(path.into())
+        Self { path: path.into(), inputs: None, role: None }
+    }
+
+    /// The same folder, from which every file that is read is added to `inputs`.
+    pub fn listing_in(&self, inputs: Arc<Inputs>) -> Self {
+        Self { path: self.path.clone(), inputs: Some(inputs), role: Some(Role::Other) }
+    }
+
+    /// Another folder within the same run.
+    pub fn moved_to(&self, path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..self.clone() }
+    }
+
+    /// For reading files that a message would call by this role.
+    pub fn reading(&self, role: Role) -> Self {
+        Self { role: Some(role), ..self.clone() }
+    }
+
+    /// For reading files that may turn out to be of no use. Those that are used need [`Self::add_input`].
+    pub fn probing(&self) -> Self {
+        Self { role: None, ..self.clone() }
+    }
+
+    /// Protects a file from being written by this run.
+    pub fn add_input(&self, typed: impl AsRef<Path>, role: Role) {
+        if let Some(inputs) = &self.inputs {
+            inputs.add(self.resolve(typed), role);
+        }
+    }
+
+    pub fn inputs(&self) -> Arc<Inputs> {
+        self.inputs.clone().unwrap_or_default()
     }
 
     /// It is empty for the current folder.
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
     /// The path by which this process reaches `typed`. An empty one stands for the base itself.
     pub fn resolve(&self, typed: impl AsRef<Path>) -> PathBuf {
-        self.0.join(typed)
+        self.path.join(typed)
     }
 
     /// As [`BaseFolder::resolve`], but an empty path names no file, as it names none to the system.
@@ -47,19 +86,21 @@ impl BaseFolder {
 
     /// The absolute path of `typed`. Links in the base are followed, as they are in a working directory.
     pub fn absolute(&self, typed: impl AsRef<Path>) -> std::io::Result<PathBuf> {
-        let real_base = self.0.canonicalize().map_or_else(|_| self.clone(), Self);
+        let real_base = self.path.canonicalize().map_or_else(|_| self.clone(), Self::new);
         std::path::absolute(real_base.resolve_file(typed.as_ref()))
     }
 
     /// A whole file of at most `limit` bytes. The caller puts the file's name in front of an error.
     pub fn read_bytes(&self, typed: impl AsRef<Path>, limit: u64) -> Result<Vec<u8>> {
         let typed = typed.as_ref();
+        self.add_read_file(typed);
         decode::read_bytes(&self.resolve_file(typed), limit).map_err(|error| error.about(file_subject(typed)))
     }
 
     /// A whole text file of at most `limit` bytes. The caller puts the file's name in front of an error.
     pub fn read_text(&self, typed: impl AsRef<Path>, limit: u64, remarks: &mut Remarks) -> Result<String> {
         let typed = typed.as_ref();
+        self.add_read_file(typed);
         decode::read_text(&self.resolve_file(typed), limit, remarks).map_err(|error| error.about(file_subject(typed)))
     }
 
@@ -68,6 +109,12 @@ impl BaseFolder {
         let typed = typed.as_ref();
         let text = self.read_text(typed, limits::DOCUMENT_BYTES, &mut Remarks::default());
         text.map_err(|error| error.context(format_args!("cannot read `{}`", typed.display())))
+    }
+
+    fn add_read_file(&self, typed: &Path) {
+        if let Some(role) = self.role {
+            self.add_input(typed, role);
+        }
     }
 }
 

@@ -6,17 +6,20 @@ use std::path::{Component, Path, PathBuf};
 
 use pcgkit_core::{Error, Result, bail_about, suggest};
 
-use super::{BaseFolder, file_subject};
+use super::links::real_path;
+use super::{BaseFolder, file_subject, pattern, write};
 
 /// Names of text files that are for people.
 const DOCUMENTS: [&str; 9] =
     ["readme", "read me", "license", "licence", "copying", "changelog", "credits", "notes", "legend"];
 
-/// What a folder holds, in natural order.
+/// What a folder holds, in natural order, apart from pcgkit's own bookkeeping.
 #[derive(Debug, Default)]
 pub struct Listing {
     pub files: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
+    /// Those of the files and folders that are links.
+    pub links: HashSet<PathBuf>,
 }
 
 impl Listing {
@@ -30,7 +33,14 @@ impl Listing {
         for entry in fs::read_dir(base.resolve(folder).join(".")).map_err(unreadable)? {
             let entry = entry.map_err(unreadable)?;
             let path = folder.join(entry.file_name());
-            if entry.file_type().is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && base.is_dir(&path))) {
+            if write::is_bookkeeping(&path) {
+                continue;
+            }
+            let kind = entry.file_type().map_err(unreadable)?;
+            if kind.is_symlink() {
+                listing.links.insert(path.clone());
+            }
+            if kind.is_dir() || (kind.is_symlink() && base.is_dir(&path)) {
                 listing.folders.push(path);
             } else {
                 listing.files.push(path);
@@ -39,6 +49,32 @@ impl Listing {
         sort(&mut listing.files);
         sort(&mut listing.folders);
         Ok(listing)
+    }
+}
+
+/// The files that have been taken, so that none is taken again under another name.
+#[derive(Default)]
+pub struct SeenFiles(HashSet<PathBuf>);
+
+impl SeenFiles {
+    /// Whether this is the first path to its file.
+    pub fn insert(&mut self, file: &Path, base: &BaseFolder) -> bool {
+        self.0.insert(real_path(&base.resolve(file)))
+    }
+
+    /// Takes out of the listing of `folder` the files that have been seen, and returns them. A link gives way to its file.
+    pub fn remove_repeats(&mut self, listing: &mut Listing, folder: &Path, base: &BaseFolder) -> Vec<PathBuf> {
+        let real_folder = real_path(&base.resolve(folder));
+        let Listing { files, links, .. } = listing;
+        let is_repeated_file = |file: &mut PathBuf| {
+            let is_link = !links.is_empty() && links.contains(file);
+            !is_link && !self.0.insert(real_folder.join(file.file_name().unwrap_or_default()))
+        };
+        let mut repeats: Vec<PathBuf> = files.extract_if(.., is_repeated_file).collect();
+        if !links.is_empty() {
+            repeats.extend(files.extract_if(.., |file| links.contains(file) && !self.insert(file, base)));
+        }
+        repeats
     }
 }
 
@@ -56,7 +92,7 @@ pub fn expand(path: &Path, base: &BaseFolder) -> Result<Vec<PathBuf>> {
     if !is_pattern(&text) {
         bail_about!(file_subject(path), "there is no file or folder `{text}`{}", similar_path(path, base));
     }
-    let mut paths = matches(path, base).map_err(|error| error.about(file_subject(path)))?;
+    let mut paths = pattern::matches(path, base).map_err(|error| error.about(file_subject(path)))?;
     if paths.is_empty() {
         bail_about!(file_subject(path), "no file matches `{text}`");
     }
@@ -64,33 +100,10 @@ pub fn expand(path: &Path, base: &BaseFolder) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// The paths that match a pattern. They are relative to the base if the pattern is.
-fn matches(pattern: &Path, base: &BaseFolder) -> Result<Vec<PathBuf>> {
-    // `glob` drops a `.` at the start, so the paths that it finds would not begin with such a base.
-    let mut prefix = PathBuf::new();
-    if pattern.is_relative() {
-        prefix.extend(base.path().components().filter(|&part| part != Component::CurDir));
-    }
-    let as_typed = |found: &Path| found.strip_prefix(&prefix).unwrap_or(found).to_owned();
-
-    // Brackets in the name of a folder that exists are no wildcards.
-    let known = pattern.ancestors().find(|folder| base.is_dir(folder)).unwrap_or(Path::new(""));
-    let escaped = glob::Pattern::escape(&prefix.join(known).to_string_lossy());
-    let whole = Path::new(&escaped).join(pattern.strip_prefix(known).unwrap_or(pattern));
-    let found = glob::glob(&whole.to_string_lossy()).map_err(|error| {
-        Error::new(format_args!("`{}` is no file and no valid pattern: {}", pattern.display(), error.msg))
-    })?;
-    let unreadable = |error: glob::GlobError| {
-        let folder = as_typed(error.path());
-        Error::new(format_args!("attempting to read `{}` resulted in an error: {}", folder.display(), error.error()))
-    };
-    found.map(|path| Ok(as_typed(&path.map_err(unreadable)?))).collect()
-}
-
 /// The end of a message about a path that does not exist: a neighbour with nearly that name, if there is one.
 pub fn similar_path(path: &Path, base: &BaseFolder) -> String {
     let folder = folder_of(path);
-    let Listing { files, folders } = Listing::of(folder, base).unwrap_or_default();
+    let Listing { files, folders, .. } = Listing::of(folder, base).unwrap_or_default();
     let names: Vec<String> = files.iter().chain(&folders).map(|path| name(path)).collect();
     let nearest = suggest::nearest(&name(path), names.iter().map(String::as_str));
     nearest.map(|name| format!("; did you mean `{}`?", folder.join(name).display())).unwrap_or_default()

@@ -13,6 +13,9 @@ use tempfile::{Builder, TempDir};
 
 use crate::lock::lock;
 
+/// How the names of temporary files start in a user's folder.
+pub const HIDDEN_PREFIX: &str = ".pcgkit-";
+
 static EXISTING: Mutex<Existing> = Mutex::new(Existing { paths: BTreeSet::new(), is_ending: false });
 /// Held for reading by each step that must not be interrupted.
 static STEPS: RwLock<()> = RwLock::new(());
@@ -34,6 +37,15 @@ impl Temporary {
         Ok(existing.add(TempDir::with_prefix("pcgkit-")?.keep()))
     }
 
+    /// A hidden folder in `folder`, for files that are to be moved there.
+    pub fn folder_in(folder: &Path) -> io::Result<Self> {
+        let mut existing = existing_unless_ending();
+        // Made by hand, since an error of `TempDir` would name a folder that the user has never seen.
+        let made = Builder::new().prefix(HIDDEN_PREFIX).make_in(folder, |path| fs::create_dir(path))?;
+        let ((), path) = made.keep()?;
+        Ok(existing.add(path))
+    }
+
     /// A file in the system's temporary folder, whose name ends in `suffix`.
     pub fn file(suffix: &str) -> io::Result<(Self, File)> {
         let mut existing = existing_unless_ending();
@@ -45,7 +57,8 @@ impl Temporary {
     pub fn file_in(folder: &Path) -> io::Result<(Self, File)> {
         let mut existing = existing_unless_ending();
         // Made by hand, since a plain temporary file would be readable by its owner alone.
-        let (file, path) = Builder::new().prefix(".pcgkit-").make_in(folder, |path| File::create_new(path))?.keep()?;
+        let (file, path) =
+            Builder::new().prefix(HIDDEN_PREFIX).make_in(folder, |path| File::create_new(path))?.keep()?;
         Ok((existing.add(path), file))
     }
 

@@ -23,7 +23,7 @@ impl Figure {
         }
     }
 
-    /// Writes it in the format that the path's extension names.
+    /// Writes it in the format that the path's extension names, in place of any file that is there.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let extension = path.extension().unwrap_or_default();
@@ -32,7 +32,7 @@ impl Figure {
         else {
             bail!("cannot tell the format of `{}`; end its name in .png, .svg or .pdf", path.display());
         };
-        write::save(path, &self.bytes(format)?)
+        write::replace(path, &self.bytes(format)?)
     }
 }
 

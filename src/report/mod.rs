@@ -6,10 +6,13 @@ mod format;
 mod gallery;
 mod html;
 mod item;
+pub(crate) mod outputs;
 mod public;
+mod save;
 pub(crate) mod spool;
 mod summary;
 mod table;
+mod unrecorded;
 mod verdict;
 
 use std::path::PathBuf;
@@ -19,6 +22,8 @@ use serde::Serialize;
 pub use self::figure::Figure;
 pub use self::format::Format;
 pub(crate) use self::item::{Item, Panel};
+pub(crate) use self::outputs::Outputs;
+pub(crate) use self::save::NewBaseline;
 pub(crate) use self::summary::{Block, shown, shown_interval, terminal_safe};
 pub use self::table::Table;
 pub(crate) use self::table::{Cell, cells};
@@ -33,7 +38,7 @@ pub(crate) const SCHEMA: u32 = 1;
 pub(crate) type Drawing = Box<dyn Fn() -> pcgkit_plot::Figure + Send + Sync>;
 
 /// Writes a file that is too large to be held in memory.
-pub(crate) type Writing = Box<dyn Fn(&mut std::fs::File) -> std::io::Result<()> + Send + Sync>;
+pub(crate) type Writing = Box<dyn Fn(&mut (dyn std::io::Write + Send)) -> std::io::Result<()> + Send + Sync>;
 
 /// All that one command has to say: a summary, tables, JSON and figures.
 ///
@@ -65,8 +70,13 @@ pub struct Report {
     pub(crate) items: Vec<Item>,
     /// As `files`, but made while they are written.
     pub(crate) large_files: Vec<(String, Writing)>,
-    /// The names of those that people go on to edit. If one exists, nothing is written.
-    pub(crate) never_overwritten: Vec<String>,
+    /// The names of those `files` that are a saved world, labels or a model.
+    pub(crate) work_files: Vec<String>,
+    /// Whether its levels join those of the command's earlier run, which otherwise go.
+    pub(crate) adds_to_earlier_levels: bool,
+    /// All that any run of its command may write.
+    pub(crate) outputs: Outputs,
+    pub(crate) baselines: Vec<NewBaseline>,
     /// Files at paths of their own, outside any output folder. None may exist yet.
     pub(crate) new_files: Vec<(PathBuf, String)>,
     /// Where the paths inside its files start.
@@ -90,7 +100,10 @@ impl Report {
             tables: Vec::new(),
             figures: Vec::new(),
             files: Vec::new(),
-            never_overwritten: Vec::new(),
+            work_files: Vec::new(),
+            adds_to_earlier_levels: false,
+            outputs: Outputs::MAIN,
+            baselines: Vec::new(),
             sections: Vec::new(),
             items: Vec::new(),
             large_files: Vec::new(),
@@ -123,6 +136,12 @@ impl Report {
 
     pub(crate) fn add_file(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         self.files.push((name.into(), bytes.into()));
+    }
+
+    /// Adds a saved world, labels or a model. Whatever has its name is kept, even if pcgkit wrote it.
+    pub(crate) fn add_work_file(&mut self, name: &str, bytes: impl Into<Vec<u8>>) {
+        self.add_file(name, bytes);
+        self.work_files.push(name.into());
     }
 
     /// The JSON report, with the inputs, the warnings and the result.

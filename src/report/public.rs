@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use pcgkit_core::{suggest, words};
 
 use super::{Cell, Figure, Format, Report, Table, csv};
+use crate::io::write::Saved;
 use crate::{Error, Result, bail};
 
 impl Report {
@@ -65,8 +66,14 @@ impl Report {
 
     /// Writes all that the command line would with `--out` and `--format`, and returns the paths.
     ///
-    /// A blessed baseline and the files of `init` go to the places that their options name.
+    /// As there, a file in the way that pcgkit did not write is kept under another name, and stale files of an earlier
+    /// run are removed. A blessed baseline and the files of `init` go to the places that their options name.
     pub fn save(&self, folder: impl AsRef<Path>, formats: &[Format]) -> Result<Vec<PathBuf>> {
+        Ok(self.save_with_notes(folder, formats)?.written)
+    }
+
+    /// As [`Report::save`], and also tells what was kept or removed.
+    pub fn save_with_notes(&self, folder: impl AsRef<Path>, formats: &[Format]) -> Result<Saved> {
         for format in formats {
             format.check()?;
         }

@@ -6,11 +6,13 @@ use std::sync::Arc;
 
 use pcgkit_core::words;
 
+use super::clashes::Destination;
 use super::definition::AnyOptions;
 use super::programs::SourceHints;
 use super::{Arguments, CommandOptions, Job, Sharding};
 use crate::commands::shared::expression::Name;
 use crate::commands::shared::options::{MeasureArgs, SourceArgs};
+use crate::commands::shared::values;
 use crate::io::BaseFolder;
 use crate::io::config::Config;
 use crate::progress::{Progress, Stage};
@@ -48,6 +50,8 @@ pub(crate) struct Context {
     pub hints: SourceHints,
     /// Stand in for the command's sources, in order. The live page keeps its workers running with these.
     pub open_already: Option<Vec<Source>>,
+    /// Where each command that has been prepared will have its files.
+    pub(super) destinations: Vec<Destination>,
     /// The notes so far, since a study may open one source many times.
     noted: HashSet<String>,
     /// Every source so far, kept for the warnings that they gather.
@@ -84,6 +88,7 @@ impl Context {
             hints: SourceHints::of(&arguments),
             arguments,
             open_already: None,
+            destinations: Vec::new(),
             noted: HashSet::new(),
             opened: Vec::new(),
         }
@@ -106,9 +111,17 @@ impl Context {
 
     pub(super) fn prepare_options(&mut self, arguments: Arguments, options: AnyOptions) -> Result<Prepared> {
         self.begin(&arguments);
+        if options.writes_report
+            && let Some(folder) = self.out.clone()
+        {
+            self.destinations.push(Destination { folder, command: arguments.definition });
+        }
         let first_source = self.opened.len();
         let job = (options.prepare)(self)?;
         let sources = self.opened[first_source..].to_vec();
+        if let Some(note) = note_on_unused_samples(&arguments, &sources) {
+            self.observer.note(&note);
+        }
         Ok(Prepared { arguments, sharding: options.sharding, job, sources, base: self.base().clone() })
     }
 
@@ -136,7 +149,7 @@ impl Context {
     pub fn start_paths_beside(&mut self, file: &Path) -> Result<String> {
         if let Some(folder) = file.parent().filter(|folder| !folder.as_os_str().is_empty()) {
             let folder = self.base().resolve(folder).canonicalize()?;
-            self.registry.base = BaseFolder::new(&folder);
+            self.registry.base = self.base().moved_to(&folder);
             self.paths_start_in = Some(folder);
         }
         Ok(file.file_name().unwrap_or_default().to_string_lossy().into())
@@ -226,6 +239,29 @@ impl Context {
             self.observer.urgent_note(&note);
         }
     }
+}
+
+/// `--samples` is for generators, so without one it does nothing.
+fn note_on_unused_samples(arguments: &Arguments, sources: &[Source]) -> Option<String> {
+    let asked = values::whole(arguments.texts("samples").first()?).ok()?;
+    // A report that is repeated gives even the default, which can mislead only if there is more to read than that.
+    let is_default = !arguments.changed_inputs().contains_key("samples");
+    let mut wholes = Vec::new();
+    for source in sources {
+        let (count, noun) = match source {
+            Source::Generator(_) => return None,
+            Source::Corpus(corpus) => (corpus.ids.len(), "level"),
+            Source::Table(table) => (table.status.len(), "row"),
+        };
+        if count > asked || (count < asked && !is_default) {
+            wholes.push(format!("all {} of {}", words::count(count, noun), source.name()));
+        }
+    }
+    wholes.dedup();
+    if wholes.is_empty() || !arguments.has("samples") {
+        return None;
+    }
+    Some(format!("--samples is only for generators; {} are read", words::list(wholes)))
 }
 
 fn check_names_one_metric(source: &Source, name: &Name) -> Result<()> {

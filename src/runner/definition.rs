@@ -4,7 +4,7 @@ use clap::Args;
 use pcgkit_core::suggest;
 
 use super::{Arguments, Context, FromArguments, RunOptions};
-use crate::report::Report;
+use crate::report::{Outputs, Report};
 use crate::{Result, bail, commands};
 
 /// The words of the command line that are not among [`commands::ALL`].
@@ -20,6 +20,8 @@ pub(crate) trait CommandOptions: Args + FromArguments + 'static {
     /// The options whose values name its default folder, in this order. All others go into a hash.
     const NAMING: &[&str] = &["source", "param", "metric"];
     const RECORDING: Recording = Recording::Analysis;
+    /// All that it may write, so that an input under one of these names is refused before sampling.
+    const OUTPUTS: Outputs = Outputs::MAIN;
 
     fn sharding(&self) -> Sharding {
         Sharding::NeedsContent
@@ -78,6 +80,7 @@ pub(crate) struct Definition {
     pub name: &'static str,
     pub naming: &'static [&'static str],
     pub recording: Recording,
+    pub outputs: Outputs,
     add_options: fn(clap::Command) -> clap::Command,
     read: fn(&Arguments) -> Result<AnyOptions>,
 }
@@ -97,6 +100,7 @@ impl Definition {
             name: Options::NAME,
             naming: Options::NAMING,
             recording: Options::RECORDING,
+            outputs: Options::OUTPUTS,
             add_options: Options::augment_args,
             read: |arguments| {
                 let options: Options = arguments.read()?;

@@ -70,7 +70,9 @@ impl Command {
             let settings = RunSettings {
                 observer: Arc::new(notes.clone()),
                 out: None,
+                formats: Vec::new(),
                 named_out: None,
+                inputs: Arc::default(),
                 store: self.store.clone(),
                 shard: None,
                 rescue: None,

@@ -6,6 +6,7 @@
 
 mod arguments;
 mod blame;
+mod clashes;
 mod context;
 mod definition;
 mod library;

@@ -51,6 +51,7 @@ impl Arguments {
     /// Writes into a report how it was asked for.
     pub fn sign(&self, report: &mut Report) {
         report.command = self.definition.name.into();
+        report.outputs = self.definition.outputs;
         report.inputs = self.inputs();
         report.command_line = self.command_line();
         if report.title.is_empty() {

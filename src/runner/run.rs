@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::{Arguments, Context, Observer, Prepared, Sharding};
+use super::{Arguments, Context, Observer, Prepared, Sharding, clashes};
 use crate::commands::run::{SavedReport, saved_report_in};
-use crate::report::Report;
+use crate::io::inputs::Inputs;
+use crate::report::{Format, Report};
 use crate::sample::{Rescue, Shard, Store};
 use crate::source::catch_panic;
 use crate::{Error, Registry, Result, bail};
@@ -20,8 +21,12 @@ pub(crate) struct RunSettings {
     pub observer: Arc<dyn Observer>,
     /// Where the report will be saved, if the door knows that yet.
     pub out: Option<PathBuf>,
+    /// The formats in which it will be saved there.
+    pub formats: Vec<Format>,
     /// The folder that the user named for the report, if any.
     pub named_out: Option<PathBuf>,
+    /// Gets every file that the run reads.
+    pub inputs: Arc<Inputs>,
     pub store: Option<PathBuf>,
     pub shard: Option<Shard>,
     /// Where slow samples wait, if the door can save them when it is interrupted.
@@ -40,6 +45,7 @@ pub(crate) struct Run {
 impl Run {
     pub fn prepare(registry: &Registry, mut arguments: Arguments, settings: RunSettings) -> Result<Self> {
         let mut registry = registry.clone();
+        registry.base = registry.base.listing_in(settings.inputs.clone());
         let saved_report = saved_report_in(&arguments, &registry.base)?;
         let options = if let Some(saved) = &saved_report {
             arguments = saved.arguments()?;
@@ -58,6 +64,9 @@ impl Run {
         context.named_out = settings.named_out;
         let _preparing = context.progress().uncounted_stage("opening the sources");
         let command = context.prepare_options(arguments, options).inspect_err(|_| context.end_sampling())?;
+        if settings.shard.is_none() {
+            clashes::check(&context.destinations, &settings.formats, &settings.inputs)?;
+        }
         Ok(Self { context, command, writes_report, saved_report })
     }
 

@@ -8,7 +8,8 @@ use super::corpus::gather;
 use super::settings::{self, Setting};
 use super::table::{LongFile, Table, TableOptions};
 use super::{Corpus, MetricTable, Registry, Source, SourceOptions};
-use crate::io::paths::{self, Listing};
+use crate::io::inputs::Role;
+use crate::io::paths::{self, Listing, SeenFiles};
 use crate::io::{BaseFolder, Remarks, file_subject, in_file, limits};
 use crate::kinds::files::{Collection, CorpusOptions, TableFormat, is_table};
 use crate::kinds::{self, Kind};
@@ -175,9 +176,15 @@ impl Part {
         for (name, value) in &self.settings {
             options.set(name, value)?;
         }
+        let mut seen = SeenFiles::default();
         for path in paths::expand(&self.path, base)? {
             let files = if base.is_dir(&path) { tables_in(&path, base)? } else { vec![path] };
             for file in files {
+                if !seen.insert(&file, base) {
+                    table.remarks.note(format!("skipped {} (another name of a file that was read)", file.display()));
+                    continue;
+                }
+                base.add_input(&file, Role::Table);
                 if let Some(read) = long_file(&file, base).and_then(|long| table.read_long(&file, long, options)) {
                     read?;
                     continue;
@@ -197,8 +204,8 @@ impl Part {
 impl TableText {
     fn read(file: &Path, base: &BaseFolder) -> Result<Self> {
         let mut remarks = Remarks::default();
-        let text =
-            base.read_text(file, limits::COLLECTION_BYTES, &mut remarks).map_err(|error| in_file(error, file))?;
+        let text = base.probing().read_text(file, limits::COLLECTION_BYTES, &mut remarks);
+        let text = text.map_err(|error| in_file(error, file))?;
         Ok(Self { text, remarks })
     }
 }

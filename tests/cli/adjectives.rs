@@ -35,8 +35,8 @@ fn sampling_fills_space_and_never_overwrites_labels() {
     assert_eq!(folder.read("s/content/5.txt"), folder.read(&format!("g/{seed}.txt")));
 
     folder.write("s/labels.csv", "an afternoon's work");
-    folder.refuses(line, "never overwritten");
-    assert_eq!(folder.read("s/labels.csv"), "an afternoon's work");
+    assert!(folder.ok(line).stderr.contains("never overwritten"));
+    assert_eq!(folder.read("s/labels.csv.kept-1"), "an afternoon's work");
 }
 
 #[test]

@@ -102,17 +102,6 @@ fn every_command_has_a_man_page_with_its_options_and_examples() {
 }
 
 #[test]
-fn samples_of_an_earlier_run_that_stay_in_the_folder_are_named() {
-    let folder = Folder::new();
-    folder.ok("generate --samples 4 --format csv --out caves");
-    folder.ok("generate cave:isc=0.4 --samples 5 --format csv --out caves --strict");
-    folder.refuses(
-        "generate --samples 3 --format csv --out caves --strict",
-        "2 numbered files that this run did not make",
-    );
-}
-
-#[test]
 fn a_number_beyond_a_metrics_bounds_is_a_warning() {
     let folder = Folder::new();
     folder.refuses(

@@ -127,3 +127,26 @@ fn mistakes_in_a_source_are_explained() {
     folder.refuses("measure cave --legend zelad", "did you mean `zelda`?");
     folder.refuses("smoothness game", "a corpus of finished levels");
 }
+
+#[test]
+fn a_number_of_samples_that_has_no_effect_gets_a_note() {
+    let folder = Folder::new();
+    folder.ok("generate --samples 3 --format csv --out caves");
+    let notes = |line: &str| folder.ok(&format!("{line} --metric density --format csv")).stderr;
+    assert!(notes("measure caves --samples 2").contains("all 3 levels of caves are read"));
+    assert!(notes("range caves --samples 2").contains("all 3"));
+    assert!(!notes("measure caves").contains("--samples"));
+    assert!(!notes("range caves cave --samples 5").contains("--samples"));
+}
+
+#[test]
+fn levels_in_json_are_not_named_as_skipped_legends() {
+    let folder = Folder::new();
+    for name in ["a/0.json", "a/1.json", "top.json"] {
+        folder.write(name, r##"{"rows": ["#.", ".#"]}"##);
+    }
+    for source in ["a", "a/0.json"] {
+        let notes = folder.ok(&format!("measure {source} --metric density --format json --out a")).stderr;
+        assert!(!notes.contains("no legend)"), "{notes}");
+    }
+}

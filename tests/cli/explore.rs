@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 
 use crate::run::Folder;
 
-struct Server {
+pub struct Server {
     child: Child,
     host: String,
     token: String,
 }
 
 impl Server {
-    fn start(folder: &Folder, options: &str) -> Self {
+    pub fn start(folder: &Folder, options: &str) -> Self {
         let mut command = folder.command(&format!("explore {options} --no-open --out saved"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -41,19 +41,19 @@ impl Server {
     }
 
     /// The last line of the answer.
-    fn ask(&self, route: &str, body: Value) -> Value {
+    pub fn ask(&self, route: &str, body: Value) -> Value {
         serde_json::from_str(&BufReader::new(self.post(route, &body)).lines().last().unwrap().unwrap()).unwrap()
     }
 
     #[track_caller]
-    fn result(&self, route: &str, body: Value) -> Value {
+    pub fn result(&self, route: &str, body: Value) -> Value {
         let mut answer = self.ask(route, body);
         assert!(answer["error"].is_null(), "{answer}");
         answer["result"].take()
     }
 
     #[track_caller]
-    fn refuses(&self, route: &str, body: Value, expected: &str) {
+    pub fn refuses(&self, route: &str, body: Value, expected: &str) {
         let answer = self.ask(route, body);
         assert!(answer["error"].as_str().is_some_and(|error| error.contains(expected)), "{answer}");
     }

@@ -33,3 +33,4 @@ mod stored;
 mod study;
 mod syntax;
 mod tables;
+mod writing;

@@ -172,5 +172,8 @@ fn an_analysis_looks_for_files_in_the_way_in_its_own_folder() {
     folder.write("project/labels.csv", "mine");
     let line = "run project/study.toml --out project --format csv";
     assert!(folder.ok(line).stdout.contains("project/01-adjectives-sample/labels.csv"));
-    folder.refuses(line, "study.toml:1:1: `project/01-adjectives-sample/labels.csv` exists");
+    folder.write("project/01-adjectives-sample/labels.csv", "filled in");
+    folder.ok(line);
+    assert_eq!(folder.read("project/01-adjectives-sample/labels.csv.kept-1"), "filled in");
+    assert_eq!(folder.read("project/labels.csv"), "mine");
 }

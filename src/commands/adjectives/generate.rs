@@ -8,6 +8,7 @@ use crate::commands::shared::options::SourceArgs;
 use crate::commands::shared::report::KeptContent;
 use crate::commands::shared::values;
 use crate::io::BaseFolder;
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, starts_program};
 use crate::sample::Plan;
 use crate::source::settings;
@@ -47,6 +48,7 @@ pub(crate) struct Options {
 impl CommandOptions for Options {
     const NAME: &str = "adjectives generate";
     const NAMING: &[&str] = &["model", "description"];
+    const OUTPUTS: Outputs = Outputs { tables: &["", "words"], figures: &[""], files: &[Outputs::LEVELS] };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let model = open_model(&self.model, context.base())?;

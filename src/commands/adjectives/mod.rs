@@ -16,6 +16,7 @@ use pcgkit_core::{bail_option, suggest};
 use self::method::{Model, WordNet};
 use self::report::MODEL_FILE;
 use crate::Result;
+use crate::io::inputs::Role;
 use crate::io::{BaseFolder, Remarks, limits};
 use crate::runner::{Entry, Group};
 
@@ -55,7 +56,7 @@ pub(crate) fn open_model(name: &str, base: &BaseFolder) -> Result<Model> {
             path.display()
         );
     }
-    let text = base.read_text(&path, limits::DOCUMENT_BYTES, &mut Remarks::default());
+    let text = base.reading(Role::Model).read_text(&path, limits::DOCUMENT_BYTES, &mut Remarks::default());
     text.and_then(|text| Model::from_json(&text)).map_err(|error| error.context(path.display()).about_option("model"))
 }
 

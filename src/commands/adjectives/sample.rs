@@ -9,7 +9,7 @@ use super::report::LABELS_FILE;
 use crate::commands::shared::options::SourceArgs;
 use crate::commands::shared::report::KeptContent;
 use crate::commands::shared::{check_range, defaults, values};
-use crate::io::write;
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::source::settings;
 use crate::{ParamRange, Result, Sampler};
@@ -43,6 +43,8 @@ pub(crate) struct Options {
 
 impl CommandOptions for Options {
     const NAME: &str = "adjectives sample";
+    const OUTPUTS: Outputs =
+        Outputs { tables: &[], figures: &["", "#"], files: &[LABELS_FILE, "pictures/#.png", "content/#.*"] };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         check_range("samples", self.samples, 1..=MOST_SAMPLES)?;
@@ -55,9 +57,6 @@ impl CommandOptions for Options {
             words.push(word);
         }
         let labels = context.out.clone().unwrap_or_default().join(LABELS_FILE);
-        if context.out.is_some() {
-            write::check_absent(&labels)?;
-        }
         let generator = context.source(&self.source, &self.sources)?.into_generator()?;
         let varied = generator.randomized(&self.param)?;
         let sampler = Sampler::without_metrics(&generator, context.sampling(&self.sources, None));

@@ -9,6 +9,7 @@ use super::{open_wordnet, report};
 use crate::commands::shared::defaults;
 use crate::commands::shared::options::SourceArgs;
 use crate::io::BaseFolder;
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::{GeneratorSource, ParamRange, Result};
 
@@ -65,6 +66,7 @@ pub(crate) struct Trainer {
 
 impl CommandOptions for Options {
     const NAME: &str = "adjectives train";
+    const OUTPUTS: Outputs = Outputs { files: &[report::MODEL_FILE], ..Outputs::MAIN };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let trainer = self.open(context)?;

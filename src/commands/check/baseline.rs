@@ -4,9 +4,12 @@ use std::path::Path;
 
 use pcgkit_core::bail_about;
 
-use crate::io::{BaseFolder, file_subject};
+use crate::commands::shared::report::samples::HEAD;
+use crate::io::delimited::Delimited;
+use crate::io::inputs::Role;
+use crate::io::{BaseFolder, Remarks, file_subject, limits};
 use crate::sample::Sampling;
-use crate::{Registry, Result, Samples, Source, Survey};
+use crate::{Error, Registry, Result, Samples, Source, Survey, bail};
 
 pub(super) struct StoredBaseline {
     pub samples: Samples,
@@ -25,6 +28,7 @@ pub(super) fn read(
     if !base.is_file(path) {
         bail_about!(file_subject(path), "there is no baseline `{name}`; the same command with `--bless` writes it");
     }
+    base.add_input(path, Role::Baseline);
     let registry = Registry { base: base.clone(), ..Registry::builtin() };
     let mut source = registry.open(&format!("table:{name}")).map_err(|error| error.about(file_subject(path)))?;
     if let Source::Table(table) = &mut source {
@@ -40,15 +44,42 @@ pub(super) fn metrics_to_bless(path: &Path, base: &BaseFolder, source: &Source) 
     if base.is_dir(path) {
         bail_about!(file_subject(path), "`{}` is a folder; a baseline is a CSV file", path.display());
     }
+    base.add_input(path, Role::NewBaseline);
     let mut kept = Vec::new();
-    if base.resolve(path).metadata().is_ok_and(|file| file.len() > 0) {
-        // Reading it first also keeps a slip of the hand from overwriting some other file.
-        let old = read(path, base, &[], None)
-            .map_err(|error| error.context(format_args!("`{}` is no baseline, so it is left alone", path.display())))?;
+    if base.resolve(path).metadata().is_ok_and(|file| file.len() > 0 || !file.is_file()) {
+        let old = read_to_replace(path, base).map_err(|error| {
+            let name = path.display();
+            let way_out = "name another file with --baseline, or delete this one";
+            Error::new(format_args!("`{name}` is no baseline, so it is left alone: {error}; {way_out}"))
+                .about(file_subject(path))
+        })?;
         kept.extend(old.samples.metrics().iter().map(|spec| spec.name.clone()));
         kept.retain(|name| source.needs_program_for(name) || Survey::new(source, &[name]).is_ok());
     }
     Ok(if kept.is_empty() { source.default_metrics() } else { kept })
+}
+
+/// Any table can be compared with, but only one that is laid out as `--bless` writes it may be replaced.
+fn read_to_replace(path: &Path, base: &BaseFolder) -> Result<StoredBaseline> {
+    // The old baseline is no input, since replacing it is what was asked for.
+    let base = BaseFolder::new(base.path());
+    let columns = columns_of(path, &base)?;
+    if !HEAD.iter().all(|needed| columns.iter().any(|column| column == needed)) {
+        bail!("it does not have the columns `id`, `seed` and `status`");
+    }
+    read(path, &base, &[], None)
+}
+
+/// Whether the old baseline has a column, other than a parameter's, that is not among the `new` ones.
+pub(super) fn has_other_columns(path: &Path, base: &BaseFolder, new: &[String]) -> bool {
+    let old = columns_of(path, &base.probing()).unwrap_or_default();
+    old.iter().any(|column| !column.starts_with("param.") && !new.contains(column))
+}
+
+fn columns_of(path: &Path, base: &BaseFolder) -> Result<Vec<String>> {
+    let text = base.read_text(path, limits::COLLECTION_BYTES, &mut Remarks::default())?;
+    let header = Delimited::new(&text).rows().next().transpose()?;
+    Ok(header.map(|row| row.cells().map(String::from).collect()).unwrap_or_default())
 }
 
 /// Refuses a column of a baseline that would start a program, unless it is among the metrics that the user has `named`.

@@ -12,10 +12,12 @@ use std::path::PathBuf;
 use pcgkit_core::bail_option;
 
 use self::prepared::Check;
+pub(crate) use self::report::VERDICT_FILES;
 use self::report::{Findings, report};
 use crate::commands::shared::options::MeasureArgs;
 use crate::commands::shared::values;
 use crate::io::config::{FILE_NAME, Node};
+use crate::report::Outputs;
 use crate::runner::{
     Arguments, CommandOptions, Context, Definition, FromArguments, Job, Sharding, each_of, place_in_table,
 };
@@ -68,6 +70,7 @@ pub(crate) struct Options {
 
 impl CommandOptions for Options {
     const NAME: &str = "check";
+    const OUTPUTS: Outputs = Outputs { tables: &[""], figures: &["", "#"], files: &VERDICT_FILES };
 
     fn sharding(&self) -> Sharding {
         Sharding::Possible

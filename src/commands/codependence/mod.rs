@@ -9,6 +9,7 @@ use self::method::{CodependenceOptions, ParamChange, codependence};
 use self::report::report;
 use crate::commands::shared::defaults;
 use crate::commands::shared::options::{MeasureArgs, SweepArgs};
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 use crate::{Result, Sampler};
 
@@ -42,6 +43,11 @@ pub(crate) struct Options {
 
 impl CommandOptions for Options {
     const NAME: &str = "codependence";
+    const OUTPUTS: Outputs = Outputs {
+        tables: &["", "pairs", "highlight"],
+        figures: &["", "strongest", "surface", "slices", "samples"],
+        files: &[],
+    };
 
     fn sharding(&self) -> Sharding {
         Sharding::Possible

@@ -10,6 +10,7 @@ use crate::Result;
 use crate::commands::shared::comparison::ComparedSources;
 use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
 use crate::commands::shared::values;
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 
 /// The side of the patterns that `--tile-kl` compares.
@@ -58,6 +59,7 @@ pub(crate) struct Options {
 impl CommandOptions for Options {
     const NAME: &str = "edistance";
     const NAMING: &[&str] = &["reference", "candidates", "metric"];
+    const OUTPUTS: Outputs = Outputs { tables: &["", "metrics"], figures: &[""], files: &["edistance.tex"] };
 
     fn sharding(&self) -> Sharding {
         Sharding::Possible

@@ -2,17 +2,12 @@
 
 mod report;
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-
-use pcgkit_core::{bail_option, words};
+use pcgkit_core::bail_option;
 
 use crate::commands::shared::options::SourceArgs;
 use crate::commands::shared::report::KeptContent;
 use crate::commands::shared::{defaults, values};
-use crate::io::BaseFolder;
-use crate::io::paths::{self, Listing};
-use crate::report::Report;
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::sample::Plan;
 use crate::{Result, Sampler};
@@ -43,6 +38,7 @@ pub(crate) struct Options {
 
 impl CommandOptions for Options {
     const NAME: &str = "generate";
+    const OUTPUTS: Outputs = Outputs { files: &[Outputs::LEVELS, report::LEGEND_FILE], ..Outputs::MAIN };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         if self.samples > MOST_FILES {
@@ -60,31 +56,12 @@ impl CommandOptions for Options {
         } else {
             sampler.plan(vec![generator.values().into()], 0..self.samples as u64)
         };
-        let out = context.out.clone();
         Ok(Box::new(move || {
             let (samples, content) = KeptContent::make(&sampler, plan, report::MOST_PICTURES)?;
             let mut report = report::report(samples, content, is_replay)?;
-            if !is_replay
-                && let Some(folder) = &out
-                && let Some(warning) = left_behind(folder, &report)
-            {
-                report.warnings.push(warning);
-            }
+            // Seeds are replayed one after another to collect their levels.
+            report.adds_to_earlier_levels = is_replay;
             Ok(report)
         }))
     }
-}
-
-/// A warning if the folder keeps samples of an earlier run, which would be read as one corpus with the new ones.
-fn left_behind(folder: &Path, report: &Report) -> Option<String> {
-    let new: HashSet<&str> = report.files.iter().map(|(name, _)| name.as_str()).collect();
-    let is_old = |path: &&PathBuf| paths::stem(path).parse::<u32>().is_ok() && !new.contains(&*paths::name(path));
-    let files = Listing::of(folder, &BaseFolder::default()).ok()?.files;
-    let old: Vec<&PathBuf> = files.iter().filter(is_old).collect();
-    Some(format!(
-        "`{}` also holds {} that this run did not make, from {} on; delete them before you analyse the folder",
-        folder.display(),
-        words::count(old.len(), "numbered file"),
-        paths::name(old.first()?),
-    ))
 }

@@ -11,6 +11,7 @@ use crate::sample::Tally;
 use crate::{Result, Samples};
 
 pub(crate) const MOST_PICTURES: usize = 64;
+pub(crate) const LEGEND_FILE: &str = "generate-legend.json";
 
 /// With `by_seed`, a sample's id is its seed.
 pub(crate) fn report(samples: Samples, content: Vec<KeptContent>, by_seed: bool) -> Result<Report> {
@@ -50,7 +51,7 @@ pub(crate) fn report(samples: Samples, content: Vec<KeptContent>, by_seed: bool)
         report.say(text.lines().map(|line| format!("  {line}\n")).collect::<String>());
     }
     if let Some(legend) = legend {
-        report.add_file("generate-legend.json", legend);
+        report.add_file(LEGEND_FILE, legend);
     }
     report.say(format!("Generated {} of {}.", words::count(made, "sample"), samples.name()));
 

@@ -9,6 +9,7 @@ use pcgkit_core::{bail_option, words};
 
 use self::starters::{Language, Starter};
 use crate::Result;
+use crate::io::write;
 use crate::report::Report;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Recording};
 use crate::source::settings::shell_word;
@@ -49,7 +50,7 @@ impl CommandOptions for Options {
         let config = format!("version = 1\n\n[sources.mine]\nsource = \"exec:{}\"\n", starter.exec);
         files.push((folder.join("pcgkit.toml"), config));
 
-        let taken = files.iter().filter(|(path, _)| path.symlink_metadata().is_ok());
+        let taken = files.iter().filter(|(path, text)| path.symlink_metadata().is_ok() && !write::holds(path, text));
         let taken = words::list(taken.map(|(path, _)| format!("`{}`", path.display())));
         if !taken.is_empty() {
             bail_option!(

@@ -10,6 +10,7 @@ use self::method::kde;
 use self::report::report;
 use crate::Result;
 use crate::commands::shared::comparison::DensityArgs;
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 
 const EXAMPLES: &str = "\
@@ -29,6 +30,7 @@ pub(crate) struct Options {
 impl CommandOptions for Options {
     const NAME: &str = "kde";
     const NAMING: &[&str] = &["sources", "metric"];
+    const OUTPUTS: Outputs = Outputs { tables: &["", "grid", "pairs", "overlap"], ..Outputs::MAIN };
 
     fn sharding(&self) -> Sharding {
         Sharding::Possible

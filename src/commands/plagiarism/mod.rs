@@ -10,6 +10,7 @@ use self::method::{PartAlign, PartShape, PartSize, PlagiarismOptions, plagiarism
 use crate::Result;
 use crate::commands::shared::options::{SizeArgs, SourceArgs};
 use crate::commands::shared::values::{self, name_in, one_of};
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::sample::LevelSet;
 
@@ -78,6 +79,11 @@ enum Side {
 impl CommandOptions for Options {
     const NAME: &str = "plagiarism";
     const NAMING: &[&str] = &["reference", "candidate"];
+    const OUTPUTS: Outputs = Outputs {
+        tables: &["", "criteria", "references", "exemplar", "duplicates"],
+        figures: &["", "lengths"],
+        files: &[],
+    };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let options = self.options()?;

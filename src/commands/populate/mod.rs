@@ -7,10 +7,10 @@ pub(crate) mod world_options;
 
 use pcgkit_world::{Design, Society};
 
-use self::report::report;
+use self::report::{GRAPHML_FILE, STATE_FILE, report};
 pub(crate) use self::world_options::{OpenWorld, WorldOptions};
 use crate::Result;
-use crate::report::Report;
+use crate::report::{Outputs, Report};
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::source::population::{DEFAULT_WORLD, design_text};
 
@@ -58,6 +58,11 @@ pub(crate) struct Options {
 impl CommandOptions for Options {
     const NAME: &str = "populate";
     const NAMING: &[&str] = &["world"];
+    const OUTPUTS: Outputs = Outputs {
+        tables: &["settlements", "settlement-relations", "characters", "relations", "fitness"],
+        figures: &["", "fitness", "yields"],
+        files: &[STATE_FILE, GRAPHML_FILE],
+    };
 
     fn writes_report(&self) -> bool {
         !self.print_design

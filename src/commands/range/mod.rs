@@ -9,6 +9,7 @@ use self::report::report;
 use crate::commands::shared::comparison::{ComparedSources, SetsArgs};
 use crate::commands::shared::options::RandomArgs;
 use crate::commands::shared::values;
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 use crate::{ParamRange, Result, Samples, Survey, bail};
 
@@ -47,6 +48,11 @@ pub(crate) struct Sets {
 impl CommandOptions for Options {
     const NAME: &str = "range";
     const NAMING: &[&str] = &["sources", "param", "metric"];
+    const OUTPUTS: Outputs = Outputs {
+        tables: &["", "pairs", "gallery", "samples", "samples-#"],
+        figures: &["", "gallery", "gallery-#"],
+        files: &[],
+    };
 
     fn sharding(&self) -> Sharding {
         Sharding::Possible

@@ -11,8 +11,8 @@ use self::mario::Originals;
 use crate::Result;
 use crate::commands::run;
 use crate::io::temporary::Temporary;
-use crate::io::{BaseFolder, write};
-use crate::report::Report;
+use crate::io::write;
+use crate::report::{Outputs, Report};
 use crate::runner::{Arguments, CommandOptions, Context, FromArguments, Job, Prepared, Recording};
 
 struct Paper {
@@ -65,6 +65,11 @@ impl CommandOptions for Options {
     const NAME: &str = "reproduce";
     const NAMING: &[&str] = &["paper"];
     const RECORDING: Recording = Recording::Study;
+    const OUTPUTS: Outputs = Outputs {
+        tables: &[""],
+        figures: &[],
+        files: &["reproduce.html", "reproduce-*.toml", "reproduce-levels/#.*", "reproduce-levels/generate-legend.json"],
+    };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let originals = Originals::find(self.levels.as_deref())?;
@@ -81,9 +86,9 @@ impl CommandOptions for Options {
         // can be repeated there.
         let scratch = Temporary::folder()?;
         for (name, bytes) in &files {
-            write::save(&scratch.path().join(name), bytes)?;
+            write::replace(&scratch.path().join(name), bytes)?;
         }
-        context.registry.base = BaseFolder::new(scratch.path());
+        context.registry.base = context.base().moved_to(scratch.path());
         context.paths_start_in = context.out.as_deref().map(std::path::absolute).transpose()?;
         let mut studies = Vec::new();
         for paper in papers {

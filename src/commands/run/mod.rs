@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 pub(crate) use self::saved_report::SavedReport;
 use crate::io::BaseFolder;
+use crate::report::Outputs;
 use crate::runner::{Arguments, CommandOptions, Context, FromArguments, Job, Recording, Sharding};
 use crate::{Result, study};
 
@@ -36,6 +37,7 @@ pub(crate) struct Options {
 impl CommandOptions for Options {
     const NAME: &str = "run";
     const RECORDING: Recording = Recording::Study;
+    const OUTPUTS: Outputs = Outputs { tables: &[], figures: &[], files: &["run.html"] };
 
     fn sharding(&self) -> Sharding {
         Sharding::Possible

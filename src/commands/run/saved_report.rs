@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
+use crate::io::inputs::Role;
 use crate::io::{BaseFolder, limits};
 use crate::report::{Report, SCHEMA};
 use crate::runner::{Arguments, Definition};
@@ -20,7 +21,7 @@ pub(crate) struct SavedReport {
     pub allow_exec: bool,
     #[serde(default, rename = "pcgkit")]
     version: String,
-    command: String,
+    pub command: String,
     inputs: Map<String, Json>,
     result: Option<Json>,
 }
@@ -32,7 +33,7 @@ impl SavedReport {
         if base.is_dir(path) {
             bail!("`{name}` is a folder; name a study or a JSON report");
         }
-        let text = base.read_text(path, limits::COLLECTION_BYTES, &mut Default::default());
+        let text = base.reading(Role::Report).read_text(path, limits::COLLECTION_BYTES, &mut Default::default());
         let text = text.map_err(|error| error.context(format_args!("cannot read `{name}`")))?;
         if !text.trim_start().starts_with('{') && path.extension().is_none_or(|extension| extension != "json") {
             return Ok(None);

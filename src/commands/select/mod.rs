@@ -9,6 +9,7 @@ use self::report::report;
 use crate::Result;
 use crate::commands::shared::comparison::ComparedSources;
 use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 
 const EXAMPLES: &str = "\
@@ -40,6 +41,7 @@ pub(crate) struct Options {
 impl CommandOptions for Options {
     const NAME: &str = "select";
     const NAMING: &[&str] = &["reference", "candidate", "metric"];
+    const OUTPUTS: Outputs = Outputs { tables: &["", "candidates", "references"], ..Outputs::MAIN };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let sets = ComparedSources::open(&[self.reference, self.candidate], self.size, &self.measure, context)?;

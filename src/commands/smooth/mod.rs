@@ -10,6 +10,7 @@ use self::method::{REFINE_POINTS, SmoothOptions, smooth};
 use self::report::report;
 use crate::commands::shared::options::{MeasureArgs, SweepArgs};
 use crate::commands::shared::{defaults, values};
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 use crate::{GeneratorSource, ParamRange, Result, Sampler};
 
@@ -41,6 +42,7 @@ pub(crate) struct Options {
 
 impl CommandOptions for Options {
     const NAME: &str = "smooth";
+    const OUTPUTS: Outputs = Outputs { files: &["smooth-lookup.json"], ..Outputs::MAIN };
 
     fn sharding(&self) -> Sharding {
         Sharding::Adaptive

@@ -10,6 +10,7 @@ use self::report::report;
 use crate::Result;
 use crate::commands::shared::options::{MeasureArgs, SweepArgs};
 use crate::commands::shared::{defaults, values};
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 
 /// The most points that `--refine` adds to each parameter.
@@ -49,6 +50,7 @@ pub(crate) struct Options {
 
 impl CommandOptions for Options {
     const NAME: &str = "smoothness";
+    const OUTPUTS: Outputs = Outputs { figures: &["", "scatter"], ..Outputs::MAIN };
 
     fn sharding(&self) -> Sharding {
         if self.refine {

@@ -11,6 +11,7 @@ use self::report::Colours;
 use crate::commands::shared::defaults;
 use crate::commands::shared::options::SourceArgs;
 use crate::commands::shared::values::{self, name_in, one_of};
+use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::{Result, bail};
 
@@ -103,6 +104,8 @@ fn parse_tile(text: &str) -> Result<[u32; 2]> {
 
 impl CommandOptions for Options {
     const NAME: &str = "syntax";
+    const OUTPUTS: Outputs =
+        Outputs { tables: &["", "advice", "vga", "axial"], figures: &["", "advice", "vga-*", "axial-*"], files: &[] };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         if let Some(option) = self.sources.metric_option.first() {

@@ -12,7 +12,7 @@ use crate::commands::adjectives::{describe, generate, train};
 use crate::explore::call::{Call, Settings};
 use crate::explore::session::{Named, lock};
 use crate::io::{BaseFolder, write};
-use crate::runner::Arguments;
+use crate::runner::{Arguments, CommandOptions};
 use crate::source::settings::{self, Setting, shell_word};
 use crate::{GeneratorSource, Result, Source, bail};
 
@@ -25,10 +25,12 @@ pub(super) fn trained(call: &Call, _: Nothing) -> Result<Json> {
     }
     let arguments = call.on_generator::<train::Options>(&generator)?.with("labels", labels.display())?;
     let (options, mut context) = call.read::<train::Options>(&arguments, vec![Source::Generator(generator)])?;
-    let training = options.open(&mut context)?.train()?;
+    let mut training = options.open(&mut context)?.train()?;
 
     let path = session.folder.join(MODEL_FILE);
-    write::save(&path, training.model.to_json().as_bytes())?;
+    let saved =
+        write::save_work(&session.folder, train::Options::NAME, MODEL_FILE, training.model.to_json().as_bytes())?;
+    training.warnings.extend(saved.notes);
     *lock(&session.model) = Some(Named { text: path.display().to_string(), value: Arc::new(training.model) });
     Ok(json!({
         "examples": training.examples,

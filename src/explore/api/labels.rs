@@ -1,7 +1,5 @@
 //! Labelling samples one by one. Each label is on disk before the page hears that it is.
 
-use std::fs::OpenOptions;
-use std::io::Write;
 use std::path::PathBuf;
 
 use serde::Deserialize;
@@ -74,8 +72,11 @@ pub(super) fn add(call: &Call, Label { set, seed, description }: Label) -> Resul
     // What training could not read must never reach the file.
     Labels::default().add(&generator, &description)?;
     let (header, mut line) = table(&generator, seed, &description)?;
+    if let Some(input) = call.session.base.inputs().index().find(&path) {
+        return Err(input.clash(&path, "the file to which this page adds labels"));
+    }
     if !path.exists() {
-        write::save(&path, &header)?;
+        write::create_all(&[(path.clone(), String::from_utf8_lossy(&header).into())])?;
     }
     let failed = |error| Error::new(format_args!("cannot add to `{}`: {error}", path.display()));
     let present = std::fs::read(&path).map_err(failed)?;
@@ -90,11 +91,7 @@ pub(super) fn add(call: &Call, Label { set, seed, description }: Label) -> Resul
     if !present.ends_with(b"\n") {
         line.insert(0, b'\n');
     }
-    let mut file = OpenOptions::new().append(true).open(&path).map_err(failed)?;
-    file.write_all(&line).and_then(|()| file.sync_data()).map_err(|error| {
-        _ = file.set_len(present.len() as u64);
-        failed(error)
-    })?;
+    write::append(&path, present.len(), &line)?;
     added.push(line);
     Ok(json!({}))
 }
@@ -108,7 +105,7 @@ pub(super) fn undo(call: &Call, _: Nothing) -> Result<Json> {
     let Some(rest) = present.strip_suffix(line.as_slice()) else {
         bail!("`{}` has been changed since; edit it there", path.display())
     };
-    write::save(&path, rest)?;
+    write::replace(&path, rest)?;
     added.pop();
     Ok(json!({}))
 }

@@ -12,6 +12,7 @@ pub(crate) use self::document::{Node, Value};
 
 use super::command::{is_program, split_words};
 use super::{BaseFolder, declared};
+use crate::io::inputs::Role;
 use crate::{ParamSpec, Result, bail};
 
 pub(crate) const FILE_NAME: &str = "pcgkit.toml";
@@ -71,7 +72,7 @@ impl Config {
     }
 
     pub fn read(path: &Path, base: &BaseFolder) -> Result<Self> {
-        Self::parse(path, &base.read_document(path)?)
+        Self::parse(path, &base.reading(Role::Config).read_document(path)?)
     }
 
     pub fn parse(path: &Path, text: &str) -> Result<Self> {

@@ -6,6 +6,7 @@ use pcgkit_core::{Legend, Result, bail};
 use serde_json::{Value, json};
 
 use super::spelling;
+use crate::io::inputs::Role;
 use crate::io::{BaseFolder, Remarks, excerpt, json, limits};
 
 /// What pcgkit adds to the legends that it writes. Other people's have neither.
@@ -18,7 +19,7 @@ const PASSABLE_SYNONYMS: [&str; 2] = ["walkable", "floor"];
 /// The legend in a file. The caller puts the file's name in front of an error.
 pub fn read(path: &Path, base: &BaseFolder, remarks: &mut Remarks) -> Result<Legend> {
     let mut own = Remarks::default();
-    let document = json::parse(&base.read_text(path, limits::LEGEND_BYTES, &mut own)?)?;
+    let document = json::parse(&base.reading(Role::Legend).read_text(path, limits::LEGEND_BYTES, &mut own)?)?;
     remarks.append_at(path.display(), own);
     if !is_legend(&document) {
         bail!(r#"it has no `tiles` object; a legend looks like {{"tiles": {{"X": ["solid"], "-": []}}}}"#);

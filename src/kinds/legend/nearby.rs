@@ -6,8 +6,10 @@ use std::path::{Component, Path, PathBuf};
 use pcgkit_core::{Legend, Result, bail};
 
 use super::{Census, NamedLegend, file};
+use crate::io::inputs::Role;
 use crate::io::paths::{self, Listing};
 use crate::io::{BaseFolder, Remarks, json, limits, some_of};
+use crate::kinds::read::Readable;
 
 /// The legend in `folder` or else in the one above, if there is one that knows a tile of `census`.
 ///
@@ -28,13 +30,18 @@ pub fn find_nearby(
                 continue;
             }
             let name = path.display().to_string();
-            match legend_in(&path, base) {
-                Ok(None) if paths::is_report_of_generate(&path) => {}
+            let text = base.probing().read_text(&path, limits::LEGEND_BYTES, &mut Remarks::default());
+            let text = text.unwrap_or_default();
+            match legend_in(&text) {
+                Ok(None) if paths::is_report_of_generate(&path) || is_level_or_report(&text) => {}
                 Ok(None) => others.push(name),
                 Ok(Some(legend)) if census.kinds().all(|tile| legend.tags(tile).is_none()) => {
                     remarks.note(format!("skipped the legend {name}, which has none of these levels' tiles"));
                 }
-                Ok(Some(legend)) => found.push(NamedLegend { name, legend }),
+                Ok(Some(legend)) => {
+                    base.add_input(&path, Role::Legend);
+                    found.push(NamedLegend { name, legend });
+                }
                 Err(error) => remarks.warn(format!("skipped {name}, which looks like a legend: {error}")),
             }
         }
@@ -60,12 +67,18 @@ fn above(folder: &Path) -> PathBuf {
     }
 }
 
-/// The legend in a JSON file, `None` if it holds something else, or why it is broken.
-fn legend_in(path: &Path, base: &BaseFolder) -> Result<Option<Legend>> {
-    let text = base.read_text(path, limits::LEGEND_BYTES, &mut Remarks::default()).unwrap_or_default();
+/// Nobody meant either of these as a legend, so they need no note.
+fn is_level_or_report(text: &str) -> bool {
+    let Ok(document) = json::parse(text) else { return false };
+    let is_report = document.get("schema").is_some() && document.get("pcgkit").is_some();
+    is_report || Readable::all().any(|readable| readable.reader.claims_json(&document))
+}
+
+/// The legend in the text of a JSON file, `None` if it holds something else, or why it is broken.
+fn legend_in(text: &str) -> Result<Option<Legend>> {
     if !text.to_ascii_lowercase().contains("tiles") {
         return Ok(None);
     }
-    let document = json::parse(&text)?;
+    let document = json::parse(text)?;
     if file::is_legend(&document) { file::from_json(&document).map(Some) } else { Ok(None) }
 }

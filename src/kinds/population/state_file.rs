@@ -1,16 +1,19 @@
 //! The paths in a saved state. In a file they start from its folder, so that a project can be moved or shared.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use pcgkit_world::{Origin, State, preset};
 
 use crate::Result;
+use crate::io::inputs::Role;
+use crate::io::links::real_path;
 use crate::io::paths::folder_of;
 use crate::io::{BaseFolder, in_file, settings};
 
 /// The state in a file, with paths that start from the base folder.
 pub(crate) fn read(path: &str, base: &BaseFolder) -> Result<State> {
-    let mut state = State::parse(&base.read_document(path)?).map_err(|error| in_file(error, path))?;
+    let mut state =
+        State::parse(&base.reading(Role::SavedWorld).read_document(path)?).map_err(|error| in_file(error, path))?;
     let folder = folder_of(Path::new(path));
     change_paths(&mut state.origin, |file| folder.join(file).display().to_string());
     Ok(state)
@@ -19,7 +22,7 @@ pub(crate) fn read(path: &str, base: &BaseFolder) -> Result<State> {
 /// If `bytes` are a state, what is to be saved of it at `path`. That path and those in the state start in `base`.
 pub(super) fn placed_at(path: &Path, bytes: &[u8], base: &BaseFolder) -> Option<String> {
     let mut state = State::recognise(bytes)?;
-    let folder = real_folder(&base.resolve(folder_of(path)));
+    let folder = real_path(&base.resolve(folder_of(path)));
     change_paths(&mut state.origin, |file| relative_path(&base.resolve(file), &folder).unwrap_or_else(|| file.into()));
     Some(state.to_json())
 }
@@ -52,16 +55,9 @@ fn with_changed_paths(terrain: &str, change: impl Fn(&str) -> String) -> String 
     settings::after(&change(height_map), &options)
 }
 
-/// The folder without links, which `..` would not retrace. Its last parts need not exist yet.
-fn real_folder(folder: &Path) -> PathBuf {
-    let folder = std::path::absolute(folder.join(".")).unwrap_or_else(|_| folder.into());
-    let resolved = |start: &Path| Some(start.canonicalize().ok()?.join(folder.strip_prefix(start).ok()?));
-    folder.ancestors().find_map(resolved).unwrap_or_else(|| folder.clone())
-}
-
 /// The path from `folder` to `file`, with `/` on any system. There is none to another drive.
 fn relative_path(file: &Path, folder: &Path) -> Option<String> {
-    let file = real_folder(folder_of(file)).join(file.file_name()?);
+    let file = real_path(folder_of(file)).join(file.file_name()?);
     let shared = folder.ancestors().find(|ancestor| file.starts_with(ancestor))?;
     let ups = folder.strip_prefix(shared).ok()?.components().count();
     // Without the dot, a file could pass for a preset.
@@ -76,10 +72,10 @@ mod tests {
     use crate::io::testing::Folder;
 
     #[test]
-    fn the_path_to_a_file_starts_from_the_real_folder() {
+    fn the_path_to_a_file_starts_from_the_real_path() {
         let folder = Folder::with(&[("world/medieval", ""), ("runs/first/old.json", "")]);
         let path_from =
-            |from: &str| relative_path(&folder.at("runs/../world/medieval"), &real_folder(&folder.at(from))).unwrap();
+            |from: &str| relative_path(&folder.at("runs/../world/medieval"), &real_path(&folder.at(from))).unwrap();
         let expected = ["./medieval", "./world/medieval", "../../world/medieval"];
         assert_eq!(["world", "", "not/yet"].map(path_from), expected);
         #[cfg(unix)]

@@ -8,14 +8,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use pcgkit_core::{Result, bail_about};
 use rayon::prelude::*;
 
-use crate::io::paths::{self, Listing};
-use crate::io::{Remarks, file_subject, in_file, limits, some_of};
+use crate::io::inputs::Role;
+use crate::io::links::real_path;
+use crate::io::paths::{self, Listing, SeenFiles};
+use crate::io::{Remarks, file_subject, in_file, limits, some_of, write};
 use crate::kinds::files::{self, Batch, Collection, CorpusOptions, FileContent, FileReader, ReadFile};
 use crate::kinds::read::{Readable, Reader};
 use crate::kinds::{self, Kind};
 
 /// How far below a folder without levels to look for some.
 const SEARCH_DEPTH: usize = 3;
+const KEPT: &str = "kept aside by an earlier run";
 
 /// Adds the levels of a file, a folder or a pattern to `collection`, and returns their kind.
 pub fn gather(path: &Path, options: &CorpusOptions, collection: &mut Collection) -> Result<&'static dyn Kind> {
@@ -26,7 +29,8 @@ pub fn gather(path: &Path, options: &CorpusOptions, collection: &mut Collection)
         cells: AtomicUsize::new(sizes.map(|size| size.iter().product::<usize>()).sum()),
         batches: Vec::new(),
         skipped: BTreeMap::new(),
-        seen: HashSet::new(),
+        seen_folders: HashSet::new(),
+        seen_files: SeenFiles::default(),
         remarks: &mut collection.remarks,
     };
     if options.base.exists(path) && !options.base.is_dir(path) {
@@ -36,6 +40,9 @@ pub fn gather(path: &Path, options: &CorpusOptions, collection: &mut Collection)
     }
     let reading = gatherer.reading_as(Readable::assumed())?;
     let batches = gatherer.into_batches(path)?;
+    for file in batches.iter().flat_map(|batch| &batch.files) {
+        options.base.add_input(&file.path, Role::Level);
+    }
     reading.files.finish(path, batches, collection)?;
     Ok(reading.readable.kind)
 }
@@ -56,8 +63,9 @@ struct Gatherer<'a> {
     batches: Vec<Batch>,
     /// The paths that were left out, by reason.
     skipped: BTreeMap<&'static str, Vec<PathBuf>>,
-    /// Links can lead to a folder twice.
-    seen: HashSet<PathBuf>,
+    /// Links can lead to a folder or a file twice.
+    seen_folders: HashSet<PathBuf>,
+    seen_files: SeenFiles,
     remarks: &'a mut Remarks,
 }
 
@@ -67,7 +75,9 @@ impl Gatherer<'_> {
         if let Some(reading) = &self.reading {
             return Ok(reading.clone());
         }
-        let files = readable.reader.files(self.options)?.into();
+        // Not all that is read is a level: a folder may hold the report that this run is about to replace.
+        let options = CorpusOptions { base: self.options.base.probing(), ..self.options.clone() };
+        let files = readable.reader.files(&options)?.into();
         Ok(self.reading.insert(Reading { readable, files }).clone())
     }
 
@@ -114,6 +124,12 @@ impl Gatherer<'_> {
         let base = &self.options.base;
         let (folders, files): (Vec<_>, Vec<_>) =
             paths::expand(path, base)?.into_iter().partition(|path| base.is_dir(path));
+        if !folders.is_empty() {
+            // A pattern such as `**/*` matches a folder and also the files in it.
+            for file in &files {
+                self.seen_files.insert(file, base);
+            }
+        }
         // A pattern such as `*.dat` says that an unknown extension is wanted.
         let takes_any = files.iter().all(|file| Readable::for_file(file).is_none());
         let mut by_folder: Vec<(&Path, Vec<PathBuf>)> = Vec::new();
@@ -138,18 +154,40 @@ impl Gatherer<'_> {
 
     /// Reads a folder's own levels, or if it has none, those of the folders in it.
     fn folder(&mut self, folder: &Path, depth: usize) -> Result<()> {
-        let real_folder = self.options.base.resolve(folder).canonicalize().unwrap_or_else(|_| folder.to_owned());
-        if !self.seen.insert(real_folder) {
+        let base = &self.options.base;
+        let real_folder = real_path(&base.resolve(folder));
+        if !self.seen_folders.insert(real_folder.clone()) {
             self.skip(folder, "a link to a folder that was read");
             return Ok(());
         }
-        let Listing { files, folders } = Listing::of(folder, &self.options.base)?;
+        let mut listing = Listing::of(folder, base)?;
+        for repeat in self.seen_files.remove_repeats(&mut listing, folder, base) {
+            if listing.links.contains(&repeat) {
+                self.skip(&repeat, "a link to a file that was read");
+            }
+        }
+        let Listing { files, mut folders, links } = listing;
         let has_levels = self.files(folder, files, false)?;
+        if has_levels {
+            base.add_input(folder, Role::LevelFolder);
+        }
+        // Beside a link such as `latest`, a folder is read under its own name.
+        let is_alias = |inner: &mut PathBuf| {
+            let target = if links.contains(inner) { real_path(&base.resolve(&*inner)) } else { return false };
+            target.parent() == Some(&real_folder) && !paths::is_hidden(&target)
+        };
+        for alias in Vec::from_iter(folders.extract_if(.., is_alias)) {
+            self.skip(&alias, "a link to a folder beside it");
+        }
         // A game of the Video Game Level Corpus keeps screenshots and annotated copies beside `Processed`.
         let has_processed = folders.iter().any(|inner| paths::name(inner) == "Processed");
         for inner in &folders {
             if paths::is_hidden(inner) {
                 self.skip(inner, "hidden");
+            } else if write::is_kept(inner) {
+                self.skip(inner, KEPT);
+            } else if links.contains(inner) && real_folder.starts_with(real_path(&base.resolve(inner))) {
+                self.skip(inner, "a link to a folder above");
             } else if has_levels || depth == SEARCH_DEPTH || (has_processed && paths::name(inner) != "Processed") {
                 self.skip(inner, "a folder");
             } else {
@@ -248,6 +286,8 @@ fn reason_in_name(file: &Path, reader: &dyn Reader, stems: &HashSet<String>, tak
     let has_format = reader.has_format(file);
     if paths::is_hidden(file) {
         Some("hidden")
+    } else if write::is_kept(file) && !takes_any {
+        Some(KEPT)
     } else if !has_format && paths::is_documentation(file) {
         Some("documentation")
     } else if !has_format && !takes_any {

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use pcgkit_core::{bail_about, suggest};
 use pcgkit_world::{Design, Maps, Origin, PRESETS, preset};
 
+use crate::io::inputs::Role;
 use crate::io::{BaseFolder, digest, file_subject};
 pub(crate) use crate::kinds::population::DEFAULT_WORLD;
 use crate::{Error, Result};
@@ -55,7 +56,7 @@ impl LoadedDesign {
 pub(crate) fn design_text(world: &str, base: &BaseFolder) -> Result<String> {
     match preset(world) {
         Some(text) => Ok(text.into()),
-        None if base.exists(world) => base.read_document(world),
+        None if base.exists(world) => base.reading(Role::Design).read_document(world),
         None => {
             let hint = suggest::hint(world, PRESETS.map(|(name, _)| name));
             bail_about!(file_subject(world), "the world `{world}` is neither a preset nor a file{hint}")

@@ -6,6 +6,7 @@ use pcgkit_core::words;
 
 use super::Labels;
 use super::phrase::{self, Term, Word};
+use crate::io::inputs;
 use crate::io::{BaseFolder, Remarks, in_file, limits};
 use crate::source::table::{self, TextTable};
 use crate::{GeneratorSource, Result, bail};
@@ -31,7 +32,7 @@ impl Labels {
     /// As [`Labels::read`], for a path that starts in `base`.
     pub(crate) fn read_in(path: &Path, source: &GeneratorSource, base: &BaseFolder) -> Result<Self> {
         let mut remarks = Remarks::default();
-        let read = base.read_text(path, limits::DOCUMENT_BYTES, &mut remarks);
+        let read = base.reading(inputs::Role::Labels).read_text(path, limits::DOCUMENT_BYTES, &mut remarks);
         let labels = read.and_then(|text| Self::parse(&text, source, &mut remarks));
         let warnings = remarks.warnings.iter().map(|warning| format!("{}: {warning}", path.display())).collect();
         Ok(Self { warnings, ..labels.map_err(|error| in_file(error, path))? })

@@ -33,8 +33,7 @@ pub(crate) fn sample(
 
     let mut table = Vec::new();
     csv::write(&blank_labels(samples, made.iter().map(|(row, _)| *row), adjectives), &mut table)?;
-    report.add_file(LABELS_FILE, table);
-    report.never_overwritten.push(LABELS_FILE.into());
+    report.add_work_file(LABELS_FILE, table);
     let pictures = made.par_iter().filter_map(|(row, content)| Some((row, enlarged(content.picture.as_ref()?))));
     let pictures =
         pictures.map(|(row, picture)| Ok((format!("pictures/{row}.png"), pcgkit_plot::picture_png(&picture)?)));

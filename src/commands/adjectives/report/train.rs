@@ -17,7 +17,7 @@ const SENSE_SHOWN: usize = 44;
 pub(crate) fn train(training: Training, folder: &Path) -> Result<Report> {
     let mut report = Report::new(&training, &training.warnings)?;
     let Training { model, adjectives, vocabulary, .. } = &training;
-    report.add_file(MODEL_FILE, model.to_json());
+    report.add_work_file(MODEL_FILE, model.to_json());
     let row = |word: &WordSkill| {
         cells![
             &word.adjective,

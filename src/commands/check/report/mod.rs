@@ -8,12 +8,17 @@ use std::sync::Arc;
 
 use pcgkit_core::words;
 
-use super::figure;
 use super::outcome::Outcome;
+use super::{baseline, figure};
 use crate::commands::shared::report::samples;
 use crate::io::BaseFolder;
-use crate::report::{Report, Table, cells, csv, shown};
+use crate::report::{NewBaseline, Report, Table, cells, csv, shown};
 use crate::{Result, Samples};
+
+const JUNIT_FILE: &str = "check-junit.xml";
+const SUMMARY_FILE: &str = "check-summary.md";
+/// The files that CI systems publish.
+pub(crate) const VERDICT_FILES: [&str; 2] = [JUNIT_FILE, SUMMARY_FILE];
 
 const SHIFT_COLUMNS: [&str; 7] = ["metric", "mean before", "mean after", "sd before", "sd after", "effect", "p (Holm)"];
 
@@ -42,8 +47,8 @@ pub(super) fn report(findings: Findings, base: &BaseFolder) -> Result<Report> {
     let row =
         |outcome: &Outcome| cells![&outcome.rule, outcome.observed, outcome.passed, &outcome.check, &outcome.detail];
     report.add_table("", Table::new(&["rule", "observed", "passed", "check", "detail"], outcomes.iter().map(row)));
-    report.add_file("check-junit.xml", junit::document(&outcomes));
-    report.add_file("check-summary.md", markdown::document(&outcomes, &warnings));
+    report.add_file(JUNIT_FILE, junit::document(&outcomes));
+    report.add_file(SUMMARY_FILE, markdown::document(&outcomes, &warnings));
 
     let drifts = outcomes.iter().filter_map(|outcome| outcome.drift.clone());
     for ((number, drift), sides) in (1..).zip(drifts).zip(compared) {
@@ -54,9 +59,11 @@ pub(super) fn report(findings: Findings, base: &BaseFolder) -> Result<Report> {
         let rows = words::count(samples.len(), "sample");
         let name = samples.name().to_owned();
         let mut bytes = Vec::new();
-        csv::write(&samples::table(Arc::new(samples)), &mut bytes)?;
+        let table = samples::table(Arc::new(samples));
+        csv::write(&table, &mut bytes)?;
         report.say(format!("Blessed {rows} of {name} as the baseline `{}`.", path.display()));
-        report.add_file(base.absolute(path)?.to_string_lossy(), bytes);
+        let keeps_old = baseline::has_other_columns(&path, base, &table.columns);
+        report.baselines.push(NewBaseline { path: base.absolute(path)?, bytes, keeps_old });
     }
     Ok(report)
 }

@@ -17,6 +17,7 @@ use crate::Result;
 use crate::report::{Report, Writing};
 
 pub(crate) const STATE_FILE: &str = "populate-state.json";
+pub(crate) const GRAPHML_FILE: &str = "populate-social.graphml";
 
 const MOST_ROWS: usize = 30;
 const MOST_EXPLAINED: usize = 5;
@@ -66,10 +67,10 @@ pub(crate) fn report(
         let populated = Arc::clone(&populated);
         report.add_figure("yields", move || yields::draw(&populated));
     }
-    report.add_file(STATE_FILE, populated.world.state(origin).to_json());
+    report.add_work_file(STATE_FILE, populated.world.state(origin).to_json());
     if graphml {
         let write: Writing = Box::new(move |file| graphml::write(&populated.world, &populated.society, file));
-        report.large_files.push(("populate-social.graphml".into(), write));
+        report.large_files.push((GRAPHML_FILE.into(), write));
     }
     Ok(report)
 }

@@ -7,7 +7,7 @@ use crate::sample::Plan;
 use crate::source::table::Values;
 use crate::{GeneratorSource, Samples, Status};
 
-const HEAD: [&str; 3] = ["id", "seed", "status"];
+pub(crate) const HEAD: [&str; 3] = ["id", "seed", "status"];
 
 /// A row per sample: `id`, `seed`, `status`, the parameters and the metrics.
 pub(crate) fn table(samples: Arc<Samples>) -> Table {

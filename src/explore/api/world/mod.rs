@@ -12,7 +12,7 @@ use crate::commands::populate::report::{STATE_FILE, report};
 use crate::commands::populate::{OpenWorld, WorldOptions};
 use crate::explore::call::Call;
 use crate::explore::session::lock;
-use crate::io::{BaseFolder, write};
+use crate::io::BaseFolder;
 use crate::report::Format;
 use crate::runner::Arguments;
 use crate::source::population::design_text;
@@ -61,11 +61,11 @@ pub(super) fn act(call: &Call, action: Action) -> Result<Json> {
             Some(_) => WorldOptions { world: name.clone(), seed, ..WorldOptions::default() },
             None => WorldOptions { seed, resume: None, ..call.session.world_options.clone() },
         };
-        *slot = Some(WorldEditor::open(&options, &mut notes)?);
+        *slot = Some(WorldEditor::open(&options, &call.session.base, &mut notes)?);
     }
     let editor = match &mut *slot {
         Some(editor) => editor,
-        empty => empty.insert(WorldEditor::open(&call.session.world_options, &mut notes)?),
+        empty => empty.insert(WorldEditor::open(&call.session.world_options, &call.session.base, &mut notes)?),
     };
     let mut people = Json::Null;
     match action {
@@ -78,7 +78,7 @@ pub(super) fn act(call: &Call, action: Action) -> Result<Json> {
         Action::Remove { id } => notes.extend(editor.edit(&Edit::Remove { id })?),
         Action::Design { text } => notes.extend(editor.redesign(text)?),
         Action::Characters { id } => people = view::people(&editor.world, editor.world.index_of(id)?)?,
-        Action::Save {} => notes.push(editor.save(call)?),
+        Action::Save {} => notes.extend(editor.save(call)?),
     }
     let generations = editor.world.generation() - editor.start_generation;
     let mut command = editor.start.clone().with("generations", generations)?.command_line();
@@ -95,12 +95,11 @@ pub(super) fn act(call: &Call, action: Action) -> Result<Json> {
 }
 
 impl WorldEditor {
-    fn open(options: &WorldOptions, notes: &mut Vec<String>) -> Result<Self> {
-        let base = BaseFolder::default();
-        let OpenWorld { world, origin, warnings } = options.open(&base)?;
+    fn open(options: &WorldOptions, base: &BaseFolder, notes: &mut Vec<String>) -> Result<Self> {
+        let OpenWorld { world, origin, warnings } = options.open(base)?;
         notes.extend(warnings);
         Ok(Self {
-            design: design_text(&origin.world, &base)?,
+            design: design_text(&origin.world, base)?,
             start: options.arguments()?,
             start_generation: world.generation(),
             world,
@@ -133,23 +132,28 @@ impl WorldEditor {
     }
 
     /// Writes all that `populate` would, and the design if it was edited.
-    fn save(&mut self, call: &Call) -> Result<String> {
+    fn save(&mut self, call: &Call) -> Result<Vec<String>> {
         let folder = &call.session.folder;
+        let mut origin = self.origin.clone();
         if self.is_redesigned {
-            let path = std::path::absolute(folder.join(DESIGN_FILE))?;
-            write::save(&path, self.design.as_bytes())?;
-            self.origin.world = path.display().to_string();
-            self.origin.terrain = self.origin.terrain.take().or(images_option(&self.world.design().land));
+            origin.world = std::path::absolute(folder.join(DESIGN_FILE))?.display().to_string();
+            origin.terrain = origin.terrain.or(images_option(&self.world.design().land));
         }
         let state = folder.join(STATE_FILE).display().to_string();
         let resumed = WorldOptions { resume: Some(state), ..WorldOptions::default() }.arguments()?;
-        let mut report = report(self.world.clone(), Society::new(&self.world)?, self.origin.clone(), &[], true)?;
+        let mut report = report(self.world.clone(), Society::new(&self.world)?, origin.clone(), &[], true)?;
+        if self.is_redesigned {
+            report.add_work_file(DESIGN_FILE, self.design.as_str());
+        }
         resumed.clone().with("generations", 0)?.sign(&mut report);
-        report.write(folder, &[Format::Csv, Format::Json, Format::Png])?;
+        report.base = call.session.base.clone();
+        let mut notes = report.write(folder, &[Format::Csv, Format::Json, Format::Png])?.notes;
+        self.origin = origin;
         self.start = resumed;
         self.start_generation = self.world.generation();
         self.is_edited = false;
-        Ok(format!("Saved in {}", folder.display()))
+        notes.insert(0, format!("Saved in {}", folder.display()));
+        Ok(notes)
     }
 }
 

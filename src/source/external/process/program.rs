@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::io::BaseFolder;
 use crate::io::command::split_words;
+use crate::io::inputs::Role;
 use crate::{Error, Result};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -25,12 +26,17 @@ pub struct Program {
 
 impl Program {
     pub fn new(command: &str, folder: &Path, base: &BaseFolder, timeout: Option<Duration>) -> Result<Self> {
-        Ok(Self {
-            words: split_words(command)?,
-            folder: folder.into(),
-            base: base.clone(),
-            timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
-        })
+        let words = split_words(command)?;
+        for word in &words {
+            // A file may also be the value of an option, as in `--rules=rules.json`.
+            for name in [Some(word.as_str()), word.split_once('=').map(|(_, value)| value)].into_iter().flatten() {
+                if base.is_file(folder.join(name)) {
+                    base.add_input(folder.join(name), Role::Program);
+                }
+            }
+        }
+        // The files that it hands over are its output, and no inputs of the run.
+        Ok(Self { words, folder: folder.into(), base: base.probing(), timeout: timeout.unwrap_or(DEFAULT_TIMEOUT) })
     }
 
     pub(super) fn command(&self) -> io::Result<Command> {
