@@ -14,8 +14,26 @@ jobs:
       - uses: actions/checkout@v4
         with:
           submodules: true
+      # pcgkit is built only when its source has changed.
+      - name: Look for pcgkit in the cache
+        id: cache
+        uses: actions/cache/restore@v4
+        with:
+          path: ~/.cargo/bin/pcgkit
+          key: pcgkit-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('tools/pcgkit/**', '!tools/pcgkit/.git') }}
+      - name: Install a Rust toolchain
+        if: steps.cache.outputs.cache-hit != 'true'
+        run: rustup toolchain install stable --profile minimal
       - name: Install pcgkit
-        run: cargo install --locked --path tools/pcgkit
+        if: steps.cache.outputs.cache-hit != 'true'
+        run: cargo +stable install --locked --path tools/pcgkit
+      # It is saved now, since a job whose check fails would save nothing at its end.
+      - name: Put pcgkit in the cache
+        if: steps.cache.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v4
+        with:
+          path: ~/.cargo/bin/pcgkit
+          key: ${{ steps.cache.outputs.cache-primary-key }}
       - name: Check the generator
         run: pcgkit check --out report --format csv,json,png,html
       - name: Show the summary

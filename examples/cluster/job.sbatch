@@ -14,4 +14,8 @@ shift
 if [ "$shards" != 0 ]; then
     set -- "$@" --shard "$SLURM_ARRAY_TASK_ID/$shards"
 fi
+# The command's own --threads wins.
+for word in "$@"; do
+    case $word in --threads | --threads=*) exec "$@" ;; esac
+done
 exec "$@" --threads "${SLURM_CPUS_PER_TASK:-1}"

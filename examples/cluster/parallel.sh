@@ -10,7 +10,13 @@ shards=${1:?usage: parallel.sh SHARDS STORE COMMAND...} store=${2:?name a folder
 shift 2
 pcgkit=${PCGKIT:-pcgkit}
 
-# parallel starts a job for each core. The odd placeholder leaves the braces of a `run:` source alone.
-seq "$shards" | parallel --quote -I @SHARD@ "$pcgkit" "$@" --threads 1 --store "$store" --shard "@SHARD@/$shards" ||
+# parallel starts a job for each core, so a shard gets one thread, unless the command has its own --threads.
+shard=("$pcgkit" "$@" --threads 1)
+for word in "$@"; do
+    case $word in --threads | --threads=*) shard=("$pcgkit" "$@") ;; esac
+done
+
+# The odd placeholder leaves the braces of a `run:` source alone.
+seq "$shards" | parallel --quote -I @SHARD@ "${shard[@]}" --store "$store" --shard "@SHARD@/$shards" ||
     echo "some shards failed; the last run makes what they left" >&2
 "$pcgkit" "$@" --store "$store"

@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # Runs the example study plainly and through a scheduler, and requires the same bytes of both.
 #
-#   test.sh parallel|slurm|stand-in
+#   test.sh parallel|slurm|stand-in [OPTION...]
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 export PCGKIT=${PCGKIT:-pcgkit}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-study=(run "$here/../study/study.toml" --format "csv,json")
+study=(run "$here/../study/study.toml" --format "csv,json" "${@:2}")
 
 "$PCGKIT" "${study[@]}" --out plain --quiet
 case ${1:-} in
@@ -20,7 +20,7 @@ stand-in)
     PATH=$work/bin:$PATH SLURM_ARRAY_TASK_ID=1 SLURM_ARRAY_TASK_COUNT=9 "$here/slurm.sh" 4 samples "${study[@]}" --out sharded
     cat slurm-*.out >log
     ;;
-*) echo "usage: test.sh parallel|slurm|stand-in" >&2 && exit 2 ;;
+*) echo "usage: test.sh parallel|slurm|stand-in [OPTION...]" >&2 && exit 2 ;;
 esac
 grep '^note: \(shard\|made\)' log
 # The last run must have had nothing left to make.

@@ -1,12 +1,16 @@
 // A generator for pcgkit, on .NET or Mono. Put your own in Params and Generate, and leave the rest as it is.
 
 using System;
+using System.Collections.Generic;
 using System.Globalization;
+using System.IO;
 using System.Linq;
+using System.Text;
 using System.Text.RegularExpressions;
 
 internal static class Generator
 {
+    // A parameter may also have the type "bool", or "choice" with a list of "values". Read those with Bool and Choice.
     private static readonly string[] Params =
     {
         @"{""name"": ""fill"", ""type"": ""float"", ""min"": 0, ""max"": 1, ""default"": 0.45}",
@@ -15,10 +19,11 @@ internal static class Generator
     };
 
     // A cave as rows of '#' for solid and '.' for open. All chance must come from random.
-    private static string[] Generate(Random random, Func<string, double> param)
+    private static string[] Generate(Random random, Values param)
     {
-        int size = (int)param("size"), steps = (int)param("steps");
-        double fill = param("fill");
+        int size = param.Int("size");
+        int steps = param.Int("steps");
+        double fill = param.Float("fill");
         bool[] solid = Enumerable.Range(0, size * size).Select(_ => random.NextDouble() < fill).ToArray();
         for (int step = 0; step < steps; step++)
         {
@@ -35,21 +40,52 @@ internal static class Generator
         return Enumerable.Range(0, 9).Count(i => solid[(y + size - 1 + i / 3) % size * size + (x + size - 1 + i % 3) % size]);
     }
 
-    // Mono and .NET have no JSON library in common, and a request of numbers needs none.
-    private static double Number(string request, string key)
+    private static string Quoted(string text)
     {
-        string digits = Regex.Match(request, "\"" + Regex.Escape(key) + "\":([^,}]+)").Groups[1].Value;
-        return double.Parse(digits, CultureInfo.InvariantCulture);
+        return "\"" + Regex.Replace(text, @"[""\\\x00-\x1f]", match => "\\u" + ((int)match.Value[0]).ToString("x4")) + "\"";
     }
 
     private static void Main()
     {
-        Console.WriteLine("{\"pcgkit\": 1, \"name\": \"caves in C#\", \"params\": [" + string.Join(", ", Params) + "]}");
-        for (string request; (request = Console.ReadLine()) != null;)
+        // The protocol is in UTF-8, whatever the locale.
+        var utf8 = new UTF8Encoding(false);
+        var input = new StreamReader(Console.OpenStandardInput(), utf8);
+        var output = new StreamWriter(Console.OpenStandardOutput(), utf8) { AutoFlush = true };
+        output.WriteLine("{\"pcgkit\": 1, \"name\": \"caves in C#\", \"params\": [" + string.Join(", ", Params) + "]}");
+        for (string line; (line = input.ReadLine()) != null;)
         {
-            string[] rows = Generate(new Random((int)Number(request, "seed")), name => Number(request, name));
-            long id = (long)Number(request, "id");
-            Console.WriteLine("{\"id\": " + id + ", \"rows\": [\"" + string.Join("\", \"", rows) + "\"]}");
+            var request = new Values(line);
+            var param = new Values(line.Substring(line.IndexOf("\"params\":", StringComparison.Ordinal)));
+            string[] rows = Generate(new Random(request.Int("seed")), param);
+            output.WriteLine("{\"id\": " + request.Choice("id") + ", \"rows\": [" + string.Join(", ", rows.Select(Quoted)) + "]}");
         }
     }
+}
+
+// The values in a request, by name. Mono and .NET have no JSON library in common, and a request needs none.
+internal sealed class Values
+{
+    private const string Text = @"""((?:[^""\\]|\\.)*)""";
+    private static readonly Regex Pair = new Regex(Text + ":(?:" + Text + "|([^,{}]+))");
+    private readonly Dictionary<string, string> values = new Dictionary<string, string>();
+
+    public Values(string json)
+    {
+        foreach (Match pair in Pair.Matches(json))
+        {
+            string name = Regex.Unescape(pair.Groups[1].Value);
+            if (!values.ContainsKey(name))
+            {
+                values[name] = pair.Groups[2].Success ? Regex.Unescape(pair.Groups[2].Value) : pair.Groups[3].Value;
+            }
+        }
+    }
+
+    public double Float(string name) => double.Parse(values[name], CultureInfo.InvariantCulture);
+
+    public int Int(string name) => int.Parse(values[name], CultureInfo.InvariantCulture);
+
+    public bool Bool(string name) => bool.Parse(values[name]);
+
+    public string Choice(string name) => values[name];
 }

@@ -1,21 +1,25 @@
-# A generator for pcgkit, on Godot 3. Put your own in PARAMS and generate(), and leave the rest.
+# A generator for pcgkit, on Godot 4. Put your own in PARAMS and generate(), and leave the rest.
 extends SceneTree
 
+# A parameter may also have the type "bool", or "choice" with a list of "values".
 const PARAMS = [
 	{"name": "fill", "type": "float", "min": 0, "max": 1, "default": 0.45},
 	{"name": "steps", "type": "int", "min": 0, "max": 6, "default": 2},
 	{"name": "size", "type": "int", "min": 4, "max": 200, "default": 24, "fixed": true},
 ]
 
+# What has been read from stdin and not yet used.
+var unread := ""
+
 
 # A cave as rows of "#" for solid and "." for open. All chance must come from rng.
 func generate(rng: RandomNumberGenerator, params: Dictionary) -> Array:
 	# Godot reads every number in JSON as a float.
-	var size := int(params.size)
+	var size := int(params["size"])
 	var solid := []
 	for _tile in size * size:
-		solid.append(int(rng.randf() < params.fill))
-	for _step in int(params.steps):
+		solid.append(int(rng.randf() < params["fill"]))
+	for _step in int(params["steps"]):
 		solid = smoothed(solid, size)
 	var rows := []
 	for y in size:
@@ -39,20 +43,34 @@ func smoothed(solid: Array, size: int) -> Array:
 	return next
 
 
-# Godot 3.2 cannot read its own stdin, but a shell that it starts can.
-func read_line() -> String:
-	var output := []
-	var status := OS.execute("sh", ["-ac", "read -r line && printenv line"], true, output)
-	return output[0] if status == 0 else ""
+# The next request, or an empty one at the end of the input. A read may give only part of a line.
+func read_request() -> Dictionary:
+	# From 4.4 on, a read takes the size of its buffer. Before, it takes no argument.
+	var arguments := [65536] if Engine.get_version_info()["hex"] >= 0x040400 else []
+	var json := JSON.new()
+	while json.parse(unread.get_slice("\n", 0)) != OK:
+		var piece: String = OS.callv("read_string_from_stdin", arguments)
+		if piece == "":
+			return {}
+		unread = (unread + piece).lstrip("\n")
+	unread = unread.trim_prefix(unread.get_slice("\n", 0)).lstrip("\n")
+	return json.data
 
 
-func _init() -> void:
-	print(to_json({"pcgkit": 1, "name": "caves in GDScript", "params": PARAMS}))
-	var line := read_line()
-	while line != "":
-		var request: Dictionary = parse_json(line)
+func _initialize() -> void:
+	# Godot goes on after an error in a script. This makes it exit, so that pcgkit shows the error.
+	quit(1)
+	if not ProjectSettings.get_setting_with_override("application/run/flush_stdout_on_print"):
+		printerr("Turn on application/run/flush_stdout_on_print in the project's settings.")
+		return
+	print(JSON.stringify({"pcgkit": 1, "name": "caves in GDScript", "params": PARAMS}))
+	var request := read_request()
+	while not request.is_empty():
 		var rng := RandomNumberGenerator.new()
-		rng.seed = int(request.seed)
-		print(to_json({"id": int(request.id), "rows": generate(rng, request.params)}))
-		line = read_line()
-	quit()
+		rng.seed = int(request["seed"])
+		var rows := generate(rng, request["params"])
+		if rows.is_empty():
+			return
+		print(JSON.stringify({"id": int(request["id"]), "rows": rows}))
+		request = read_request()
+	quit(0)

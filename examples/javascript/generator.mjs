@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { createInterface } from "node:readline";
 
+// A parameter may also have the type "bool", or "choice" with a list of `values`.
 const PARAMS = [
   { name: "fill", type: "float", min: 0, max: 1, default: 0.45, doc: "Chance that a tile starts solid." },
   { name: "steps", type: "int", min: 0, max: 6, default: 2, doc: "Rounds of smoothing." },

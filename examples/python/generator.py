@@ -5,6 +5,7 @@ import random
 import sys
 from typing import Any
 
+# A parameter may also have the type "bool", or "choice" with a list of "values".
 PARAMS = [
     {"name": "fill", "type": "float", "min": 0, "max": 1, "default": 0.45, "doc": "Chance that a tile starts solid."},
     {"name": "steps", "type": "int", "min": 0, "max": 6, "default": 2, "doc": "Rounds of smoothing."},
@@ -25,12 +26,14 @@ def generate(rng: random.Random, fill: float, steps: int, size: int) -> list[str
 
 
 def send(message: dict[str, Any]) -> None:
-    print(json.dumps(message), flush=True)
+    sys.stdout.buffer.write(json.dumps(message).encode() + b"\n")
+    sys.stdout.buffer.flush()
 
 
 def main() -> None:
     send({"pcgkit": 1, "name": "caves in Python", "params": PARAMS})
-    for line in sys.stdin:
+    # The protocol is in UTF-8 whatever the locale, so its lines are read and written as bytes.
+    for line in sys.stdin.buffer:
         request = json.loads(line)
         send({"id": request["id"], "rows": generate(random.Random(request["seed"]), **request["params"])})
 

@@ -27,7 +27,8 @@ def steps_across(rows: list[str]) -> int | None:
 
 def main() -> None:
     print(json.dumps({"pcgkit": 1, "metrics": METRICS}), flush=True)
-    for line in sys.stdin:
+    # Requests are in UTF-8 whatever the locale, so they are read as bytes.
+    for line in sys.stdin.buffer:
         request = json.loads(line)
         steps = steps_across(request["rows"])
         print(json.dumps({"id": request["id"], "metrics": {"crossed": steps is not None, "steps": steps}}), flush=True)

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+/// A parameter may also have the type "bool", or "choice" with a list of "values".
 fn params() -> Value {
     json!([
         { "name": "fill", "type": "float", "min": 0, "max": 1, "default": 0.45 },

@@ -21,6 +21,8 @@ pub(super) enum Language {
     Javascript,
     #[value(alias = "godot")]
     Gdscript,
+    Godot3,
+    Godot4,
     #[value(alias = "c#")]
     Csharp,
     Rust,
@@ -36,11 +38,14 @@ pub(super) struct Starter {
     pub project: Option<File>,
     pub build: Option<&'static str>,
     pub exec: &'static str,
+    /// What it needs that the name of the language does not tell.
+    pub note: Option<&'static str>,
 }
 
 impl Language {
     pub fn starter(self) -> Starter {
-        let script = |name, text, exec| Starter { generator: (name, text), project: None, build: None, exec };
+        let script =
+            |name, text, exec| Starter { generator: (name, text), project: None, build: None, exec, note: None };
         let csharp = ("Generator.cs", include_str!("../../../examples/csharp/Generator.cs"));
         match self {
             Self::Python => script(
@@ -53,28 +58,45 @@ impl Language {
                 include_str!("../../../examples/javascript/generator.mjs"),
                 "node generator.mjs",
             ),
-            Self::Gdscript => script(
+            Self::Gdscript if is_installed("godot3-server") && !is_installed("godot") && !is_installed("godot4") => {
+                let note = "It is for Godot 3, the only one on the PATH; `--lang godot4` writes one for Godot 4.";
+                Starter { note: Some(note), ..Self::Godot3.starter() }
+            }
+            Self::Godot3 => script(
                 "generator.gd",
-                include_str!("../../../examples/gdscript/generator.gd"),
+                include_str!("../../../examples/gdscript3/generator.gd"),
                 "godot3-server --script generator.gd",
             ),
+            Self::Gdscript | Self::Godot4 => {
+                let exec = if is_installed("godot4") {
+                    "godot4 --headless --script generator.gd"
+                } else {
+                    "godot --headless --script generator.gd"
+                };
+                let note = "It is for Godot 4; if yours has another name or is not on the PATH, change pcgkit.toml.";
+                let generator = script("generator.gd", include_str!("../../../examples/gdscript/generator.gd"), exec);
+                Starter { note: Some(note), ..generator }
+            }
             Self::Csharp if is_installed("mcs") && !is_installed("dotnet") => Starter {
                 generator: csharp,
                 project: None,
-                build: Some("mcs Generator.cs"),
-                exec: "mono Generator.exe",
+                build: Some("mcs -debug -codepage:utf8 Generator.cs"),
+                exec: "mono --debug Generator.exe",
+                note: None,
             },
             Self::Csharp => Starter {
                 generator: csharp,
                 project: Some(("Generator.csproj", include_str!("../../../examples/csharp/Generator.csproj"))),
                 build: Some("dotnet build Generator.csproj --output bin"),
                 exec: "dotnet bin/Generator.dll",
+                note: None,
             },
             Self::Rust => Starter {
                 generator: ("generator/src/main.rs", include_str!("../../../examples/rust-worker/generator.rs")),
                 project: Some(("generator/Cargo.toml", CARGO_TOML)),
                 build: Some("cargo build --release --manifest-path generator/Cargo.toml"),
                 exec: "cargo run --quiet --release --manifest-path generator/Cargo.toml",
+                note: None,
             },
         }
     }
