@@ -18,6 +18,8 @@ pub(crate) struct ReportedValue {
     pub name: String,
     /// `None` stands for undefined.
     pub value: Option<f64>,
+    /// Why the value may mislead.
+    pub warning: Option<String>,
 }
 
 impl ReportedValue {
@@ -55,11 +57,38 @@ pub(crate) struct Failure {
     pub message: String,
     /// False for a time-out that was not given its whole time. A store does not keep those.
     pub is_fully_tried: bool,
+    /// What ended a program, if its stderr tells. The message has it too.
+    pub exception: Option<Box<Exception>>,
+}
+
+/// What a program threw.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Exception {
+    /// Its type and the first line of its message, as the language prints them.
+    pub text: String,
+    /// The innermost place in the user's own code.
+    pub place: Option<CodePlace>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct CodePlace {
+    /// It starts from the program's folder, if it lies there.
+    pub file: String,
+    pub line: u32,
+}
+
+impl fmt::Display for Exception {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.place {
+            Some(CodePlace { file, line }) => write!(f, "{} ({file}:{line})", self.text),
+            None => f.write_str(&self.text),
+        }
+    }
 }
 
 impl Failure {
     pub fn new(status: Status, message: impl Into<String>) -> Self {
-        Self { status, message: message.into(), is_fully_tried: true }
+        Self { status, message: message.into(), is_fully_tried: true, exception: None }
     }
 }
 

@@ -50,7 +50,7 @@ impl SourceHints {
         let (opening, opened) = mpsc::channel::<()>();
         if !programs.is_empty() {
             let note = format!(
-                "still waiting for {}; a worker that does not flush stdout after each line will time out",
+                "still waiting for a first sample of {}; it may be slow or hang, or not flush stdout after each line",
                 programs.join(", ")
             );
             let observer = observer.clone();

@@ -1,5 +1,6 @@
 //! The table that sampling gives.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,6 +9,8 @@ use super::parallel::Measured;
 use crate::source::Product;
 use crate::source::table::{Column, Values};
 use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, MetricTable, Picture, Status, Value};
+
+const FAILED_AT_RANDOM: &str = "it failed at random, and worked when it was asked again";
 
 /// One row per sample: its id, seed, status, parameters and metrics. Methods panic on a row past the end.
 #[derive(Clone)]
@@ -120,6 +123,32 @@ impl Samples {
     /// No measurements, but all that it takes to make a row's content again.
     pub(crate) fn origin_only(&self) -> Self {
         Self::new(self.name.clone(), self.origin.clone(), Vec::new(), Measured::default())
+    }
+
+    /// These samples, all made at one point, with those failed that a program made only after failing at random.
+    pub(crate) fn with_random_failures(mut self) -> Self {
+        let Some((source, _)) = self.generated() else { return self };
+        let status_by_seed: HashMap<u32, Status> = source.producer.retried().at_random.into_iter().collect();
+        if status_by_seed.is_empty() {
+            return self;
+        }
+        for row in 0..self.len() {
+            if self.status(row) == Status::Ok
+                && let Some(&status) = self.seed(row).and_then(|seed| status_by_seed.get(&seed))
+            {
+                self.measured.status[row] = status;
+                for column in &mut self.measured.columns {
+                    column[row] = f64::NAN;
+                }
+                Measured::keep_message(&mut self.measured.messages, row, FAILED_AT_RANDOM.into());
+            }
+        }
+        self
+    }
+
+    /// Whether [`Self::with_random_failures`] failed the row, so that a replay of it would show nothing wrong.
+    pub(crate) fn has_failed_at_random(&self, row: usize) -> bool {
+        self.message(row) == Some(FAILED_AT_RANDOM)
     }
 
     /// These samples with only the named metrics.

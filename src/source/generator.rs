@@ -1,6 +1,7 @@
 //! A generator with its settings.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use pcgkit_core::{Seeds, suggest};
 
@@ -232,7 +233,12 @@ impl GeneratorSource {
         self.metrics.defaults(&|| self.produce_one(&request).ok()?.artifact)
     }
 
+    /// The longest time limit of its program and of the external metrics in use, if there is any.
+    pub(crate) fn time_limit(&self) -> Option<Duration> {
+        self.producer.timeout().max(self.metrics.external.time_limit())
+    }
+
     pub(crate) fn warnings(&self) -> Vec<String> {
-        [self.remarks.warnings.clone(), self.producer.warnings()].concat()
+        [self.remarks.warnings.clone(), self.producer.warnings(), self.metrics.external.warnings()].concat()
     }
 }

@@ -85,7 +85,7 @@ impl Source {
     pub fn warnings(&self) -> Vec<String> {
         match self {
             Self::Generator(generator) => generator.warnings(),
-            Self::Corpus(corpus) => corpus.remarks.warnings.clone(),
+            Self::Corpus(corpus) => [corpus.remarks.warnings.clone(), corpus.metrics.external.warnings()].concat(),
             Self::Table(table) => table.remarks.warnings.clone(),
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Outcome, Product, catch_panic, digest};
-use crate::{Generator, Inputs, Prepared, Result, Rng};
+use crate::{Generator, Inputs, Prepared, Result, Rng, Status};
 
 /// Makes content in batches, so that one behind a pipe can be sent many requests at once.
 pub(crate) trait Producer: Send + Sync {
@@ -29,6 +29,18 @@ pub(crate) trait Producer: Send + Sync {
     fn warnings(&self) -> Vec<String> {
         Vec::new()
     }
+
+    fn retried(&self) -> Retried {
+        Retried::default()
+    }
+}
+
+/// The samples that a program failed on, and then made when it was asked again.
+#[derive(Debug, Default)]
+pub(crate) struct Retried {
+    pub count: usize,
+    /// The seed and the first status of those whose failure is not explained by a process wearing out.
+    pub at_random: Vec<(u32, Status)>,
 }
 
 /// Some samples to make.

@@ -120,7 +120,7 @@ impl Outcome {
             format!("{} of {}; 95% interval {low} to {high}", words::thousands(hits), words::count(judged, "sample"));
         // If no hits at all would do, the hits are to blame; if only hits would, the others are.
         let culprit = if rule.is_met_by(0.0) {
-            verdicts.iter().position(|&verdict| verdict == Some(true))
+            (0..samples.len()).find(|&row| verdicts[row] == Some(true) && !samples.has_failed_at_random(row))
         } else if rule.is_met_by(1.0) {
             verdicts.iter().position(|&verdict| verdict == Some(false))
         } else {

@@ -3,6 +3,8 @@
 //! Samples are made in batches and judged in order, so memory does not grow with their number and a hunt
 //! that stops early stops at the same sample whatever the threads.
 
+use std::time::Duration;
+
 use pcgkit_core::{Seeds, bail_option, words};
 use pcgkit_stats::binomial;
 use pcgkit_stats::summary::defined;
@@ -17,6 +19,11 @@ use crate::{Interval, ParamRange, Picture, Result, Sampler, Samples, Status, Sur
 const BATCH: usize = 1 << 16;
 /// How many of the worst hits are described, and of the first failures.
 const LISTED: usize = 12;
+/// A hunt ends once it has this many time-outs, if they are common and their limits add up to [`TIME_FOR_HANGS`].
+const ENOUGH_TIMEOUTS: usize = 30;
+const TIME_FOR_HANGS: Duration = Duration::from_secs(120);
+/// Time-outs are common if one sample in this many is one.
+const COMMON: usize = 10;
 
 /// The settings of [`hunt`].
 #[derive(Debug, Clone)]
@@ -92,7 +99,9 @@ pub struct Hunt {
     pub n_failed: usize,
     /// How many samples are no hits only because a metric is undefined.
     pub n_undefined: usize,
-    /// Whether the hunt ended because it had enough hits.
+    /// How many samples a program failed on, and then made when it was asked again. That makes none of them a hit.
+    pub n_retried: usize,
+    /// Whether the hunt ended because it had enough hits, or enough time-outs.
     pub stopped_early: bool,
     /// The twelve hits that meet the condition by the widest margin, the worst first.
     pub worst: Vec<Hit>,
@@ -169,17 +178,18 @@ pub(super) fn hunt_each(
         Some(sampler) => sampler.announce(options.samples),
         None => {}
     }
+    let time_limit = sampler.and_then(|sampler| sampler.source().time_limit());
+    let may_stop = options.stop_after.is_some() || time_limit.is_some();
+    let count_retried = || sampler.map_or(0, |sampler| sampler.source().producer.retried().count);
+    let retried_before = count_retried();
     let mut tally = HitTally::default();
     let mut metric_tally = Tally::default();
     let last = loop {
         let samples = match sampler {
             Some(sampler) => {
                 // A hunt that may stop should not make many more samples than it needs.
-                let batch = if options.stop_after.is_some() {
-                    (tally.samples / 4).max(4 * rayon::current_num_threads()).min(BATCH)
-                } else {
-                    BATCH
-                };
+                let batch =
+                    if may_stop { (tally.samples / 4).max(4 * rayon::current_num_threads()).min(BATCH) } else { BATCH };
                 let end = options.samples.min(tally.samples + batch);
                 sampler.run(options.plan(sampler, tally.samples..end)?)?
             }
@@ -190,16 +200,24 @@ pub(super) fn hunt_each(
         for row in 0..samples.len() {
             if tally.add(&samples, row, test.judge(row)) {
                 on_hit(tally.samples - 1, &samples, row)?;
-                if options.stop_after == Some(tally.hits) {
+                tally.is_stopped = match options.stop_after {
+                    Some(hits) => tally.hits == hits,
+                    None => {
+                        tally.samples < options.samples
+                            && time_limit.is_some_and(|limit| tally.has_enough_timeouts(limit))
+                    }
+                };
+                if tally.is_stopped {
                     break;
                 }
             }
         }
-        if sampler.is_none() || tally.samples == options.samples || options.stop_after == Some(tally.hits) {
+        if sampler.is_none() || tally.samples == options.samples || tally.is_stopped {
             break samples;
         }
     };
     let mut found = tally.finish(last.name().into(), options)?;
+    found.n_retried = count_retried() - retried_before;
     found.warnings.extend(options.condition.on(&last)?.warnings());
     found.warnings.extend(metric_tally.warnings_from_metrics());
     Ok((found, last))
@@ -211,7 +229,10 @@ struct HitTally {
     samples: usize,
     hits: usize,
     failed: usize,
+    timeouts: usize,
     undecided: usize,
+    /// Whether the last hit has ended the hunt.
+    is_stopped: bool,
     /// Each hit with its margin, the widest first.
     worst: Vec<(f64, Hit)>,
     failures: Vec<Hit>,
@@ -223,6 +244,7 @@ impl HitTally {
         self.samples += 1;
         if samples.status(row) != Status::Ok {
             self.failed += 1;
+            self.timeouts += usize::from(samples.status(row) == Status::Timeout);
             if self.failed <= LISTED {
                 self.failures.push(Hit::new(samples, row));
             }
@@ -242,8 +264,15 @@ impl HitTally {
         true
     }
 
+    /// Whether more time-outs of this length would cost much and tell little.
+    fn has_enough_timeouts(&self, limit: Duration) -> bool {
+        self.timeouts >= ENOUGH_TIMEOUTS
+            && self.timeouts * COMMON >= self.samples
+            && self.timeouts as f64 * limit.as_secs_f64() >= TIME_FOR_HANGS.as_secs_f64()
+    }
+
     fn finish(self, source: String, options: &HuntOptions) -> Result<Hunt> {
-        let stopped_early = options.stop_after == Some(self.hits);
+        let stopped_early = self.is_stopped;
         let total = words::count(self.samples, "sample");
         if self.failed == self.samples
             && !stopped_early
@@ -261,6 +290,14 @@ impl HitTally {
         // Haldane, "On a Method of Estimating Frequencies".
         let by_design = usize::from(stopped_early && self.samples > 1);
         let mut warnings = Vec::new();
+        if stopped_early && options.stop_after.is_none() {
+            warnings.push(format!(
+                "the hunt ended after {total} of {}, since {} of them timed out; to go on, lower --timeout, or say with \
+                 --stop-after how many hits you want",
+                words::thousands(options.samples),
+                words::thousands(self.timeouts)
+            ));
+        }
         if self.undecided > 0 {
             warnings.push(format!(
                 "{} of {total} of {source} count as no hit because a metric is undefined in them; add `or \
@@ -279,10 +316,25 @@ impl HitTally {
             rate_high: high,
             n_failed: self.failed,
             n_undefined: self.undecided,
+            n_retried: 0,
             stopped_early,
             worst: self.worst.into_iter().map(|(_, hit)| hit).collect(),
             failures: self.failures,
             warnings,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_time_outs_that_are_many_common_and_dear_end_a_hunt() {
+        let ends = |timeouts, samples, seconds| {
+            HitTally { timeouts, samples, ..HitTally::default() }.has_enough_timeouts(Duration::from_secs(seconds))
+        };
+        assert!(ends(30, 60, 30) && ends(120, 1200, 1));
+        assert!(!ends(29, 60, 30) && !ends(119, 240, 1) && !ends(500, 5001, 30));
     }
 }

@@ -67,6 +67,12 @@ fn summarise(report: &mut Report, found: &Hunt) {
         };
         report.say(format!("Stopping at a hit biases that rate upward; {way_out}."));
     }
+    if found.n_retried > 0 {
+        let retried = words::count(found.n_retried, "sample");
+        report.say(format!(
+            "Also, {retried} failed but worked when asked again. That is no hit, but the program has a fault."
+        ));
+    }
 }
 
 pub(super) fn count(found: &Hunt) -> String {

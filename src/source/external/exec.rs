@@ -6,38 +6,26 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Mutex;
 
+use super::conduct::Conduct;
 use super::fault::Fault;
 use super::made::{Deliver, Made, Maker};
 use super::process::Program;
-use super::protocol::Pool;
+use super::protocol::{Greeting, Pool, Reply, Request};
+use super::sample::Sample;
 use crate::lock::lock;
 use crate::source::Requests;
 use crate::{ParamKind, Result, bail};
 
 pub struct Exec {
-    pool: Pool,
+    pool: Pool<SampleRequest>,
     hasher: RandomState,
     /// The hash of each path that a reply has named, with that of its request.
     files: Mutex<HashMap<u64, u64>>,
 }
 
 impl Exec {
-    pub fn new(pool: Pool) -> Self {
+    pub fn new(pool: Pool<SampleRequest>) -> Self {
         Self { pool, hasher: RandomState::new(), files: Mutex::default() }
-    }
-
-    fn write_request(&self, seed: u32, values: &[f64], picture: bool, line: &mut Vec<u8>) -> std::io::Result<()> {
-        let greeting = &self.pool.greeting;
-        write!(line, "\"seed\":{seed},\"params\":{{")?;
-        for (index, (spec, &value)) in greeting.params.iter().zip(values).enumerate() {
-            // Names hold nothing that JSON escapes.
-            write!(line, "{}\"{}\":", if index == 0 { "" } else { "," }, spec.name)?;
-            match spec.kind {
-                ParamKind::Choice(_) => line.write_all(greeting.choices[index][value as usize].as_bytes())?,
-                _ => serde_json::to_writer(&mut *line, &spec.value(value))?,
-            }
-        }
-        line.write_all(if picture { b"},\"picture\":true" } else { b"}" })
     }
 
     /// A worker runs ahead of the reading of its replies, so a path that it uses twice may hold either sample.
@@ -56,27 +44,56 @@ impl Exec {
 
 impl Maker for Exec {
     fn make(&self, requests: &Requests, deliver: &mut Deliver) -> Result<()> {
-        let each: Vec<_> = requests.iter().collect();
         let Program { folder, base, .. } = &self.pool.program;
-        let file_keys = if requests.pictures { &["file", "picture"][..] } else { &["file"] };
-        let write = |index: usize, line: &mut _| {
-            let (seed, values) = each[index];
-            self.write_request(seed, values, requests.pictures, line)
-        };
-        self.pool.ask(each.len(), write, |index, reply| {
-            let reply = match reply {
-                Ok(reply) => reply,
-                Err(fault) => return deliver(index, Err(fault)),
-            };
-            let (seed, values) = each[index];
+        let read = |request: &SampleRequest, reply: Reply| {
+            let file_keys = if request.wants_picture { &["file", "picture"][..] } else { &["file"] };
             for name in file_keys.iter().filter_map(|&key| reply.get(key)?.as_str()) {
-                self.check_is_new(&folder.join(name), seed, values)?;
+                self.check_is_new(&folder.join(name), request.seed, &request.values)?;
             }
-            deliver(index, Made::from_reply(reply, folder, base, requests.pictures).map_err(Fault::from))
-        })
+            Ok(Made::from_reply(reply, folder, base, request.wants_picture).map_err(Fault::from))
+        };
+        let wants_picture = requests.pictures;
+        let each = requests.iter().map(|(seed, values)| SampleRequest { seed, values: values.into(), wants_picture });
+        self.pool.ask(&each.collect::<Vec<_>>(), &read, deliver)
+    }
+
+    fn conduct(&self) -> &Conduct {
+        &self.pool.conduct
     }
 
     fn stderr(&self) -> String {
         self.pool.stderr()
+    }
+
+    fn timeout_advice(&self) -> String {
+        self.pool.timeout_advice()
+    }
+}
+
+#[derive(Clone)]
+pub struct SampleRequest {
+    seed: u32,
+    values: Vec<f64>,
+    wants_picture: bool,
+}
+
+impl Request for SampleRequest {
+    fn write(&self, greeting: &Greeting, line: &mut Vec<u8>) -> std::io::Result<()> {
+        write!(line, "\"seed\":{},\"params\":{{", self.seed)?;
+        for (index, (spec, &value)) in greeting.params.iter().zip(&self.values).enumerate() {
+            // Names hold nothing that JSON escapes.
+            write!(line, "{}\"{}\":", if index == 0 { "" } else { "," }, greeting.spell(&spec.name))?;
+            match spec.kind {
+                ParamKind::Choice(_) => {
+                    line.write_all(greeting.spell(&greeting.choices[index][value as usize]).as_bytes())?
+                }
+                _ => serde_json::to_writer(&mut *line, &spec.value(value))?,
+            }
+        }
+        line.write_all(if self.wants_picture { b"},\"picture\":true" } else { b"}" })
+    }
+
+    fn sample(&self) -> Option<Sample<'_>> {
+        Some(Sample { seed: self.seed, values: &self.values })
     }
 }

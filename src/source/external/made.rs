@@ -6,8 +6,9 @@ use std::sync::Arc;
 use pcgkit_core::words;
 use serde_json::Value as Json;
 
+use super::conduct::Conduct;
 use super::fault::Fault;
-use super::protocol::{Reply, metrics_of};
+use super::protocol::{Reply, UnknownKeys, metrics_of, whole_warning};
 use crate::io::{BaseFolder, Remarks, limits, paths};
 use crate::kinds::files::{CorpusOptions, FileContent};
 use crate::kinds::product::ReportedValue;
@@ -20,9 +21,16 @@ pub trait Maker: Send + Sync {
     /// Calls `deliver` with each request's index, in order. An error stops the run.
     fn make(&self, requests: &Requests, deliver: &mut Deliver) -> Result<()>;
 
+    fn conduct(&self) -> &Conduct;
+
     /// The end of what a program that is still running has written to stderr.
     fn stderr(&self) -> String {
         String::new()
+    }
+
+    /// What to add to a time-out that stops the run.
+    fn timeout_advice(&self) -> String {
+        "; raise --timeout if it is only slow".into()
     }
 }
 
@@ -34,6 +42,9 @@ pub struct Made {
     pub metrics: Vec<ReportedValue>,
     pub picture: Option<Picture>,
     pub remarks: Remarks,
+    /// What the reply says of the sample as a whole.
+    pub warning: Option<String>,
+    pub unknown_keys: UnknownKeys,
 }
 
 #[derive(Clone)]
@@ -76,6 +87,8 @@ impl Made {
     /// Paths in the reply start from `folder`.
     pub fn from_reply(mut reply: Reply, folder: &Path, base: &BaseFolder, wants_picture: bool) -> Result<Self> {
         let mut made = Self { metrics: metrics_of(&mut reply)?, ..Self::default() };
+        made.warning = whole_warning(&reply, &made.metrics);
+        made.unknown_keys = UnknownKeys::of(&reply);
         let given = |key: &str| reply.get(key).filter(|value| !value.is_null());
         let mut inline = Readable::by_reply_key().filter_map(|(key, readable)| Some((readable, given(key)?)));
         match (inline.next(), inline.next(), given("file")) {

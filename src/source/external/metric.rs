@@ -11,14 +11,15 @@ use serde_json::json;
 
 use super::fault::{Evidence, FalseStarts, Fault};
 use super::process::Program;
-use super::protocol::{Pool, metrics_of};
+use super::protocol::{Greeting, MistakenKeys, Pool, Reply, Request, UnknownKeys, metrics_of, whole_warning};
+use super::sample::Sample;
 use crate::io::config::NamedMetric;
 use crate::io::some_of;
 use crate::io::temporary::Temporary;
 use crate::kinds::product::ReportedValue;
 use crate::lock::lock;
 use crate::source::{Failure, Measure, Product};
-use crate::{Artifact, Error, MetricSpec, Registry, Result, Shared, bail, kinds};
+use crate::{Artifact, Error, MetricSpec, Registry, Result, Shared, Status, bail, kinds};
 
 /// A worker that has failed this often before its first answer is given up on, however cheap its failures are.
 const MOST_FALSE_STARTS: usize = 100;
@@ -41,13 +42,21 @@ impl Measure for Reported {
         &self.0
     }
 
-    fn measure(&self, product: &Product, _: &mut Shared) -> Result<Option<f64>, Failure> {
-        Ok(ReportedValue::find(&product.metrics, &self.0.name).and_then(|reported| reported.value))
+    fn measure(&self, product: &Product, shared: &mut Shared) -> Result<Option<f64>, Failure> {
+        Ok(ReportedValue::find(&product.metrics, &self.0.name).and_then(|reported| value_of(reported, shared)))
     }
 
     fn needs_legend(&self) -> bool {
         false
     }
+}
+
+/// Passes its warning on, if it has one.
+fn value_of(reported: &ReportedValue, shared: &mut Shared) -> Option<f64> {
+    if let Some(text) = &reported.warning {
+        shared.warn(text);
+    }
+    reported.value
 }
 
 /// The workers of `[metrics.NAME]`. Each is started when it is first asked for by name.
@@ -61,7 +70,7 @@ impl ExternalMetrics {
         let scorer = |named: &NamedMetric| {
             Arc::new(Scorer {
                 named: named.clone(),
-                program: registry.program(&named.exec, config.folder(), timeout.or(named.timeout)),
+                program: registry.program(&label(named), &named.exec, config.folder(), timeout.or(named.timeout)),
                 pool: OnceLock::new(),
                 evidence: Evidence::default(),
                 health: Mutex::default(),
@@ -106,14 +115,31 @@ impl ExternalMetrics {
     }
 
     pub fn evidence(&self) -> impl Iterator<Item = String> {
-        self.0.iter().flat_map(|scorer| scorer.evidence.notes())
+        let hangs = self.0.iter().filter_map(|scorer| scorer.started_pool()?.conduct.hangs.note());
+        self.0.iter().flat_map(|scorer| scorer.evidence.notes()).chain(hangs)
+    }
+
+    /// The longest time limit of the workers that have been started.
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.0.iter().filter_map(|scorer| Some(scorer.started_pool()?.program.timeout)).max()
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for scorer in &self.0 {
+            if let Some(pool) = scorer.started_pool() {
+                warnings.extend(pool.conduct.warnings());
+                warnings.extend(lock(&scorer.health).mistaken_keys.warning(&pool.program.name));
+            }
+        }
+        warnings
     }
 }
 
 struct Scorer {
     named: NamedMetric,
     program: Result<Program>,
-    pool: OnceLock<Result<Pool>>,
+    pool: OnceLock<Result<Pool<Arc<ContentRequest>>>>,
     evidence: Evidence,
     health: Mutex<Health>,
 }
@@ -122,6 +148,7 @@ struct Scorer {
 struct Health {
     has_answered: bool,
     false_starts: FalseStarts,
+    mistaken_keys: MistakenKeys,
     /// Why the run cannot go on.
     fatal_error: Option<Error>,
 }
@@ -131,9 +158,9 @@ impl Scorer {
         format!("Given by `{}`", self.named.exec)
     }
 
-    fn pool(&self) -> Result<&Pool> {
+    fn pool(&self) -> Result<&Pool<Arc<ContentRequest>>> {
         let pool = self.pool.get_or_init(|| Pool::start(self.program.clone()?));
-        pool.as_ref().map_err(|error| error.clone().context(format_args!("metric `{}`", self.named.name)))
+        pool.as_ref().map_err(|error| error.clone().context(label(&self.named)))
     }
 
     /// The metric `name`, which has the bounds of `declared` and stands under `key` in replies.
@@ -153,39 +180,64 @@ impl Scorer {
         }
     }
 
-    fn ask(&self, artifact: Option<&dyn Artifact>) -> Result<Vec<ReportedValue>, Failure> {
-        let name = || format!("metric `{}`", self.named.name);
+    fn ask(&self, artifact: Option<&dyn Artifact>) -> Result<Scores, Failure> {
+        let name = || label(&self.named);
         self.check()?;
         let pool = self.pool()?;
         let request = ContentRequest::of(artifact).map_err(|error| error.context(name()))?;
+        let read = |_: &_, reply| {
+            lock(&self.health).has_answered = true;
+            Ok(self.read(reply).map_err(Fault::from))
+        };
         let mut answer = Err(Error::new("it gave nothing").into());
-        let asked = pool.ask(
-            1,
-            |_, line| line.write_all(request.field.as_bytes()),
-            |_, reply| {
-                answer = reply;
-                Ok(())
-            },
-        );
+        let asked = pool.ask(&[Arc::new(request)], &read, &mut |_, scores| {
+            answer = scores;
+            Ok(())
+        });
 
         let mut health = lock(&self.health);
-        health.has_answered |= answer.is_ok();
         if let Err(error) = asked {
             health.fatal_error = Some(error.context(name()));
-        } else if let Err(Fault { failure, .. }) = &answer
+        } else if let Err(fault) = &answer
             && !health.has_answered
-            && (health.false_starts.add(failure.status, pool.program.timeout)
-                || health.false_starts.count >= MOST_FALSE_STARTS)
+            && (health.false_starts.add(fault, pool.program.timeout) || health.false_starts.count >= MOST_FALSE_STARTS)
         {
-            let message = format!("it failed on each of its first samples, so it was stopped: {}", failure.message);
+            let Failure { status, message, .. } = &fault.failure;
+            let advice = if *status == Status::Timeout { pool.timeout_advice() } else { String::new() };
+            let message = format!("it failed on each of its first samples, so it was stopped: {message}{advice}");
             health.fatal_error = Some(Error::new(message).context(name()));
         }
-        let values = answer.and_then(|mut reply| Ok(metrics_of(&mut reply)?));
-        values.map_err(|fault| {
+        answer.map_err(|fault| {
             let failure = self.evidence.keep(fault, name);
             Failure { message: format!("{}: {}", name(), failure.message), ..failure }
         })
     }
+
+    fn read(&self, mut reply: Reply) -> Result<Scores> {
+        let values = metrics_of(&mut reply)?;
+        let unknown_keys = UnknownKeys::of(&reply);
+        if !unknown_keys.is_empty() {
+            lock(&self.health).mistaken_keys.add(unknown_keys);
+        }
+        Ok(Scores { warning: whole_warning(&reply, &values), values })
+    }
+
+    /// The pool, if the worker has been started.
+    fn started_pool(&self) -> Option<&Pool<Arc<ContentRequest>>> {
+        self.pool.get()?.as_ref().ok()
+    }
+}
+
+/// What messages call it.
+fn label(named: &NamedMetric) -> String {
+    format!("metric `{}`", named.name)
+}
+
+/// An external metric's answer for one artifact.
+struct Scores {
+    values: Vec<ReportedValue>,
+    /// It holds for all the values.
+    warning: Option<String>,
 }
 
 /// The part of a request that carries an artifact.
@@ -212,6 +264,16 @@ impl ContentRequest {
     }
 }
 
+impl Request for Arc<ContentRequest> {
+    fn write(&self, _: &Greeting, line: &mut Vec<u8>) -> std::io::Result<()> {
+        line.write_all(self.field.as_bytes())
+    }
+
+    fn sample(&self) -> Option<Sample<'_>> {
+        None
+    }
+}
+
 /// One of the numbers in an external metric's replies.
 struct Score {
     scorer: Arc<Scorer>,
@@ -222,7 +284,7 @@ struct Score {
 
 /// Each worker's answer for the artifact in hand, so that it is asked once for all its numbers.
 #[derive(Default)]
-struct Answers(RefCell<HashMap<String, Vec<ReportedValue>>>);
+struct Answers(RefCell<HashMap<String, Scores>>);
 
 impl Measure for Score {
     fn spec(&self) -> &MetricSpec {
@@ -236,16 +298,19 @@ impl Measure for Score {
         if !answers.contains_key(name) {
             answers.insert(name.clone(), self.scorer.ask(product.artifact.as_deref())?);
         }
-        let values = &answers[name];
+        let Scores { values, warning } = &answers[name];
+        if let Some(text) = warning {
+            shared.warn(text);
+        }
         if let Some(reported) = ReportedValue::find(values, self.key.as_ref().unwrap_or(name)) {
-            return Ok(reported.value);
+            return Ok(value_of(reported, shared));
         }
         if self.key.is_some() {
             return Ok(None);
         }
         match &values[..] {
             [] => Ok(None),
-            [only] => Ok(only.value),
+            [only] => Ok(value_of(only, shared)),
             several => {
                 let names = some_of(several.iter().map(|part| format!("{name}.{}", part.name)), 8);
                 Err(Error::new(format_args!("metric `{name}` gives several numbers; name some of {names}")).into())

@@ -3,17 +3,22 @@
 //! `exec:` and `run:` differ only in how a request reaches the program, which is a [`made::Maker`]. From there
 //! on they are one [`producer::External`].
 
+mod conduct;
+mod exception;
 mod exec;
 mod fault;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzzing;
+mod hangs;
 mod made;
 mod metric;
 mod open;
 mod process;
 mod producer;
 mod protocol;
+mod retries;
 mod run;
+mod sample;
 mod template;
 mod trial;
 

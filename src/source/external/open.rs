@@ -44,18 +44,24 @@ impl Registry {
     }
 
     /// Every program that a source or a metric starts comes from here.
-    pub(super) fn program(&self, command: &str, folder: &Path, timeout: Option<Duration>) -> Result<Program> {
+    pub(super) fn program(
+        &self,
+        name: &str,
+        command: &str,
+        folder: &Path,
+        timeout: Option<Duration>,
+    ) -> Result<Program> {
         if self.refuses_programs {
             bail!("the report would start `{command}`; if you trust it, add --allow-exec");
         }
-        Program::new(command, folder, &self.base, timeout)
+        Program::new(name, command, folder, &self.base, timeout, &self.progress)
     }
 
     fn start_program(&self, text: &str, name: &str, place: usize, options: &SourceOptions) -> Result<GeneratorSource> {
         let (prefix, command) = text.split_once(':').unwrap_or_default();
         let is_worker = prefix == "exec";
         let named = &options.named;
-        let program = self.program(command, &named.folder, options.timeout)?;
+        let program = self.program(name, command, &named.folder, options.timeout)?;
         let timeout = program.timeout;
         let given = [&named.preset[..], &options.settings_for(place), &named.inline].concat();
         let mut remarks = Remarks::default();
@@ -64,6 +70,10 @@ impl Registry {
         remarks.warnings.extend(greeting.warnings.iter().map(|warning| format!("in its greeting, {warning}")));
         let values = values_of(&greeting.params, &given, &named.settings())?;
         let first = first_sample(&*maker, &greeting.params, &values, timeout)?;
+        let unknown_keys = &first.made.unknown_keys;
+        if !unknown_keys.is_empty() && !unknown_keys.may_be_mistake() {
+            remarks.note(unknown_keys.remark());
+        }
 
         let (readable, first_draft) = match &first.made.content {
             Some(MadeContent::Draft { readable, draft }) => (*readable, Some(&**draft)),

@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use super::fault::{Evidence, Fault};
 use super::made::{Made, MadeContent, Maker, Opaque};
+use super::protocol::MistakenKeys;
 use crate::io::{excerpt, some_of};
 use crate::kinds::product::ReportedValue;
 use crate::kinds::replies::{Finisher, limit_surprises};
 use crate::kinds::{self, Kind};
 use crate::lock::lock;
-use crate::source::producer::Producer;
+use crate::source::producer::{Producer, Retried};
 use crate::source::{Outcome, Product, Requests};
 use crate::{Artifact, MetricSpec, Result, bail};
 
@@ -38,6 +39,9 @@ pub struct External {
 pub struct WorkerWarnings {
     /// The one with the least seed is kept, so that it does not depend on the threads.
     flaw: Option<Flaw>,
+    /// Of the warnings in its replies that name no metric, likewise.
+    own_warning: Option<Flaw>,
+    mistaken_keys: MistakenKeys,
     /// Metrics that were not known at the start, and whether they are measured all the same.
     pub late_metrics: BTreeMap<String, bool>,
     /// How it failed to repeat itself, if it did.
@@ -50,12 +54,17 @@ struct Flaw {
     text: String,
 }
 
+impl Flaw {
+    fn keep_if_least(self, kept: &mut Option<Self>) {
+        if kept.as_ref().is_none_or(|kept| self < *kept) {
+            *kept = Some(self);
+        }
+    }
+}
+
 impl WorkerWarnings {
     fn add_flaw(&mut self, seed: u32, text: String) {
-        let flaw = Flaw { seed, text };
-        if self.flaw.as_ref().is_none_or(|kept| flaw < *kept) {
-            self.flaw = Some(flaw);
-        }
+        Flaw { seed, text }.keep_if_least(&mut self.flaw);
     }
 }
 
@@ -95,7 +104,13 @@ pub fn make_one(maker: &dyn Maker, request: &Requests) -> Result<Result<Made, Fa
 
 impl External {
     fn product(&self, seed: u32, made: Made) -> Result<Product> {
-        let Made { content, metrics, mut picture, remarks } = made;
+        let Made { content, metrics, mut picture, remarks, warning, unknown_keys } = made;
+        if let Some(text) = warning {
+            Flaw { seed, text }.keep_if_least(&mut lock(&self.warnings).own_warning);
+        }
+        if !unknown_keys.is_empty() {
+            lock(&self.warnings).mistaken_keys.add(unknown_keys);
+        }
         for warning in remarks.warnings {
             lock(&self.warnings).add_flaw(seed, warning);
         }
@@ -117,7 +132,7 @@ impl External {
     }
 
     /// Takes note of a metric that was not announced, or that lies outside its bounds.
-    fn check_metric(&self, seed: u32, ReportedValue { name, value }: &ReportedValue) {
+    fn check_metric(&self, seed: u32, ReportedValue { name, value, .. }: &ReportedValue) {
         let Some(spec) = self.metrics.iter().find(|spec| spec.name == *name) else {
             let late_metrics = &mut lock(&self.warnings).late_metrics;
             late_metrics.entry(name.clone()).or_insert(false);
@@ -197,6 +212,7 @@ impl Producer for External {
     fn evidence(&self) -> Vec<String> {
         let name = &self.name;
         let mut notes = self.evidence.notes();
+        notes.extend(self.maker.conduct().hangs.note());
         let found = lock(&self.warnings);
         let missed = found.late_metrics.iter().filter(|(_, is_measured)| !**is_measured);
         let missed = some_of(missed.map(|(metric, _)| excerpt(metric)), 8);
@@ -212,14 +228,19 @@ impl Producer for External {
     fn warnings(&self) -> Vec<String> {
         let name = &self.name;
         let found = lock(&self.warnings);
-        let mut warnings = Vec::new();
+        let mut warnings = self.maker.conduct().warnings();
         if let Some(inconsistency) = &found.inconsistency {
             warnings.push(format!("{name} {inconsistency}"));
         }
-        if let Some(Flaw { seed, text }) = &found.flaw {
+        for Flaw { seed, text } in found.flaw.iter().chain(&found.own_warning) {
             warnings.push(format!("{name}, at seed {seed} for one: {text}"));
         }
+        warnings.extend(found.mistaken_keys.warning(name));
         warnings.extend(self.finisher.warnings(name));
         warnings
+    }
+
+    fn retried(&self) -> Retried {
+        self.maker.conduct().retries.retried()
     }
 }

@@ -1,14 +1,18 @@
 //! `run:`, a program that is started for each sample and prints one level.
 
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::Value as Json;
 
+use super::conduct::Conduct;
 use super::fault::Fault;
+use super::hangs::Answers;
 use super::made::{Deliver, Made, MadeContent, Maker};
 use super::process::{Child, Group, Program, Stop};
 use super::protocol::Reply;
+use super::retries::{Aftermath, Setback};
+use super::sample::Sample;
 use super::template::Template;
 use crate::io::{Remarks, json};
 use crate::kinds::read::{Printed, Readable};
@@ -23,16 +27,62 @@ pub struct Run {
     program: Program,
     template: Template,
     params: Vec<ParamSpec>,
+    conduct: Conduct,
     /// Kept from one sample to the next, since making a group costs as much as starting a small program.
     groups: Mutex<Vec<Group>>,
 }
 
 impl Run {
     pub fn new(program: Program, template: Template, params: Vec<ParamSpec>) -> Self {
-        Self { program, template, params, groups: Mutex::default() }
+        let conduct = Conduct::new(&program, &params);
+        Self { program, template, params, conduct, groups: Mutex::default() }
     }
 
-    fn run_once(&self, seed: u32, values: &[f64]) -> Result<Result<Made, Fault>> {
+    /// Runs it again after a failure that may have come at random.
+    fn run_until_sure(&self, sample: Sample) -> Result<Result<Made, Fault>> {
+        if let Some(fault) = self.conduct.hangs.untried(sample) {
+            return Ok(Err(fault));
+        }
+        let retries = &self.conduct.retries;
+        let fault = match self.run_and_time(sample)? {
+            Ok(made) => return Ok(Ok(made)),
+            Err(fault) => fault,
+        };
+        let setback = Setback { failure: fault.failure.clone(), process: 0, age: 0, aftermath: Aftermath::Ended };
+        if !retries.should_restart(&setback) {
+            return Ok(Err(fault));
+        }
+        let mut tries = 0;
+        loop {
+            let outcome = self.run_and_time(sample)?;
+            tries += 1;
+            match &outcome {
+                Ok(_) => retries.recover(&setback, Some(sample.seed), setback.process),
+                Err(fault) if !retries.confirm(&fault.failure, tries) => continue,
+                Err(_) => {}
+            }
+            return Ok(outcome);
+        }
+    }
+
+    fn run_and_time(&self, sample: Sample) -> Result<Result<Made, Fault>> {
+        let hangs = &self.conduct.hangs;
+        let limit = hangs.limit();
+        let started = Instant::now();
+        let mut outcome = self.run_once(sample, limit)?;
+        if let Err(fault) = &mut outcome
+            && fault.failure.status == Status::Timeout
+        {
+            hangs.add_timeout(Some(sample), limit, fault);
+        } else {
+            let mut answers = Answers::default();
+            answers.add(Some(sample), started.elapsed());
+            hangs.add_answers(answers);
+        }
+        Ok(outcome)
+    }
+
+    fn run_once(&self, Sample { seed, values }: Sample, limit: Duration) -> Result<Result<Made, Fault>> {
         let program = Program { words: self.template.fill(seed, &self.params, values), ..self.program.clone() };
         let spare_group = lock(&self.groups).pop();
         let group = match spare_group {
@@ -40,7 +90,7 @@ impl Run {
             None => Group::new()?,
         };
         let mut child = Child::start(&program, group, false)?;
-        let deadline = Instant::now() + program.timeout;
+        let deadline = Instant::now() + limit;
         let mut fault = match child.output(deadline).map(|output| (output, child.wait(deadline))) {
             Ok((output, Some(status))) if status.success() => match self.read(output) {
                 Ok(made) => {
@@ -51,9 +101,9 @@ impl Run {
                 }
                 Err(error) => error.context("its output").into(),
             },
-            Ok((_, Some(status))) => Fault::ended(Some(status)),
+            Ok((_, Some(status))) => Fault::ended(Some(status), &mut child),
             Err(Stop::TooLong) => Fault::too_long(),
-            _ => Fault::new(Status::Timeout, format!("it did not finish within {:?}", program.timeout)),
+            _ => Fault::new(Status::Timeout, format!("it did not finish within {limit:?}")),
         };
         fault.evidence = child.kill_and_quote_stderr();
         Ok(Err(fault))
@@ -96,9 +146,14 @@ fn is_whole_reply(object: &Reply) -> bool {
 
 impl Maker for Run {
     fn make(&self, requests: &Requests, deliver: &mut Deliver) -> Result<()> {
+        self.conduct.retries.count_requests(requests.seeds.len());
         for (index, (seed, values)) in requests.iter().enumerate() {
-            deliver(index, self.run_once(seed, values)?)?;
+            deliver(index, self.run_until_sure(Sample { seed, values })?)?;
         }
         Ok(())
+    }
+
+    fn conduct(&self) -> &Conduct {
+        &self.conduct
     }
 }

@@ -46,12 +46,13 @@ pub fn first_sample(maker: &dyn Maker, params: &[ParamSpec], values: &[f64], tim
             Err(fault) => fault,
         };
         only_errors &= fault.failure.status == Status::Error && fault.evidence.is_empty();
-        let is_hopeless = false_starts.add(fault.failure.status, timeout);
+        let is_hopeless = false_starts.add(&fault, timeout);
         let count = false_starts.count;
         if is_hopeless || count >= MOST_TRIALS || (count > TRIALS_AS_SET && started.elapsed() > TRIAL_TIME) {
             let evidence = if fault.evidence.is_empty() { maker.stderr() } else { fault.evidence };
+            let advice = if fault.failure.status == Status::Timeout { maker.timeout_advice() } else { String::new() };
             bail!(
-                "every sample failed, so it was stopped after {}. At seed {}: {}{evidence}",
+                "every sample failed, so it was stopped after {}. At seed {}: {}{advice}{evidence}",
                 words::count(count, "sample"),
                 request.seeds[0],
                 fault.failure.message

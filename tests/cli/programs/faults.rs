@@ -8,7 +8,7 @@ use super::*;
 #[test]
 fn a_fault_fails_its_own_row_and_none_queued_behind_it() {
     for (mode, samples, status, cause) in [
-        ("crash", 150, "crash", "exited with status 101"),
+        ("crash", 150, "crash", "panicked: bad seed ("),
         ("malformed", 150, "error", "is not valid JSON"),
         ("refuse", 150, "error", "no room for the exit"),
         ("hang", 10, "timeout", "no reply within 1s"),

@@ -5,8 +5,11 @@ mod content;
 #[allow(dead_code)]
 mod fake;
 mod faults;
+mod hangs;
 mod init;
 mod one_shot;
+mod replies;
+mod wear;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};

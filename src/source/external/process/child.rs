@@ -4,6 +4,7 @@
 //! have a deadline on any system.
 
 use std::io::{ErrorKind, Read, Write};
+use std::path::PathBuf;
 use std::process::{ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
@@ -18,7 +19,8 @@ use crate::{Error, Result};
 const CHUNK_BYTES: usize = 64 << 10;
 /// A program that has written this many chunks more than were read must wait.
 const CHUNKS_AHEAD: usize = 64;
-const STDERR_BYTES: usize = 8 << 10;
+/// At least this much of the end of stderr is kept, which holds the thousand frames of a stack overflow in Java.
+const STDERR_BYTES: usize = 128 << 10;
 const STDERR_LINES: usize = 15;
 /// How often a silent program is checked for having died while a child of its own keeps the pipe open.
 const LIFE_CHECK: Duration = Duration::from_millis(50);
@@ -35,6 +37,8 @@ pub enum Stop {
 pub struct Child {
     process: std::process::Child,
     group: Option<Group>,
+    /// Where it runs, as it would print that.
+    pub folder: PathBuf,
     input: Option<Sender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
     buffer: Vec<u8>,
@@ -67,6 +71,7 @@ impl Child {
         let child = Self {
             process,
             group: Some(group),
+            folder: command.get_current_dir().unwrap_or(".".as_ref()).canonicalize().unwrap_or_default(),
             input: Some(input),
             output,
             buffer: Vec::new(),
@@ -87,8 +92,10 @@ impl Child {
             drain(pipe, |bytes| {
                 let mut kept = lock(&stderr);
                 kept.extend_from_slice(bytes);
-                let surplus = kept.len().saturating_sub(STDERR_BYTES);
-                kept.drain(..surplus);
+                if kept.len() > 2 * STDERR_BYTES {
+                    let surplus = kept.len() - STDERR_BYTES;
+                    kept.drain(..surplus);
+                }
                 true
             });
             drop(open);
@@ -185,20 +192,21 @@ impl Child {
         self.group.take()
     }
 
-    /// Kills it, and returns [`Child::stderr`] with all that it still wrote.
-    pub fn kill_and_quote_stderr(&mut self) -> String {
+    /// Kills it, and returns the end of its stderr with all that it still wrote.
+    pub fn kill_and_read_stderr(&mut self) -> String {
         self.kill();
         _ = self.stderr_open.recv_timeout(Duration::from_secs(1));
-        self.stderr()
+        String::from_utf8_lossy(&lock(&self.stderr)).into_owned()
+    }
+
+    /// As [`Child::kill_and_read_stderr`], in the form of [`Child::stderr`].
+    pub fn kill_and_quote_stderr(&mut self) -> String {
+        quote(&self.kill_and_read_stderr())
     }
 
     /// The last lines of its stderr under a heading, to follow a message, or nothing.
     pub fn stderr(&self) -> String {
-        let text = String::from_utf8_lossy(&lock(&self.stderr)).into_owned();
-        let lines: Vec<&str> = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).collect();
-        let shown = lines[lines.len().saturating_sub(STDERR_LINES)..].iter();
-        let shown: String = shown.map(|line| format!("\n    {}", &line[..line.floor_char_boundary(300)])).collect();
-        if shown.is_empty() { shown } else { format!("\n  The end of its stderr:{shown}") }
+        quote(&String::from_utf8_lossy(&lock(&self.stderr)))
     }
 
     fn kill(&mut self) {
@@ -212,6 +220,13 @@ impl Drop for Child {
     fn drop(&mut self) {
         self.kill();
     }
+}
+
+fn quote(stderr: &str) -> String {
+    let lines: Vec<&str> = stderr.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).collect();
+    let shown = lines[lines.len().saturating_sub(STDERR_LINES)..].iter();
+    let shown: String = shown.map(|line| format!("\n    {}", &line[..line.floor_char_boundary(300)])).collect();
+    if shown.is_empty() { shown } else { format!("\n  The end of its stderr:{shown}") }
 }
 
 fn serve_in_thread<P: Send + 'static>(pipe: Option<P>, work: impl FnOnce(P) + Send + 'static) -> Result<()> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use crate::io::BaseFolder;
 use crate::io::command::split_words;
 use crate::io::inputs::Role;
+use crate::progress::Progress;
 use crate::{Error, Result};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -15,6 +16,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 /// What to start, where, and how long to wait for it.
 #[derive(Debug, Clone)]
 pub struct Program {
+    /// What messages call it.
+    pub name: String,
     /// At least one.
     pub words: Vec<String>,
     /// Where it runs, as typed. It is empty for the base folder.
@@ -22,10 +25,20 @@ pub struct Program {
     pub base: BaseFolder,
     /// For one sample.
     pub timeout: Duration,
+    pub has_default_timeout: bool,
+    /// Where to tell of its hangs.
+    pub progress: Progress,
 }
 
 impl Program {
-    pub fn new(command: &str, folder: &Path, base: &BaseFolder, timeout: Option<Duration>) -> Result<Self> {
+    pub fn new(
+        name: &str,
+        command: &str,
+        folder: &Path,
+        base: &BaseFolder,
+        timeout: Option<Duration>,
+        progress: &Progress,
+    ) -> Result<Self> {
         let words = split_words(command)?;
         for word in &words {
             // A file may also be the value of an option, as in `--rules=rules.json`.
@@ -36,7 +49,15 @@ impl Program {
             }
         }
         // The files that it hands over are its output, and no inputs of the run.
-        Ok(Self { words, folder: folder.into(), base: base.probing(), timeout: timeout.unwrap_or(DEFAULT_TIMEOUT) })
+        Ok(Self {
+            name: name.into(),
+            words,
+            folder: folder.into(),
+            base: base.probing(),
+            timeout: timeout.unwrap_or(DEFAULT_TIMEOUT),
+            has_default_timeout: timeout.is_none(),
+            progress: progress.clone(),
+        })
     }
 
     pub(super) fn command(&self) -> io::Result<Command> {

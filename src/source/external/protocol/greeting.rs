@@ -1,5 +1,6 @@
 //! What a worker says of itself before the first request.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use serde_json::Value as Json;
@@ -21,6 +22,8 @@ pub struct Greeting {
     pub choices: Vec<Vec<String>>,
     pub metrics: Vec<MetricSpec>,
     pub legend: Option<Json>,
+    /// Whether its line was all ASCII.
+    pub is_ascii: bool,
     /// Keys that mean nothing. They are no error, since a later version may add some.
     pub warnings: Vec<String>,
 }
@@ -48,6 +51,19 @@ impl Greeting {
             greeting.metrics.push(declared::metric(&name, &fields, warnings)?);
         }
         Ok(greeting)
+    }
+
+    /// A name or a choice for a request. A worker that escapes all but ASCII may not read its input as UTF-8, so it is
+    /// sent the same escapes.
+    pub fn spell<'a>(&self, json: &'a str) -> Cow<'a, str> {
+        if !self.is_ascii || json.is_ascii() {
+            return json.into();
+        }
+        let escape = |unit: u16| match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+            _ => format!("\\u{unit:04x}"),
+        };
+        json.encode_utf16().map(escape).collect()
     }
 }
 
@@ -111,6 +127,15 @@ mod tests {
         assert_eq!(greeting.version, "3");
         assert_eq!(greeting.choices[3], ["4", "\"six\""]);
         assert_eq!(greeting.metrics, [MetricSpec::new("a", ""), MetricSpec::new("b", "").at_least(0.0)]);
+    }
+
+    #[test]
+    fn a_worker_that_writes_ascii_is_sent_ascii() {
+        let choice = "\"forêt 🌲\"";
+        assert_eq!(Greeting::default().spell(choice), choice);
+        let escaped = Greeting { is_ascii: true, ..Greeting::default() }.spell(choice);
+        assert!(escaped.is_ascii());
+        assert_eq!(serde_json::from_str::<String>(&escaped).unwrap(), "forêt 🌲");
     }
 
     #[test]

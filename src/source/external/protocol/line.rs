@@ -1,25 +1,20 @@
 //! Telling a worker's replies from its log output.
 
-use pcgkit_core::words;
-use serde_json::{Map, Value as Json};
+use serde_json::Value as Json;
 
-use crate::io::{excerpt, json};
-use crate::kinds::product::ReportedValue;
-use crate::kinds::read::Readable;
-use crate::{Result, bail};
-
-/// The keys of a reply.
-pub type Reply = Map<String, Json>;
-
-/// The keys of structured logs, and of a request that was printed for debugging.
-const LOG_KEYS: [&str; 6] = ["msg", "message", "log", "event", "debug", "params"];
+use super::reply::{LOG_KEYS, REQUEST_KEYS, Reply, answer_keys};
+use crate::io::json;
 
 #[derive(Debug, PartialEq)]
 pub enum Line {
     Log,
     Reply(u64, Reply),
     /// It is meant as a reply, and this is wrong with it.
-    Malformed(String),
+    Malformed(&'static str),
+    /// It is meant as the reply to an open request, but has no key that holds an answer.
+    NoAnswer(Reply),
+    /// It may be a log, or a reply with the wrong keys.
+    Doubtful(Reply),
 }
 
 /// The end of a line, from its first `{`.
@@ -39,19 +34,14 @@ pub fn object_in(line: &str) -> Option<LineEnd> {
     Some(LineEnd { object, is_alone: before.trim_start_matches('\u{feff}').trim().is_empty() })
 }
 
-/// The keys of which a reply must have one.
-fn answer_keys() -> impl Iterator<Item = &'static str> {
-    Readable::by_reply_key().map(|(key, _)| key).chain(["file", "metrics", "error"])
-}
-
 /// `is_awaited` tells the ids of the requests that have no reply yet.
 pub fn classify(line: &str, is_awaited: impl Fn(u64) -> bool) -> Line {
     let Some(LineEnd { object, is_alone }) = object_in(line) else { return Line::Log };
     let Some(object) = object else {
         return if is_alone && line.contains("\"id\"") {
-            Line::Malformed("is not valid JSON".into())
+            Line::Malformed("is not valid JSON")
         } else if is_alone && line.trim() == "{" {
-            Line::Malformed("spans several lines".into())
+            Line::Malformed("spans several lines")
         } else {
             Line::Log
         };
@@ -62,13 +52,18 @@ pub fn classify(line: &str, is_awaited: impl Fn(u64) -> bool) -> Line {
         && let Some(id) = id
         && (is_alone || is_awaited(id))
     {
-        Line::Reply(id, object)
-    } else if !is_alone || LOG_KEYS.iter().any(|&key| object.contains_key(key)) {
-        Line::Log
-    } else if id.is_some_and(is_awaited) {
-        Line::Malformed(format!("has none of {}", words::list(answer_keys().map(|key| format!("`{key}`")))))
-    } else if is_answer {
-        Line::Malformed("lacks the request's `id`".into())
+        return Line::Reply(id, object);
+    }
+    let is_for_open_request = id.is_some_and(is_awaited);
+    let may_be_log = !is_alone || LOG_KEYS.iter().any(|&key| object.contains_key(key));
+    let says_more_than_request = object.keys().any(|key| !REQUEST_KEYS.contains(&key.as_str()));
+    let has_list = is_alone && id.is_none() && !is_answer && object.values().any(Json::is_array);
+    if !may_be_log && is_for_open_request {
+        Line::NoAnswer(object)
+    } else if !may_be_log && is_answer {
+        Line::Malformed("lacks the request's `id`")
+    } else if (is_for_open_request && says_more_than_request) || has_list {
+        Line::Doubtful(object)
     } else {
         Line::Log
     }
@@ -80,33 +75,15 @@ fn whole_number(id: &Json) -> Option<u64> {
     if number >= 0.0 && number.fract() == 0.0 { Some(number as u64) } else { None }
 }
 
-/// The reply's metrics, or else its error.
-pub fn metrics_of(reply: &mut Reply) -> Result<Vec<ReportedValue>> {
-    match reply.get("error") {
-        None | Some(Json::Null | Json::Bool(false)) => {}
-        Some(error) => {
-            let text = json::plain_text(error);
-            bail!("it replied with the error: {}", &text[..text.floor_char_boundary(2000)])
-        }
-    }
-    let number = |(name, value): (String, Json)| match value {
-        Json::Null | Json::Number(_) => Ok(ReportedValue { name, value: value.as_f64() }),
-        Json::Bool(flag) => Ok(ReportedValue { name, value: Some(f64::from(flag)) }),
-        _ => bail!("its metric {} is {}, not a number or null", excerpt(&name), excerpt(&value.to_string())),
-    };
-    match reply.get_mut("metrics").map(Json::take) {
-        None | Some(Json::Null) => Ok(Vec::new()),
-        Some(Json::Object(metrics)) => metrics.into_iter().map(number).collect(),
-        Some(_) => bail!("`metrics` in its reply must be an object of names and numbers"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
+    use super::super::metrics_of;
     use super::*;
     use crate::io::testing::{assert_refused, damaged_text, seeded};
+    use crate::kinds::product::ReportedValue;
+    use crate::{Result, bail};
 
     fn seen(line: &str) -> Line {
         classify(line, |id| id == 7)
@@ -124,8 +101,11 @@ mod tests {
             r#"{"metrics": {"a": true, "b": NaN}, "error": null, "id": "7"}"#,
             r#"working...{"id":7,"metrics":{"a":1e0,"b":-Infinity}}"#,
         ] {
-            let expected =
-                [("a", Some(1.0)), ("b", None)].map(|(name, value)| ReportedValue { name: name.into(), value });
+            let expected = [("a", Some(1.0)), ("b", None)].map(|(name, value)| ReportedValue {
+                name: name.into(),
+                value,
+                warning: None,
+            });
             assert_eq!(metrics(line).unwrap(), expected, "{line}");
         }
         assert_refused(metrics(r#"{"id":7,"metrics":{"a":"1"}}"#), "not a number or null");
@@ -138,7 +118,6 @@ mod tests {
             "Godot Engine v3.2",
             "{'id': 7, 'seed': 1}",
             r#"{"id":7,"seed":1,"params":{}}"#,
-            r#"{"id":7,"msg":"working"}"#,
             r#"{"file":"gen.py","message":"slow"}"#,
             r#"{"id":99,"name":"a room"}"#,
             r#"sent {"id":6,"rows":["."]}"#,
@@ -149,8 +128,16 @@ mod tests {
 
     #[test]
     fn a_broken_reply_is_not_taken_for_a_log() {
-        for line in [r#"{"id":7,"rows":["."#, r#"{"id":7,"row":["."]}"#, r#"{"rows":["."]}"#, "{"] {
+        for line in [r#"{"id":7,"rows":["."#, r#"{"rows":["."]}"#, "{"] {
             assert!(matches!(seen(line), Line::Malformed(_)), "{line}");
+        }
+        assert!(matches!(seen(r#"{"id":7,"row":["."]}"#), Line::NoAnswer(_)));
+    }
+
+    #[test]
+    fn a_line_that_could_be_a_log_or_a_reply_is_doubtful() {
+        for line in [r#"{"id":7,"msg":"working"}"#, r#"{"id":7,"params":{},"level":"."}"#, r#"{"level":["."]}"#] {
+            assert!(matches!(seen(line), Line::Doubtful(_)), "{line}");
         }
     }
 

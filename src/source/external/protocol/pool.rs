@@ -1,90 +1,54 @@
 //! The processes of one worker: as many as there are threads that ask at once.
 
-use std::io::Write;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::worker::{WaitOutcome, Worker};
-use super::{Greeting, Reply};
+use super::Greeting;
+use super::worker::{FLUSH_HINT, Worker};
 use crate::lock::lock;
-use crate::source::external::fault::Fault;
+use crate::source::external::conduct::Conduct;
 use crate::source::external::process::Program;
+use crate::source::external::sample::Sample;
 use crate::{Result, bail};
 
 /// How long workers get to quit once their input has ended.
 const QUIT_TIME: Duration = Duration::from_secs(1);
 
-/// No two requests share an id, whatever their process, so a worker may name files by it.
-static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+/// What a worker can be asked.
+pub trait Request: Clone {
+    /// Appends its keys, which follow its id.
+    fn write(&self, greeting: &Greeting, line: &mut Vec<u8>) -> std::io::Result<()>;
 
-pub struct Pool {
+    /// What it asks a generator to make. A metric is asked for no sample.
+    fn sample(&self) -> Option<Sample<'_>>;
+}
+
+pub struct Pool<R> {
     pub program: Program,
     pub greeting: Greeting,
+    pub conduct: Conduct,
+    /// A recent request that worked. A process that fails on it too is worn out.
+    pub(super) control: Mutex<Option<R>>,
     idle: Mutex<Vec<Worker>>,
 }
 
-impl Pool {
+impl<R> Pool<R> {
     /// Starts the first process.
     pub fn start(program: Program) -> Result<Self> {
-        let (worker, greeting) = Worker::start(&program)?;
-        Ok(Self { program, greeting, idle: Mutex::new(vec![worker]) })
+        let (worker, greeting) = Worker::start(&program, false)?;
+        let conduct = Conduct::new(&program, &greeting.params);
+        Ok(Self { program, greeting, conduct, control: Mutex::default(), idle: Mutex::new(vec![worker]) })
     }
 
-    /// Sends `count` requests at once, and delivers what comes of each, in order. `write` appends a request's
-    /// keys after its id. A fault is blamed on the oldest open request, and the others go to a new process.
-    pub fn ask(
-        &self,
-        count: usize,
-        write: impl Fn(usize, &mut Vec<u8>) -> std::io::Result<()>,
-        mut deliver: impl FnMut(usize, Result<Reply, Fault>) -> Result<()>,
-    ) -> Result<()> {
-        let first_id = NEXT_ID.fetch_add(count as u64, Ordering::Relaxed);
-        let mut answers: Vec<Option<Result<Reply, Fault>>> = vec![None; count];
-        let mut busy = None;
-        for oldest in 0..count {
-            let answer = loop {
-                if let Some(answer) = answers[oldest].take() {
-                    break answer;
-                }
-                let worker = match &mut busy {
-                    Some(worker) => worker,
-                    None => {
-                        let mut lines = Vec::new();
-                        for index in (oldest..count).filter(|&index| answers[index].is_none()) {
-                            write!(lines, "{{\"id\":{},", first_id + index as u64)?;
-                            write(index, &mut lines)?;
-                            lines.extend_from_slice(b"}\n");
-                        }
-                        let worker = busy.insert(self.take()?);
-                        worker.child.send(lines);
-                        worker
-                    }
-                };
-                let open = first_id + oldest as u64..first_id + count as u64;
-                match worker.wait_for_reply(|id| open.contains(&id) && answers[(id - first_id) as usize].is_none()) {
-                    WaitOutcome::Reply(id, reply) => answers[(id - first_id) as usize] = Some(Ok(reply)),
-                    WaitOutcome::Retired => busy = None,
-                    WaitOutcome::Fault(fault) => {
-                        busy = None;
-                        answers[oldest] = Some(Err(fault));
-                    }
-                }
-            };
-            deliver(oldest, answer)?;
-        }
-        if let Some(worker) = busy {
-            lock(&self.idle).push(worker);
-        }
-        Ok(())
+    /// A process that is at rest, or else a new one.
+    pub(super) fn take(&self) -> Result<Worker> {
+        let idle = lock(&self.idle).pop();
+        idle.map_or_else(|| self.start_another(), Ok)
     }
 
-    fn take(&self) -> Result<Worker> {
-        if let Some(worker) = lock(&self.idle).pop() {
-            return Ok(worker);
-        }
+    pub(super) fn start_another(&self) -> Result<Worker> {
         // One bad start must not cost a long run its results.
-        let started = Worker::start(&self.program).or_else(|_| Worker::start(&self.program));
+        let started = Worker::start(&self.program, true).or_else(|_| Worker::start(&self.program, true));
         let (worker, greeting) = started.map_err(|error| {
             error.context("cannot start it once more (each thread needs its own; --threads 1 runs one at a time)")
         })?;
@@ -94,21 +58,34 @@ impl Pool {
         Ok(worker)
     }
 
+    pub(super) fn put_back(&self, worker: Worker) {
+        lock(&self.idle).push(worker);
+    }
+
     /// The end of the stderr of a process that is at rest.
     pub fn stderr(&self) -> String {
         lock(&self.idle).last().map(|worker| worker.child.stderr()).unwrap_or_default()
     }
+
+    /// What to add to a time-out that stops the run. A worker that has ever answered does flush.
+    pub fn timeout_advice(&self) -> String {
+        if self.conduct.hangs.has_answers() { String::new() } else { format!("; {FLUSH_HINT}") }
+    }
 }
 
-impl Drop for Pool {
+impl<R> Drop for Pool<R> {
     fn drop(&mut self) {
-        let mut idle = lock(&self.idle);
-        let deadline = Instant::now() + QUIT_TIME;
-        for worker in idle.iter_mut() {
-            worker.child.close_input();
-        }
-        for mut worker in idle.drain(..) {
-            worker.child.wait(deadline);
-        }
+        dismiss(std::mem::take(&mut lock(&self.idle)));
+    }
+}
+
+/// Ends the input of these processes, and kills those that do not quit in time.
+pub(super) fn dismiss(mut workers: Vec<Worker>) {
+    let deadline = Instant::now() + QUIT_TIME;
+    for worker in &mut workers {
+        worker.child.close_input();
+    }
+    for mut worker in workers {
+        worker.child.wait(deadline);
     }
 }
