@@ -80,5 +80,8 @@ fn report(folder: &Path, starter: &Starter, files: Vec<(PathBuf, String)>) -> Re
     let (generator_name, _) = starter.generator;
     report.say(format!("Wrote {}. Try it, and then put your own code in {generator_name}:", words::list(&names)));
     report.say(steps.iter().map(|step| format!("  {step}\n")).collect::<String>());
+    if let Some(note) = starter.note {
+        report.say(note);
+    }
     Ok(report)
 }
