@@ -104,7 +104,7 @@ fn a_mistake_that_shows_only_on_opening_has_its_place_too() {
 fn a_column_of_a_table_starts_no_program() {
     let folder = with_fake();
     folder.ok("measure cave --metric density,openness,regions --samples 30 --format csv --out old");
-    folder.write("parts.csv", "openness,agent.hashes\n0.1,3\n0.2,4\n");
+    folder.write("parts.csv", "id,seed,status,agent.hashes\n0,5,ok,3\n1,6,ok,4\n");
     folder.write("pcgkit.toml", "metrics.density.exec = './fake score-one'\nmetrics.agent.exec = './fake score'");
     for command in ["edistance", "range", "kde", "corner"] {
         let stderr = folder.ok(&format!("{command} old/measure.csv cave --samples 30 --format csv --out out")).stderr;
