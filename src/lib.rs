@@ -56,6 +56,7 @@ pub mod fuzzing;
 mod io;
 mod kinds;
 mod lock;
+mod memory;
 mod progress;
 mod report;
 mod runner;

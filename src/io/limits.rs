@@ -1,6 +1,8 @@
 //! Sizes past which input is refused before memory is set aside for it. `docs/reference/limits.md` lists them.
 
-use pcgkit_core::{Result, bail};
+use pcgkit_core::{Result, bail, words};
+
+use crate::memory;
 
 const MIB: u64 = 1 << 20;
 
@@ -36,6 +38,21 @@ pub fn level_area(width: usize, height: usize) -> Result<usize> {
 pub fn check_corpus(tiles: usize) -> Result<()> {
     if tiles > CORPUS_TILES {
         bail!("the corpus is past the limit of {CORPUS_TILES} tiles; read a part of it at a time");
+    }
+    Ok(())
+}
+
+/// Refuses to read so many levels, from so many bytes of text, if they would not fit in memory.
+pub fn check_room_to_read(levels: usize, bytes: usize) -> Result<()> {
+    /// What a level takes besides its tiles, until it is finished.
+    const DRAFT_BYTES: f64 = 320.0;
+    check_room_for_levels(levels, levels as f64 * DRAFT_BYTES + bytes as f64 / 2.0)
+}
+
+/// Refuses a corpus of so many levels if there is no room for the bytes that they still need.
+pub fn check_room_for_levels(levels: usize, bytes: f64) -> Result<()> {
+    if let Err(shortfall) = memory::check(bytes) {
+        bail!("its {} would need {shortfall}. Split it, and read a part at a time", words::count(levels, "level"));
     }
     Ok(())
 }

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pcgkit_core::{Subject, suggest};
+use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
 use super::legend::LegendChoice;
 use super::read::{Draft, Readable};
 use crate::io::settings::Setting;
 use crate::io::{BaseFolder, Remarks, json, paths};
+use crate::progress::Progress;
 use crate::{Artifact, Error, Result};
 
 /// How the files of one path are to be read.
@@ -25,6 +27,7 @@ pub(crate) struct CorpusOptions {
     pub legend: Option<LegendChoice>,
     /// Whether the user has said that the files hold levels, even if they look like tables.
     pub is_declared: bool,
+    pub progress: Progress,
 }
 
 /// The error for a setting that is none of a kind's `known` options.
@@ -126,11 +129,7 @@ impl Origin {
     }
 
     pub fn item(&self, content: Arc<dyn Artifact>) -> Item {
-        let place = match self.name {
-            Some(_) => self.file.with_extension(""),
-            None => paths::folder_of(&self.file).to_owned(),
-        };
-        Item { short_id: self.short_id(), place, content }
+        Item { short_id: self.short_id(), file: self.file.clone(), has_own_name: self.name.is_some(), content }
     }
 }
 
@@ -138,9 +137,16 @@ impl Origin {
 pub(crate) struct Item {
     /// Its id, unless another has the same.
     short_id: String,
-    /// What goes in front of the id if so.
-    place: PathBuf,
+    file: Arc<Path>,
+    has_own_name: bool,
     pub content: Arc<dyn Artifact>,
+}
+
+impl Item {
+    /// What goes in front of its id, if another has the same.
+    fn place(&self) -> PathBuf {
+        if self.has_own_name { self.file.with_extension("") } else { paths::folder_of(&self.file).to_owned() }
+    }
 }
 
 /// What has been read from one or more paths.
@@ -161,8 +167,22 @@ impl std::fmt::Debug for Collection {
 impl Collection {
     /// The id of each item, with as much of its folder as tells it from the others.
     pub fn ids(&self) -> Vec<String> {
-        let places: Vec<&Path> = self.items.iter().map(|item| item.place.as_path()).collect();
+        let places: Vec<PathBuf> = self.items.iter().map(Item::place).collect();
+        let places: Vec<&Path> = places.iter().map(PathBuf::as_path).collect();
         paths::distinct_ids(self.items.iter().map(|item| item.short_id.clone()).collect(), &places)
+    }
+
+    /// Takes the items out, each with its id. Unless some ids clash, nothing is copied.
+    pub fn take_items(&mut self) -> impl Iterator<Item = (String, Arc<dyn Artifact>)> + use<> {
+        let mut seen = FxHashSet::with_capacity_and_hasher(self.items.len(), Default::default());
+        let has_clashes = !self.items.iter().all(|item| seen.insert(&item.short_id));
+        drop(seen);
+        if has_clashes {
+            for (id, item) in self.ids().into_iter().zip(&mut self.items) {
+                item.short_id = id;
+            }
+        }
+        std::mem::take(&mut self.items).into_iter().map(|item| (item.short_id, item.content))
     }
 }
 

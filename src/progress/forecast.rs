@@ -4,7 +4,7 @@
 //! Work that has no rate yet is never guessed at: the estimate then becomes a lower bound.
 
 use std::collections::{HashMap, VecDeque};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Counts, Unit};
 
@@ -20,6 +20,8 @@ pub(crate) struct Forecaster {
     /// By the name of the stages.
     histories: HashMap<String, History>,
     last_look: Duration,
+    /// When the last stage of [`Unit::Work`] that it saw began.
+    last_work: Option<Instant>,
 }
 
 /// Where a run stands. As text, it is the line that a user sees.
@@ -101,7 +103,12 @@ impl Forecaster {
         self.last_look = elapsed;
         let current = Counts::current(stages)?;
         let namesakes = stages.iter().filter(|stage| stage.name == current.name);
-        let worked = namesakes.map(|stage| stage.done - stage.skipped).sum();
+        let worked = namesakes.map(|stage| stage.done - stage.skipped).fold(0, usize::saturating_add);
+        // Each stage of shares has a rate of its own, since it is a share of another whole.
+        if current.unit == Unit::Work && self.last_work != current.resumed {
+            self.last_work = current.resumed;
+            self.histories.remove(&current.name);
+        }
         match self.histories.get_mut(&current.name) {
             Some(history) => history.add(time_passed, worked),
             None => _ = self.histories.insert(current.name.clone(), History::starting_at(worked)),
@@ -110,8 +117,11 @@ impl Forecaster {
         let is_alike = |stage: &&Counts| {
             stage.name == current.name || (stage.unit == Unit::SAMPLES && current.unit == Unit::SAMPLES)
         };
+        // Shares of different wholes cannot be added.
+        let is_counted =
+            |stage: &&Counts| is_alike(stage) && (stage.unit != Unit::Work || std::ptr::eq(*stage, current));
         let sum =
-            |count: fn(&Counts) -> usize| stages.iter().filter(is_alike).map(count).fold(0, usize::saturating_add);
+            |count: fn(&Counts) -> usize| stages.iter().filter(is_counted).map(count).fold(0, usize::saturating_add);
         let parts = stages.iter().find(|stage| stage.unit == Unit::Parts && stage.left() > 0 && stage.total() > 1);
         Some(Outlook {
             part: parts.map(|parts| format!("{} {} of {}", parts.name, parts.done + 1, parts.total())),
@@ -139,11 +149,14 @@ impl Forecaster {
             return TimeLeft::Unknown;
         }
         let mut sure_seconds = 0.0;
+        // Of stages that have not begun, at the rate of their namesakes. That is too rough for a lower bound.
+        let mut borrowed_seconds = 0.0;
         let mut budget_seconds = 0.0;
         let mut has_unknown_work = false;
         for stage in stages.iter().filter(|stage| stage.left() > 0) {
             match self.seconds_each(stage) {
                 Some(each) if stage.may_end_early => budget_seconds += each * stage.left() as f64,
+                Some(each) if stage.resumed.is_none() => borrowed_seconds += each * stage.left() as f64,
                 Some(each) => sure_seconds += each * stage.left() as f64,
                 // These enclose the current stage.
                 None if stage.unit == Unit::Uncounted && stage.resumed.is_some() => {}
@@ -152,8 +165,8 @@ impl Forecaster {
             }
         }
         match (has_unknown_work, budget_seconds > 0.0) {
-            (false, false) => TimeLeft::About(sure_seconds),
-            (false, true) => TimeLeft::UpTo(sure_seconds + budget_seconds),
+            (false, false) => TimeLeft::About(sure_seconds + borrowed_seconds),
+            (false, true) => TimeLeft::UpTo(sure_seconds + borrowed_seconds + budget_seconds),
             (true, _) if sure_seconds > 0.0 => TimeLeft::AtLeast(sure_seconds),
             (true, _) => TimeLeft::Unknown,
         }
@@ -257,7 +270,7 @@ mod tests {
         assert_eq!(run.work(&first, 10, 1), "sampling a: 10 of 60 samples in 10s, about 50s left");
         let other = run.progress.later_stage("sampling b", Unit::SAMPLES);
         other.announce(30);
-        assert_eq!(run.line(), "sampling a: 10 of 90 samples in 10s, at least 50s left");
+        assert_eq!(run.line(), "sampling a: 10 of 90 samples in 10s, at least 20s left");
         drop([first, again, other]);
         assert_eq!(run.line(), "working: 10s so far, no estimate");
     }

@@ -9,12 +9,15 @@ mod wording;
 
 use std::sync::{Arc, Mutex};
 
+use pcgkit_stats::meter::Meter;
+
 pub(crate) use self::forecast::{Forecaster, Outlook};
 pub(crate) use self::stage::{Counts, Stage, Unit};
 use crate::Result;
 use crate::lock::lock;
 
-const STEPS_OF_A_SHARE: usize = 1_000_000_000;
+/// So many that rounding each of millions of small shares loses nothing.
+const STEPS_OF_A_SHARE: usize = usize::MAX >> 12;
 
 /// What a door hears of at once.
 pub(crate) trait Watcher: Send + Sync {
@@ -53,6 +56,12 @@ impl Progress {
         self.stage(name, Unit::Work, STEPS_OF_A_SHARE)
     }
 
+    /// Does `work` as a stage, which tells its meter of each further share that is done. It cannot be stopped.
+    pub fn metered<T>(&self, name: &str, work: impl FnOnce(Meter) -> T) -> T {
+        let stage = self.stage_by_share(name);
+        work(Meter::new(&|share| stage.add_share(share)))
+    }
+
     /// Begins a stage that cannot be counted, and so has no estimate.
     pub fn uncounted_stage(&self, name: &str) -> Stage {
         self.stage(name, Unit::Uncounted, 1)
@@ -64,6 +73,23 @@ impl Progress {
         let mut stages = lock(&watched.stages);
         stages.push(Counts::new(name, unit));
         Stage::new(self.clone(), stages.len() - 1)
+    }
+
+    /// Says that a stage of this name will follow, whose size is not known yet. Drop it when that stage begins.
+    pub fn stage_to_come(&self, name: &str) -> Stage {
+        let stage = self.later_stage(name, Unit::Uncounted);
+        stage.announce(1);
+        stage
+    }
+
+    /// Ends the counting stages that have begun. One that left a budget unused would else be taken for work to come.
+    pub fn end_begun_stages(&self) {
+        let Some(watched) = &self.0 else { return };
+        for stage in lock(&watched.stages).iter_mut() {
+            if stage.resumed.is_some() && matches!(stage.unit, Unit::Things(_) | Unit::Work) {
+                stage.is_over = true;
+            }
+        }
     }
 
     /// As [`Watcher::urgent_note`].

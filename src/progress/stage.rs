@@ -42,7 +42,7 @@ pub(crate) struct Counts {
     expected: usize,
     /// How many there will be in all, if that is more.
     announced: usize,
-    is_over: bool,
+    pub(super) is_over: bool,
 }
 
 impl Counts {
@@ -145,6 +145,11 @@ impl Stage {
     pub fn reach(&self, share: f64) -> Result<()> {
         self.change(|counts| counts.done = counts.done.max((share * counts.total() as f64) as usize));
         self.tell_watcher()
+    }
+
+    /// This further share of the total is done.
+    pub fn add_share(&self, share: f64) {
+        self.change(|counts| counts.done += (share * counts.total() as f64) as usize);
     }
 
     fn change(&self, change: impl FnOnce(&mut Counts)) {

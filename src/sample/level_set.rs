@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use pcgkit_core::{Subject, bail_about, bail_option, suggest, words};
+use pcgkit_core::{bail_option, suggest, words};
 
 use super::{Sampler, Sampling, Tally};
 use crate::kinds::downcast_shared;
-use crate::{Artifact, Result, Source, TileGrid, bail};
+use crate::{Artifact, Result, Source, TileGrid, bail, memory};
 
 /// The most tiles of one generator that are held at once: 4 GB of them.
 const MOST_TILES: usize = 1_000_000_000;
+/// About what a level takes, with what a search for copies keeps of it.
+const BYTES_PER_LEVEL: usize = 2000;
+const BYTES_PER_TILE: usize = 2;
 
 pub(crate) struct Level {
     pub id: String,
@@ -29,14 +32,7 @@ pub(crate) struct LevelSet {
 impl LevelSet {
     /// Refuses a source that can have no levels.
     pub fn check(source: &Source) -> Result<()> {
-        if let Source::Table(_) = source {
-            bail_about!(
-                Subject::Source(source.name()),
-                "`{}` is a table of measurements, which has no tiles; this needs levels or a generator",
-                source.name()
-            );
-        }
-        Ok(())
+        source.require_grids("a search for copies")
     }
 
     /// `count` samples of a generator, or the whole of a corpus.
@@ -66,6 +62,7 @@ impl LevelSet {
         sampler.check_size(1, count)?;
         let as_grid = |_, artifact: &Arc<dyn Artifact>| downcast_shared(artifact.clone());
         let mut tally = Tally::default();
+        sampler.announce(count);
         // The first sample shows whether all would fit.
         for replicates in [0..1, 1..count as u64] {
             let plan = sampler.plan(vec![sampler.source().values().into()], replicates);
@@ -76,15 +73,8 @@ impl LevelSet {
                     self.levels.push(Level { id: samples.id(row), seed: samples.seed(row), grid });
                 }
             }
-            let tiles = self.levels.first().map_or(0, |level| level.grid.width() * level.grid.height());
-            if tiles.saturating_mul(count) > MOST_TILES {
-                let levels = words::count(count, "level");
-                let most = words::thousands(MOST_TILES / tiles);
-                bail_option!(
-                    "samples",
-                    "{levels} of {} are too many to hold; lower --samples to {most} or fewer",
-                    self.name
-                );
+            if tally.total < count {
+                self.check_room_for(count)?;
             }
         }
         self.warnings = tally.warnings()?;
@@ -93,6 +83,38 @@ impl LevelSet {
             self.warnings.push(format!("{} of {} gave no tile grid", words::count(others, "sample"), self.name));
         }
         Ok(())
+    }
+
+    /// Refuses `count` levels of the size of the first, if they are too many.
+    fn check_room_for(&self, count: usize) -> Result<()> {
+        let tiles = self.levels.first().map_or(0, |level| level.grid.width() * level.grid.height());
+        let levels = format!("{} of {}", words::count(count, "level"), self.name);
+        if tiles.saturating_mul(count) > MOST_TILES {
+            let most = words::thousands(MOST_TILES / tiles);
+            bail_option!("samples", "{levels} are too many to hold; lower --samples to {most} or fewer");
+        }
+        if let Err(shortfall) = memory::check(count as f64 * (BYTES_PER_LEVEL + BYTES_PER_TILE * tiles) as f64) {
+            let most = words::thousands(shortfall.fitting(count));
+            bail_option!("samples", "{levels} would need {shortfall}. Lower --samples to {most} or fewer");
+        }
+        Ok(())
+    }
+}
+
+/// Refuses an `--exemplar` that `count` samples of a generator, or a corpus, will not have.
+pub(crate) fn check_exemplar(id: &str, source: &Source, count: usize) -> Result<()> {
+    match source {
+        Source::Generator(_) if id.parse().is_ok_and(|number: usize| number < count) => Ok(()),
+        Source::Generator(_) => bail_option!(
+            "exemplar",
+            "--exemplar: {} has nothing with the id `{id}`; its ids are the numbers from 0 to {}",
+            source.name(),
+            count.saturating_sub(1)
+        ),
+        Source::Corpus(corpus) => find_exemplar(id, corpus.ids.iter().map(String::as_str), corpus.name()).map(drop),
+        Source::Table(table) => {
+            find_exemplar(id, (0..table.status.len()).map(|row| table.ids.at(row)), table.name()).map(drop)
+        }
     }
 }
 

@@ -12,7 +12,7 @@ mod store;
 mod survey;
 mod tally;
 
-pub(crate) use level_set::{Level, LevelSet, find_exemplar};
+pub(crate) use level_set::{Level, LevelSet, check_exemplar, find_exemplar};
 pub(crate) use magnitude::Magnitude;
 pub(crate) use plan::Plan;
 pub use sampler::Sampler;

@@ -10,7 +10,7 @@ use super::samples::Origin;
 use super::store::{Keeper, StoredSource};
 use super::{Plan, Samples, Sampling};
 use crate::source::{Measure, Product, Requests, Swept, catch_panic};
-use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result};
+use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result, memory};
 
 /// The most measurements that one run holds in memory: 4 GB of them.
 const MOST_VALUES: usize = 500_000_000;
@@ -145,6 +145,15 @@ impl Sampler {
                 words::count(total, "sample"),
                 words::count(self.metrics.len(), "metric"),
                 words::thousands(most)
+            );
+        }
+        if let Err(shortfall) = memory::check(total as f64 * self.sampling.bytes_per_row(self.metrics.len())) {
+            bail_option!(
+                "samples",
+                "{} of {} would need {shortfall}. Lower --samples to {} or fewer",
+                words::count(total, "sample"),
+                words::count(self.metrics.len(), "metric"),
+                words::thousands(shortfall.fitting(samples))
             );
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Rescue, Store};
+use super::{Rescue, Status, Store};
 use crate::Result;
 use crate::progress::{Progress, Stage, Unit};
 
@@ -26,6 +26,15 @@ impl Sampling {
     /// The same, with a stage of its own for the samples of this source.
     pub fn of_source(self, name: &str) -> Self {
         Self { stage: self.progress.later_stage(&format!("sampling {name}"), Unit::SAMPLES), ..self }
+    }
+
+    /// The memory that it takes to make a row of so many metrics, and to keep a working copy of one of them.
+    pub fn bytes_per_row(&self, metrics: usize) -> f64 {
+        /// A row's place in the index of a plan, and in the list of those that the store lacks.
+        const LOOK_UP: usize = 48;
+        let row = size_of::<Status>() + metrics * size_of::<f64>();
+        let for_store = if self.store.is_some() { row + metrics + LOOK_UP } else { 0 };
+        (row + size_of::<f64>() + for_store) as f64
     }
 
     /// As [`Stage::expect`].

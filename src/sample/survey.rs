@@ -106,6 +106,15 @@ impl Survey {
         }
     }
 
+    /// How many rows [`Survey::sample`] gives for this count.
+    pub(crate) fn rows(&self, count: usize) -> usize {
+        match &self.0 {
+            Surveyed::Generator(_) => count,
+            Surveyed::Corpus { corpus, .. } => corpus.contents.len(),
+            Surveyed::Table { table, .. } => table.status.len(),
+        }
+    }
+
     /// Tells the run's progress that [`Survey::sample`] will be called with this count.
     pub(crate) fn announce(&self, count: usize) {
         match &self.0 {

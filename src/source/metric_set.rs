@@ -16,7 +16,7 @@ use crate::{Artifact, Error, MetricSpec, Result, bail};
 pub(crate) struct MetricSet {
     metrics: Vec<Arc<dyn Measure>>,
     /// The kind of the source's content. A registry's set is for every kind, and has none.
-    kind: Option<&'static dyn Kind>,
+    pub kind: Option<&'static dyn Kind>,
     /// Whether it has the kinds' own metrics, without which their special defaults would name nothing.
     has_builtin: bool,
     /// Why the tiles have no tags, if they have none. A metric would see only open tiles, so it is refused.

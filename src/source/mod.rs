@@ -12,6 +12,7 @@ mod input;
 mod metric_set;
 mod metric_table;
 pub(crate) mod named;
+mod needs;
 mod open;
 mod param_range;
 pub(crate) mod population;

@@ -72,6 +72,7 @@ impl Registry {
                 settings: part.settings,
                 legend: shared.legend_choice()?,
                 is_declared: part.declared.is_some(),
+                progress: self.progress.clone(),
             };
             let kind = gather(&part.path, &options, &mut collection)?;
             let first = *first_kind.get_or_insert(kind);

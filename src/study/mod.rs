@@ -13,6 +13,7 @@ use serde_json::{Map, json};
 use self::items::{Names, Planned};
 use crate::io::config::{Config, Node};
 use crate::io::write;
+use crate::progress::{Progress, Unit};
 use crate::report::Report;
 use crate::runner::{Arguments, Context, Definition, Job, Prepared, Recording, each_of, place_in_table};
 use crate::sample::Store;
@@ -58,7 +59,8 @@ pub(crate) fn prepare(path: &Path, context: &mut Context) -> Result<Job> {
         return prepare_shard(analyses, path, context);
     }
     let title = config.title.unwrap_or_else(|| file.strip_suffix(".toml").unwrap_or(&file).into());
-    Ok(Box::new(move || Ok(Report { title, about: config.about, ..report(analyses, items, &names)? })))
+    let progress = context.progress().clone();
+    Ok(Box::new(move || Ok(Report { title, about: config.about, ..report(analyses, items, &names, &progress)? })))
 }
 
 /// Whether an analysis is a `check` without rules of its own, which runs the file's `[[check]]` tables.
@@ -129,11 +131,14 @@ fn missing_command(table: &Node) -> Error {
 }
 
 /// Runs the analyses, each of which becomes a section.
-fn report(analyses: Vec<Analysis>, items: Vec<Planned>, names: &[Names]) -> Result<Report> {
+fn report(analyses: Vec<Analysis>, items: Vec<Planned>, names: &[Names], progress: &Progress) -> Result<Report> {
+    let stage = progress.stage("analysis", Unit::Parts, analyses.len());
     let mut study = Report::new(&(), &[])?;
     let mut results = Vec::new();
     for (number, Analysis { table, names: Names { title, .. }, folder, command }) in (1..).zip(analyses) {
         let finished = command.run().map_err(|error| table.error(error))?;
+        progress.end_begun_stages();
+        stage.advance(1)?;
         // The sources' warnings reach the study by themselves, once for all analyses.
         study.warnings.extend(finished.report.warnings.iter().map(|warning| format!("{folder}: {warning}")));
         let mut section = finished.into_report();

@@ -15,6 +15,7 @@ pub mod isotonic;
 pub mod jackknife;
 pub mod kde;
 pub mod local_fit;
+pub mod meter;
 pub mod nearest;
 pub mod patterns;
 pub mod rbf;

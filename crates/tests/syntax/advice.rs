@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use pcgkit_core::TileGrid;
 use pcgkit_metrics::syntax::advice::{self, Thresholds};
-use pcgkit_metrics::syntax::{Depths, Floor, LineMap};
+use pcgkit_metrics::syntax::{Depths, Floor, LineMap, Workers};
 
 use crate::{axial, map, parse, visibility};
 
@@ -40,7 +40,7 @@ fn the_critical_axes_of_two_rooms_run_through_the_corridor_and_the_spawn_point()
     let floor = Floor::new(&grid).unwrap();
     let seen = visibility(&grid, 1);
     let lines = axial(&grid, LineMap::All);
-    let depths = Depths::new(&lines.graph, None, 1);
+    let depths = Depths::new(&lines.graph, None, Workers::new(1));
     let axes = advice::critical_axes(&floor, &lines, &depths, &Thresholds::default());
     let widths: Vec<_> =
         axes.iter().map(|&axis| lines.lines[axis].coordinates()).map(|[x1, _, x2, _]| x2 - x1).collect();
@@ -63,7 +63,7 @@ fn the_player_starts_in_the_quiet_end_and_leaves_by_the_other() {
         ......#########
         ......#########";
     let seen = visibility(&parse(winding), 1);
-    let depths = Depths::new(&seen.graph, None, 1);
+    let depths = Depths::new(&seen.graph, None, Workers::new(1));
     let (tutorial, route) = advice::outset(&seen, &depths, &thresholds(|t| t.tutorial = 0.08));
     let tutorial = tutorial.unwrap();
     let route = route.unwrap();
@@ -77,7 +77,7 @@ fn the_player_starts_in_the_quiet_end_and_leaves_by_the_other() {
 #[test]
 fn a_bare_room_has_no_quiet_area_and_is_crossed_from_corner_to_corner() {
     let seen = visibility(&TileGrid::new(6, 4), 1);
-    let depths = Depths::new(&seen.graph, None, 1);
+    let depths = Depths::new(&seen.graph, None, Workers::new(1));
     let (None, Some(route)) = advice::outset(&seen, &depths, &Thresholds::default()) else { panic!() };
     let [start, exit] = [route.start, route.exit].map(|node| seen.tiles[node]);
     assert_eq!((start[0].abs_diff(exit[0]), start[1].abs_diff(exit[1]), route.steps), (5, 3, 1));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use pcgkit_metrics::syntax::{Depths, LineMap, Local};
+use pcgkit_metrics::syntax::{Depths, LineMap, Local, Workers};
 
 use crate::{assert_close, axial, data, map, visibility};
 
@@ -23,7 +23,7 @@ fn every_tile_of_the_ten_maps_agrees() {
     for name in WITH_LINES.into_iter().chain(["empty_room"]) {
         let ours = visibility(&map(name), 1);
         let theirs = table(&format!("{name}.vga.csv"));
-        let depths = Depths::new(&ours.graph, None, 2);
+        let depths = Depths::new(&ours.graph, None, Workers::new(2));
         let nodes: HashMap<[u32; 2], usize> = ours.tiles.iter().copied().zip(0..).collect();
         assert_eq!(nodes.len(), theirs.len(), "{name}");
         for row in theirs {
@@ -40,8 +40,8 @@ fn every_tile_of_the_ten_maps_agrees() {
 #[test]
 fn local_measures_a_radius_and_step_depth_agree() {
     let ours = visibility(&map("two_rooms"), 1);
-    let local = Local::of_all(&ours.graph, 2).unwrap();
-    let depths = Depths::new(&ours.graph, Some(2), 2);
+    let local = Local::of_all(&ours.graph, Workers::new(2)).unwrap();
+    let depths = Depths::new(&ours.graph, Some(2), Workers::new(2));
     let steps = ours.graph.steps_from(ours.node_at([1, 1]).unwrap());
     for row in table("two_rooms.local.csv") {
         let node = ours.node_at([row[0] as u32, row[1] as u32]).unwrap();
@@ -59,7 +59,7 @@ fn all_line_maps_agree_line_by_line() {
     for name in WITH_LINES {
         let ours = axial(&map(name), LineMap::All);
         let theirs = table(&format!("{name}.allline.csv"));
-        let depths = Depths::new(&ours.graph, None, 2);
+        let depths = Depths::new(&ours.graph, None, Workers::new(2));
         let ends: Vec<[f64; 4]> = ours.lines.iter().map(|line| line.coordinates()).collect();
         assert_eq!(ends.len(), theirs.len(), "{name}");
         for row in theirs {
@@ -75,7 +75,7 @@ fn all_line_maps_agree_line_by_line() {
 #[test]
 fn minimal_maps_have_the_same_integration_values() {
     for name in WITH_LINES.into_iter().filter(|&name| name != "one_pillar") {
-        let mut ours = Depths::new(&axial(&map(name), LineMap::Minimal).graph, None, 2).integration;
+        let mut ours = Depths::new(&axial(&map(name), LineMap::Minimal).graph, None, Workers::new(2)).integration;
         let mut theirs: Vec<_> = table(&format!("{name}.axial.csv")).iter().map(|row| defined(row[6])).collect();
         ours.sort_by_key(|value| value.map(f64::to_bits));
         theirs.sort_by_key(|value| value.map(f64::to_bits));

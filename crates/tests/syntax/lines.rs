@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pcgkit_core::{Rng, TileGrid};
-use pcgkit_metrics::syntax::{Axial, Depths, Floor, LineMap};
+use pcgkit_metrics::syntax::{Axial, Depths, Floor, LineMap, Workers};
 use proptest::prelude::*;
 
 use crate::{axial, cases, map, noise, parse};
@@ -78,7 +78,8 @@ fn touch([a, b]: [Point; 2], [c, d]: [Point; 2]) -> bool {
 /// The length and mean depth of every line, sorted.
 fn signature(grid: &TileGrid, map: LineMap) -> Vec<(u64, Option<u64>)> {
     let ours = axial(grid, map);
-    let depths = Depths::new(&ours.graph, None, 1).mean_depth.into_iter().map(|depth| depth.map(f64::to_bits));
+    let depths =
+        Depths::new(&ours.graph, None, Workers::new(1)).mean_depth.into_iter().map(|depth| depth.map(f64::to_bits));
     let mut all: Vec<_> = ours.lines.iter().map(|line| line.length().to_bits()).zip(depths).collect();
     all.sort_unstable();
     all
@@ -141,5 +142,5 @@ fn lines_of_different_pieces_do_not_meet_at_a_pinch() {
 fn too_many_lines_are_refused() {
     let mut rng = Rng::new(0);
     let floor = Floor::new(&TileGrid::from_fn(400, 400, |_, _| rng.chance(0.15))).unwrap();
-    assert!(Axial::new(&floor, LineMap::All, 1).unwrap_err().to_string().contains("over 250,000"));
+    assert!(Axial::new(&floor, LineMap::All, Workers::new(1)).unwrap_err().to_string().contains("over 250,000"));
 }

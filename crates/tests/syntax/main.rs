@@ -7,7 +7,7 @@ mod metrics;
 mod tiles;
 
 use pcgkit_core::{Rng, TileGrid};
-use pcgkit_metrics::syntax::{Axial, Floor, LineMap, Visibility};
+use pcgkit_metrics::syntax::{Axial, Floor, LineMap, Visibility, Workers};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -25,11 +25,11 @@ fn map(name: &str) -> TileGrid {
 }
 
 fn visibility(grid: &TileGrid, step: u32) -> Visibility {
-    Visibility::new(&Floor::new(grid).unwrap(), step, "--step ", 2).unwrap()
+    Visibility::new(&Floor::new(grid).unwrap(), step, "--step ", Workers::new(2)).unwrap()
 }
 
 fn axial(grid: &TileGrid, map: LineMap) -> Axial {
-    Axial::new(&Floor::new(grid).unwrap(), map, 2).unwrap()
+    Axial::new(&Floor::new(grid).unwrap(), map, Workers::new(2)).unwrap()
 }
 
 fn cases(cases: u32) -> ProptestConfig {

@@ -1,7 +1,7 @@
 //! The visibility graph and its search, against the plain rule and a search from one tile at a time.
 
 use pcgkit_core::{Rng, TileGrid};
-use pcgkit_metrics::syntax::{Depths, Floor, Local, MAX_SIDE, Visibility};
+use pcgkit_metrics::syntax::{Depths, Floor, Local, MAX_SIDE, Visibility, Workers};
 use proptest::prelude::*;
 
 use crate::{assert_close, cases, map, noise, parse, visibility};
@@ -62,7 +62,7 @@ proptest! {
     fn local_measures_equal_their_definitions(grid in noise(1..8_usize, 1..8_usize)) {
         let ours = visibility(&grid, 1);
         let neighbours = plain_neighbours(&grid, &ours.tiles);
-        for (own, local) in neighbours.iter().zip(Local::of_all(&ours.graph, 1).unwrap()) {
+        for (own, local) in neighbours.iter().zip(Local::of_all(&ours.graph, Workers::new(1)).unwrap()) {
             prop_assert_eq!(local.is_some(), own.len() > 1);
             let Some(local) = local else { continue };
             let beyond = own.iter().flat_map(|&other| &neighbours[other]);
@@ -86,7 +86,7 @@ proptest! {
         workers in 1..4_usize,
     ) {
         let graph = visibility(&grid, 1).graph;
-        let depths = Depths::new(&graph, radius, workers);
+        let depths = Depths::new(&graph, radius, Workers::new(workers));
         for node in (0..graph.nodes()).step_by(graph.nodes() / 60 + 1) {
             let mut steps: Vec<u32> = graph.steps_from(node).into_iter().flatten().collect();
             steps.retain(|&depth| depth > 0 && radius.is_none_or(|radius| depth <= radius));
@@ -104,8 +104,8 @@ fn a_piece_is_measured_as_if_it_were_alone() {
     let both = TileGrid::from_fn(88, 48, is_solid);
     let alone = visibility(&alone, 1);
     let both = visibility(&both, 1);
-    let expected = Depths::new(&alone.graph, None, 1);
-    let found = Depths::new(&both.graph, None, 1);
+    let expected = Depths::new(&alone.graph, None, Workers::new(1));
+    let found = Depths::new(&both.graph, None, Workers::new(1));
     assert_eq!(both.graph.piece_sizes().len(), 3);
     for (&tile, &integration) in alone.tiles.iter().zip(&expected.integration) {
         assert_eq!(found.integration[both.node_at(tile).unwrap()], integration);
@@ -123,10 +123,10 @@ fn sight_is_exact_across_the_longest_map() {
 #[test]
 fn too_much_is_refused_with_a_step_that_fits() {
     let floor = Floor::new(&TileGrid::new(1_200, 1_200)).unwrap();
-    let message = Visibility::new(&floor, 1, "--step ", 1).unwrap_err().to_string();
+    let message = Visibility::new(&floor, 1, "--step ", Workers::new(1)).unwrap_err().to_string();
     assert!(message.contains("1,440,000 tiles") && message.contains("`--step 3`"), "{message}");
     let floor = Floor::new(&TileGrid::new(490, 490)).unwrap();
-    let message = Visibility::new(&floor, 1, "--step ", 1).unwrap_err().to_string();
+    let message = Visibility::new(&floor, 1, "--step ", Workers::new(1)).unwrap_err().to_string();
     assert!(message.contains("1.5 GB") && message.contains("`--step 2`"), "{message}");
     assert!(Floor::new(&TileGrid::new(MAX_SIDE + 1, 1)).unwrap_err().to_string().contains("30001 x 1"));
 }
@@ -135,5 +135,5 @@ fn too_much_is_refused_with_a_step_that_fits() {
 fn tiles_that_touch_at_a_corner_are_separate_pieces() {
     let ours = visibility(&parse(".# #."), 1);
     assert_eq!(ours.graph.piece_sizes(), [1, 1]);
-    assert_eq!(Depths::new(&ours.graph, None, 1).mean_depth, [None, None]);
+    assert_eq!(Depths::new(&ours.graph, None, Workers::new(1)).mean_depth, [None, None]);
 }

@@ -161,7 +161,8 @@ impl World {
                 notes.push(format!("the count of {name} went from {old_count} to {new_count}: {change}"));
             }
         }
-        self.found_all(|prototype| prototype.count.saturating_sub(saved_count(&prototype.name)));
+        let missing = |prototype: &crate::Prototype| prototype.count.saturating_sub(saved_count(&prototype.name));
+        self.found_all(missing, &mut |_| Ok(())).expect("nothing stops it");
     }
 }
 

@@ -81,6 +81,16 @@ impl World {
     ///
     /// `maps` must have been made for this design, or for one that differs only in its parameters.
     pub fn new(design: Arc<Design>, maps: Arc<Maps>, seed: u64) -> Self {
+        Self::new_watched(design, maps, seed, &mut |_| Ok(())).expect("nothing stops it")
+    }
+
+    /// As [`World::new`], and tells `watch` the share of the work that is done. An error from that stops it.
+    pub fn new_watched(
+        design: Arc<Design>,
+        maps: Arc<Maps>,
+        seed: u64,
+        watch: &mut dyn FnMut(f64) -> Result<()>,
+    ) -> Result<Self> {
         let mut world = Self {
             design,
             maps,
@@ -91,14 +101,22 @@ impl World {
             surplus: Vec::new(),
             history: Vec::new(),
         };
-        world.found_all(|prototype| prototype.count);
+        world.found_all(|prototype| prototype.count, watch)?;
         world.record(&mut Workspace::default());
-        world
+        Ok(world)
     }
 
     /// Places `count` more settlements of each prototype. Masters go first, so that their slaves can find them.
-    pub(crate) fn found_all(&mut self, count: impl Fn(&Prototype) -> usize) {
+    pub(crate) fn found_all(
+        &mut self,
+        count: impl Fn(&Prototype) -> usize,
+        watch: &mut dyn FnMut(f64) -> Result<()>,
+    ) -> Result<()> {
         let design = Arc::clone(&self.design);
+        let at_first = self.settlements.len();
+        let at_last = at_first + design.prototypes.iter().map(&count).sum::<usize>();
+        // Placing a settlement takes a look at each that is there already.
+        let work_up_to = |placed: usize| (placed as f64).powi(2) - (at_first as f64).powi(2);
         let prototypes = design.prototypes.iter().enumerate();
         let (masters, others): (Vec<_>, Vec<_>) =
             prototypes.partition(|(_, prototype)| prototype.social_type == SocialType::Master);
@@ -106,21 +124,31 @@ impl World {
         for (index, prototype) in masters.into_iter().chain(others) {
             for _ in 0..count(prototype) {
                 self.found(index, None, &mut space);
+                watch(work_up_to(self.settlements.len()) / work_up_to(at_last))?;
             }
         }
+        Ok(())
     }
 
     /// Simulates this many generations.
     pub fn run(&mut self, generations: u32) {
+        self.run_watched(generations, &mut |_| Ok(())).expect("nothing stops it");
+    }
+
+    /// As [`World::run`], and tells `watch` the share of the work that is done. An error from that stops it within a
+    /// generation, and the world is then of no use.
+    pub fn run_watched(&mut self, generations: u32, watch: &mut dyn FnMut(f64) -> Result<()>) -> Result<()> {
         let mut space = Workspace::default();
-        for _ in 0..generations {
+        for past in 0..generations {
             self.generation = self.generation.saturating_add(1);
             for index in 0..self.settlements.len() {
                 self.evolve(index, &mut space);
+                watch((f64::from(past) + index as f64 / self.settlements.len() as f64) / f64::from(generations))?;
             }
             self.drop_idle_relations(&mut space);
             self.record(&mut space);
         }
+        Ok(())
     }
 
     fn record(&mut self, space: &mut Workspace) {

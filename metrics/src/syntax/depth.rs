@@ -5,6 +5,7 @@
 
 use super::graph::Graph;
 use super::search::{Reach, reach};
+use super::workers::Workers;
 
 /// The depth measures of each node of a graph. An undefined one is `None`.
 #[derive(Debug, Clone)]
@@ -17,7 +18,7 @@ pub struct Depths {
 
 impl Depths {
     /// Measures each node against those within `radius` steps, or against its whole piece.
-    pub fn new(graph: &Graph, radius: Option<u32>, workers: usize) -> Self {
+    pub fn new(graph: &Graph, radius: Option<u32>, workers: Workers) -> Self {
         let reach = reach(graph, radius.unwrap_or(u32::MAX), workers);
         Self {
             mean_depth: reach.iter().map(mean_depth).collect(),

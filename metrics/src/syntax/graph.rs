@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::floor::ones;
-use super::workers;
+use super::workers::{self, Workers};
 
 /// The most nodes in a graph. Time grows with the square of their number.
 pub const MAX_NODES: usize = 250_000;
@@ -129,7 +129,7 @@ impl Graph {
     /// The graph whose rows `write` gives, or `None` if a sample shows that they exceed [`MAX_BYTES`].
     pub(super) fn build<S: Default + Send>(
         nodes: usize,
-        workers: usize,
+        workers: Workers,
         write: impl Fn(&mut S, usize, &mut RowWriter) + Sync,
     ) -> Option<Self> {
         if nodes * nodes * size_of::<Run>() > MAX_BYTES {

@@ -3,7 +3,7 @@
 use pcgkit::{Result, bail};
 
 use super::graph::Graph;
-use super::workers;
+use super::workers::{self, Workers};
 
 /// The most runs to read: some minutes of work.
 const MAX_WORK: u64 = 200_000_000_000;
@@ -21,7 +21,7 @@ pub struct Local {
 
 impl Local {
     /// The measures of every node, unless that would take too long.
-    pub fn of_all(graph: &Graph, workers: usize) -> Result<Vec<Option<Self>>> {
+    pub fn of_all(graph: &Graph, workers: Workers) -> Result<Vec<Option<Self>>> {
         let reads = |node: usize| u64::from(graph.connectivity()[node]) * graph.row(node).len() as u64;
         if (0..graph.nodes()).map(reads).sum::<u64>() > MAX_WORK {
             bail!("the tiles see too many others for clustering and control; look from fewer with a larger `--step`");

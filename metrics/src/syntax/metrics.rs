@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use pcgkit::{Metric, MetricSpec, Result, Shared, Subject, TileGrid};
 
+use super::workers::Workers;
 use super::{Axial, Depths, Floor, Settings, Visibility, advice};
 
 /// One of the Space Syntax metrics.
@@ -180,7 +181,8 @@ impl Level<'_> {
 
     fn visibility(&mut self) -> Result<Rc<Visibility>> {
         let step = self.settings.step;
-        let visibility = self.stage(|level| Visibility::new(&*level.floor()?, step, "--metric-option step=", 1))?;
+        let visibility =
+            self.stage(|level| Visibility::new(&*level.floor()?, step, "--metric-option step=", Workers::new(1)))?;
         if visibility.is_too_coarse {
             self.shared.warn(format!(
                 "step={step} misses a passage, so pieces of the level are measured apart or not at all; lower \
@@ -192,7 +194,7 @@ impl Level<'_> {
 
     fn axial(&mut self) -> Result<Rc<Axial>> {
         let floor = self.floor()?;
-        let axial = self.stage(|level| Axial::new(&floor, level.settings.lines, 1))?;
+        let axial = self.stage(|level| Axial::new(&floor, level.settings.lines, Workers::new(1)))?;
         if axial.graph.piece_sizes().len() > floor.piece_sizes().len() {
             self.shared.warn("the axial lines do not all join up, so each group of them is measured by itself");
         }
@@ -201,14 +203,16 @@ impl Level<'_> {
 
     fn tile_depths(&mut self) -> Result<Rc<Depths>> {
         let visibility = self.visibility()?;
-        let depths =
-            self.stage(|level| Ok(TileDepths(Depths::new(&visibility.graph, level.settings.radius, 1).into())))?;
+        let depths = self.stage(|level| {
+            Ok(TileDepths(Depths::new(&visibility.graph, level.settings.radius, Workers::new(1)).into()))
+        })?;
         Ok(depths.0.clone())
     }
 
     fn line_depths(&mut self) -> Result<Rc<Depths>> {
         let axial = self.axial()?;
-        let depths = self.stage(|level| Ok(LineDepths(Depths::new(&axial.graph, level.settings.radius, 1).into())))?;
+        let depths = self
+            .stage(|level| Ok(LineDepths(Depths::new(&axial.graph, level.settings.radius, Workers::new(1)).into())))?;
         Ok(depths.0.clone())
     }
 }

@@ -25,3 +25,4 @@ pub use local::Local;
 pub use metrics::SyntaxMetric;
 pub use settings::Settings;
 pub use visibility::Visibility;
+pub use workers::{JobWatcher, Workers};

@@ -9,6 +9,7 @@ use pcgkit::{Result, bail};
 use super::floor::{DOWN, Floor, Span, UP};
 use super::graph::{Graph, MAX_BYTES, MAX_NODES, RowWriter};
 use super::shadow::{Beam, Cone, cast};
+use super::workers::Workers;
 
 /// Which open tiles see each other.
 #[derive(Debug)]
@@ -71,7 +72,7 @@ impl Visibility {
 
     /// Puts a node on every `step`th tile each way. The walls keep their full detail. A graph that is too
     /// large is refused before it is built, as in [`Visibility::size`].
-    pub fn new(floor: &Floor, step: u32, step_option: &str, workers: usize) -> Result<Self> {
+    pub fn new(floor: &Floor, step: u32, step_option: &str, workers: Workers) -> Result<Self> {
         let lattice = Lattice { step: step as i32 };
         let count = Self::size(floor, step, step_option)?;
         let mut tiles = Vec::with_capacity(count);

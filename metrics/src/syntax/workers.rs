@@ -6,13 +6,49 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+/// Hears how far the passes over a level have come.
+pub trait JobWatcher: Sync {
+    /// A pass of this many jobs begins.
+    fn expect(&self, jobs: usize);
+
+    /// One more job is done.
+    fn advance(&self);
+}
+
+/// The threads that may work on a level, and who is told of their jobs.
+#[derive(Clone, Copy)]
+pub struct Workers<'a> {
+    count: usize,
+    watcher: Option<&'a dyn JobWatcher>,
+}
+
+impl<'a> Workers<'a> {
+    /// This many, whom nobody watches.
+    pub fn new(count: usize) -> Self {
+        Self { count, watcher: None }
+    }
+
+    /// The same, watched.
+    #[must_use]
+    pub fn watched_by(self, watcher: &'a dyn JobWatcher) -> Self {
+        Self { watcher: Some(watcher), ..self }
+    }
+
+    pub(super) fn at_most(self, count: usize) -> Self {
+        Self { count: self.count.min(count), ..self }
+    }
+}
+
 /// Runs `work` on each of `0..jobs`, and returns the state of each worker, of which there is one or more.
 pub fn fold<S: Send>(
-    workers: usize,
+    workers: Workers,
     jobs: usize,
     start: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, usize) + Sync,
 ) -> Vec<S> {
+    if let Some(watcher) = workers.watcher {
+        watcher.expect(jobs);
+    }
     let next = AtomicUsize::new(0);
     let run = || {
         let mut state = start();
@@ -20,11 +56,14 @@ pub fn fold<S: Send>(
             && job < jobs
         {
             work(&mut state, job);
+            if let Some(watcher) = workers.watcher {
+                watcher.advance();
+            }
         }
         state
     };
     std::thread::scope(|scope| {
-        let others: Vec<_> = (1..workers.min(jobs)).map(|_| scope.spawn(run)).collect();
+        let others: Vec<_> = (1..workers.count.min(jobs)).map(|_| scope.spawn(run)).collect();
         let mut states = vec![run()];
         for other in others {
             states.push(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
@@ -35,7 +74,7 @@ pub fn fold<S: Send>(
 
 /// The result of `work` for each of `0..jobs`, in order.
 pub fn map<S: Send, T: Send>(
-    workers: usize,
+    workers: Workers,
     jobs: usize,
     scratch: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, usize) -> T + Sync,

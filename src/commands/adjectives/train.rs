@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use pcgkit_core::bail_option;
 
-use super::method::{Labels, TrainOptions, Training, train};
+use super::method::{Labels, TrainOptions, Training, train_with};
 use super::{open_wordnet, report};
 use crate::commands::shared::defaults;
 use crate::commands::shared::options::SourceArgs;
 use crate::io::BaseFolder;
+use crate::progress::Progress;
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::{GeneratorSource, ParamRange, Result};
@@ -62,6 +63,7 @@ pub(crate) struct Trainer {
     labels: Labels,
     options: TrainOptions,
     wants_wordnet: bool,
+    progress: Progress,
 }
 
 impl CommandOptions for Options {
@@ -94,13 +96,19 @@ impl Options {
             about: String::new(),
         };
         options.check()?;
-        Ok(Trainer { generator, labels, options, wants_wordnet: !self.no_wordnet })
+        Ok(Trainer {
+            generator,
+            labels,
+            options,
+            wants_wordnet: !self.no_wordnet,
+            progress: context.progress().clone(),
+        })
     }
 }
 
 impl Trainer {
     pub fn train(&self) -> Result<Training> {
-        let mut training = train(&self.generator, &self.labels, &self.options)?;
+        let mut training = train_with(&self.generator, &self.labels, &self.options, &self.progress)?;
         if self.wants_wordnet && self.options.wordnet.is_none() {
             training.warnings.push(NO_WORDNET.into());
         }

@@ -62,6 +62,7 @@ impl Check {
             };
             let needed = context.survey_for_expressions(&source, in_rules, &metrics, &options.measure)?;
             needed.check_size(samples)?;
+            needed.announce(samples);
             survey = Some(needed);
         }
         let progress = context.sampling(&options.measure.sources, None).progress;

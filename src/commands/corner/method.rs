@@ -1,13 +1,17 @@
 //! The density of each set in every metric and in every pair of metrics.
 
+use std::collections::HashMap;
+
 use pcgkit_stats::correlation::rank_pairs;
 use pcgkit_stats::kde::Options;
+use pcgkit_stats::meter::Meter;
 use pcgkit_stats::summary::{quantile, sorted};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::commands::shared::density::{Bandwidth, ContourBasis, DensityEstimate, DensityOptions, variables};
 use crate::commands::shared::sets::{Remarks, Set, SetSize, shared_metrics};
+use crate::progress::{Progress, Stage, Unit};
 use crate::{MetricSpec, Result, Samples};
 
 /// A panel is small and there are many, so its grid is coarser than that of `kde`, and binned sooner.
@@ -78,14 +82,22 @@ pub struct CornerPair {
 
 /// Estimates each source's density in each metric and each pair, from the rows that define all metrics.
 pub fn corner(sources: &[Samples], options: &DensityOptions) -> Result<Corner> {
+    corner_with(sources, options, &Progress::default())
+}
+
+pub(super) fn corner_with(sources: &[Samples], options: &DensityOptions, progress: &Progress) -> Result<Corner> {
     let sources: Vec<&Samples> = sources.iter().collect();
     let mut warnings = Vec::new();
     let mut remarks = Remarks::default();
     let numerics = Options { cells: PANEL_CELLS, exact_rows: EXACT_ROWS, ..options.numerics()? };
     let metrics = shared_metrics(&sources)?;
     let rows = Set::all(&sources, &metrics, &mut warnings)?;
-    let mut sets: Vec<CornerSet> =
-        rows.iter().map(|set| panels(set, &metrics, numerics, options.contours, &mut remarks)).collect();
+    let panels_of_a_set = metrics.len() * (metrics.len() + 1) / 2;
+    let stage = progress.stage("estimating densities", Unit::Things("panels"), rows.len() * panels_of_a_set);
+    let mut sets = Vec::new();
+    for set in &rows {
+        sets.push(panels(set, &metrics, numerics, options.contours, &stage, &mut remarks)?);
+    }
     warnings.extend(remarks.warnings());
 
     let (first, others) = sets.split_at_mut(1);
@@ -103,9 +115,12 @@ fn panels(
     metrics: &[MetricSpec],
     numerics: Options,
     contours: ContourBasis,
+    stage: &Stage,
     remarks: &mut Remarks,
-) -> CornerSet {
-    let (variables, correlations) = rayon::join(|| variables(set, metrics), || rank_pairs(&set.columns));
+) -> Result<CornerSet> {
+    let (variables, correlations) = rayon::join(|| variables(set, metrics), || rank_pairs(&set.columns, Meter::NONE));
+    let correlations: HashMap<[usize; 2], f64> =
+        correlations.iter().map(|pair| (pair.columns, pair.correlation)).collect();
     remarks.add_constant(set, metrics, &variables);
     let marginal = |metric: usize| {
         let sorted = sorted(&set.columns[metric]);
@@ -117,6 +132,7 @@ fn panels(
         }
     };
     let marginals: Vec<Marginal> = (0..metrics.len()).into_par_iter().map(marginal).collect();
+    stage.advance(marginals.len())?;
     for (metric, marginal) in marginals.iter().enumerate() {
         remarks.add(&marginal.estimate, set, metrics, &[metric]);
     }
@@ -126,13 +142,14 @@ fn panels(
         // Only the contours are drawn, and many metrics make very many grids.
         estimate.density = None;
         let [metric_x, metric_y] = axes.map(|metric| metrics[metric].name.clone());
-        let correlation = correlations.iter().find(|pair| pair.columns == axes).map(|pair| pair.correlation);
-        CornerPair { metric_x, metric_y, correlation, estimate }
+        let correlation = correlations.get(&axes).copied();
+        stage.advance(1)?;
+        Ok(CornerPair { metric_x, metric_y, correlation, estimate })
     };
     let all_axes: Vec<[usize; 2]> = (0..metrics.len()).flat_map(|y| (0..y).map(move |x| [x, y])).collect();
-    let pairs: Vec<CornerPair> = all_axes.par_iter().map(pair).collect();
+    let pairs: Vec<CornerPair> = all_axes.par_iter().map(pair).collect::<Result<_>>()?;
     for (pair, axes) in pairs.iter().zip(&all_axes) {
         remarks.add(&pair.estimate, set, metrics, axes);
     }
-    CornerSet { size: set.size.clone(), marginals, pairs }
+    Ok(CornerSet { size: set.size.clone(), marginals, pairs })
 }

@@ -4,11 +4,16 @@ mod figure;
 pub(crate) mod method;
 mod report;
 
-use self::method::corner;
+use pcgkit_core::{bail_option, words};
+
+use self::method::corner_with;
 use self::report::report;
 use crate::Result;
 use crate::commands::shared::comparison::DensityArgs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
+
+/// In the largest PNG, a panel of so many is 75 pixels wide.
+const MOST_METRICS: usize = 64;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,6 +38,18 @@ impl CommandOptions for Options {
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let sets = self.density.sets.open(context)?;
-        Ok(Box::new(move || report(corner(&sets.sample()?, &self.density.options())?, self.density.sets.limits)))
+        let count = sets.metrics.len();
+        if count > MOST_METRICS {
+            bail_option!(
+                "metric",
+                "{} make {}, which no figure can show; name up to {MOST_METRICS} with --metric, or let `pcgkit range` \
+                 rank the pairs",
+                words::count(count, "metric"),
+                words::count(count * (count + 1) / 2, "panel")
+            );
+        }
+        Ok(Box::new(move || {
+            report(corner_with(&sets.sample()?, &self.density.options(), &sets.progress)?, self.density.sets.limits)
+        }))
     }
 }

@@ -4,7 +4,9 @@ mod figure;
 pub(crate) mod method;
 mod report;
 
-use self::method::{EdistanceOptions, edistance};
+use pcgkit_stats::energy;
+
+use self::method::{EdistanceOptions, edistance_with};
 use self::report::report;
 use crate::Result;
 use crate::commands::shared::comparison::ComparedSources;
@@ -15,6 +17,10 @@ use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 
 /// The side of the patterns that `--tile-kl` compares.
 const PATTERN_SIZE: usize = 3;
+/// The complete rows, their whitened values, and those again in order and in blocks.
+const COPIES: usize = 5;
+/// The least that a level takes, where the tiles are compared.
+const BYTES_PER_LEVEL: usize = 400;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,9 +87,20 @@ impl CommandOptions for Options {
             &self.measure,
             context,
         )?;
+        let mut bytes_per_row = energy::BYTES_PER_ROW;
+        if options.pattern_size.is_some() || options.compression {
+            let option = if options.pattern_size.is_some() { "tile-kl" } else { "compression" };
+            for source in &sets.sources {
+                source.require_grids(&format!("--{option}")).map_err(|error| error.about_option(option))?;
+            }
+            bytes_per_row += BYTES_PER_LEVEL;
+        }
+        sets.check_memory(COPIES, bytes_per_row)?;
+        let test_to_come = sets.progress.stage_to_come("testing");
         Ok(Box::new(move || {
             let samples = sets.sample()?;
-            report(edistance(&samples[0], &samples[1..], &options)?)
+            drop(test_to_come);
+            report(edistance_with(&samples[0], &samples[1..], &options, &sets.progress)?)
         }))
     }
 }

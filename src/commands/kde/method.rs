@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::commands::shared::density::{Bandwidth, ContourBasis, DensityEstimate, DensityOptions, variables};
 use crate::commands::shared::sets::{MetricPair, Remarks, Set, SetSize, choose_axes};
+use crate::progress::{Progress, Unit};
 use crate::{Result, Samples};
 
 /// The result of [`kde`].
@@ -70,21 +71,27 @@ pub struct SharedRegion {
 
 /// Estimates each source's density in its one or two metrics, or in the best pair of more.
 pub fn kde(sources: &[Samples], options: &DensityOptions) -> Result<Kde> {
+    kde_with(sources, options, &Progress::default())
+}
+
+pub(super) fn kde_with(sources: &[Samples], options: &DensityOptions, progress: &Progress) -> Result<Kde> {
     let sources: Vec<&Samples> = sources.iter().collect();
     let mut warnings = Vec::new();
     let numerics = options.numerics()?;
-    let (metrics, pairs) = choose_axes(&sources, &mut warnings)?;
+    let (metrics, pairs) = choose_axes(&sources, progress, &mut warnings)?;
     let rows = Set::all(&sources, &metrics, &mut warnings)?;
 
+    let stage = progress.stage("estimating densities", Unit::Things("sets"), rows.len());
     let estimate = |set| {
         let variables = variables(set, &metrics);
         let axes: Vec<_> = variables.iter().map(Option::as_ref).collect();
         let estimate = DensityEstimate::new(&axes, numerics, options.contours);
-        (estimate, variables)
+        stage.advance(1)?;
+        Ok((estimate, variables))
     };
     let mut sets = Vec::new();
     let mut remarks = Remarks::default();
-    for (set, (estimate, variables)) in rows.iter().zip(rows.par_iter().map(estimate).collect::<Vec<_>>()) {
+    for (set, (estimate, variables)) in rows.iter().zip(rows.par_iter().map(estimate).collect::<Result<Vec<_>>>()?) {
         remarks.add_constant(set, &metrics, &variables);
         remarks.add(&estimate, set, &metrics, &[0, 1]);
         remarks.add_collapsed(&estimate, set);

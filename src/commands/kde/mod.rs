@@ -6,10 +6,11 @@ mod report;
 
 use pcgkit_core::bail_option;
 
-use self::method::kde;
+use self::method::kde_with;
 use self::report::report;
 use crate::Result;
 use crate::commands::shared::comparison::DensityArgs;
+use crate::commands::shared::sets::check_choice;
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 
@@ -41,6 +42,9 @@ impl CommandOptions for Options {
         if sets.has_named_metrics && sets.metrics.len() > 2 {
             bail_option!("metric", "kde takes one or two metrics; `pcgkit corner` draws any number");
         }
-        Ok(Box::new(move || report(kde(&sets.sample()?, &self.density.options())?, self.density.sets.limits)))
+        check_choice(&sets.metrics)?;
+        Ok(Box::new(move || {
+            report(kde_with(&sets.sample()?, &self.density.options(), &sets.progress)?, self.density.sets.limits)
+        }))
     }
 }

@@ -12,7 +12,6 @@ use crate::commands::shared::options::{SizeArgs, SourceArgs};
 use crate::commands::shared::values::{self, name_in, one_of};
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
-use crate::sample::LevelSet;
 
 const SIDES: [(&str, Side); 4] =
     [("top", Side::Top), ("bottom", Side::Bottom), ("left", Side::Left), ("right", Side::Right)];
@@ -89,9 +88,7 @@ impl CommandOptions for Options {
         let options = self.options()?;
         let texts: Vec<&String> = [&self.reference].into_iter().chain(&self.candidate).collect();
         let sources = context.sources(&texts, &self.sources)?;
-        for source in &sources {
-            LevelSet::check(source)?;
-        }
+        options.check(&sources[0], sources.get(1))?;
         let sampling = context.sampling(&self.sources, None);
         Ok(Box::new(move || {
             report::report(plagiarism_with(&sources[0], sources.get(1), &options, &sampling)?, &options)

@@ -5,6 +5,7 @@ mod figure;
 pub(crate) mod report;
 pub(crate) mod world_options;
 
+use pcgkit_core::words;
 use pcgkit_world::{Design, Society};
 
 use self::report::{GRAPHML_FILE, STATE_FILE, report};
@@ -74,12 +75,19 @@ impl CommandOptions for Options {
             report.document = Some(design_text(self.world.as_deref().unwrap_or(DEFAULT_WORLD), context.base())?);
             return Ok(Box::new(|| Ok(report)));
         }
+        let progress = context.progress().clone();
+        let simulation_to_come = progress.stage_to_come("evolving");
         let Self { world, terrain, resume, set, seed, .. } = self;
         let OpenWorld { mut world, origin, mut warnings } =
-            WorldOptions { world, terrain, resume, set, seed }.open(context.base())?;
+            WorldOptions { world, terrain, resume, set, seed }.open_with(context.base(), &progress)?;
         warnings.extend(self.edits.apply(&mut world)?);
         Ok(Box::new(move || {
-            world.run(self.generations.unwrap_or(world.design().search.generations));
+            drop(simulation_to_come);
+            let generations = self.generations.unwrap_or(world.design().search.generations);
+            let stage =
+                progress.stage_by_share(&format!("simulating {}", words::count(generations as usize, "generation")));
+            world.run_watched(generations, &mut |share| stage.reach(share))?;
+            drop(stage);
             let society = Society::new(&world)?;
             report(world, society, origin, &warnings, !self.no_graphml)
         }))

@@ -7,6 +7,7 @@ use pcgkit_world::{Origin, World};
 use crate::commands::shared::options::parse_set;
 use crate::io::BaseFolder;
 use crate::kinds::population::state_file;
+use crate::progress::Progress;
 use crate::runner::Arguments;
 use crate::source::population::{DEFAULT_WORLD, LoadedDesign, design_text};
 use crate::{Error, Result};
@@ -47,6 +48,10 @@ impl WorldOptions {
     }
 
     pub fn open(&self, base: &BaseFolder) -> Result<OpenWorld> {
+        self.open_with(base, &Progress::default())
+    }
+
+    pub fn open_with(&self, base: &BaseFolder, progress: &Progress) -> Result<OpenWorld> {
         let state = match &self.resume {
             Some(path) => Some(state_file::read(path, base).map_err(|error| error.about_option("resume"))?),
             None => None,
@@ -76,7 +81,9 @@ impl WorldOptions {
         let design = Arc::new(design.with_settings(set).map_err(|error| error.context("--set").about_option("set"))?);
 
         let (Some(mut state), Some(path)) = (state, &self.resume) else {
-            return Ok(OpenWorld { world: World::new(design, maps, self.seed.unwrap_or(0)), origin, warnings });
+            let stage = progress.stage_by_share("placing the settlements");
+            let world = World::new_watched(design, maps, self.seed.unwrap_or(0), &mut |share| stage.reach(share))?;
+            return Ok(OpenWorld { world, origin, warnings });
         };
         state.seed = self.seed.unwrap_or(state.seed);
         let (world, notes) =

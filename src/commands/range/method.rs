@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use crate::commands::shared::check_range;
 use crate::commands::shared::sets::{
-    MetricPair, Set, SetSize, check_limits, choose_axes, limits_of, pooled, shared_metrics,
+    MetricPair, Set, SetSize, check_choice, check_limits, choose_axes, limits_of, pooled, shared_metrics,
 };
+use crate::progress::Progress;
 use crate::{Interval, MetricSpec, Result, Samples};
 
 const MOST_BINS: usize = 1000;
@@ -41,6 +42,7 @@ impl RangeOptions {
         if metrics.len() < 2 {
             bail_option!("metric", "an expressive range needs two metrics or more; `pcgkit kde` draws one");
         }
+        check_choice(metrics)?;
         check_range("bins", self.bins, 1..=MOST_BINS)?;
         check_limits(&self.limits, metrics)
     }
@@ -144,10 +146,14 @@ impl RangeAxis {
 
 /// Counts each source's output in the cells of two metrics, or of the best pair of more.
 pub fn range(sources: &[Samples], options: &RangeOptions) -> Result<ExpressiveRange> {
+    range_with(sources, options, &Progress::default())
+}
+
+pub(super) fn range_with(sources: &[Samples], options: &RangeOptions, progress: &Progress) -> Result<ExpressiveRange> {
     let sources: Vec<&Samples> = sources.iter().collect();
     let mut warnings = Vec::new();
     options.check(&shared_metrics(&sources)?)?;
-    let (metrics, pairs) = choose_axes(&sources, &mut warnings)?;
+    let (metrics, pairs) = choose_axes(&sources, progress, &mut warnings)?;
     let rows = Set::all(&sources, &metrics, &mut warnings)?;
     let [x, y] = [0, 1].map(|axis| cells(&metrics[axis], &pooled(&rows, axis), options));
 

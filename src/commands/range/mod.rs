@@ -4,7 +4,7 @@ mod figure;
 pub(crate) mod method;
 mod report;
 
-use self::method::{RangeOptions, range};
+use self::method::{RangeOptions, range_with};
 use self::report::report;
 use crate::commands::shared::comparison::{ComparedSources, SetsArgs};
 use crate::commands::shared::options::RandomArgs;
@@ -65,7 +65,7 @@ impl CommandOptions for Options {
         options.check(&sets.comparison.metrics)?;
         Ok(Box::new(move || {
             let samples = sets.sample()?;
-            report(range(&samples, &options)?, samples)
+            report(range_with(&samples, &options, &sets.comparison.progress)?, samples)
         }))
     }
 }

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::commands::shared::defaults;
 use crate::commands::shared::sets::{Set, SetSize};
+use crate::progress::Progress;
 use crate::sample::find_exemplar;
 use crate::{Result, Samples};
 
@@ -93,6 +94,15 @@ pub(crate) struct RowPair {
 
 /// Finds the candidates that are most and least like the reference. Ties go to the first row.
 pub fn select(reference: &Samples, candidate: &Samples, options: &SelectOptions) -> Result<Selection> {
+    select_with(reference, candidate, options, &Progress::default())
+}
+
+pub(super) fn select_with(
+    reference: &Samples,
+    candidate: &Samples,
+    options: &SelectOptions,
+    progress: &Progress,
+) -> Result<Selection> {
     let metrics: Vec<String> = reference.metrics().iter().map(|spec| spec.name.clone()).collect();
     let mut warnings = Vec::new();
     let sets = Set::all(&[reference, candidate], reference.metrics(), &mut warnings)?;
@@ -116,9 +126,16 @@ pub fn select(reference: &Samples, candidate: &Samples, options: &SelectOptions)
 
     let pair =
         |a: usize, b: usize, distance| RowPair { reference: originals.rows[a], candidate: made.rows[b], distance };
-    let by_candidate = nearest(&scaled.candidate, &scaled.reference).into_iter().enumerate();
+    let (by_candidate, by_reference) = progress.metered("finding the nearest neighbours", |meter| {
+        let candidates_share = made.size.n as f64 / (made.size.n + originals.size.n) as f64;
+        rayon::join(
+            || nearest(&scaled.candidate, &scaled.reference, meter.part(candidates_share)),
+            || nearest(&scaled.reference, &scaled.candidate, meter.part(1.0 - candidates_share)),
+        )
+    });
+    let by_candidate = by_candidate.into_iter().enumerate();
     let by_candidate = closest_first(by_candidate.map(|(b, (a, distance))| pair(a, b, distance)));
-    let by_reference = nearest(&scaled.reference, &scaled.candidate).into_iter().enumerate();
+    let by_reference = by_reference.into_iter().enumerate();
     let by_reference = closest_first(by_reference.map(|(a, (b, distance))| pair(a, b, distance)));
     let [closest, furthest] = ends(&by_candidate);
     let mut picks = vec![("closest", closest), ("furthest", furthest)];

@@ -4,13 +4,18 @@ mod figure;
 pub(crate) mod method;
 mod report;
 
-use self::method::{SelectOptions, select};
+use self::method::{SelectOptions, select_with};
 use self::report::report;
 use crate::Result;
 use crate::commands::shared::comparison::ComparedSources;
 use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
+use crate::sample::check_exemplar;
+
+/// The complete rows, their whitened values, and those again in a tree with its boxes.
+const COPIES: usize = 4;
+const BYTES_PER_ROW: usize = 96;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,12 +50,16 @@ impl CommandOptions for Options {
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let sets = ComparedSources::open(&[self.reference, self.candidate], self.size, &self.measure, context)?;
+        sets.check_memory(COPIES, BYTES_PER_ROW)?;
+        if let Some(id) = &self.exemplar {
+            check_exemplar(id, &sets.sources[0], sets.samples)?;
+        }
         let options = SelectOptions { exemplar: self.exemplar, scale: self.units.scale };
         Ok(Box::new(move || {
             let mut samples = sets.sample()?;
             let reference = samples.remove(0);
             let candidate = samples.remove(0);
-            report(select(&reference, &candidate, &options)?, [reference, candidate])
+            report(select_with(&reference, &candidate, &options, &sets.progress)?, [reference, candidate])
         }))
     }
 }

@@ -1,5 +1,7 @@
 //! What the commands that compare sets of output share.
 
+use std::collections::HashSet;
+
 use pcgkit_core::{bail_option, words};
 
 use super::defaults;
@@ -7,18 +9,26 @@ use super::density::{Bandwidth, ContourBasis, DensityOptions};
 use super::options::{MeasureArgs, SizeArgs};
 use super::sets::check_limits;
 use super::values::{name_in, one_of};
+use crate::progress::Progress;
 use crate::runner::{Context, FromArguments};
-use crate::{Interval, MetricSpec, ParamRange, Result, Samples, Source, Survey};
+use crate::{Interval, MetricSpec, ParamRange, Result, Samples, Source, Survey, bail, memory};
 
 /// Among the default metrics of platformer levels, it is 0 exactly where those of the path are undefined.
 const PLAYABLE: &str = "playable";
 const CONTOURS: [(&str, ContourBasis); 2] = [("rows", ContourBasis::Rows), ("mass", ContourBasis::Mass)];
 
+/// The complete rows, all sets as one, and their ranks.
+const USUAL_COPIES: usize = 3;
+const USUAL_BYTES_PER_ROW: usize = 48;
+
 /// At least one source. All measure the same metrics: those named, or else the first one's defaults that all offer.
 pub(crate) struct ComparedSources {
     pub surveys: Vec<Survey>,
     pub metrics: Vec<MetricSpec>,
-    samples: usize,
+    pub sources: Vec<Source>,
+    pub progress: Progress,
+    /// Of each generator.
+    pub samples: usize,
     pub has_named_metrics: bool,
 }
 
@@ -28,7 +38,10 @@ impl ComparedSources {
         let mut names = args.metric.clone();
         if names.is_empty() && sources.len() > 1 {
             names = sources[0].default_metrics();
-            names.retain(|name| sources.iter().all(|source| source.metrics().iter().any(|spec| spec.name == *name)));
+            for source in &sources {
+                let offered: HashSet<String> = source.metrics().into_iter().map(|spec| spec.name).collect();
+                names.retain(|name| offered.contains(name));
+            }
             names.retain(|name| {
                 let needs_program = sources.iter().any(|source| source.needs_program_for(name));
                 if needs_program {
@@ -47,9 +60,28 @@ impl ComparedSources {
         let surveys = surveys.collect::<Result<Vec<_>>>()?;
         for survey in &surveys {
             survey.check_size(size.samples)?;
+            survey.announce(size.samples);
         }
         let metrics = surveys[0].metrics();
-        Ok(Self { surveys, metrics, samples: size.samples, has_named_metrics: !args.metric.is_empty() })
+        let progress = context.progress().clone();
+        let has_named_metrics = !args.metric.is_empty();
+        let opened = Self { surveys, metrics, sources, progress, samples: size.samples, has_named_metrics };
+        opened.check_memory(USUAL_COPIES, USUAL_BYTES_PER_ROW)?;
+        Ok(opened)
+    }
+
+    /// Refuses sets that do not fit in memory, if the method makes so many `copies` of them and takes more for each row.
+    pub fn check_memory(&self, copies: usize, bytes_per_row: usize) -> Result<()> {
+        let rows = self.surveys.iter().map(|survey| survey.rows(self.samples)).sum();
+        let each = (1 + copies) * self.metrics.len() * size_of::<f64>() + bytes_per_row;
+        let Err(shortfall) = memory::check(rows as f64 * each as f64) else { return Ok(()) };
+        let size = format!("{} of {}", words::count(rows, "row"), words::count(self.metrics.len(), "metric"));
+        if self.surveys.iter().all(|survey| survey.sampler().is_some()) {
+            let most = words::thousands(shortfall.fitting(self.samples));
+            bail_option!("samples", "{size} would need {shortfall}. Lower --samples to {most} or fewer");
+        }
+        let most = words::thousands(shortfall.fitting(rows));
+        bail!("{size} would need {shortfall}. Compare {most} rows or fewer in all, or name fewer metrics with --metric")
     }
 
     pub fn sample(&self) -> Result<Vec<Samples>> {

@@ -17,7 +17,13 @@ const MOST_LEVEL_COLOURS: usize = 16;
 
 impl FileReader for LevelOptions {
     fn read(&self, path: &Path, remarks: &mut Remarks) -> Result<FileContent> {
-        let request = Request { path, base: &self.base, layer: self.layer.as_deref(), is_levels: self.is_levels };
+        let request = Request {
+            path,
+            base: &self.base,
+            layer: self.layer.as_deref(),
+            is_levels: self.is_levels,
+            progress: &self.progress,
+        };
         formats::read(&request, remarks)
     }
 

@@ -10,25 +10,37 @@ use rayon::prelude::*;
 use super::numbering::Numbering;
 use super::options::LevelOptions;
 use super::raw::{PADDING, RawLevel};
-use crate::io::{Remarks, some_of};
+use super::twins::Twins;
+use crate::io::{Remarks, limits, some_of};
+use crate::kinds::downcast_shared;
 use crate::kinds::files::{Batch, Collection, Item, Origin, ReadFile};
 use crate::kinds::legend::{self, Alphabet, Census, LegendChoice, NamedLegend, spelling};
+use crate::progress::Unit;
 
 /// More kinds of unknown tile than this are only counted.
 const MOST_UNKNOWN_KINDS: usize = 8;
 
+/// Levels are finished this many at a time.
+const CHUNK: usize = 1 << 15;
+/// A grid takes at least this beyond its tiles.
+const GRID_BYTES: f64 = 330.0;
+/// A level's id, and its places in the lists of a corpus.
+const LISTED_BYTES: f64 = 176.0;
+
 /// A raw level and where it came from.
 struct Placed {
     origin: Origin,
-    raw: RawLevel,
+    /// Still in its draft, whose memory is then free for the finished level.
+    raw: Arc<RawLevel>,
 }
 
 /// Adds the batch's levels to `collection`.
 pub fn interpret(batch: Batch, options: &LevelOptions, collection: &mut Collection) -> Result<()> {
     let files: Vec<PathBuf> = batch.files.iter().map(|file| file.path.clone()).collect();
-    let pieces = batch.files.into_iter().flat_map(ReadFile::into_pieces);
-    let levels: Vec<Placed> =
-        pieces.map(|(origin, draft)| Placed { origin, raw: RawLevel::from_draft(draft) }).collect();
+    let mut levels = Vec::with_capacity(batch.files.iter().map(|file| file.pieces.len()).sum());
+    for (origin, draft) in batch.files.into_iter().flat_map(ReadFile::into_pieces) {
+        levels.push(Placed { origin, raw: downcast_shared(draft).expect("a kind is given only its own drafts") });
+    }
     let mut census =
         levels.par_iter().map(|level| Census::of(&level.raw.tiles)).reduce(Census::default, Census::merged);
     census.remove(PADDING.into());
@@ -57,8 +69,7 @@ pub fn interpret(batch: Batch, options: &LevelOptions, collection: &mut Collecti
         remarks.warn(format!("the crop reaches past the edge of {count}: {}", some_of(&too_small, 3)));
     }
     collection.remarks.append_at(&batch_name, remarks);
-    collection.items.extend(finish(levels, legend, &census, options)?);
-    Ok(())
+    finish(levels, legend, &census, options, &batch_name.to_string(), &mut collection.items)
 }
 
 /// What messages call a batch: its only file, or else its folder.
@@ -96,13 +107,20 @@ fn settle_legend(
     Ok(if takes_names { numbering.tag(named.legend) } else { named.legend })
 }
 
-/// Pads, crops, transposes and folds.
-fn finish(levels: Vec<Placed>, legend: Legend, census: &Census, options: &LevelOptions) -> Result<Vec<Item>> {
+/// Pads, crops, transposes and folds, and adds the levels to `items`.
+fn finish(
+    levels: Vec<Placed>,
+    legend: Legend,
+    census: &Census,
+    options: &LevelOptions,
+    batch_name: &str,
+    items: &mut Vec<Item>,
+) -> Result<()> {
     let open = open_tile(&legend, census);
     let folded = options.fold.as_ref().map(|fold| fold.apply(&legend)).transpose()?;
     let legend = Arc::new(folded.as_ref().map_or(legend, |folded| folded.legend.clone()));
     let finish_one = |Placed { origin, raw }: Placed| {
-        let mut raw = options.reshape(raw).map_err(|error| error.context(origin.describe()))?;
+        let mut raw = options.reshape(Arc::unwrap_or_clone(raw)).map_err(|error| error.context(origin.describe()))?;
         if raw.is_padded {
             raw.pad_with(open);
         }
@@ -111,9 +129,31 @@ fn finish(levels: Vec<Placed>, legend: Legend, census: &Census, options: &LevelO
         }
         Ok(origin.item(Arc::new(TileGrid::from_list(raw.width, raw.tiles, legend.clone())?)))
     };
+    let count = levels.len();
     // All are finished before an error is chosen, so that it is the first in order whatever the threads.
-    let items: Vec<Result<Item>> = levels.into_par_iter().map(finish_one).collect();
-    items.into_iter().collect()
+    let finish_all = |levels: Vec<Placed>| {
+        let finished: Vec<Result<Item>> = levels.into_par_iter().map(finish_one).collect();
+        finished.into_iter().collect::<Result<Vec<Item>>>()
+    };
+    if count <= CHUNK {
+        items.extend(finish_all(levels)?);
+        return Ok(());
+    }
+    let stage = options.progress.stage("building the grids", Unit::Things("levels"), count);
+    let mut twins = Twins::default();
+    let mut levels = levels.into_iter();
+    let mut unreserved_bytes = count as f64 * LISTED_BYTES;
+    while levels.len() > 0 {
+        let mut finished = finish_all(levels.by_ref().take(CHUNK).collect())?;
+        stage.advance(finished.len())?;
+        let own_share = twins.share_grids(&mut finished) as f64 / finished.len() as f64;
+        let needed = unreserved_bytes + levels.len() as f64 * own_share * GRID_BYTES;
+        limits::check_room_for_levels(count, needed).map_err(|error| error.context(batch_name))?;
+        items.reserve(levels.len() + finished.len());
+        unreserved_bytes = 0.0;
+        items.append(&mut finished);
+    }
+    Ok(())
 }
 
 /// What short rows are padded with: a space if the levels have spaces, which editors strip; else the

@@ -9,6 +9,7 @@ mod numbering;
 mod options;
 mod raw;
 mod reader;
+mod twins;
 mod worker_legend;
 
 use std::any::TypeId;

@@ -9,6 +9,7 @@ use super::raw::RawLevel;
 use crate::io::BaseFolder;
 use crate::kinds::files::{CorpusOptions, unknown_option};
 use crate::kinds::legend::{Fold, LegendChoice};
+use crate::progress::Progress;
 
 const NAMES: [&str; 7] = ["legend", "solid", "layer", "rows", "columns", "transpose", "fold"];
 
@@ -16,6 +17,7 @@ const NAMES: [&str; 7] = ["legend", "solid", "layer", "rows", "columns", "transp
 #[derive(Debug, Clone, Default)]
 pub struct LevelOptions {
     pub(super) base: BaseFolder,
+    pub(super) progress: Progress,
     pub(super) legend: Option<LegendChoice>,
     /// Whether the user has said that CSV and JSON Lines files hold levels.
     pub(super) is_levels: bool,
@@ -30,6 +32,7 @@ impl LevelOptions {
     pub fn new(given: &CorpusOptions) -> Result<Self> {
         let mut options = Self {
             base: given.base.clone(),
+            progress: given.progress.clone(),
             legend: given.legend.clone(),
             is_levels: given.is_declared,
             ..Self::default()

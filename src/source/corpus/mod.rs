@@ -56,9 +56,8 @@ impl Corpus {
         }
     }
 
-    pub(super) fn from_files(name: &str, kind: &'static dyn Kind, read: Collection, registry: &Registry) -> Self {
-        let levels = read.ids().into_iter().zip(read.items.into_iter().map(|item| item.content));
-        let mut corpus = Self::of_kind(name, kind, levels, registry);
+    pub(super) fn from_files(name: &str, kind: &'static dyn Kind, mut read: Collection, registry: &Registry) -> Self {
+        let mut corpus = Self::of_kind(name, kind, read.take_items(), registry);
         corpus.remarks = read.remarks;
         corpus.remarks.abridge();
         corpus.metrics.missing_legend = read.missing_legend.map(|error| super::about_source(error, name));

@@ -6,6 +6,7 @@
 //! for all permutations at once, and only those too close to call are computed exactly. The p-value
 //! is the same either way. No n x n matrix is ever held.
 
+mod cost;
 mod group;
 mod points;
 mod pool;
@@ -14,6 +15,8 @@ mod tables;
 use pcgkit_core::{Result, Rng, bail};
 use rayon::prelude::*;
 
+use crate::meter::Meter;
+use cost::Size;
 use group::Group;
 use pool::Pool;
 
@@ -21,6 +24,11 @@ use pool::Pool;
 const TIE: f64 = 1e-11;
 /// Permutations that are held at once.
 const BATCH: usize = 1024;
+/// Work that costs less, which is about a tenth of a second, tells of its progress only when it is done.
+const BRIEF: f64 = 3e8;
+
+/// About the most memory that a test takes for each row of the two samples, besides copies of the row.
+pub const BYTES_PER_ROW: usize = 400;
 
 /// How far apart two samples lie.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -45,19 +53,58 @@ pub fn distance(a: &[impl AsRef<[f64]>], b: &[impl AsRef<[f64]>]) -> Result<Ener
 /// The columns are used as they are; see [`crate::scale`]. With no columns the distance is undefined,
 /// which is an error. The result depends neither on the order of rows nor on the number of threads.
 pub fn test(a: &[impl AsRef<[f64]>], b: &[impl AsRef<[f64]>], permutations: usize, seed: u64) -> Result<Energy> {
-    let a: Vec<&[f64]> = a.iter().map(AsRef::as_ref).collect();
-    let b: Vec<&[f64]> = b.iter().map(AsRef::as_ref).collect();
-    test_slices(&a, &b, permutations, seed)
+    metered_test(a, b, permutations, seed, Meter::NONE)
 }
 
-fn test_slices(a: &[&[f64]], b: &[&[f64]], permutations: usize, seed: u64) -> Result<Energy> {
+/// As [`test()`], and tells `meter` how far it has come.
+pub fn metered_test(
+    a: &[impl AsRef<[f64]>],
+    b: &[impl AsRef<[f64]>],
+    permutations: usize,
+    seed: u64,
+    meter: Meter,
+) -> Result<Energy> {
+    let a: Vec<&[f64]> = a.iter().map(AsRef::as_ref).collect();
+    let b: Vec<&[f64]> = b.iter().map(AsRef::as_ref).collect();
+    test_slices(&a, &b, permutations, seed, meter)
+}
+
+/// A number that grows as the time of a test of samples with so many rows does.
+pub fn cost(rows: [usize; 2], metrics: usize, permutations: usize) -> f64 {
+    let size = Size::at_most(rows, metrics);
+    size.pooling() + size.one_group() + cost_of_permutations(size, permutations)
+}
+
+fn cost_of_permutations(size: Size, permutations: usize) -> f64 {
+    (permutations / BATCH) as f64 * size.batch(BATCH) + size.batch(permutations % BATCH)
+}
+
+/// Does work of this cost. Brief work would spend much of its time on telling of its every step.
+fn metered<T>(cost: f64, meter: Meter, work: impl FnOnce(Meter) -> T) -> T {
+    if cost > BRIEF {
+        return work(meter);
+    }
+    let result = work(Meter::NONE);
+    meter.add(1.0);
+    result
+}
+
+fn test_slices(a: &[&[f64]], b: &[&[f64]], permutations: usize, seed: u64, meter: Meter) -> Result<Energy> {
     check(a, b)?;
-    let (pool, observed) = if a[0].len() <= b[0].len() { Pool::new(a, b) } else { Pool::new(b, a) };
-    let sums = pool.sums(&observed, pool.within(&observed));
+    let rows = [a[0].len(), b[0].len()];
+    let size = Size::at_most(rows, a.len());
+    let whole_cost = cost(rows, a.len(), permutations);
+    let part = |cost: f64| meter.part(cost / whole_cost);
+
+    let [small, large] = if a[0].len() <= b[0].len() { [a, b] } else { [b, a] };
+    let (pool, observed) = metered(size.pooling(), part(size.pooling()), |meter| Pool::new(small, large, meter));
+    let within = metered(size.one_group(), part(size.one_group()), |meter| pool.within(&observed, meter));
+    let sums = pool.sums(&observed, within);
     let energy = if sums.energy() < TIE * pool.mean_distance() { 0.0 } else { sums.energy() };
 
     let threshold = sums.energy() - TIE * pool.mean_distance();
-    let p_value = if permutations > 0 { Some(p_value(&pool, threshold, permutations, seed)) } else { None };
+    let permuting = part(cost_of_permutations(size, permutations));
+    let p_value = if permutations > 0 { Some(p_value(&pool, threshold, permutations, seed, permuting)) } else { None };
 
     let n = a[0].len() as f64;
     let m = b[0].len() as f64;
@@ -90,37 +137,39 @@ fn check(a: &[&[f64]], b: &[&[f64]]) -> Result<()> {
 }
 
 /// The share of random splits, and the observed one, whose statistic reaches `threshold`.
-fn p_value(pool: &Pool, threshold: f64, permutations: usize, seed: u64) -> f64 {
+fn p_value(pool: &Pool, threshold: f64, permutations: usize, seed: u64, meter: Meter) -> f64 {
     let mut rng = Rng::new(seed);
+    let size = pool.size();
     let mut reached = 0;
     for first in (0..permutations).step_by(BATCH) {
         let seeds: Vec<u64> = (first..permutations.min(first + BATCH)).map(|_| rng.next_u64()).collect();
         let draw = |&seed| Group::random(pool.small, pool.len(), &mut Rng::new(seed));
         let groups: Vec<Group> = seeds.par_iter().with_min_len(32).map(draw).collect();
-        reached += if pool.suits_tables(groups.len()) {
-            count_by_tables(pool, &groups, threshold)
-        } else {
-            count_exactly(pool, &groups, threshold)
-        };
+        let count = if size.suits_tables(groups.len()) { count_by_tables } else { count_exactly };
+        let batch_cost = size.batch(groups.len());
+        let batch_meter = meter.part(batch_cost / cost_of_permutations(size, permutations));
+        reached += metered(batch_cost, batch_meter, |meter| count(pool, &groups, threshold, meter));
     }
     (1 + reached) as f64 / (1 + permutations) as f64
 }
 
-fn reaches(pool: &Pool, group: &Group, threshold: f64) -> bool {
-    pool.sums(group, pool.within(group)).energy() >= threshold
+fn reaches(pool: &Pool, group: &Group, threshold: f64, meter: Meter) -> bool {
+    pool.sums(group, pool.within(group, meter)).energy() >= threshold
 }
 
-fn count_exactly(pool: &Pool, groups: &[Group], threshold: f64) -> usize {
-    groups.par_iter().filter(|group| reaches(pool, group, threshold)).count()
+fn count_exactly(pool: &Pool, groups: &[Group], threshold: f64, meter: Meter) -> usize {
+    let group_cost = pool.size().one_group();
+    let each = meter.part(1.0 / groups.len() as f64);
+    groups.par_iter().filter(|group| metered(group_cost, each, |meter| reaches(pool, group, threshold, meter))).count()
 }
 
-fn count_by_tables(pool: &Pool, groups: &[Group], threshold: f64) -> usize {
-    let estimates = tables::within(&pool.every_row(), groups);
+fn count_by_tables(pool: &Pool, groups: &[Group], threshold: f64, meter: Meter) -> usize {
+    let estimates = tables::within(&pool.every_row(), groups, meter);
     let verdicts = groups.par_iter().zip(estimates).filter(|(group, estimate)| {
         // The statistic falls as the distances within the group grow.
         let lowest = pool.sums(group, estimate.value + estimate.error).energy();
         let highest = || pool.sums(group, estimate.value - estimate.error).energy();
-        lowest >= threshold || (highest() >= threshold && reaches(pool, group, threshold))
+        lowest >= threshold || (highest() >= threshold && reaches(pool, group, threshold, Meter::NONE))
     });
     verdicts.count()
 }
@@ -166,16 +215,29 @@ mod tests {
             let mut rng = Rng::new(2);
             let a = sample(&mut rng, n, 2, round);
             let b = sample(&mut rng, n + extra, 2, round);
-            let (pool, _) = Pool::new(&[&a[0], &a[1]], &[&b[0], &b[1]]);
+            let (pool, _) = Pool::new(&[&a[0], &a[1]], &[&b[0], &b[1]], Meter::NONE);
             let groups: Vec<Group> = (0..20).map(|_| Group::random(n, pool.len(), &mut rng)).collect();
-            for (group, estimate) in groups.iter().zip(tables::within(&pool.every_row(), &groups)) {
-                prop_assert!((estimate.value - pool.within(group)).abs() <= estimate.error);
+            for (group, estimate) in groups.iter().zip(tables::within(&pool.every_row(), &groups, Meter::NONE)) {
+                prop_assert!((estimate.value - pool.within(group, Meter::NONE)).abs() <= estimate.error);
             }
             // A threshold on one of the permutations is too close for the tables to call.
-            let close = pool.sums(&groups[0], pool.within(&groups[0])).energy();
+            let close = pool.sums(&groups[0], pool.within(&groups[0], Meter::NONE)).energy();
             for threshold in [close, close.next_up()] {
-                prop_assert_eq!(count_by_tables(&pool, &groups, threshold), count_exactly(&pool, &groups, threshold));
+                let exactly = count_exactly(&pool, &groups, threshold, Meter::NONE);
+                prop_assert_eq!(count_by_tables(&pool, &groups, threshold, Meter::NONE), exactly);
             }
+        }
+    }
+
+    #[test]
+    fn a_long_test_tells_of_its_progress_in_small_steps_that_add_up() {
+        for (rows, metrics, permutations) in [(3200, 2, 1024), (5, 2, 30_000), (5, 1, 30_000)] {
+            let mut rng = Rng::new(4);
+            let a = sample(&mut rng, rows, metrics, false);
+            let b = sample(&mut rng, rows, metrics, false);
+            let shares = crate::meter::shares_told(|meter| _ = metered_test(&a, &b, permutations, 0, meter).unwrap());
+            assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-9, "{rows} rows");
+            assert!(shares.iter().all(|&share| share < 0.2), "{rows} rows");
         }
     }
 

@@ -7,6 +7,8 @@ use std::array;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
+use crate::meter::Meter;
+
 /// Points to a block.
 pub const LANES: usize = 16;
 /// Row sums are split into this many tasks, whatever the number of threads.
@@ -57,6 +59,12 @@ impl Points {
         self.weights.len()
     }
 
+    /// The share of all pairs of blocks that pair this one with itself or a later one.
+    pub fn share_of(&self, block: usize) -> f64 {
+        let blocks = self.blocks() as f64;
+        2.0 * (blocks - block as f64) / (blocks * (blocks + 1.0))
+    }
+
     /// The coordinates of one block.
     #[inline(always)]
     pub fn block(&self, block: usize) -> &[Lanes] {
@@ -70,23 +78,30 @@ impl Points {
     }
 
     /// The weighted sum of distances over all ordered pairs. Points on a line must be in rising order.
-    pub fn total(&self) -> f64 {
+    pub fn total(&self, meter: Meter) -> f64 {
         if self.metrics > 1 {
             let blocks = (0..self.blocks()).into_par_iter().with_min_len(16);
-            return blocks.map(|block| block_total(self, block)).collect::<Vec<f64>>().iter().sum();
+            let total_of = |block| {
+                let total = block_total(self, block);
+                meter.add(self.share_of(block));
+                total
+            };
+            return blocks.map(total_of).collect::<Vec<f64>>().iter().sum();
         }
+        meter.add(1.0);
         let weights = self.weights.as_flattened();
         2.0 * running_sums(self.on_line()).zip(weights).map(|(sum, weight)| sum * weight).sum::<f64>()
     }
 
     /// For each point, the weighted sum of its distances to all. Points on a line must be in rising order.
-    pub fn row_sums(&self) -> Vec<f64> {
+    pub fn row_sums(&self, meter: Meter) -> Vec<f64> {
         if self.metrics == 1 {
+            meter.add(1.0);
             let from_above: Vec<f64> = running_sums(self.on_line().rev()).collect();
             return running_sums(self.on_line()).zip(from_above.iter().rev()).map(|(a, b)| a + b).collect();
         }
         let stripes: Vec<Vec<Lanes>> =
-            (0..STRIPES.min(self.blocks())).into_par_iter().map(|first| stripe_sums(self, first)).collect();
+            (0..STRIPES.min(self.blocks())).into_par_iter().map(|first| stripe_sums(self, first, meter)).collect();
         (0..self.len).map(|point| stripes.iter().map(|stripe| stripe.as_flattened()[point]).sum()).collect()
     }
 
@@ -145,7 +160,7 @@ fn block_total(points: &Points, own: usize) -> f64 {
 
 /// What every [`STRIPES`]th block, paired with itself and with all later ones, adds to the row sums.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
-fn stripe_sums(points: &Points, first: usize) -> Vec<Lanes> {
+fn stripe_sums(points: &Points, first: usize, meter: Meter) -> Vec<Lanes> {
     let mut sums = vec![[0.0; LANES]; points.blocks()];
     for own in (first..points.blocks()).step_by(STRIPES) {
         let from = points.block(own);
@@ -166,6 +181,7 @@ fn stripe_sums(points: &Points, first: usize) -> Vec<Lanes> {
         for (sum, row) in sums[own].iter_mut().zip(&rows) {
             *sum += row.iter().sum::<f64>();
         }
+        meter.add(points.share_of(own));
     }
     sums
 }

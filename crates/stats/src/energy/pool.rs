@@ -1,7 +1,9 @@
 //! Both samples as one table, and the sums of distances for any way of splitting it.
 
+use super::cost::Size;
 use super::group::Group;
 use super::points::Points;
+use crate::meter::Meter;
 
 /// The rows of both samples in sorted order, so that equal rows are neighbours and count as one point.
 pub struct Pool {
@@ -53,7 +55,7 @@ struct Row<'a> {
 
 impl Pool {
     /// The pool, and where in it the smaller sample lies.
-    pub fn new(small: &[&[f64]], large: &[&[f64]]) -> (Self, Group) {
+    pub fn new(small: &[&[f64]], large: &[&[f64]], meter: Meter) -> (Self, Group) {
         let metrics = small.len();
         let n = small[0].len();
         let rows = n + large[0].len();
@@ -86,7 +88,7 @@ impl Pool {
             }
             point_of.extend(std::iter::repeat_n(point, equal.len()));
         }
-        let point_sums = distinct.row_sums();
+        let point_sums = distinct.row_sums(meter);
         let row_sums: Vec<f64> = point_of.iter().map(|&point| point_sums[point]).collect();
         let total = row_sums.chunks(256).map(|chunk| chunk.iter().sum::<f64>()).sum();
         let values = order.iter().flat_map(|row| row.values).copied().collect();
@@ -105,7 +107,7 @@ impl Pool {
     }
 
     /// The sum of distances over the ordered pairs of a group.
-    pub fn within(&self, group: &Group) -> f64 {
+    pub fn within(&self, group: &Group, meter: Meter) -> f64 {
         let mut points = Points::with_capacity(self.metrics, self.small);
         let mut last = None;
         group.visit_members(|row| {
@@ -115,7 +117,7 @@ impl Pool {
                 points.push(&self.values[row * self.metrics..][..self.metrics]);
             }
         });
-        points.total()
+        points.total(meter)
     }
 
     /// All three sums for the split into `group` and the rest, from the sum `within` the group.
@@ -140,11 +142,8 @@ impl Pool {
         points
     }
 
-    /// Whether look-up tables beat exact sums for so many permutations. Costs are in exact distances.
-    pub fn suits_tables(&self, permutations: usize) -> bool {
+    pub fn size(&self) -> Size {
         let distinct = self.point_of[self.len() - 1] + 1;
-        let exact = (self.small.min(distinct) as f64).powi(2) * permutations as f64;
-        let tables = (self.len() as f64).powi(2) * (2.0 + permutations as f64 / 128.0);
-        self.metrics > 1 && tables < exact
+        Size { rows: self.len(), distinct, small: self.small, metrics: self.metrics }
     }
 }

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use super::group::Group;
 use super::points::{LANES, Points, distances};
+use crate::meter::Meter;
 
 const TABLE_COLUMNS: usize = 6;
 const SUBSETS: usize = 1 << TABLE_COLUMNS;
@@ -73,7 +74,7 @@ impl Table {
 }
 
 /// For each group, the sum of distances over its ordered pairs.
-pub fn within(points: &Points, groups: &[Group]) -> Vec<Estimate> {
+pub fn within(points: &Points, groups: &[Group], meter: Meter) -> Vec<Estimate> {
     let step = points.diameter().max(f64::EPSILON) / f64::from(STEPS);
     let members: Vec<Vec<u64>> = (0..points.blocks())
         .step_by(TILE_BLOCKS)
@@ -86,7 +87,11 @@ pub fn within(points: &Points, groups: &[Group]) -> Vec<Estimate> {
     let sums = (0..points.blocks())
         .into_par_iter()
         .with_max_len(4)
-        .map(|block| block_sums(points, block, &members, step).into_iter().map(u128::from).collect())
+        .map(|block| {
+            let sums = block_sums(points, block, &members, step);
+            meter.add(points.share_of(block));
+            sums.into_iter().map(u128::from).collect()
+        })
         .reduce(zeros, |a, b| a.iter().zip(b).map(|(a, b)| a + b).collect());
     // Each of the n (n - 1) distances is off by at most half a step. The rest covers floating-point rounding.
     let error = |group: &Group| 0.501 * step * (group.len() as f64).powi(2);

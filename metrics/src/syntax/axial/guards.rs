@@ -11,7 +11,7 @@ use super::index::{Index, LineSet, all, members};
 use super::line::{Line, Point};
 use super::wedges::{Wedge, wedges};
 use crate::syntax::floor::Floor;
-use crate::syntax::workers;
+use crate::syntax::workers::{self, Workers};
 
 enum Guard {
     /// The lines that meet a line from one inner corner.
@@ -37,7 +37,7 @@ impl<'a> Guards<'a> {
         index: &'a Index,
         links: &[LineSet],
         order: &[usize],
-        workers: usize,
+        workers: Workers,
     ) -> Self {
         let mut turns = vec![0; lines.len()];
         for (turn, &line) in order.iter().enumerate() {

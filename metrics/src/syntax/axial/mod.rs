@@ -16,6 +16,7 @@ use self::index::Index;
 pub use self::line::Line;
 use super::floor::Floor;
 use super::graph::{Graph, MAX_NODES};
+use super::workers::Workers;
 
 /// Which lines an axial map keeps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -55,7 +56,7 @@ pub struct Axial {
 
 impl Axial {
     /// Draws the lines, unless there are too many.
-    pub fn new(floor: &Floor, map: LineMap, workers: usize) -> Result<Self> {
+    pub fn new(floor: &Floor, map: LineMap, workers: Workers) -> Result<Self> {
         let mut lines = Vec::new();
         let mut sights = Vec::new();
         corners::each_sight(floor, |upper, lower| {

@@ -8,7 +8,7 @@ use super::orientation::Orientation;
 use super::{LineMap, too_dense};
 use crate::syntax::floor::Floor;
 use crate::syntax::graph::{MAX_BYTES, sample};
-use crate::syntax::workers;
+use crate::syntax::workers::{self, Workers};
 
 /// The lines of the subsets map or of the minimal map.
 pub(super) fn reduce(
@@ -16,7 +16,7 @@ pub(super) fn reduce(
     sights: &[[Corner; 2]],
     lines: &[Line],
     map: LineMap,
-    workers: usize,
+    workers: Workers,
 ) -> pcgkit::Result<Vec<Line>> {
     let index = Index::new(lines);
     let alive = all(lines.len());

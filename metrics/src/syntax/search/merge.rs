@@ -8,6 +8,7 @@ use std::collections::HashMap;
 
 use super::sources::Sources;
 use super::wave::Wave;
+use crate::syntax::Workers;
 use crate::syntax::floor::ones;
 use crate::syntax::graph::Graph;
 
@@ -104,7 +105,7 @@ fn partition<'a>(snapshots: impl Iterator<Item = &'a Snapshot>, distinct: &[bool
 
 /// Links two classes where any of their nodes are linked.
 fn link(graph: &Graph, classes: &[usize], members: &[Vec<usize>]) -> Option<Graph> {
-    Graph::build(members.len(), 1, |(): &mut (), class, row| {
+    Graph::build(members.len(), Workers::new(1), |(): &mut (), class, row| {
         let mut nodes = graph.empty_set();
         let mut linked = vec![0_u64; members.len().div_ceil(64)];
         for run in members[class].iter().flat_map(|&node| graph.row(node)) {

@@ -13,7 +13,7 @@ use self::merge::{Merged, Snapshot};
 use self::sources::Sources;
 use self::wave::Wave;
 use super::graph::Graph;
-use super::workers;
+use super::workers::{self, Workers};
 
 /// The depth at which nodes are merged.
 const PAUSE: u32 = 3;
@@ -69,8 +69,8 @@ impl<'a> FirstLeg<'a> {
 }
 
 /// The reach of every node, up to `radius` steps.
-pub(super) fn reach(graph: &Graph, radius: u32, workers: usize) -> Vec<Reach> {
-    let workers = workers.min(Wave::affordable(graph));
+pub(super) fn reach(graph: &Graph, radius: u32, workers: Workers) -> Vec<Reach> {
+    let workers = workers.at_most(Wave::affordable(graph));
     let order = graph.in_groups(Sources::COUNT);
     let batches: Vec<&[usize]> = order.chunks(Sources::COUNT).collect();
     let start = || FirstLeg { wave: Wave::new(graph), paused: Vec::new(), distinct: vec![false; graph.nodes()] };

@@ -20,6 +20,7 @@ pub(crate) use self::model::LEAST_SKILL;
 pub use self::model::Model;
 pub(crate) use self::sample::space_filling_plan;
 pub use self::search::{Answer, Search, SearchOptions, WordFit};
+pub(crate) use self::train::train_with;
 pub use self::train::{TrainOptions, Training, WordSkill, train};
 
 pub use super::labels::Labels;

@@ -15,6 +15,7 @@ use crate::commands::adjectives::labels::Example;
 use crate::commands::adjectives::labels::phrase::Word;
 use crate::commands::adjectives::wordnet::SynsetId;
 use crate::commands::shared::check_range;
+use crate::progress::{Progress, Unit};
 use crate::source::settings;
 use crate::{GeneratorSource, ParamSpec, Result, bail};
 
@@ -96,9 +97,26 @@ pub struct WordSkill {
 
 /// Learns what the words of `labels` mean for `source`.
 pub fn train(source: &GeneratorSource, labels: &Labels, options: &TrainOptions) -> Result<Training> {
+    train_with(source, labels, options, &Progress::default())
+}
+
+pub(crate) fn train_with(
+    source: &GeneratorSource,
+    labels: &Labels,
+    options: &TrainOptions,
+    progress: &Progress,
+) -> Result<Training> {
     let data = TrainingData::new(source, labels, options)?;
-    let mut adjectives: Vec<_> = (0..data.words.len()).into_par_iter().map(|index| data.learn(index)).collect();
-    let relatives = data.learn_linked_words(&mut adjectives)?;
+    let stage = progress.stage("learning the labelled words", Unit::Things("words"), data.words.len());
+    let linked_to_come = if options.wordnet.is_some() { Some(progress.stage_to_come("linked words")) } else { None };
+    let learn = |index| {
+        let adjective = data.learn(index);
+        stage.advance(1)?;
+        Ok(adjective)
+    };
+    let mut adjectives = (0..data.words.len()).into_par_iter().map(learn).collect::<Result<Vec<_>>>()?;
+    drop(linked_to_come);
+    let relatives = data.learn_linked_words(&mut adjectives, progress)?;
     let model = Model {
         source: match source.inputs.as_slice() {
             [] => source.name().into(),
@@ -213,7 +231,7 @@ impl<'a> TrainingData<'a> {
     }
 
     /// Gives the labelled words their synonyms, and learns all other words that were reached.
-    fn learn_linked_words(&self, adjectives: &mut [Adjective]) -> Result<Vec<Relative>> {
+    fn learn_linked_words(&self, adjectives: &mut [Adjective], progress: &Progress) -> Result<Vec<Relative>> {
         let Some(wordnet) = &self.options.wordnet else { return Ok(Vec::new()) };
         let mut groups: BTreeMap<&[Link], Vec<Word>> = BTreeMap::new();
         for (&id, links) in &self.reached {
@@ -233,7 +251,13 @@ impl<'a> TrainingData<'a> {
             }
         }
         let groups: Vec<_> = groups.into_iter().filter(|(_, words)| !words.is_empty()).collect();
-        Ok(groups.into_par_iter().map(|(links, words)| self.learn_relative(links, words, adjectives)).collect())
+        let stage = progress.stage("learning the linked words", Unit::Things("groups"), groups.len());
+        let learn = |(links, words)| {
+            let relative = self.learn_relative(links, words, adjectives);
+            stage.advance(1)?;
+            Ok(relative)
+        };
+        groups.into_par_iter().map(learn).collect()
     }
 
     fn learn_relative(&self, links: &[Link], words: Vec<Word>, adjectives: &[Adjective]) -> Relative {

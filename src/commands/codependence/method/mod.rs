@@ -8,7 +8,7 @@ mod highlight;
 mod hotspot;
 mod pair;
 
-use pcgkit_core::bail_option;
+use pcgkit_core::{bail_option, words};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -20,9 +20,11 @@ use crate::commands::shared::check_range;
 use crate::commands::shared::defaults;
 use crate::sample::Tally;
 use crate::source::Swept;
-use crate::{GeneratorSource, ParamRange, Result, Sampler};
+use crate::{GeneratorSource, ParamRange, Result, Sampler, memory};
 
 const MOST_STEPS: usize = 201;
+/// One metric in one cell, with its JSON.
+const BYTES_PER_CELL: f64 = 1500.0;
 
 /// The settings of [`codependence`].
 #[derive(Debug, Clone)]
@@ -93,6 +95,15 @@ impl CodependenceOptions {
         }
         for [a, b] in &surfaces {
             sampler.check_size(a.values.len() * b.values.len(), self.samples)?;
+        }
+        let cells = cells_of(&surfaces) * sampler.metrics().len();
+        if let Err(shortfall) = memory::check(cells as f64 * BYTES_PER_CELL) {
+            bail_option!(
+                "param",
+                "{} with {} in all would need {shortfall}. Name fewer with --param or --metric, or lower --steps",
+                words::count(surfaces.len(), "pair"),
+                words::count(cells, "cell")
+            );
         }
         sampler.announce(cells_of(&surfaces).saturating_mul(self.samples));
         Ok(surfaces)

@@ -9,6 +9,7 @@ mod patterns;
 mod tiles;
 
 use pcgkit_stats::energy::{self, Energy};
+use pcgkit_stats::meter::Meter;
 use pcgkit_stats::scale::{Scale, Standardised, standardise};
 use pcgkit_stats::summary::{ALPHA, Summary};
 use serde::Serialize;
@@ -19,6 +20,7 @@ pub use self::tiles::TileDistances;
 use crate::commands::shared::check_range;
 use crate::commands::shared::defaults;
 use crate::commands::shared::sets::{Remarks, Set, SetSize, shared_metrics};
+use crate::progress::Progress;
 use crate::{Interval, MetricSpec, Result, Rng, Samples, bail};
 
 /// The most rows in each half of a split. What equal distributions give hardly depends on their size.
@@ -130,6 +132,15 @@ pub struct SplitBaseline {
 
 /// Compares each candidate with the reference in all of the reference's metrics, leaving out incomplete rows.
 pub fn edistance(reference: &Samples, candidates: &[Samples], options: &EdistanceOptions) -> Result<Edistance> {
+    edistance_with(reference, candidates, options, &Progress::default())
+}
+
+pub(super) fn edistance_with(
+    reference: &Samples,
+    candidates: &[Samples],
+    options: &EdistanceOptions,
+    progress: &Progress,
+) -> Result<Edistance> {
     options.check()?;
     if candidates.is_empty() {
         bail!("there is no candidate to compare with {}", reference.name());
@@ -139,17 +150,25 @@ pub fn edistance(reference: &Samples, candidates: &[Samples], options: &Edistanc
     let metrics = shared_metrics(&sources)?;
     let sets = Set::all(&sources, &metrics, &mut warnings)?;
     let reference = &sets[0];
-    let reference_levels = Levels::of(sources[0], &sets[0], options)?;
+    let reference_levels = Levels::of(sources[0], &sets[0], options, progress)?;
+
+    let stage = progress.stage_by_share("testing by permutation");
+    let add_share = |share| stage.add_share(share);
+    let cost_of = |set: &Set| energy::cost([reference.size.n, set.size.n], metrics.len(), options.permutations);
+    let half = reference.size.n.min(2 * LARGEST_HALF) / 2;
+    let baseline_cost = options.splits as f64 * energy::cost([half, half], metrics.len(), options.permutations);
+    let whole_cost = sets[1..].iter().map(cost_of).sum::<f64>() + baseline_cost;
+    let meter_for = |cost: f64| Meter::new(&add_share).part(cost / whole_cost);
 
     let mut candidates = Vec::new();
     let mut remarks = Remarks::default();
     for (samples, set) in sources.iter().zip(&sets).skip(1) {
         let scaled = standardise(&reference.columns, &set.columns, options.scale);
         remark_on_scale(&scaled, &metrics, [reference, set], &mut remarks);
-        let tiles = reference_levels.against(&Levels::of(samples, set, options)?, options, &mut warnings);
+        let tiles = reference_levels.against(&Levels::of(samples, set, options, progress)?, options, &mut warnings);
         candidates.push(CandidateDistance {
             size: set.size.clone(),
-            distance: SetDistance::new(test(&scaled, options.permutations, options.seed)?, tiles),
+            distance: SetDistance::new(test(&scaled, options, meter_for(cost_of(set)))?, tiles),
             p_holm: None,
             by_metric: carriers::by_metric(&metrics, reference, set, &scaled)?,
         });
@@ -167,7 +186,8 @@ pub fn edistance(reference: &Samples, candidates: &[Samples], options: &Edistanc
     }
 
     let windows = candidates.iter().filter_map(|candidate| candidate.distance.tiles.tile_kl_windows).min();
-    let baseline = baseline(reference, &reference_levels, windows.unwrap_or(usize::MAX), options, &mut warnings)?;
+    let windows = windows.unwrap_or(usize::MAX);
+    let baseline = baseline(reference, &reference_levels, windows, options, meter_for(baseline_cost), &mut warnings)?;
     let metrics = metrics.into_iter().map(|spec| spec.name).collect();
     let reference = reference.size.clone();
     Ok(Edistance {
@@ -187,12 +207,12 @@ impl SetDistance {
     }
 }
 
-fn test(scaled: &Standardised, permutations: usize, seed: u64) -> Result<Energy> {
+fn test(scaled: &Standardised, options: &EdistanceOptions, meter: Meter) -> Result<Energy> {
     // If all are constant they stay, and give the distance 0.
     let is_kept = |metric: &usize| !scaled.constant.contains(metric) || scaled.constant.len() == scaled.units.len();
     let kept = (0..scaled.units.len()).filter(is_kept);
     let (a, b): (Vec<_>, Vec<_>) = kept.map(|metric| (&scaled.reference[metric], &scaled.candidate[metric])).unzip();
-    energy::test(&a, &b, permutations, seed)
+    energy::metered_test(&a, &b, options.permutations, options.seed, meter)
 }
 
 fn remark_on_scale(
@@ -218,6 +238,7 @@ fn baseline(
     levels: &Levels,
     most_windows: usize,
     options: &EdistanceOptions,
+    meter: Meter,
     warnings: &mut Vec<String>,
 ) -> Result<Option<SplitBaseline>> {
     let used = set.size.n.min(2 * LARGEST_HALF);
@@ -234,12 +255,13 @@ fn baseline(
     let mut rng = Rng::new(!options.seed);
     let mut order = Vec::from_iter(0..set.size.n);
     let mut splits = Vec::new();
+    let split_meter = meter.part(1.0 / options.splits as f64);
     for _ in 0..options.splits {
         rng.shuffle(&mut order);
         let halves = <[_; 2]>::from(order[..used].split_at(used / 2));
         let pick = |rows: &[usize], column: &[f64]| rows.iter().map(|&row| column[row]).collect::<Vec<f64>>();
         let [a, b] = halves.map(|rows| whole.reference.iter().map(|column| pick(rows, column)).collect::<Vec<_>>());
-        let energy = energy::test(&a, &b, options.permutations, rng.next_u64())?;
+        let energy = energy::metered_test(&a, &b, options.permutations, rng.next_u64(), split_meter)?;
         splits.push(SetDistance::new(energy, levels.between(halves, most_windows, options, rng.next_u64())));
     }
     let summary =

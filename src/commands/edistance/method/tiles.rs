@@ -10,6 +10,7 @@ use super::EdistanceOptions;
 use super::patterns::PatternComparison;
 use crate::commands::shared::sets::Set;
 use crate::kinds::{self, Comparer, Kind};
+use crate::progress::{Progress, Unit};
 use crate::{Artifact, Result, Rng, Samples};
 
 /// The most pairs of levels that are compressed for one row of the table.
@@ -56,8 +57,15 @@ struct ComparedContent {
 }
 
 impl ComparedContent {
-    fn of(samples: &Samples, rows: &[usize]) -> Option<Self> {
-        let contents: Vec<_> = rows.par_iter().map(|&row| samples.artifact(row)).collect::<Option<_>>()?;
+    fn of(samples: &Samples, rows: &[usize], progress: &Progress) -> Option<Self> {
+        let name = format!("gathering the tiles of {}", samples.name());
+        let stage = progress.stage(&name, Unit::Things("levels"), rows.len());
+        let content_of = |&row: &usize| {
+            let content = samples.artifact(row);
+            stage.advance(1).ok()?;
+            content
+        };
+        let contents: Vec<_> = rows.par_iter().map(content_of).collect::<Option<_>>()?;
         let kind = kinds::of(&**contents.first()?);
         if !contents.iter().all(|content| kinds::are_same(kinds::of(&**content), kind)) {
             return None;
@@ -71,12 +79,12 @@ impl ComparedContent {
 }
 
 impl<'a> Levels<'a> {
-    pub fn of(samples: &Samples, set: &'a Set, options: &EdistanceOptions) -> Result<Self> {
+    pub fn of(samples: &Samples, set: &'a Set, options: &EdistanceOptions, progress: &Progress) -> Result<Self> {
         let name = set.name();
         if options.pattern_size.is_none() && !options.compression {
             return Ok(Self { name, compared: None });
         }
-        let Some(compared) = ComparedContent::of(samples, &set.rows) else {
+        let Some(compared) = ComparedContent::of(samples, &set.rows, progress) else {
             let option = if options.pattern_size.is_some() { "tile-kl" } else { "compression" };
             bail_option!(option, "{name} has no tile grids, which --tile-kl and --compression need");
         };

@@ -16,7 +16,7 @@ pub use pcgkit_metrics::copies::{Align as PartAlign, Shape as PartShape};
 pub use self::found::{Copying, Duplicate, Match, MatchSide, Plagiarism, WorstPair};
 use self::obstacles::Obstacles;
 use crate::commands::shared::defaults;
-use crate::sample::{Level, LevelSet, Sampling, find_exemplar};
+use crate::sample::{Level, LevelSet, Sampling, check_exemplar, find_exemplar};
 use crate::{Result, Source, TileGrid, bail};
 
 /// What makes one copied part worse than another.
@@ -69,6 +69,23 @@ impl Default for PlagiarismOptions {
     }
 }
 
+impl PlagiarismOptions {
+    /// Refuses what [`plagiarism`] would, without sampling.
+    pub(super) fn check(&self, reference: &Source, candidate: Option<&Source>) -> Result<()> {
+        if self.min_distinct == 0 || self.min_length == 0 {
+            let option = if self.min_distinct == 0 { "min-distinct" } else { "min-length" };
+            bail_option!(option, "--min-distinct and --min-length must be at least 1");
+        }
+        for source in [reference].into_iter().chain(candidate) {
+            LevelSet::check(source)?;
+        }
+        match &self.exemplar {
+            Some(id) => check_exemplar(id, reference, self.samples),
+            None => Ok(()),
+        }
+    }
+}
+
 /// Finds what each level of `candidate` has copied from `reference`, or without one, what the levels of
 /// `reference` have copied from each other.
 pub fn plagiarism(reference: &Source, candidate: Option<&Source>, options: &PlagiarismOptions) -> Result<Plagiarism> {
@@ -81,10 +98,8 @@ pub(crate) fn plagiarism_with(
     options: &PlagiarismOptions,
     sampling: &Sampling,
 ) -> Result<Plagiarism> {
-    if options.min_distinct == 0 || options.min_length == 0 {
-        let option = if options.min_distinct == 0 { "min-distinct" } else { "min-length" };
-        bail_option!(option, "--min-distinct and --min-length must be at least 1");
-    }
+    options.check(reference, candidate)?;
+    let search_to_come = sampling.progress.stage_to_come("comparing");
     let reference = LevelSet::of(reference, options.samples, sampling)?;
     let ids = || reference.levels.iter().map(|level| level.id.as_str());
     let exemplar = options.exemplar.as_ref().map(|id| find_exemplar(id, ids(), &reference.name)).transpose()?;
@@ -92,6 +107,7 @@ pub(crate) fn plagiarism_with(
     if candidate.is_none() && reference.levels.len() < 2 {
         bail!("{} has only one level, so none to compare it with; name a second source", reference.name);
     }
+    drop(search_to_come);
     let mut found = ComparedLevels::new(&reference, candidate.as_ref(), options).run(exemplar, sampling)?;
     let mut warnings = reference.warnings;
     if let Some(candidate) = candidate {

@@ -8,7 +8,7 @@ use pcgkit_core::words;
 use serde::Serialize;
 
 pub use self::axes::MetricPair;
-pub(crate) use self::axes::{check_limits, choose_axes, limits_of};
+pub(crate) use self::axes::{check_choice, check_limits, choose_axes, limits_of};
 pub(crate) use self::counters::counter_warnings;
 pub(crate) use self::remarks::Remarks;
 use crate::sample::{Magnitude, Tally};

@@ -3,6 +3,7 @@
 use pcgkit_metrics::syntax::{Axial, Depths, Floor, Line, Local, Visibility, advice};
 use serde::Serialize;
 
+use super::passes::Passes;
 use super::{Advice, CriticalAxis, LineMap, SyntaxGraph, SyntaxOptions};
 use crate::{Error, Result, TileGrid};
 
@@ -44,7 +45,7 @@ pub struct SyntaxLevel {
 }
 
 impl SyntaxLevel {
-    pub(super) fn of(grid: &TileGrid, options: &SyntaxOptions, in_detail: bool, workers: usize) -> Result<Self> {
+    pub(super) fn of(grid: &TileGrid, options: &SyntaxOptions, in_detail: bool, passes: &Passes) -> Result<Self> {
         let floor = Floor::new(grid)?;
         if options.vga {
             Visibility::size(&floor, options.step, STEP_OPTION)?;
@@ -59,11 +60,11 @@ impl SyntaxLevel {
         };
         // One graph after the other, so that the two are never in memory together.
         let axes = match options.lines {
-            Some(map) => Some(level.add_lines(&floor, map, options, workers)?),
+            Some(map) => Some(level.add_lines(&floor, map, options, passes)?),
             None => None,
         };
         if options.vga {
-            level.add_tiles(&floor, axes.as_deref(), options, workers)?;
+            level.add_tiles(&floor, axes.as_deref(), options, passes)?;
         }
         Ok(level)
     }
@@ -74,10 +75,18 @@ impl SyntaxLevel {
     }
 
     /// Returns the critical axes.
-    fn add_lines(&mut self, floor: &Floor, map: LineMap, options: &SyntaxOptions, workers: usize) -> Result<Vec<Line>> {
-        let axial = Axial::new(floor, map, workers)
+    fn add_lines(
+        &mut self,
+        floor: &Floor,
+        map: LineMap,
+        options: &SyntaxOptions,
+        passes: &Passes,
+    ) -> Result<Vec<Line>> {
+        let axial = passes
+            .run("drawing the axial lines", |workers| Axial::new(floor, map, workers))
             .map_err(|error| Error::new(format_args!("{error}; leave the lines out with `--lines none`")))?;
-        let depths = Depths::new(&axial.graph, options.radius, workers);
+        let depths =
+            passes.run("searching the axial map", |workers| Depths::new(&axial.graph, options.radius, workers));
         let mut order = self.kept(axial.lines.len());
         order.sort_by_cached_key(|&node| axial.lines[node].coordinates().map(f64::to_bits));
         self.lines = order.iter().map(|&node| axial.lines[node].coordinates()).collect();
@@ -94,13 +103,19 @@ impl SyntaxLevel {
         floor: &Floor,
         axes: Option<&[Line]>,
         options: &SyntaxOptions,
-        workers: usize,
+        passes: &Passes,
     ) -> Result<()> {
-        let visibility = Visibility::new(floor, options.step, STEP_OPTION, workers)?;
+        let visibility =
+            passes.run("tracing the views", |workers| Visibility::new(floor, options.step, STEP_OPTION, workers))?;
         let Visibility { tiles, graph, .. } = &visibility;
         self.is_step_too_coarse = visibility.is_too_coarse;
-        let local = if options.local { Some(Local::of_all(graph, workers)?) } else { None };
-        let depths = Depths::new(graph, options.radius, workers);
+        let local = if options.local {
+            Some(passes.run("taking the local measures", |workers| Local::of_all(graph, workers))?)
+        } else {
+            None
+        };
+        let depths =
+            passes.run("searching the visibility graph", |workers| Depths::new(graph, options.radius, workers));
         let mut order = self.kept(tiles.len());
         order.sort_by_key(|&node| {
             let [x, y] = tiles[node];

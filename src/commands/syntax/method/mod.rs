@@ -5,10 +5,11 @@ mod advice;
 mod level;
 mod network;
 mod options;
+mod passes;
 
 use std::any::Any;
 
-use pcgkit_core::{Subject, bail_about, bail_option, words};
+use pcgkit_core::{bail_option, words};
 pub use pcgkit_metrics::syntax::LineMap;
 pub use pcgkit_metrics::syntax::advice::Thresholds as AdviceThresholds;
 use rayon::prelude::*;
@@ -18,8 +19,9 @@ pub use self::advice::{Advice, CriticalAxis, SpawnConnection, TileArea};
 pub use self::level::SyntaxLevel;
 pub use self::network::{NodeMeasure, SyntaxGraph};
 pub use self::options::SyntaxOptions;
+use self::passes::Passes;
 use crate::commands::measure::method::FailedSample;
-use crate::progress::Unit;
+use crate::progress::{Progress, Unit};
 use crate::sample::Sampling;
 use crate::{Error, Result, Sampler, Source, Status, TileGrid, bail};
 
@@ -86,9 +88,13 @@ fn each_level(
     options: &SyntaxOptions,
     sampling: Sampling,
 ) -> Result<Vec<Result<SyntaxLevel, FailedSample>>> {
+    let progress = sampling.progress.clone();
     // Threads that have no level of their own help with the others.
     let analyse = |row: usize, count: usize, grid: &TileGrid| {
-        SyntaxLevel::of(grid, options, row < options.detail, rayon::current_num_threads().div_ceil(count))
+        // The rate of several levels tells more than the passes over one of them.
+        let progress = if count == 1 { progress.clone() } else { Progress::default() };
+        let passes = Passes { threads: rayon::current_num_threads().div_ceil(count), progress };
+        SyntaxLevel::of(grid, options, row < options.detail, &passes)
     };
     let label = |id: String, seed, outcome: Result<SyntaxLevel, (Status, String)>| match outcome {
         Ok(level) => Ok(SyntaxLevel { id, seed, ..level }),
@@ -98,14 +104,6 @@ fn each_level(
     if let Source::Corpus(corpus) = source {
         let grids: Vec<&TileGrid> = corpus.levels().map(|(_, grid)| grid).collect();
         let count = grids.len();
-        if count < corpus.ids.len() {
-            bail_about!(
-                Subject::Source(source.name()),
-                "{} holds {}, and this needs tile grids",
-                corpus.name(),
-                corpus.kind.name()
-            );
-        }
         let stage = sampling.progress.stage(&format!("analysing {}", corpus.name()), Unit::Things("levels"), count);
         let levels = grids.into_par_iter().enumerate().with_max_len(1).map(|(row, grid)| {
             let outcome = label(corpus.ids[row].clone(), None, analyse(row, count, grid).map_err(refused));

@@ -1,6 +1,6 @@
 //! What to analyse, and how.
 
-use pcgkit_core::{Subject, bail_about, bail_option};
+use pcgkit_core::bail_option;
 use pcgkit_metrics::syntax::Settings;
 
 use super::{AdviceThresholds, LineMap};
@@ -70,13 +70,6 @@ impl SyntaxOptions {
                 "--local, --from and --step are for the visibility graph, which --no-vga leaves out"
             );
         }
-        if let Source::Table(_) = source {
-            let name = source.name();
-            bail_about!(
-                Subject::Source(name.clone()),
-                "`{name}` is a table of measurements; Space Syntax needs the levels"
-            );
-        }
-        Ok(())
+        source.require_grids("Space Syntax")
     }
 }

@@ -7,6 +7,7 @@ use super::{cells, text};
 use crate::io::{Remarks, excerpt, json, limits};
 use crate::kinds::grid::raw::{RawLevel, RowShape};
 use crate::kinds::legend::{Alphabet, spelling};
+use crate::progress::Stage;
 
 /// Where an object may keep its grid.
 const GRID_KEYS: [&str; 6] = ["rows", "grid", "level", "tiles", "map", "data"];
@@ -31,9 +32,14 @@ pub fn holds_levels(text: &str) -> bool {
     json::lines(text).next().is_some_and(|line| line.is_ok_and(|(_, value)| is_level(&value)))
 }
 
-/// The levels of JSON Lines, one to a line.
-pub fn parse_lines(text: &str, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
-    several(json::lines(text).map(|line| line.map(|(number, value)| (format!("line {number}"), value))), remarks)
+/// The levels of JSON Lines, one to a line. `stage` counts them.
+pub fn parse_lines(text: &str, stage: &Stage, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
+    let placed = json::lines(text).map(|line| {
+        let (number, value) = line?;
+        stage.advance(1)?;
+        Ok((format!("line {number}"), value))
+    });
+    several(placed, remarks)
 }
 
 /// The level or the list of levels in a document, or `None` if it holds something else.
@@ -45,6 +51,7 @@ pub fn levels(document: &Value, remarks: &mut Remarks) -> Result<Option<Vec<RawL
     if let Some(items) = json::field(document, "levels").unwrap_or(document).as_array()
         && items.first().is_some_and(is_whole_level)
     {
+        limits::check_room_to_read(items.len(), 0)?;
         let placed = items.iter().enumerate().map(|(index, item)| Ok((format!("level {index}"), item)));
         return several(placed, remarks).map(Some);
     }
@@ -154,11 +161,14 @@ mod tests {
     #[test]
     fn lines_keep_their_ids_and_their_places() {
         let mut remarks = Remarks::default();
-        let levels = parse_lines(LINES, &mut remarks).unwrap();
+        let levels = parse_lines(LINES, &Stage::default(), &mut remarks).unwrap();
         let found: Vec<_> = levels.iter().map(|level| (level.name.as_deref(), level.sketch())).collect();
         assert_eq!(found, [(Some("a"), "#./#_".into()), (None, "0 12".into()), (Some("7"), "##/..".into())]);
         assert_says(&remarks.warnings, "line 1: rows differ in length (row 1");
-        assert_refused(parse_lines("[[0]]\n[[0, null]]", &mut remarks), "line 2: row 0, column 1 is `null`");
+        assert_refused(
+            parse_lines("[[0]]\n[[0, null]]", &Stage::default(), &mut remarks),
+            "line 2: row 0, column 1 is `null`",
+        );
         assert!(holds_levels(LINES) && !holds_levels(r#"{"level": "1-1", "rows": 14}"#));
     }
 
@@ -168,7 +178,7 @@ mod tests {
         fn reading_never_panics(lines in damaged_text(LINES), document in damaged_text("[[[0,1],[1,1]],[\"#.\"]]")) {
             let remarks = &mut Remarks::default();
             let in_document = json::parse(&document).and_then(|document| levels(&document, remarks));
-            let all = parse_lines(&lines, remarks).into_iter().chain(in_document.ok().flatten());
+            let all = parse_lines(&lines, &Stage::default(), remarks).into_iter().chain(in_document.ok().flatten());
             prop_assert!(all.flatten().all(|level| level.is_rectangle()));
         }
     }

@@ -110,7 +110,7 @@ mod tests {
     fn read(text: &str, path: &Path) -> Result<Vec<RawLevel>> {
         levels(
             &json::parse(text)?,
-            &Request { path, base: &Default::default(), layer: None, is_levels: false },
+            &Request { path, base: &Default::default(), layer: None, is_levels: false, progress: &Default::default() },
             &mut Remarks::default(),
         )
     }

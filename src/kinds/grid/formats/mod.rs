@@ -18,6 +18,10 @@ use crate::io;
 use crate::io::{BaseFolder, Remarks, limits, paths, some_of};
 use crate::kinds::files::{FileContent, Piece, is_table};
 use crate::kinds::legend;
+use crate::progress::{Progress, Stage, Unit};
+
+/// A file with fewer lines is read too soon for a stage of its own.
+const MANY_LINES: usize = 10_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -54,11 +58,12 @@ pub struct Request<'a> {
     pub layer: Option<&'a str>,
     /// Whether the user has said that the file holds levels, whatever it looks like.
     pub is_levels: bool,
+    pub progress: &'a Progress,
 }
 
 /// Reads a file; as a text grid if its extension is unknown. The caller puts its name in front of an error.
 pub fn read(request: &Request, remarks: &mut Remarks) -> Result<FileContent> {
-    let Request { path, base, layer, is_levels } = *request;
+    let Request { path, base, layer, is_levels, .. } = *request;
     let format = Format::of(path).unwrap_or(Format::Text);
     if format == Format::Png {
         return Ok(pieces(vec![png::parse(&base.read_bytes(path, limits::DOCUMENT_BYTES)?)?]));
@@ -75,7 +80,7 @@ pub fn read(request: &Request, remarks: &mut Remarks) -> Result<FileContent> {
     let levels = match format {
         Format::Json => return read_json(&text, request, remarks),
         Format::JsonLines if opens_list => return read_json(&text, request, remarks),
-        Format::JsonLines => json::parse_lines(&text, remarks)?,
+        Format::JsonLines => parse_lines(&text, request, remarks)?,
         Format::Delimited => vec![cells::parse(&text, remarks)?],
         Format::Tmx => vec![tmx::parse(&text)?.level(layer, remarks)?],
         Format::Text | Format::Png => vec![text::parse(&text, remarks)?],
@@ -83,10 +88,22 @@ pub fn read(request: &Request, remarks: &mut Remarks) -> Result<FileContent> {
     Ok(pieces(levels))
 }
 
+fn parse_lines(text: &str, request: &Request, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
+    let lines = memchr::memchr_iter(b'\n', text.as_bytes()).count();
+    let mut stage = Stage::default();
+    let mut _finishing_to_come = Stage::default();
+    if lines >= MANY_LINES {
+        limits::check_room_to_read(text.lines().filter(|line| !line.is_empty()).count(), text.len())?;
+        stage = request.progress.stage(&format!("reading {}", request.path.display()), Unit::Things("lines"), lines);
+        _finishing_to_come = request.progress.stage_to_come("finishing");
+    }
+    json::parse_lines(text, &stage, remarks)
+}
+
 fn read_json(text: &str, request: &Request, remarks: &mut Remarks) -> Result<FileContent> {
     let document = match io::json::parse(text) {
         Ok(document) => document,
-        Err(_) if json::holds_levels(text) => return Ok(pieces(json::parse_lines(text, remarks)?)),
+        Err(_) if json::holds_levels(text) => return Ok(pieces(parse_lines(text, request, remarks)?)),
         Err(error) => return Ok(FileContent::Broken(error)),
     };
     if tiled::is_map(&document) {
@@ -104,7 +121,7 @@ fn read_json(text: &str, request: &Request, remarks: &mut Remarks) -> Result<Fil
 
 fn pieces(levels: Vec<RawLevel>) -> FileContent {
     let cells = levels.iter().map(|level| level.tiles.len()).sum();
-    let piece = |level: RawLevel| Piece { name: level.name.clone(), draft: Arc::new(level) };
+    let piece = |mut level: RawLevel| Piece { name: level.name.take(), draft: Arc::new(level) };
     FileContent::Pieces { pieces: levels.into_iter().map(piece).collect(), cells }
 }
 
