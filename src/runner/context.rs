@@ -17,7 +17,7 @@ use crate::io::BaseFolder;
 use crate::io::config::Config;
 use crate::progress::{Progress, Stage};
 use crate::report::Report;
-use crate::sample::{Rescue, Sampling, Store};
+use crate::sample::{Magnitude, Rescue, Sampling, Store};
 use crate::{Registry, Result, Sampler, Source, Survey};
 
 /// A door's ear on a run, which is how a command is heard without printing.
@@ -199,6 +199,7 @@ impl Context {
 
     /// For a command that needs a generator.
     pub fn sampler(&mut self, text: &str, options: &MeasureArgs) -> Result<Sampler> {
+        Magnitude::check_undefined(options.undefined)?;
         let generator = self.source(text, &options.sources)?.into_generator()?;
         let metrics: Vec<&str> = options.metric.iter().map(String::as_str).collect();
         let mut sampler = Sampler::new(&generator, &metrics)?;

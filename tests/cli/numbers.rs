@@ -45,7 +45,7 @@ fn extreme_magnitudes_are_refused_alike_and_never_become_nan() {
         }
     }
     for command in ["codependence --param isc,itr", "smoothness", "sensitivity", "smooth --param isc"] {
-        folder.refuses(&format!("{command} --metric connectedness --undefined 1e155 --samples 8"), "1e155");
+        folder.refuses(&format!("{command} --metric connectedness --undefined 1e155 --samples 8"), "--undefined 1e155");
     }
 }
 
