@@ -17,6 +17,9 @@ use crate::io::{some_of, temporary};
 use crate::{Error, Result};
 
 const MOST_NAMED: usize = 3;
+/// Renaming over a file makes ext4 write the new one out at once, which for many files takes minutes. So beyond this
+/// many, each old one is removed just before.
+const MOST_RENAMED_OVER: usize = 500;
 
 /// What saving did.
 #[derive(Debug, Default)]
@@ -214,10 +217,12 @@ impl<'a> Changes<'a> {
         }
         for (draft, fate) in &self.drafts {
             let path = self.folder.join(&draft.name);
-            if let Fate::Keep(reason) = *fate {
-                kept.move_aside(&path, reason).map_err(|error| cannot_write(&path, &error))?;
-            }
-            move_file(&draft.path, &path).map_err(|error| cannot_write(&path, &error))?;
+            let cleared = match *fate {
+                Fate::Keep(reason) => kept.move_aside(&path, reason),
+                Fate::Discard if self.drafts.len() > MOST_RENAMED_OVER => fs::remove_file(&path),
+                Fate::Discard | Fate::Ignore | Fate::Stay => Ok(()),
+            };
+            cleared.and_then(|()| move_file(&draft.path, &path)).map_err(|error| cannot_write(&path, &error))?;
         }
         if removed.is_empty() {
             return Ok(None);
