@@ -51,8 +51,15 @@ impl Segment {
         let unique = RandomState::new().hash_one((since_1970, std::process::id()));
         let path = folder.join(format!("{:010}-{unique:016x}.{EXTENSION}", since_1970.as_secs()));
         let start = header.to_bytes();
-        let file = temporary::uninterrupted(|| fs::create_dir_all(folder).and_then(|()| File::create_new(&path)));
-        let file = file.and_then(|mut file| file.write_all(&start).map(|()| file));
+        let file = temporary::uninterrupted(|| {
+            fs::create_dir_all(folder)?;
+            let mut file = File::create_new(&path)?;
+            if let Err(error) = file.write_all(&start) {
+                _ = fs::remove_file(&path);
+                return Err(error);
+            }
+            Ok(file)
+        });
         let file = file.map_err(|error| cannot_write(&path, &error))?;
         let writer = Writer { file, length: start.len() as u64, synced: Instant::now(), failure: None };
         Ok(Self { path, header, is_torn: false, spans: Mutex::default(), writer: Some(Mutex::new(writer)) })

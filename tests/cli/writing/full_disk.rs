@@ -47,3 +47,10 @@ fn a_record_that_does_not_fit_stays_as_it_was() {
     folder.ok("generate cave:width=4,height=4 --samples 200 --format csv --out g");
     fails_without_a_trace(&folder, 2, "measure --samples 1 --metric density --format csv --out g");
 }
+
+#[test]
+fn a_store_gets_no_empty_file() {
+    let folder = Folder::new();
+    folder.ok("measure --samples 1 --format csv --store s --out m");
+    fails_without_a_trace(&folder, 0, "measure --samples 2 --format csv --store s --out m");
+}
