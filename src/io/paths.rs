@@ -6,7 +6,6 @@ use std::path::{Component, Path, PathBuf};
 
 use pcgkit_core::{Error, Result, bail_about, suggest};
 
-use super::links::real_path;
 use super::{BaseFolder, file_subject, pattern, write};
 
 /// Names of text files that are for people.
@@ -49,32 +48,6 @@ impl Listing {
         sort(&mut listing.files);
         sort(&mut listing.folders);
         Ok(listing)
-    }
-}
-
-/// The files that have been taken, so that none is taken again under another name.
-#[derive(Default)]
-pub struct SeenFiles(HashSet<PathBuf>);
-
-impl SeenFiles {
-    /// Whether this is the first path to its file.
-    pub fn insert(&mut self, file: &Path, base: &BaseFolder) -> bool {
-        self.0.insert(real_path(&base.resolve(file)))
-    }
-
-    /// Takes out of the listing of `folder` the files that have been seen, and returns them. A link gives way to its file.
-    pub fn remove_repeats(&mut self, listing: &mut Listing, folder: &Path, base: &BaseFolder) -> Vec<PathBuf> {
-        let real_folder = real_path(&base.resolve(folder));
-        let Listing { files, links, .. } = listing;
-        let is_repeated_file = |file: &mut PathBuf| {
-            let is_link = !links.is_empty() && links.contains(file);
-            !is_link && !self.0.insert(real_folder.join(file.file_name().unwrap_or_default()))
-        };
-        let mut repeats: Vec<PathBuf> = files.extract_if(.., is_repeated_file).collect();
-        if !links.is_empty() {
-            repeats.extend(files.extract_if(.., |file| links.contains(file) && !self.insert(file, base)));
-        }
-        repeats
     }
 }
 

@@ -1,5 +1,6 @@
 //! The SOURCEs that name files: corpora and tables, alone or pooled with ` + `.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use pcgkit_core::{bail_about, suggest};
@@ -9,7 +10,8 @@ use super::settings::{self, Setting};
 use super::table::{LongFile, Table, TableOptions};
 use super::{Corpus, MetricTable, Registry, Source, SourceOptions};
 use crate::io::inputs::Role;
-use crate::io::paths::{self, Listing, SeenFiles};
+use crate::io::links::real_path;
+use crate::io::paths::{self, Listing};
 use crate::io::{BaseFolder, Remarks, file_subject, in_file, limits};
 use crate::kinds::files::{Collection, CorpusOptions, TableFormat, is_table};
 use crate::kinds::{self, Kind};
@@ -177,11 +179,11 @@ impl Part {
         for (name, value) in &self.settings {
             options.set(name, value)?;
         }
-        let mut seen = SeenFiles::default();
+        let mut seen = HashSet::new();
         for path in paths::expand(&self.path, base)? {
             let files = if base.is_dir(&path) { tables_in(&path, base)? } else { vec![path] };
             for file in files {
-                if !seen.insert(&file, base) {
+                if !seen.insert(real_path(&base.resolve(&file))) {
                     table.remarks.note(format!("skipped {} (another name of a file that was read)", file.display()));
                     continue;
                 }

@@ -132,7 +132,7 @@ fn mistakes_in_a_source_are_explained() {
 fn a_number_of_samples_that_has_no_effect_gets_a_note() {
     let folder = Folder::new();
     folder.ok("generate --samples 3 --format csv --out caves");
-    let notes = |line: &str| folder.ok(&format!("{line} --metric density --format csv")).stderr;
+    let notes = |line: &str| folder.ok(&format!("{line} --metric density,regions --format csv")).stderr;
     assert!(notes("measure caves --samples 2").contains("all 3 levels of caves are read"));
     assert!(notes("range caves --samples 2").contains("all 3"));
     assert!(!notes("measure caves").contains("--samples"));

@@ -81,8 +81,8 @@ fn a_resumed_run_equals_an_unbroken_one_on_any_threads() {
     folder.ok(&format!("{start} --generations 20 --threads 1 --out whole"));
     folder.ok(&format!("{start} --generations 8 --threads 3 --out parts"));
     folder.ok("populate --resume parts/populate-state.json --generations 12 --format csv --strict --out parts");
-    let files: Vec<_> =
-        std::fs::read_dir(folder.path("whole")).unwrap().map(|file| file.unwrap().file_name()).collect();
+    let files = std::fs::read_dir(folder.path("whole")).unwrap().map(|file| file.unwrap().file_name());
+    let files: Vec<_> = files.filter(|name| name != ".pcgkit-files").collect();
     assert_eq!(files.len(), 7);
     for name in files.iter().map(|name| name.display()) {
         assert!(folder.read(&format!("whole/{name}")) == folder.read(&format!("parts/{name}")), "{name} differs");
@@ -173,7 +173,7 @@ fn a_sample_of_population_is_the_world_that_populate_makes_of_its_seed() {
     let row = folder.csv("out/measure.csv").remove(0);
     folder.report(&format!("generate {source} --replay {}", row["seed"]));
     let saved = std::fs::read_dir(folder.path("out")).unwrap().map(|file| file.unwrap().path());
-    let saved = saved.into_iter().find(|path| path.extension().unwrap() == "json").unwrap();
+    let saved = saved.into_iter().find(|path| path.extension().is_some_and(|extension| extension == "json")).unwrap();
     let fresh =
         format!("wild-west --terrain terrain:size=64 --set count_town=40 --generations 5 --seed {}", row["seed"]);
     for arguments in [fresh, format!("--resume '{}' --generations 0", saved.display())] {

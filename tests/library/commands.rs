@@ -33,6 +33,7 @@ fn refusal(command: Command) -> Error {
 fn file_names(folder: &Path) -> Vec<String> {
     let entries = std::fs::read_dir(folder).unwrap();
     let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.retain(|name| name != ".pcgkit-files");
     names.sort();
     names
 }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::io::inputs::Role;
 use crate::io::links::real_path;
-use crate::io::paths::{self, Listing, SeenFiles};
+use crate::io::paths::{self, Listing};
 use crate::io::{Remarks, file_subject, in_file, limits, some_of, write};
 use crate::kinds::files::{self, Batch, Collection, CorpusOptions, FileContent, FileReader, ReadFile};
 use crate::kinds::read::{Readable, Reader};
@@ -30,13 +30,16 @@ pub fn gather(path: &Path, options: &CorpusOptions, collection: &mut Collection)
         batches: Vec::new(),
         skipped: BTreeMap::new(),
         seen_folders: HashSet::new(),
-        seen_files: SeenFiles::default(),
+        may_repeat_files: false,
         remarks: &mut collection.remarks,
     };
     if options.base.exists(path) && !options.base.is_dir(path) {
         gatherer.named_file(path)?;
     } else {
         gatherer.folder_or_pattern(path)?;
+    }
+    if gatherer.may_repeat_files {
+        gatherer.remove_repeated_files();
     }
     let reading = gatherer.reading_as(Readable::assumed())?;
     let batches = gatherer.into_batches(path)?;
@@ -63,9 +66,10 @@ struct Gatherer<'a> {
     batches: Vec<Batch>,
     /// The paths that were left out, by reason.
     skipped: BTreeMap<&'static str, Vec<PathBuf>>,
-    /// Links can lead to a folder or a file twice.
+    /// Links can lead to a folder twice.
     seen_folders: HashSet<PathBuf>,
-    seen_files: SeenFiles,
+    /// Whether a file can have been read twice. Finding that out is slow, and seldom needed.
+    may_repeat_files: bool,
     remarks: &'a mut Remarks,
 }
 
@@ -124,12 +128,8 @@ impl Gatherer<'_> {
         let base = &self.options.base;
         let (folders, files): (Vec<_>, Vec<_>) =
             paths::expand(path, base)?.into_iter().partition(|path| base.is_dir(path));
-        if !folders.is_empty() {
-            // A pattern such as `**/*` matches a folder and also the files in it.
-            for file in &files {
-                self.seen_files.insert(file, base);
-            }
-        }
+        // A pattern such as `**/*` matches a folder and also the files in it.
+        self.may_repeat_files = !folders.is_empty() && !files.is_empty();
         // A pattern such as `*.dat` says that an unknown extension is wanted.
         let takes_any = files.iter().all(|file| Readable::for_file(file).is_none());
         let mut by_folder: Vec<(&Path, Vec<PathBuf>)> = Vec::new();
@@ -160,13 +160,8 @@ impl Gatherer<'_> {
             self.skip(folder, "a link to a folder that was read");
             return Ok(());
         }
-        let mut listing = Listing::of(folder, base)?;
-        for repeat in self.seen_files.remove_repeats(&mut listing, folder, base) {
-            if listing.links.contains(&repeat) {
-                self.skip(&repeat, "a link to a file that was read");
-            }
-        }
-        let Listing { files, mut folders, links } = listing;
+        let Listing { files, mut folders, links } = Listing::of(folder, base)?;
+        self.may_repeat_files |= !links.is_empty();
         let has_levels = self.files(folder, files, false)?;
         if has_levels {
             base.add_input(folder, Role::LevelFolder);
@@ -257,6 +252,25 @@ impl Gatherer<'_> {
         }
         self.batches.push(batch);
         Ok(true)
+    }
+
+    /// Leaves one path to each file, which is no link if it need not be.
+    fn remove_repeated_files(&mut self) {
+        let base = &self.options.base;
+        let is_link = |file: &ReadFile| base.resolve(&file.path).is_symlink();
+        let mut seen = HashSet::new();
+        let mut is_repeat = |file: &ReadFile| !seen.insert(real_path(&base.resolve(&file.path)));
+        for batch in &mut self.batches {
+            batch.files.retain(|file| is_link(file) || !is_repeat(file));
+        }
+        let mut repeated_links = Vec::new();
+        for batch in &mut self.batches {
+            repeated_links.extend(batch.files.extract_if(.., |file| is_link(file) && is_repeat(file)));
+        }
+        self.batches.retain(|batch| !batch.files.is_empty());
+        for link in repeated_links {
+            self.skip(&link.path, "a link to a file that was read");
+        }
     }
 
     /// What was read, once all that was left out has been noted.

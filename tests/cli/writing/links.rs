@@ -65,3 +65,12 @@ fn no_row_and_no_level_is_read_twice() {
         assert_eq!(ids(source), ["a", "z"], "{source}");
     }
 }
+
+#[test]
+fn a_link_is_a_level_if_its_file_is_not_read_otherwise() {
+    let folder = Folder::new();
+    folder.write("l/level.bin", "#.\n.#\n");
+    link(&folder, "l/level.txt", "level.bin");
+    folder.report("measure l --metric density");
+    assert_eq!(folder.csv("out/measure.csv").len(), 1);
+}
