@@ -90,7 +90,8 @@ impl Check {
         let mut warnings = Vec::new();
         let mut samples = None;
         if let Some(survey) = &self.survey {
-            let made = survey.sample(self.samples)?;
+            // A retry clears a seed, but a generator that fails at random must not pass for sound.
+            let made = survey.sample(self.samples)?.with_random_failures();
             warnings = Tally::of(&made).warnings_at_any_magnitude()?;
             samples = Some(made);
         }

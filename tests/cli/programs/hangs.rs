@@ -39,3 +39,13 @@ fn a_hang_that_comes_with_age_is_not_blamed_on_its_seed() {
     assert_rows(&rows, 3, "ok");
     assert_says(&stderr, "wears out after about 30 requests");
 }
+
+#[test]
+fn a_hunt_in_which_half_the_seeds_hang_ends_early() {
+    // The threads wait side by side, so that two minutes of time-outs pass in seconds.
+    let line = "hunt 'exec:./fake half-hang' --where failed --samples 1e6 --timeout 1 --threads 64";
+    let report = with_fake().report(line);
+    assert_eq!(report["result"]["hits"], 120);
+    assert_eq!(report["result"]["stopped_early"], true);
+    assert_says(&report["warnings"].to_string(), "of 1,000,000, since 120 of them timed out");
+}

@@ -72,6 +72,32 @@ fn a_hunt_lists_no_seed_that_replays_well_and_says_what_failed() {
 }
 
 #[test]
+fn a_check_counts_failures_at_random_but_only_warns_of_wear() {
+    let check = |mode: &str| {
+        with_fake().run(&format!("check 'exec:./fake {mode}' --require 'failure_rate == 0' --threads 1 --format csv"))
+    };
+    for mode in ["flaky", "flaky-crash"] {
+        let outcome = check(mode);
+        assert_eq!(outcome.status, Some(1), "{}", outcome.stderr);
+        assert!(!outcome.stdout.contains("--replay"), "{}", outcome.stdout);
+    }
+    let worn = check("mortal");
+    assert_eq!(worn.status, Some(0));
+    assert_says(&worn.stderr, "wears out after about 100");
+}
+
+#[test]
+fn a_generator_that_has_begun_to_fail_at_random_drifts_from_its_baseline() {
+    let folder = with_fake();
+    let line = "--baseline base.csv --metric density --threads 1 --format csv";
+    folder.ok(&format!("check 'exec:./fake plain' {line} --bless"));
+    folder.ok(&format!("check 'exec:./fake leaky' {line}"));
+    let outcome = folder.run(&format!("check 'exec:./fake flaky' {line}"));
+    assert_eq!(outcome.status, Some(1), "{}", outcome.stderr);
+    assert_says(&outcome.stdout, "failed");
+}
+
+#[test]
 fn a_metric_that_wears_out_loses_no_sample() {
     for mode in ["score-leaky", "score-mortal"] {
         let folder = with_fake();
