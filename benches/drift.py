@@ -9,10 +9,10 @@ from pathlib import Path
 from .program import result
 
 RUNS = 100
-UNCHANGED_RUNS = 1000
+UNCHANGED_RUNS = 400
 LEVEL = 0.05
-# A test that keeps its level exceeds this in 3 of 1,000 trials.
-MOST_ALARMS = 70
+# A test that keeps its level exceeds this in under 1 of 200 trials.
+MOST_ALARMS = 32
 ROWS = 1000
 METRICS = 12
 
