@@ -160,8 +160,7 @@ impl App {
             verdict.withdraw_before_work();
         }
         let report = run.finish()?;
-        let _writing = terminal.progress().uncounted_stage("drawing and writing");
-        let written = output::save(&report, folder.as_deref(), &options.output)?;
+        let written = output::save(&report, folder.as_deref(), &options.output, &terminal.progress())?;
         *verdict = None;
         output::show(&report, folder.as_deref(), &written, &options.output)?;
         Ok(if report.passed { ExitCode::SUCCESS } else { MISSED.into() })

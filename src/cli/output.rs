@@ -7,6 +7,7 @@ use pcgkit_core::words;
 
 use super::progress_line;
 use crate::io::write::Saved;
+use crate::progress::Progress;
 use crate::report::{Report, terminal_safe};
 use crate::runner::OutputOptions;
 use crate::{Result, bail};
@@ -14,12 +15,17 @@ use crate::{Result, bail};
 const MOST_FILES_NAMED: usize = 12;
 
 /// Tells the warnings, and writes the files, if there is a folder for them. Returns their paths.
-pub(super) fn save(report: &Report, folder: Option<&Path>, options: &OutputOptions) -> Result<Vec<PathBuf>> {
+pub(super) fn save(
+    report: &Report,
+    folder: Option<&Path>,
+    options: &OutputOptions,
+    progress: &Progress,
+) -> Result<Vec<PathBuf>> {
     for warning in &report.warnings {
         tell("warning", warning);
     }
     let Saved { written, notes } = match folder {
-        Some(folder) => report.write(folder, &options.format)?,
+        Some(folder) => report.write_with(folder, &options.format, progress)?,
         None => report.write_elsewhere()?,
     };
     tell_what_saving_did(&notes);

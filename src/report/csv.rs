@@ -6,10 +6,16 @@ use rayon::prelude::*;
 
 use super::{Cell, Table};
 use crate::io::delimited::formula_guard;
+use crate::progress::Stage;
 
 const ROWS_PER_CHUNK: usize = 4096;
 
 pub(crate) fn write(table: &Table, file: &mut (impl Write + Send)) -> io::Result<()> {
+    write_counting(table, file, &Stage::default())
+}
+
+/// As [`write()`], and counts the cells in `stage`.
+pub(super) fn write_counting(table: &Table, file: &mut (impl Write + Send), stage: &Stage) -> io::Result<()> {
     let mut header = Vec::new();
     push_cells(&mut header, &table.columns.iter().map(Cell::from).collect::<Vec<_>>());
     end_row(&mut header);
@@ -29,6 +35,8 @@ pub(crate) fn write(table: &Table, file: &mut (impl Write + Send)) -> io::Result
             push_cells(&mut text, after);
             end_row(&mut text);
         }
+        // A table that is half written is of no use, so it is not stopped.
+        _ = stage.advance(ROWS_PER_CHUNK.min(table.rows - first) * table.columns.len());
         text
     };
     let first_rows: Vec<usize> = (0..table.rows).step_by(ROWS_PER_CHUNK).collect();

@@ -11,7 +11,11 @@ use super::{Figure, Format, Report, csv};
 use crate::io::digest::Digest;
 use crate::io::some_of;
 use crate::io::write::{self, Author, Draft, Drafts, Saved};
+use crate::progress::{Progress, Stage, Unit};
 use crate::{Result, kinds};
+
+/// Writing a small file takes about as long as writing this many cells of a table.
+const CELLS_PER_FILE: usize = 2000;
 
 /// A baseline that `--bless` has made.
 pub(crate) struct NewBaseline {
@@ -35,13 +39,22 @@ struct Target<'a> {
     /// Leads from the output folder to the report's files. It is empty, or ends in `/`.
     inner: String,
     formats: &'a [Format],
+    /// Counts cells, as [`Report::cells_to_write`] does.
+    stage: &'a Stage,
 }
 
 impl Report {
     /// Writes the report's files into `folder`. A study always gets its page, and a folder for each analysis.
     pub(crate) fn write(&self, folder: &Path, formats: &[Format]) -> Result<Saved> {
+        self.write_with(folder, formats, &Progress::default())
+    }
+
+    pub(crate) fn write_with(&self, folder: &Path, formats: &[Format], progress: &Progress) -> Result<Saved> {
+        let _whole = progress.uncounted_stage("drawing and writing");
+        let stage = &progress.stage("writing", Unit::Work, self.cells_to_write(formats));
         let waiting = Drafts::new(folder)?;
-        let Drafted { drafts, digests } = self.draft(&Target { drafts: &waiting, inner: String::new(), formats })?;
+        let Drafted { drafts, digests } =
+            self.draft(&Target { drafts: &waiting, inner: String::new(), formats, stage })?;
         let elsewhere = self.write_elsewhere()?;
         let author = Author {
             command: &self.command,
@@ -73,6 +86,15 @@ impl Report {
             saved.written.push(path.clone());
         }
         Ok(saved)
+    }
+
+    /// The work of writing its tables and small files. That of a figure cannot be told before it is drawn.
+    fn cells_to_write(&self, formats: &[Format]) -> usize {
+        let mut cells = self.files.len() * CELLS_PER_FILE;
+        if formats.contains(&Format::Csv) {
+            cells += self.tables.iter().map(|(_, table)| table.rows * table.columns.len()).sum::<usize>();
+        }
+        cells + self.sections.iter().map(|(_, section)| section.cells_to_write(formats)).sum::<usize>()
     }
 
     fn draft(&self, target: &Target) -> Result<Drafted> {
@@ -118,7 +140,9 @@ impl Report {
         if target.formats.contains(&Format::Csv) {
             for (name, table) in &self.tables {
                 let name = target.name_of(&self.file_name(name, Format::Csv));
-                drafts.push(target.drafts.write_with(name, |mut file| csv::write(table, &mut file))?);
+                drafts.push(
+                    target.drafts.write_with(name, |mut file| csv::write_counting(table, &mut file, target.stage))?,
+                );
             }
         }
         Ok(drafts)
@@ -149,6 +173,7 @@ impl Report {
             let placed = kinds::placed_at(&folder.join(name), bytes, &self.base);
             let mut draft = target.write(name, placed.as_ref().unwrap_or(bytes))?;
             draft.is_work = self.work_files.contains(name);
+            target.stage.advance(CELLS_PER_FILE)?;
             Ok(draft)
         };
         self.files.par_iter().map(draft).collect()
@@ -158,7 +183,7 @@ impl Report {
     fn draft_sections(&self, target: &Target) -> Result<Vec<Drafted>> {
         let formats: Vec<Format> = target.formats.iter().copied().filter(|&format| format != Format::Html).collect();
         let draft = |(name, section): &(String, Self)| {
-            section.draft(&Target { drafts: target.drafts, inner: target.name_of(name) + "/", formats: &formats })
+            section.draft(&Target { inner: target.name_of(name) + "/", formats: &formats, ..*target })
         };
         self.sections.par_iter().map(draft).collect()
     }

@@ -88,6 +88,7 @@ impl Run {
     pub fn finish(self) -> Result<Report> {
         let _working = self.context.progress().uncounted_stage("analysing");
         let finished = self.command.run();
+        self.context.progress().end_begun_stages();
         self.context.end_sampling();
         let mut report = finished?.into_report();
         if let Some(store) = &self.context.store {

@@ -11,6 +11,7 @@ mod sampling;
 mod store;
 mod survey;
 mod tally;
+mod unfilled;
 
 pub(crate) use level_set::{Level, LevelSet, check_exemplar, find_exemplar};
 pub(crate) use magnitude::Magnitude;

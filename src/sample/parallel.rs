@@ -1,31 +1,24 @@
 //! Making and measuring rows on all threads.
 //!
 //! Each thread cuts its next batch off the output columns and fills it in place. So the result does not
-//! depend on the threads, nothing is copied, and an artifact is dropped as soon as it is measured. Batches
-//! grow until they take a few milliseconds, which suits a microsecond cave and a minute-long game engine alike.
-//!
-//! The points of a sweep take turns. Some may be far slower than others, and in this way the recent rate
-//! stands for all that is left.
+//! depend on the threads, nothing is copied, and an artifact is dropped as soon as it is measured.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::metric_warnings::MetricWarnings;
+use super::unfilled::Unfilled;
 use super::{Sampling, Status};
 use crate::lock::lock;
 use crate::source::{Failure, Measure, Outcome, catch_panic};
 use crate::{Error, Result, Shared};
 
-const BATCH_TIME: Duration = Duration::from_millis(10);
-const LARGEST_BATCH: usize = 1024;
 /// Rows are recorded as soon as they stand for this much work, which is all that a killed thread can lose.
 const UNRECORDED_TIME: Duration = Duration::from_micros(500);
 /// While samples are quick and no store waits for them, the clock is read only once in this many.
 const QUICK_ROWS: usize = 16;
-/// No batch spans two stretches, so more would keep batches small.
-const MOST_STRETCHES: usize = 512;
 /// Only the first failures keep their message, so that a run that always fails stays small.
 const KEPT_MESSAGES: usize = 1000;
 
@@ -121,20 +114,19 @@ pub(super) fn measure_and_record(
 ) -> Result<Measured> {
     let mut status = vec![Status::Ok; count];
     let mut columns: Vec<Vec<f64>> = metrics.iter().map(|_| vec![0.0; count]).collect();
-    let unfilled = Rows { first: 0, status: &mut status, columns: columns.iter_mut().map(Vec::as_mut_slice).collect() };
+    let threads = rayon::current_num_threads().min(count);
     let run = Run {
         metrics,
         sampling,
         recorder,
-        threads: rayon::current_num_threads().min(count),
-        unfilled: Mutex::new(Unfilled::of(unfilled, points)),
+        unfilled: Mutex::new(Unfilled::of(Rows::new(&mut status, &mut columns), points, threads)),
         messages: Mutex::default(),
         warnings: Mutex::default(),
         error: Mutex::default(),
     };
     sampling.expect(count);
     rayon::scope(|scope| {
-        for _ in 0..run.threads {
+        for _ in 0..threads {
             scope.spawn(|_| run.work(&produce));
         }
     });
@@ -157,7 +149,6 @@ struct Run<'a> {
     metrics: &'a [Arc<dyn Measure>],
     sampling: &'a Sampling,
     recorder: Recorder<'a>,
-    threads: usize,
     unfilled: Mutex<Unfilled<'a>>,
     messages: Mutex<BTreeMap<usize, String>>,
     warnings: Mutex<MetricWarnings>,
@@ -168,16 +159,15 @@ struct Run<'a> {
 impl Run<'_> {
     /// Fills batches until none is left or the run is stopped.
     fn work(&self, produce: &impl Fn(Range<usize>, &mut dyn FnMut(Outcome)) -> Result<()>) {
-        let mut size = 1;
         while lock(&self.error).is_none() {
-            let Some(batch) = lock(&self.unfilled).cut(size, self.threads) else { break };
-            let rows = batch.status.len();
+            let Some(batch) = lock(&self.unfilled).next_batch() else { break };
+            let rows = batch.numbers();
             let started = Instant::now();
             if let Err(error) = self.fill_batch(batch, produce) {
                 self.stop(error);
             }
-            let rows_in_time = rows as f64 * BATCH_TIME.div_duration_f64(started.elapsed());
-            size = (rows_in_time as usize).clamp(1, (2 * size).min(LARGEST_BATCH));
+            let time = started.elapsed();
+            lock(&self.unfilled).finished(rows, time);
         }
     }
 
@@ -186,7 +176,7 @@ impl Run<'_> {
         mut batch: Rows,
         produce: &impl Fn(Range<usize>, &mut dyn FnMut(Outcome)) -> Result<()>,
     ) -> Result<()> {
-        let rows = batch.first..batch.first + batch.status.len();
+        let rows = batch.numbers();
         let started = Instant::now();
         let mut next_row = rows.start;
         let mut next_look_at_clock = rows.start + 1;
@@ -244,46 +234,25 @@ impl Run<'_> {
     }
 }
 
-/// The rows that no thread has taken yet.
-struct Unfilled<'a> {
-    /// They take turns to give a batch. None is empty.
-    stretches: VecDeque<Rows<'a>>,
-    count: usize,
-}
-
-impl<'a> Unfilled<'a> {
-    /// A stretch for each point, or for each few of very many.
-    fn of(mut rows: Rows<'a>, points: usize) -> Self {
-        let count = rows.status.len();
-        let length = count.div_ceil(points.max(1)) * points.div_ceil(MOST_STRETCHES).max(1);
-        let mut stretches: Vec<Rows> = std::iter::from_fn(|| rows.cut(length)).collect();
-        // In the order of their reversed bits, the first few numbers are spread over the whole range.
-        stretches.sort_by_key(|stretch| (stretch.first / length).reverse_bits());
-        Self { stretches: stretches.into(), count }
-    }
-
-    /// Takes up to `size` rows: fewer near the end, so that the threads finish together.
-    fn cut(&mut self, size: usize, threads: usize) -> Option<Rows<'a>> {
-        let mut stretch = self.stretches.pop_front()?;
-        let batch = stretch.cut(size.min(self.count.div_ceil(2 * threads)))?;
-        self.count -= batch.status.len();
-        if !stretch.status.is_empty() {
-            self.stretches.push_back(stretch);
-        }
-        Some(batch)
-    }
-}
-
 /// Consecutive rows of the output.
-struct Rows<'a> {
+pub(super) struct Rows<'a> {
     first: usize,
     status: &'a mut [Status],
     columns: Vec<&'a mut [f64]>,
 }
 
 impl<'a> Rows<'a> {
+    pub fn new(status: &'a mut [Status], columns: &'a mut [Vec<f64>]) -> Self {
+        Self { first: 0, status, columns: columns.iter_mut().map(Vec::as_mut_slice).collect() }
+    }
+
+    /// Their numbers in the whole run.
+    pub fn numbers(&self) -> Range<usize> {
+        self.first..self.first + self.status.len()
+    }
+
     /// Takes up to `size` rows off the front.
-    fn cut(&mut self, size: usize) -> Option<Rows<'a>> {
+    pub fn cut(&mut self, size: usize) -> Option<Rows<'a>> {
         let size = size.min(self.status.len());
         let status = self.status.split_off_mut(..size).filter(|status| !status.is_empty())?;
         let columns = self.columns.iter_mut().filter_map(|column| column.split_off_mut(..size)).collect();

@@ -131,8 +131,8 @@ impl Sampler {
         Plan::Random { seeds: self.seeds(), base: self.source.values().into(), varied, replicates }
     }
 
-    /// Refuses a run of no samples, or of more than can be held.
-    pub(crate) fn check_size(&self, points: usize, samples: usize) -> Result<()> {
+    /// Refuses a run of no samples, or of more than any run may hold.
+    pub(crate) fn check_count(&self, points: usize, samples: usize) -> Result<()> {
         if samples == 0 {
             bail_option!("samples", "--samples must be at least 1");
         }
@@ -147,6 +147,13 @@ impl Sampler {
                 words::thousands(most)
             );
         }
+        Ok(())
+    }
+
+    /// As [`Self::check_count`], and refuses a run that does not fit in memory.
+    pub(crate) fn check_size(&self, points: usize, samples: usize) -> Result<()> {
+        self.check_count(points, samples)?;
+        let total = points * samples;
         if let Err(shortfall) = memory::check(total as f64 * self.sampling.bytes_per_row(self.metrics.len())) {
             bail_option!(
                 "samples",

@@ -12,7 +12,11 @@ mod edistance;
 mod explore;
 mod help;
 mod hunt;
+#[cfg(unix)]
+mod interrupt;
 mod items;
+#[cfg(unix)]
+mod long_work;
 mod numbers;
 mod plagiarism;
 mod platformer;

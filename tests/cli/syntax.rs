@@ -169,7 +169,7 @@ fn mistakes_are_named() {
     let folder = Folder::new();
     folder.write("table.csv", "id,density\na,0.5\nb,0.25\n");
     for (line, expected) in [
-        ("syntax table.csv", "needs the levels"),
+        ("syntax table.csv", "is a table of measurements"),
         ("syntax bsp --radius 0", "--radius: `0` is not `n` or a whole number"),
         ("syntax bsp --step 0", "--step: `0` is not"),
         ("syntax bsp --spawn-threshold 85", "--spawn-threshold: `85` is not a number from 0 to 1"),

@@ -9,7 +9,7 @@ use pcgkit_stats::energy;
 use self::method::{EdistanceOptions, edistance_with};
 use self::report::report;
 use crate::Result;
-use crate::commands::shared::comparison::ComparedSources;
+use crate::commands::shared::comparison::{ComparedSources, Footprint};
 use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
 use crate::commands::shared::values;
 use crate::report::Outputs;
@@ -81,21 +81,21 @@ impl CommandOptions for Options {
             compression: self.compression,
         };
         options.check()?;
+        let compares_tiles = options.pattern_size.is_some() || options.compression;
+        let bytes_per_row = energy::BYTES_PER_ROW + if compares_tiles { BYTES_PER_LEVEL } else { 0 };
         let sets = ComparedSources::open(
             &[vec![self.reference], self.candidates].concat(),
             self.size,
             &self.measure,
+            Footprint { copies: COPIES, bytes_per_row },
             context,
         )?;
-        let mut bytes_per_row = energy::BYTES_PER_ROW;
-        if options.pattern_size.is_some() || options.compression {
+        if compares_tiles {
             let option = if options.pattern_size.is_some() { "tile-kl" } else { "compression" };
             for source in &sets.sources {
                 source.require_grids(&format!("--{option}")).map_err(|error| error.about_option(option))?;
             }
-            bytes_per_row += BYTES_PER_LEVEL;
         }
-        sets.check_memory(COPIES, bytes_per_row)?;
         let test_to_come = sets.progress.stage_to_come("testing");
         Ok(Box::new(move || {
             let samples = sets.sample()?;

@@ -7,15 +7,14 @@ mod report;
 use self::method::{SelectOptions, select_with};
 use self::report::report;
 use crate::Result;
-use crate::commands::shared::comparison::ComparedSources;
+use crate::commands::shared::comparison::{ComparedSources, Footprint};
 use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::sample::check_exemplar;
 
 /// The complete rows, their whitened values, and those again in a tree with its boxes.
-const COPIES: usize = 4;
-const BYTES_PER_ROW: usize = 96;
+const FOOTPRINT: Footprint = Footprint { copies: 4, bytes_per_row: 96 };
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,8 +48,8 @@ impl CommandOptions for Options {
     const OUTPUTS: Outputs = Outputs { tables: &["", "candidates", "references"], ..Outputs::MAIN };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
-        let sets = ComparedSources::open(&[self.reference, self.candidate], self.size, &self.measure, context)?;
-        sets.check_memory(COPIES, BYTES_PER_ROW)?;
+        let sets =
+            ComparedSources::open(&[self.reference, self.candidate], self.size, &self.measure, FOOTPRINT, context)?;
         if let Some(id) = &self.exemplar {
             check_exemplar(id, &sets.sources[0], sets.samples)?;
         }

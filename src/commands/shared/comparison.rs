@@ -17,9 +17,16 @@ use crate::{Interval, MetricSpec, ParamRange, Result, Samples, Source, Survey, b
 const PLAYABLE: &str = "playable";
 const CONTOURS: [(&str, ContourBasis); 2] = [("rows", ContourBasis::Rows), ("mass", ContourBasis::Mass)];
 
+/// The memory that a method takes besides the samples.
+#[derive(Clone, Copy)]
+pub(crate) struct Footprint {
+    /// How many times it holds each measurement.
+    pub copies: usize,
+    pub bytes_per_row: usize,
+}
+
 /// The complete rows, all sets as one, and their ranks.
-const USUAL_COPIES: usize = 3;
-const USUAL_BYTES_PER_ROW: usize = 48;
+const OF_DENSITIES: Footprint = Footprint { copies: 3, bytes_per_row: 48 };
 
 /// At least one source. All measure the same metrics: those named, or else the first one's defaults that all offer.
 pub(crate) struct ComparedSources {
@@ -33,7 +40,13 @@ pub(crate) struct ComparedSources {
 }
 
 impl ComparedSources {
-    pub fn open(texts: &[String], size: SizeArgs, args: &MeasureArgs, context: &mut Context) -> Result<Self> {
+    pub fn open(
+        texts: &[String],
+        size: SizeArgs,
+        args: &MeasureArgs,
+        footprint: Footprint,
+        context: &mut Context,
+    ) -> Result<Self> {
         let sources = context.sources(texts, &args.sources)?;
         let mut names = args.metric.clone();
         if names.is_empty() && sources.len() > 1 {
@@ -59,19 +72,20 @@ impl ComparedSources {
         let surveys = sources.iter().map(|source| context.survey(source, &names, args));
         let surveys = surveys.collect::<Result<Vec<_>>>()?;
         for survey in &surveys {
-            survey.check_size(size.samples)?;
+            if let Some(sampler) = survey.sampler() {
+                sampler.check_count(1, size.samples)?;
+            }
             survey.announce(size.samples);
         }
         let metrics = surveys[0].metrics();
         let progress = context.progress().clone();
         let has_named_metrics = !args.metric.is_empty();
         let opened = Self { surveys, metrics, sources, progress, samples: size.samples, has_named_metrics };
-        opened.check_memory(USUAL_COPIES, USUAL_BYTES_PER_ROW)?;
+        opened.check_memory(footprint)?;
         Ok(opened)
     }
 
-    /// Refuses sets that do not fit in memory, if the method makes so many `copies` of them and takes more for each row.
-    pub fn check_memory(&self, copies: usize, bytes_per_row: usize) -> Result<()> {
+    fn check_memory(&self, Footprint { copies, bytes_per_row }: Footprint) -> Result<()> {
         let rows = self.surveys.iter().map(|survey| survey.rows(self.samples)).sum();
         let each = (1 + copies) * self.metrics.len() * size_of::<f64>() + bytes_per_row;
         let Err(shortfall) = memory::check(rows as f64 * each as f64) else { return Ok(()) };
@@ -130,7 +144,7 @@ pub(crate) struct SetsArgs {
 
 impl SetsArgs {
     pub fn open(&self, context: &mut Context) -> Result<ComparedSources> {
-        let comparison = ComparedSources::open(&self.sources, self.size, &self.measure, context)?;
+        let comparison = ComparedSources::open(&self.sources, self.size, &self.measure, OF_DENSITIES, context)?;
         check_limits(&self.limits, &comparison.metrics)?;
         Ok(comparison)
     }

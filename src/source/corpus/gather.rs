@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use pcgkit_core::{Result, bail_about};
 use rayon::prelude::*;
 
+use super::room::Room;
 use crate::io::inputs::Role;
 use crate::io::links::real_path;
 use crate::io::paths::{self, Listing};
@@ -15,6 +16,7 @@ use crate::io::{Remarks, file_subject, in_file, limits, some_of, write};
 use crate::kinds::files::{self, Batch, Collection, CorpusOptions, FileContent, FileReader, ReadFile};
 use crate::kinds::read::{Readable, Reader};
 use crate::kinds::{self, Kind};
+use crate::progress::{Stage, Unit};
 
 /// How far below a folder without levels to look for some.
 const SEARCH_DEPTH: usize = 3;
@@ -27,6 +29,8 @@ pub fn gather(path: &Path, options: &CorpusOptions, collection: &mut Collection)
         options,
         reading: None,
         cells: AtomicUsize::new(sizes.map(|size| size.iter().product::<usize>()).sum()),
+        room: Room::default(),
+        stage: options.progress.later_stage(&format!("reading {}", path.display()), Unit::Things("files")),
         batches: Vec::new(),
         skipped: BTreeMap::new(),
         seen_folders: HashSet::new(),
@@ -63,6 +67,9 @@ struct Gatherer<'a> {
     reading: Option<Reading>,
     /// Of the whole corpus so far.
     cells: AtomicUsize,
+    room: Room,
+    /// Counts the files of the folders that have been listed.
+    stage: Stage,
     batches: Vec<Batch>,
     /// The paths that were left out, by reason.
     skipped: BTreeMap<&'static str, Vec<PathBuf>>,
@@ -93,17 +100,21 @@ impl Gatherer<'_> {
 
     fn read(&self, reader: &dyn FileReader, path: &Path) -> Result<(FileContent, Remarks)> {
         limits::check_corpus(self.cells.load(Ordering::Relaxed))?;
+        self.room.check().map_err(|error| in_file(error, paths::folder_of(path)))?;
         let mut remarks = Remarks::default();
         let content = reader.read(path, &mut remarks).map_err(|error| in_file(error, path))?;
-        if let FileContent::Pieces { cells, .. } = content {
-            self.cells.fetch_add(cells, Ordering::Relaxed);
+        if let FileContent::Pieces { cells, pieces } = &content {
+            self.cells.fetch_add(*cells, Ordering::Relaxed);
+            self.room.add(pieces.len(), *cells);
         }
+        self.stage.advance(1)?;
         Ok((content, remarks))
     }
 
     /// A file that the user named must hold levels.
     fn named_file(&mut self, path: &Path) -> Result<()> {
         let reading = self.reading_as(Readable::for_file(path).unwrap_or_else(Readable::assumed))?;
+        self.stage.expect(1);
         let (content, remarks) = self.read(&*reading.files, path)?;
         let name = path.display();
         self.remarks.append_at(&name, remarks);
@@ -219,6 +230,8 @@ impl Gatherer<'_> {
         }
         let reader = self.reading_as(readable)?.files;
         // All are read before an error is chosen, so that it is the first in order whatever the threads.
+        self.stage.expect(wanted.len());
+        limits::check_room_to_read(wanted.len(), 0).map_err(|error| in_file(error, folder))?;
         let contents: Vec<_> = wanted.par_iter().map(|file| self.read(&*reader, file)).collect();
         let mut batch = Batch { folder: folder.to_owned(), ..Batch::default() };
         let mut broken = Vec::new();

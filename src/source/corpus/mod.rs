@@ -1,6 +1,7 @@
 //! Finished levels.
 
 mod gather;
+mod room;
 #[cfg(test)]
 mod tests;
 

@@ -94,7 +94,7 @@ fn parse_lines(text: &str, request: &Request, remarks: &mut Remarks) -> Result<V
     let mut _finishing_to_come = Stage::default();
     if lines >= MANY_LINES {
         limits::check_room_to_read(text.lines().filter(|line| !line.is_empty()).count(), text.len())?;
-        stage = request.progress.stage(&format!("reading {}", request.path.display()), Unit::Things("lines"), lines);
+        stage = request.progress.stage(&format!("parsing {}", request.path.display()), Unit::Things("lines"), lines);
         _finishing_to_come = request.progress.stage_to_come("finishing");
     }
     json::parse_lines(text, &stage, remarks)
