@@ -12,7 +12,7 @@ const SIGTERM: i32 = 15;
 
 /// A slow worker whose metric `m` is its seed, or undefined for an even one. While the file `hold` exists, it hangs
 /// at its twelfth request.
-const WORKER: &str = r#"
+const WORKER: &str = r##"
 echo '{"pcgkit": 1, "metrics": ["m"], "params": [{"name": "p", "type": "float", "min": 0, "max": 1}]}'
 count=0
 while read -r line; do
@@ -24,7 +24,7 @@ while read -r line; do
     [ $((seed % 2)) = 0 ] && seed=null
     echo "{\"id\": $id, \"rows\": [\"#.\"], \"metrics\": {\"m\": $seed}}"
 done
-"#;
+"##;
 
 fn with_worker() -> Folder {
     let folder = Folder::new();

@@ -101,10 +101,13 @@ mod memory {
             ("kde cave --metric density,openness --samples 5e7", "Lower --samples to"),
             ("plagiarism cave --samples 6e5", "Lower --samples to"),
             ("generate cave:width=300,height=300 --samples 100000", "Lower --samples to"),
-            ("codependence cave --steps 201 --samples 1", "lower --steps"),
+            ("codependence tree --steps 201 --samples 1", "lower --steps"),
         ] {
             let (status, stderr) = within(1000, &folder, line);
-            assert!(status == Some(2) && stderr.contains("(ulimit -v)") && stderr.contains(way_out), "{line}: {stderr}");
+            assert!(
+                status == Some(2) && stderr.contains("(ulimit -v)") && stderr.contains(way_out),
+                "{line}: {stderr}"
+            );
         }
     }
 

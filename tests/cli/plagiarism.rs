@@ -124,7 +124,7 @@ fn mistakes_are_refused() {
     let folder = originals_and_copies();
     folder.write("numbers.csv", "id,x\na,1\nb,2\n");
     folder.refuses("plagiarism ref new --exemplar shrot", "did you mean `short`");
-    folder.refuses("plagiarism numbers.csv", "has no tiles");
+    folder.refuses("plagiarism numbers.csv", "has no tile grids");
     folder.refuses("plagiarism ref/long.txt", "only one level");
     folder.refuses("plagiarism tree --samples 2", "no tile grids");
     folder.refuses("plagiarism ref --align left", "top or bottom");

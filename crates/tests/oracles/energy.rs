@@ -85,3 +85,19 @@ fn threads_and_the_order_of_rows_change_nothing() {
     }
     assert_eq!(alone, run(&a, 3));
 }
+
+#[test]
+fn a_long_test_tells_of_its_progress_in_small_steps_that_add_up() {
+    for (rows, metrics, permutations) in [(3200, 2, 1024), (5, 2, 30_000), (5, 1, 30_000)] {
+        let mut rng = Rng::new(4);
+        let mut sample =
+            || -> Vec<Vec<f64>> { (0..metrics).map(|_| (0..rows).map(|_| rng.unit()).collect()).collect() };
+        let shares = std::sync::Mutex::new(Vec::new());
+        let listener = |share| shares.lock().unwrap().push(share);
+        let meter = pcgkit_stats::meter::Meter::new(&listener);
+        energy::metered_test(&sample(), &sample(), permutations, 0, meter).unwrap();
+        let shares = shares.into_inner().unwrap();
+        assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-9, "{rows} rows");
+        assert!(shares.iter().all(|&share| share < 0.2), "{rows} rows");
+    }
+}

@@ -230,18 +230,6 @@ mod tests {
     }
 
     #[test]
-    fn a_long_test_tells_of_its_progress_in_small_steps_that_add_up() {
-        for (rows, metrics, permutations) in [(3200, 2, 1024), (5, 2, 30_000), (5, 1, 30_000)] {
-            let mut rng = Rng::new(4);
-            let a = sample(&mut rng, rows, metrics, false);
-            let b = sample(&mut rng, rows, metrics, false);
-            let shares = crate::meter::shares_told(|meter| _ = metered_test(&a, &b, permutations, 0, meter).unwrap());
-            assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-9, "{rows} rows");
-            assert!(shares.iter().all(|&share| share < 0.2), "{rows} rows");
-        }
-    }
-
-    #[test]
     fn identical_tables_tie_with_every_permutation() {
         for table in [sample(&mut Rng::new(3), 200, 3, false), vec![vec![7.0; 20]; 2], vec![vec![0.0, 1.0, 1.0]]] {
             let energy = test(&table, &table, 999, 0).unwrap();
