@@ -113,7 +113,7 @@ fn the_drift_test_holds_its_level_on_pairs() {
     let formula = |point: &Point| (point.shared_noise + 0.3 * point.noise).exp();
     let before = sampler(formula);
     let mut moved = before.source().clone();
-    moved.set("a", &pcgkit::Value::Float(0.5)).unwrap();
+    moved.set("a", pcgkit::Value::Float(0.5)).unwrap();
     let after = Sampler::new(&moved, &[]).unwrap();
     let is_alarm = |&run: &u64| {
         let [before, after] = [&before, &after].map(|side| side.clone().seed(run).sample(40).unwrap());

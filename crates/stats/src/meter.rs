@@ -31,11 +31,3 @@ impl<'a> Meter<'a> {
         }
     }
 }
-
-/// Every share that `work` tells of.
-#[cfg(test)]
-pub(crate) fn shares_told(work: impl FnOnce(Meter)) -> Vec<f64> {
-    let shares = std::sync::Mutex::new(Vec::new());
-    work(Meter::new(&|share| shares.lock().unwrap().push(share)));
-    shares.into_inner().unwrap()
-}

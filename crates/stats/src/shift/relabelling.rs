@@ -24,6 +24,7 @@ impl Relabellings {
         let smaller_side = if before < after { -1 } else { 1 };
         let mut sides = vec![[-smaller_side; LANES]; before + after];
         let mut rows: Vec<usize> = (0..before + after).collect();
+        #[expect(clippy::needless_range_loop, reason = "a lane is the inner index")]
         for lane in 0..LANES {
             for drawn in 0..before.min(after) {
                 rows.swap(drawn, drawn + rng.index(before + after - drawn));
