@@ -14,7 +14,7 @@ pub use crate::commands::edistance::method::{
 };
 pub use crate::commands::hunt::method::{Hit, Hunt, HuntOptions, hunt};
 pub use crate::commands::kde::method::{Kde, KdeSet, Overlap, SharedRegion, kde};
-pub use crate::commands::measure::method::{FailedSample, MetricOverview, Overview, overview};
+pub use crate::commands::measure::method::{FailedSample, LostLevel, MetricOverview, Overview, overview};
 pub use crate::commands::plagiarism::method::{
     Copying, Duplicate, Match, MatchSide, PartAlign, PartShape, PartSize, Plagiarism, PlagiarismOptions, WorstPair,
     plagiarism,

@@ -50,6 +50,7 @@ pub mod analysis;
 mod cli;
 pub mod commands;
 mod explore;
+mod expression;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -66,8 +67,9 @@ mod study;
 
 pub use cli::App;
 pub use pcgkit_core::{
-    Artifact, Choice, Error, Export, Generator, Input, InputKind, InputSpec, Inputs, Legend, Metric, MetricOption,
-    MetricSpec, ParamKind, ParamSpec, Params, Picture, Prepared, Result, Rgb, Rng, Shared, Tile, TileGrid, Value, bail,
+    Artifact, Choice, Entity, Error, Export, Generator, Input, InputKind, InputSpec, Inputs, Legend, Metric,
+    MetricOption, MetricSpec, ParamKind, ParamSpec, Params, Picture, Place, Prepared, Result, Rgb, Rng, Shared, Tile,
+    TileGrid, Value, bail,
 };
 pub use pcgkit_derive::Choice;
 /// Turns the fields of a struct into a generator's parameters.

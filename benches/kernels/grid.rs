@@ -30,10 +30,10 @@ fn main() -> pcgkit_core::Result<()> {
         let caves = (0..256).map(|seed| cave.generate(&mut Rng::new(seed))).collect::<pcgkit_core::Result<Vec<_>>>()?;
         metric(criterion, &caves, &grid::Density);
         metric(criterion, &caves, &grid::Openness);
-        metric(criterion, &caves, &grid::Connectedness);
+        metric(criterion, &caves, &grid::Connectedness::default());
         metric(criterion, &caves, &grid::DeadEnds);
         metric(criterion, &caves, &grid::Jaggedness);
-        metric(criterion, &caves, &grid::LongestPath);
+        metric(criterion, &caves, &grid::LongestPath::default());
         metric(criterion, &caves, &grid::Symmetry);
         metric(criterion, &caves, &grid::Entropy);
     }

@@ -166,7 +166,7 @@ impl Canvas {
 #[cfg(test)]
 mod tests {
     use pcgkit::Params;
-    use pcgkit_metrics::platformer::columns_reached;
+    use pcgkit_metrics::games::platformer::columns_reached;
 
     use super::*;
 

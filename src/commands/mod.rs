@@ -23,6 +23,7 @@ pub(crate) mod codependence;
 pub(crate) mod corner;
 pub(crate) mod edistance;
 pub(crate) mod generate;
+pub(crate) mod heatmap;
 pub(crate) mod hunt;
 pub(crate) mod init;
 pub(crate) mod kde;
@@ -62,6 +63,7 @@ pub(crate) const ALL: &[Entry] = &[
     Entry::of::<range::Options>(),
     Entry::of::<kde::Options>(),
     Entry::of::<corner::Options>(),
+    Entry::of::<heatmap::Options>(),
     Entry::of::<edistance::Options>(),
     Entry::of::<plagiarism::Options>(),
     Entry::of::<select::Options>(),

@@ -21,7 +21,7 @@ use crate::sample::Sampling;
 use crate::{GeneratorSource, MetricSpec, ParamRange, Result, Source, Survey};
 
 /// The options that hold for every command that the page runs.
-const COMMON: [&str; 6] = ["seed", "config", "legend", "solid", "timeout", "metric-option"];
+const COMMON: [&str; 8] = ["seed", "config", "legend", "solid", "timeout", "metric-option", "game", "define"];
 const MOST_SAMPLES: usize = 10_000;
 
 const EXAMPLES: &str = "\
@@ -91,7 +91,7 @@ impl Options {
             }
         }
         Ok(Session {
-            metrics: self.metrics(&source.value, context)?,
+            metrics: self.metrics(&source.value)?,
             source,
             reference,
             params: self.param.clone(),
@@ -115,16 +115,14 @@ impl Options {
     }
 
     /// Those named, as the default ones, and then all others that start no program.
-    fn metrics(&self, source: &Source, context: &Context) -> Result<Vec<MetricSpec>> {
+    fn metrics(&self, source: &Source) -> Result<Vec<MetricSpec>> {
         let named: Vec<&str> = self.measure.metric.iter().map(String::as_str).collect();
         let mut metrics = Survey::new(source, &named)?.metrics();
         for spec in &mut metrics {
             spec.by_default = true;
         }
-        let config = context.configured(&self.measure.sources)?.config;
-        let is_program = |name: &str| config.metrics.iter().any(|named| name.split('.').next() == Some(&named.name));
         for mut spec in source.metrics() {
-            if !is_program(&spec.name) && metrics.iter().all(|shown| shown.name != spec.name) {
+            if !source.needs_program_for(&spec.name) && metrics.iter().all(|shown| shown.name != spec.name) {
                 spec.by_default = false;
                 metrics.push(spec);
             }

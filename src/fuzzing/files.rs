@@ -35,7 +35,7 @@ pub(super) fn tables(input: &[u8]) -> Result<()> {
 
 pub(super) fn legends(input: &[u8]) -> Result<()> {
     let read = legend::from_json(&json::parse(&decode(input.into(), &mut Remarks::default())?)?)?;
-    assert_eq!(json::parse(&legend::to_json(&read)).and_then(|written| legend::from_json(&written)), Ok(read));
+    assert_eq!(json::parse(&legend::to_json(&read, None)).and_then(|written| legend::from_json(&written)), Ok(read));
     let scratch = Scratch::new();
     scratch.write("legend.json", input);
     scratch.write("level.txt", "--E-\n#.\nXX1X\n");

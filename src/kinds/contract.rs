@@ -100,21 +100,21 @@ fn check_reading(Readable { kind, reader }: Readable, example: &dyn Artifact) {
     let file = format!("saved/1.{}", export.extension);
     let folder = Folder::with(&[]);
     folder.write(&file, &export.bytes);
-    if let Some(legend) = legend::to_save(kind.legend(example).as_deref()) {
+    if let Some(legend) = legend::to_save(kind.legend(example).as_deref(), None) {
         folder.write("saved/legend.json", legend);
     }
     let registry = Registry { base: folder.base(), ..Registry::builtin() };
     let Source::Corpus(corpus) = registry.open("saved").unwrap() else { panic!("{} are no corpus", kind.name()) };
     assert_eq!(digest(corpus.contents.iter().map(Arc::as_ref)), digest([example]), "{}", kind.name());
 
-    let Some((key, value)) = kind.request_field(example, &export) else { return };
-    assert!(reader.reply_keys().contains(&key), "{key}");
+    let Some((key, value)) = kind.request_fields(example, &export).into_iter().flatten().next() else { return };
+    assert!(reader.reply_keys().contains(&key.as_str()), "{key}");
     let remarks = &mut Remarks::default();
-    let draft = reader.read_json(&value, remarks).unwrap();
+    let draft = reader.read_json(&key, &value, remarks).unwrap();
     let options = CorpusOptions { base: folder.base(), ..CorpusOptions::default() };
     let in_file = reader.files(&options).unwrap().read(Path::new(&file), remarks).unwrap();
     assert!(matches!(in_file, FileContent::Pieces { pieces, .. } if pieces[0].draft.equals(&*draft)), "{key}");
-    let legends = ProgramLegends { chosen: None, own: None, base: &options.base };
+    let legends = ProgramLegends { chosen: None, own: None, game: None, base: &options.base };
     let finished = reader.finisher(Some(&*draft), legends, remarks).unwrap().finish(0, draft).unwrap();
     assert_eq!(finished.export(), Some(export));
 }

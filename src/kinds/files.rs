@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pcgkit_core::{Subject, suggest};
+use pcgkit_metrics::games::Game;
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
@@ -25,6 +26,8 @@ pub(crate) struct CorpusOptions {
     pub settings: Vec<Setting>,
     /// `--legend` or `--solid`.
     pub legend: Option<LegendChoice>,
+    /// The game that the user named, which may bring a legend.
+    pub game: Option<&'static dyn Game>,
     /// Whether the user has said that the files hold levels, even if they look like tables.
     pub is_declared: bool,
     pub progress: Progress,
@@ -152,6 +155,8 @@ impl Item {
 /// What has been read from one or more paths.
 #[derive(Default)]
 pub(crate) struct Collection {
+    /// The game of each legend that names one, with the legend's name.
+    pub games: Vec<(&'static str, String)>,
     pub items: Vec<Item>,
     pub remarks: Remarks,
     /// Why some of the items have no tags, for the analyses that need them.

@@ -23,15 +23,17 @@ use std::any::{Any, TypeId};
 use std::path::Path;
 use std::sync::Arc;
 
+use pcgkit_metrics::games::{Game, Question, Rules, Tags, Verdict};
 use serde_json::{Map, Value as Json};
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub(crate) use self::compare::Comparer;
-pub(crate) use self::grid::picture_from_png;
+pub(crate) use self::grid::{own_marks_in, picture_from_png};
 use self::measure::Measure;
+use self::product::OwnMarks;
 use self::read::Reader;
 use crate::io::BaseFolder;
-use crate::{Artifact, Export, Legend};
+use crate::{Artifact, Export, Legend, Picture};
 
 /// Every kind, in the order in which `pcgkit list` shows their metrics.
 #[rustfmt::skip]
@@ -66,6 +68,31 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// The tags that such a metric names, if it would measure 0 or nothing for a misspelt one.
+    fn tags_in_metric(&self, _name: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The metric that puts a question to a game, if games can judge the kind.
+    fn game_metric(&self, _game: &'static dyn Game, _question: Question) -> Option<Arc<dyn Measure>> {
+        None
+    }
+
+    /// Why the content is won or lost, if the rules have a game.
+    fn verdict(&self, _content: &dyn Artifact, _rules: &Rules) -> Option<Verdict> {
+        None
+    }
+
+    /// How it looks under the rules, with what the user points out in it.
+    fn picture(&self, content: &dyn Artifact, _rules: &Rules, _own: &OwnMarks) -> Option<Picture> {
+        content.picture()
+    }
+
+    /// The tags that some content of it has.
+    fn tags(&self, _contents: &[Arc<dyn Artifact>]) -> Tags {
+        Tags::default()
+    }
+
     /// A sentence that tells users of the unlisted metrics.
     fn about_unlisted_metrics(&self) -> Option<&'static str> {
         None
@@ -81,8 +108,8 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
-    /// The key and the value that carry content to a metric worker. Without them it gets `export` as a file.
-    fn request_field(&self, _content: &dyn Artifact, _export: &Export) -> Option<(&'static str, Json)> {
+    /// The keys and values that carry content to a metric worker. Without them it gets `export` as a file.
+    fn request_fields(&self, _content: &dyn Artifact, _export: &Export) -> Option<Map<String, Json>> {
         None
     }
 
@@ -159,6 +186,11 @@ pub(crate) fn of_type(content_type: TypeId) -> &'static dyn Kind {
 
 pub(crate) fn of(content: &dyn Artifact) -> &'static dyn Kind {
     of_type((content as &dyn Any).type_id())
+}
+
+/// The tags of some contents of one kind.
+pub(crate) fn tags_of(contents: &[Arc<dyn Artifact>]) -> Tags {
+    contents.first().map(|first| of(&**first).tags(contents)).unwrap_or_default()
 }
 
 pub(crate) fn are_same(first: &dyn Kind, second: &dyn Kind) -> bool {

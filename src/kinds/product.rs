@@ -5,7 +5,9 @@ use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
 
-use crate::{Artifact, Error, Picture, Result};
+use pcgkit_metrics::games::Rules;
+
+use crate::{Artifact, Error, Picture, Place, Result};
 
 /// The longest side of a picture that goes into a figure.
 pub(super) const LARGEST_PICTURE: usize = 2048;
@@ -28,6 +30,13 @@ impl ReportedValue {
     }
 }
 
+/// A user's own route and tiles to point out, for pictures.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct OwnMarks {
+    pub path: Vec<Place>,
+    pub marks: Vec<Place>,
+}
+
 /// What one request gave.
 #[derive(Clone)]
 pub(crate) struct Product {
@@ -44,8 +53,9 @@ impl Product {
     }
 
     /// How it looks, at a size fit for a figure. A panic in drawing it gives nothing.
-    pub fn picture(&self) -> Option<Picture> {
-        let drawn = || catch_panic(|| Ok(self.artifact.as_ref().and_then(|artifact| artifact.picture()))).ok()?;
+    pub fn picture(&self, rules: &Rules, own: &OwnMarks) -> Option<Picture> {
+        let draw = |content: &dyn Artifact| super::of(content).picture(content, rules, own);
+        let drawn = || catch_panic(|| Ok(self.artifact.as_deref().and_then(draw))).ok()?;
         Some(self.picture.clone().or_else(drawn)?.shrunk_to(LARGEST_PICTURE))
     }
 }

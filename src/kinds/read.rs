@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use super::files::{CorpusOptions, FileReader};
 use super::replies::{Finisher, ProgramLegends, Unchanged};
@@ -45,8 +45,23 @@ pub(crate) trait Reader: Sync {
     /// The keys under which a worker's reply holds the kind.
     fn reply_keys(&self) -> &'static [&'static str];
 
-    /// The value of one of those keys.
-    fn read_json(&self, value: &Json, remarks: &mut Remarks) -> Result<Arc<dyn Draft>>;
+    /// The value of one of those keys, or with an empty key a whole document.
+    fn read_json(&self, key: &str, value: &Json, remarks: &mut Remarks) -> Result<Arc<dyn Draft>>;
+
+    /// The keys that may stand beside its content in a reply.
+    fn further_reply_keys(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The draft with what a reply holds under those keys.
+    fn with_further_keys(
+        &self,
+        draft: Arc<dyn Draft>,
+        _reply: &Map<String, Json>,
+        _remarks: &mut Remarks,
+    ) -> Result<Arc<dyn Draft>> {
+        Ok(draft)
+    }
 
     fn read_printed(&self, _output: Printed, _remarks: &mut Remarks) -> Result<Arc<dyn Draft>> {
         bail!("it is no JSON object, as a worker would reply with")

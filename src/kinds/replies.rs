@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use pcgkit_metrics::games::{Game, Tags};
+
 use super::legend::{LegendChoice, NamedLegend};
 use super::read::Draft;
 use crate::io::BaseFolder;
@@ -18,6 +20,8 @@ pub(crate) struct ProgramLegends<'a> {
     pub chosen: Option<&'a LegendChoice>,
     /// The one in the program's greeting.
     pub own: Option<&'a NamedLegend>,
+    /// The game that the user or the greeting names, which may bring a legend.
+    pub game: Option<&'static dyn Game>,
     pub base: &'a BaseFolder,
 }
 
@@ -29,6 +33,16 @@ pub(crate) trait Finisher: Send + Sync {
     /// All besides the program that decides its content, each part after a space. It keys the store.
     fn identity(&self) -> String {
         String::new()
+    }
+
+    /// Those of its legend, and of the content so far.
+    fn tags(&self) -> Tags {
+        Tags::default()
+    }
+
+    /// The game that its legend names, with the legend's name.
+    fn game(&self) -> Option<(&'static str, &str)> {
+        None
     }
 
     /// Why the content has no tags, if it needs a legend and has none.

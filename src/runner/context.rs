@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use pcgkit_core::words;
 
@@ -10,15 +10,16 @@ use super::clashes::Destination;
 use super::definition::AnyOptions;
 use super::programs::SourceHints;
 use super::{Arguments, CommandOptions, Job, Sharding};
-use crate::commands::shared::expression::Name;
 use crate::commands::shared::options::{MeasureArgs, SourceArgs};
 use crate::commands::shared::values;
+use crate::expression::Name;
 use crate::io::BaseFolder;
 use crate::io::config::Config;
+use crate::lock::lock;
 use crate::progress::{Progress, Stage};
 use crate::report::Report;
 use crate::sample::{Magnitude, Rescue, Sampling, Store};
-use crate::{Registry, Result, Sampler, Source, Survey};
+use crate::{MetricSpec, Registry, Result, Sampler, Source, Survey};
 
 /// A door's ear on a run, which is how a command is heard without printing.
 pub(crate) trait Observer: Send + Sync {
@@ -53,7 +54,7 @@ pub(crate) struct Context {
     /// Where each command that has been prepared will have its files.
     pub(super) destinations: Vec<Destination>,
     /// The notes so far, since a study may open one source many times.
-    noted: HashSet<String>,
+    noted: Mutex<HashSet<String>>,
     /// Every source so far, kept for the warnings that they gather.
     opened: Vec<Source>,
 }
@@ -89,7 +90,7 @@ impl Context {
             arguments,
             open_already: None,
             destinations: Vec::new(),
-            noted: HashSet::new(),
+            noted: Mutex::default(),
             opened: Vec::new(),
         }
     }
@@ -166,9 +167,7 @@ impl Context {
         let texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
         let sources = self.hints.open(&self.configured(args)?, &texts, args.options()?, &self.observer)?;
         for note in sources.iter().flat_map(Source::notes) {
-            if self.noted.insert(note.clone()) {
-                self.observer.note(note);
-            }
+            self.note_once(note);
         }
         self.opened.extend(sources.iter().cloned());
         Ok(sources)
@@ -200,9 +199,11 @@ impl Context {
     /// For a command that needs a generator.
     pub fn sampler(&mut self, text: &str, options: &MeasureArgs) -> Result<Sampler> {
         Magnitude::check_undefined(options.undefined)?;
-        let generator = self.source(text, &options.sources)?.into_generator()?;
+        let source = self.source(text, &options.sources)?;
+        let generator = source.clone().into_generator()?;
         let metrics: Vec<&str> = options.metric.iter().map(String::as_str).collect();
         let mut sampler = Sampler::new(&generator, &metrics)?;
+        self.note_lack_of_game(&source, &sampler.metrics(), metrics.is_empty());
         sampler.sampling = self.sampling(&options.sources, options.undefined).of_source(generator.name());
         Ok(sampler)
     }
@@ -228,7 +229,22 @@ impl Context {
             }
         }
         names.extend(metrics.iter().map(String::as_str));
-        Survey::with_sampling(source, &names, self.sampling(&options.sources, options.undefined))
+        let survey = Survey::with_sampling(source, &names, self.sampling(&options.sources, options.undefined))?;
+        self.note_lack_of_game(source, &survey.metrics(), names.is_empty());
+        Ok(survey)
+    }
+
+    pub fn note_lack_of_game(&self, source: &Source, metrics: &[MetricSpec], are_defaults: bool) {
+        let names: Vec<String> = metrics.iter().map(|spec| spec.name.clone()).collect();
+        if let Some(note) = source.note_on_lack_of_game(&names, are_defaults) {
+            self.note_once(&note);
+        }
+    }
+
+    fn note_once(&self, note: &str) {
+        if lock(&self.noted).insert(note.into()) {
+            self.observer.note(note);
+        }
     }
 
     /// Tells what programs wrote when they first failed, which reports leave out.

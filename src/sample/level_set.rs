@@ -55,6 +55,10 @@ impl LevelSet {
         if set.levels.is_empty() {
             bail!("{} gives no tile grids, and only those can be compared tile by tile", set.name);
         }
+        if set.levels.iter().any(|level| !level.grid.is_only_tiles()) {
+            set.warnings
+                .push(format!("only the tiles of the first floor of {} are compared, and no entities", set.name));
+        }
         Ok(set)
     }
 

@@ -44,6 +44,14 @@ impl MetricWarnings {
         }
     }
 
+    /// Adds to a metric the warnings of one that it is computed from.
+    pub fn pass_on(&mut self, warned: Option<Warned>, metric: &str) {
+        let Some(warned) = warned else { return };
+        for row in warned.rows() {
+            self.add(metric, row, &warned.first_text);
+        }
+    }
+
     pub fn of(&self, metric: &str) -> Option<&Warned> {
         self.0.get(metric)
     }

@@ -1,5 +1,6 @@
 //! Which samples to make, making them in parallel, and the table of results.
 
+mod derive;
 mod level_set;
 mod magnitude;
 mod metric_warnings;

@@ -9,7 +9,7 @@ use super::parallel::{Finished, Measured, measure_and_record, measure_rows};
 use super::samples::Origin;
 use super::store::{Keeper, StoredSource};
 use super::{Plan, Samples, Sampling};
-use crate::source::{Measure, Product, Requests, Swept, catch_panic};
+use crate::source::{Measure, Outcome, Product, Requests, Selection, Swept, catch_panic};
 use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result, memory};
 
 /// The most measurements that one run holds in memory: 4 GB of them.
@@ -22,7 +22,7 @@ const GROUP_VALUES: usize = 8_000_000;
 #[derive(Clone)]
 pub struct Sampler {
     source: GeneratorSource,
-    metrics: Vec<Arc<dyn Measure>>,
+    metrics: Selection<Arc<dyn Measure>>,
     pub(crate) sampling: Sampling,
 }
 
@@ -39,10 +39,10 @@ impl Sampler {
     /// Measures the named metrics, or the source's default ones if none is named.
     pub fn new(source: &GeneratorSource, metrics: &[&str]) -> Result<Self> {
         let metrics = match metrics {
-            [] => source.metrics.select(&source.default_metrics(), source.name())?,
-            named => source.metrics.select(named, source.name())?,
+            [] => source.metrics.select(&source.default_metrics(), source.params(), source.name())?,
+            named => source.metrics.select(named, source.params(), source.name())?,
         };
-        if metrics.is_empty() {
+        if metrics.specs.is_empty() {
             bail_option!(
                 "metric",
                 "{} has no default metrics; name one with --metric, or register one for its content",
@@ -53,7 +53,7 @@ impl Sampler {
     }
 
     pub(crate) fn without_metrics(source: &GeneratorSource, sampling: Sampling) -> Self {
-        Self { source: source.clone(), metrics: Vec::new(), sampling: sampling.of_source(source.name()) }
+        Self { source: source.clone(), metrics: Selection::default(), sampling: sampling.of_source(source.name()) }
     }
 
     /// Takes other seeds. The default is 0.
@@ -77,7 +77,7 @@ impl Sampler {
 
     /// The metrics, in the order of the columns.
     pub fn metrics(&self) -> Vec<MetricSpec> {
-        self.metrics.iter().map(|metric| metric.spec().clone()).collect()
+        self.metrics.specs.clone()
     }
 
     /// Makes and measures `count` samples at the source's settings.
@@ -112,7 +112,7 @@ impl Sampler {
     /// Deals the numbers of `sweeps` sweeps, which have `points` points in all, into groups to be sampled as one plan.
     /// Sweeps may differ greatly in speed, and only a rate over many of them tells how long all will take.
     pub(crate) fn groups(&self, sweeps: usize, points: usize, samples: usize) -> Vec<Vec<usize>> {
-        let values_of_point = samples.saturating_mul(self.metrics.len()).saturating_add(self.source.params().len());
+        let values_of_point = samples.saturating_mul(self.metrics.width()).saturating_add(self.source.params().len());
         let groups = points.saturating_mul(values_of_point).div_ceil(GROUP_VALUES).max(1).min(sweeps);
         (0..groups).map(|first| (first..sweeps).step_by(groups).collect()).collect()
     }
@@ -137,13 +137,13 @@ impl Sampler {
             bail_option!("samples", "--samples must be at least 1");
         }
         let total = points.saturating_mul(samples);
-        let most = MOST_VALUES / self.metrics.len().max(1);
+        let most = MOST_VALUES / self.metrics.width().max(1);
         if total > most {
             bail_option!(
                 "samples",
                 "{} of {} are too many to hold; the limit is {}. Lower --samples",
                 words::count(total, "sample"),
-                words::count(self.metrics.len(), "metric"),
+                words::count(self.metrics.specs.len(), "metric"),
                 words::thousands(most)
             );
         }
@@ -154,12 +154,12 @@ impl Sampler {
     pub(crate) fn check_size(&self, points: usize, samples: usize) -> Result<()> {
         self.check_count(points, samples)?;
         let total = points * samples;
-        if let Err(shortfall) = memory::check(total as f64 * self.sampling.bytes_per_row(self.metrics.len())) {
+        if let Err(shortfall) = memory::check(total as f64 * self.sampling.bytes_per_row(self.metrics.width())) {
             bail_option!(
                 "samples",
                 "{} of {} would need {shortfall}. Lower --samples to {} or fewer",
                 words::count(total, "sample"),
-                words::count(self.metrics.len(), "metric"),
+                words::count(self.metrics.specs.len(), "metric"),
                 words::thousands(shortfall.fitting(samples))
             );
         }
@@ -167,21 +167,25 @@ impl Sampler {
     }
 
     pub(crate) fn run(&self, plan: Plan) -> Result<Samples> {
-        let measured = if let Some(store) = &self.sampling.store
-            && !self.metrics.is_empty()
-        {
-            store.measure(StoredSource::Generator(&self.source), &plan, &self.metrics, &self.sampling)?
-        } else {
-            let keeper = Keeper::new(&self.sampling, StoredSource::Generator(&self.source), &plan, &self.metrics);
-            let record = |finished: &Finished| {
-                keeper.keep(finished, |row| row);
-                Ok(())
-            };
-            measure_and_record(plan.len(), plan.points(), &self.metrics, &self.sampling, &record, |rows, deliver| {
-                self.source.producer.produce(&plan.requests(rows), deliver)
-            })?
-        };
+        let measured = self.metrics.columns(Some(&plan), &self.sampling, |sampling| self.measure(&plan, sampling))?;
         Ok(self.samples(plan, measured))
+    }
+
+    fn measure(&self, plan: &Plan, sampling: &Sampling) -> Result<Measured> {
+        let metrics = &self.metrics.measured;
+        if let Some(store) = &sampling.store
+            && !metrics.is_empty()
+        {
+            return store.measure(StoredSource::Generator(&self.source), plan, metrics, sampling);
+        }
+        let keeper = Keeper::new(sampling, StoredSource::Generator(&self.source), plan, metrics);
+        let record = |finished: &Finished| {
+            keeper.keep(finished, |row| row);
+            Ok(())
+        };
+        measure_and_record(plan.len(), plan.points(), metrics, sampling, &record, |rows, deliver| {
+            self.source.producer.produce(&plan.requests(rows), deliver)
+        })
     }
 
     fn samples(&self, plan: Plan, measured: Measured) -> Samples {
@@ -205,7 +209,7 @@ impl Sampler {
         keep: impl Fn(usize, &Product) -> Option<T> + Sync,
     ) -> Result<(Samples, Vec<Option<T>>)> {
         let kept: Vec<OnceLock<T>> = (0..plan.len()).map(|_| OnceLock::new()).collect();
-        let measured = measure_rows(plan.len(), &self.metrics, &self.sampling, |mut rows, deliver| {
+        let produce = |mut rows: Range<usize>, deliver: &mut dyn FnMut(Outcome)| {
             let requests = Requests { pictures: rows.start < shown, ..plan.requests(rows.clone()) };
             self.source.producer.produce(&requests, &mut |outcome| {
                 let row = rows.next().unwrap_or_default();
@@ -216,12 +220,14 @@ impl Sampler {
                     Ok(product)
                 }));
             })
-        })?;
+        };
+        let measure = |sampling: &Sampling| measure_rows(plan.len(), &self.metrics.measured, sampling, produce);
+        let measured = self.metrics.columns(Some(&plan), &self.sampling, measure)?;
         Ok((self.samples(plan, measured), kept.into_iter().map(OnceLock::into_inner).collect()))
     }
 
     /// The picture of a replicate at these values, if it can be made and has one.
     pub(crate) fn picture(&self, values: &[f64], replicate: u64) -> Option<Picture> {
-        self.source.produce(values, self.seeds().get(replicate)).ok()?.picture()
+        self.source.metrics.picture(&self.source.produce(values, self.seeds().get(replicate)).ok()?)
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::Plan;
 use super::parallel::Measured;
-use crate::source::Product;
 use crate::source::table::{Column, Values};
+use crate::source::{MetricSet, Product};
 use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, MetricTable, Picture, Status, Value};
 
 const FAILED_AT_RANDOM: &str = "it failed at random, and worked when it was asked again";
@@ -109,9 +109,25 @@ impl Samples {
     }
 
     pub(crate) fn picture(&self, row: usize) -> Option<Picture> {
-        match self.generated() {
-            Some((source, plan)) => source.produce(&plan.values(row), plan.seed(row)).ok()?.picture(),
-            None => Product::of(self.artifact(row)?).picture(),
+        let product = match self.generated() {
+            Some((source, plan)) => source.produce(&plan.values(row), plan.seed(row)).ok()?,
+            None => Product::of(self.artifact(row)?),
+        };
+        self.metric_set()?.picture(&product)
+    }
+
+    /// Why the row's level is won or lost, if its source has a game.
+    pub(crate) fn reason(&self, row: usize) -> Option<String> {
+        let metrics = self.metric_set().filter(|metrics| metrics.rules.game.is_some())?;
+        metrics.reason(&*self.artifact(row)?)
+    }
+
+    /// A table has none.
+    pub(crate) fn metric_set(&self) -> Option<&MetricSet> {
+        match &self.origin {
+            Origin::Generated(source, _) => Some(&source.metrics),
+            Origin::Corpus(corpus) => Some(&corpus.metrics),
+            Origin::Table(_) => None,
         }
     }
 

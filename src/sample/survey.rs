@@ -9,7 +9,7 @@ use super::samples::Origin;
 use super::store::{Keeper, StoredSource};
 use super::{Plan, Sampler, Samples, Sampling, Status};
 use crate::progress::Unit;
-use crate::source::{Measure, Product};
+use crate::source::{Measure, Product, Selection};
 use crate::{Corpus, MetricSpec, MetricTable, Result, Source};
 
 /// Gives [`Samples`] of a generator, a corpus or a table alike.
@@ -19,7 +19,7 @@ pub struct Survey(Surveyed);
 #[derive(Clone)]
 enum Surveyed {
     Generator(Sampler),
-    Corpus { corpus: Corpus, metrics: Vec<Arc<dyn Measure>>, sampling: Sampling },
+    Corpus { corpus: Corpus, metrics: Selection<Arc<dyn Measure>>, sampling: Sampling },
     Table { table: MetricTable, metrics: Vec<MetricSpec>, sampling: Sampling },
 }
 
@@ -53,12 +53,12 @@ impl Survey {
                 Surveyed::Generator(sampler)
             }
             Source::Corpus(corpus) => {
-                let metrics = corpus.metrics.select(&names(), corpus.name())?;
+                let metrics = corpus.metrics.select(&names(), &[], corpus.name())?;
                 let stage = sampling.progress.later_stage(&format!("measuring {}", corpus.name()), Unit::SAMPLES);
                 Surveyed::Corpus { corpus: corpus.clone(), metrics, sampling: Sampling { stage, ..sampling } }
             }
             Source::Table(table) => {
-                let metrics = table.select(&names())?.into_iter().map(|column| column.spec.clone()).collect();
+                let metrics = table.select(&names())?.specs;
                 Surveyed::Table { table: table.clone(), metrics, sampling }
             }
         });
@@ -93,7 +93,7 @@ impl Survey {
     pub fn metrics(&self) -> Vec<MetricSpec> {
         match &self.0 {
             Surveyed::Generator(sampler) => sampler.metrics(),
-            Surveyed::Corpus { metrics, .. } => metrics.iter().map(|metric| metric.spec().clone()).collect(),
+            Surveyed::Corpus { metrics, .. } => metrics.specs.clone(),
             Surveyed::Table { metrics, .. } => metrics.clone(),
         }
     }
@@ -137,11 +137,15 @@ impl Survey {
         match &self.0 {
             Surveyed::Generator(sampler) => sampler.sample(count),
             Surveyed::Corpus { corpus, metrics, sampling } => {
-                let measured = measure_corpus(corpus, metrics, sampling)?;
+                let measured =
+                    metrics.columns(None, sampling, |sampling| measure_corpus(corpus, &metrics.measured, sampling))?;
                 Ok(Samples::new(corpus.name().into(), Origin::Corpus(corpus.clone()), self.metrics(), measured))
             }
             Surveyed::Table { table, metrics, sampling } => {
-                let measured = rows_of_table(table, metrics, sampling)?;
+                let chosen = table.select(&Vec::from_iter(metrics.iter().map(|spec| &spec.name)))?;
+                let columns = || chosen.measured.iter().map(|column| &column.values[..]);
+                let measured =
+                    chosen.columns(None, sampling, |sampling| Ok(rows_of_table(table, columns(), sampling)))?;
                 Ok(Samples::new(table.name().into(), Origin::Table(table.clone()), self.metrics(), measured))
             }
         }
@@ -149,7 +153,7 @@ impl Survey {
 }
 
 fn measure_corpus(corpus: &Corpus, metrics: &[Arc<dyn Measure>], sampling: &Sampling) -> Result<Measured> {
-    if let Some(store) = &sampling.store {
+    if let Some(store) = sampling.store.as_ref().filter(|_| !metrics.is_empty()) {
         return store.measure_corpus(corpus, metrics, sampling);
     }
     let plan = Plan::Levels(corpus.contents.len());
@@ -166,19 +170,18 @@ fn measure_corpus(corpus: &Corpus, metrics: &[Arc<dyn Measure>], sampling: &Samp
     })
 }
 
-fn rows_of_table(table: &MetricTable, metrics: &[MetricSpec], sampling: &Sampling) -> Result<Measured> {
+fn rows_of_table<'a>(table: &MetricTable, columns: impl Iterator<Item = &'a [f64]>, sampling: &Sampling) -> Measured {
     let value = |(&value, &status): (&f64, &Status)| match status {
         Status::Ok if value.is_finite() => value,
         Status::Ok => sampling.undefined.unwrap_or(f64::NAN),
         _ => f64::NAN,
     };
-    let names: Vec<&str> = metrics.iter().map(|spec| spec.name.as_str()).collect();
     let mut measured = Measured { status: table.status.to_vec(), ..Measured::default() };
-    for column in table.select(&names)? {
-        measured.columns.push(column.values.iter().zip(&*table.status).map(value).collect());
+    for column in columns {
+        measured.columns.push(column.iter().zip(&*table.status).map(value).collect());
     }
     if let Some(row) = table.status.iter().position(|&status| status != Status::Ok) {
         measured.messages.insert(row, format!("its status is {}", table.status[row]));
     }
-    Ok(measured)
+    measured
 }

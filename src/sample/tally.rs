@@ -3,6 +3,7 @@
 use pcgkit_core::words;
 
 use super::{Magnitude, Samples, Status};
+use crate::source::TagSource;
 use crate::{Result, bail};
 
 /// The running count over all the samples of one source in an analysis.
@@ -13,6 +14,7 @@ pub(crate) struct Tally {
     pub failed: usize,
     first_failure: Option<String>,
     metrics: Vec<MetricTally>,
+    tags: TagSource,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -25,6 +27,8 @@ struct MetricTally {
     warned: usize,
     /// The first of those, and what it said.
     first_warning: String,
+    /// The tags in its name, as long as it has only been 0 or undefined.
+    unseen_tags: Vec<String>,
 }
 
 impl Tally {
@@ -47,8 +51,13 @@ impl Tally {
     pub fn count(&mut self, samples: &Samples) {
         if self.total == 0 {
             self.source = samples.name().into();
-            let names = samples.metrics().iter().map(|spec| spec.name.clone());
-            self.metrics = names.map(|name| MetricTally { name, ..MetricTally::default() }).collect();
+            let kind = samples.metric_set().and_then(|metrics| metrics.kind);
+            let blank = |name: &String| {
+                let unseen_tags = kind.map(|kind| kind.tags_in_metric(name)).unwrap_or_default();
+                MetricTally { name: name.clone(), unseen_tags, ..MetricTally::default() }
+            };
+            self.metrics = samples.metrics().iter().map(|spec| blank(&spec.name)).collect();
+            self.tags = samples.metric_set().map(|metrics| metrics.tags.clone()).unwrap_or_default();
         }
         let failed = samples.measured.status.iter().filter(|&&status| status != Status::Ok).count();
         self.total += samples.len();
@@ -56,6 +65,9 @@ impl Tally {
         for (metric, column) in self.metrics.iter_mut().zip(samples.columns()) {
             metric.undefined += column.iter().filter(|value| value.is_nan()).count() - failed;
             metric.magnitude.add(column);
+            if !metric.unseen_tags.is_empty() && column.iter().any(|&value| value > 0.0) {
+                metric.unseen_tags.clear();
+            }
             if let Some(warned) = samples.measured.warnings.of(&metric.name) {
                 if metric.warned == 0 {
                     metric.first_warning = first_case(samples, warned.first_row, &warned.first_text);
@@ -145,6 +157,11 @@ impl Tally {
                 first.first_warning
             ));
             left = others;
+        }
+        for MetricTally { name, unseen_tags, .. } in &self.metrics {
+            if let Some((tag, hint)) = unseen_tags.iter().find_map(|tag| Some((tag, self.tags.hint_if_unknown(tag)?))) {
+                warnings.push(format!("{name}: no level of {} had the tag `{tag}`{hint}", self.source));
+            }
         }
         warnings
     }

@@ -23,5 +23,6 @@ impl Registry {
             .generator::<generators::WeberPenn>("tree")
             .generator::<generators::Voice>("voice")
             .generator::<generators::Bsp>("bsp")
+            .generator::<generators::Dungeon>("dungeon")
     }
 }

@@ -9,7 +9,7 @@ use super::producer::Producer;
 use super::settings::{self, Setting};
 use super::{Failure, MetricSet, Outcome, Requests, about_parameter};
 use crate::io::Remarks;
-use crate::{Error, InputSpec, ParamSpec, Result, Value, bail};
+use crate::{Artifact, Error, InputSpec, ParamSpec, Result, Value, bail};
 
 /// A generator, built in or not, with a value for each of its parameters.
 #[derive(Clone)]
@@ -229,8 +229,12 @@ impl GeneratorSource {
     }
 
     pub(crate) fn default_metrics(&self) -> Vec<String> {
-        let request = Requests::one(Seeds::new(0, 0).get(0), &self.values);
-        self.metrics.defaults(&|| self.produce_one(&request).ok()?.artifact)
+        self.metrics.defaults(&|| self.example(0))
+    }
+
+    /// The content of a replicate under the default seeds.
+    pub(crate) fn example(&self, replicate: u64) -> Option<Arc<dyn Artifact>> {
+        self.produce_one(&Requests::one(Seeds::new(0, 0).get(replicate), &self.values)).ok()?.artifact
     }
 
     /// The longest time limit of its program and of the external metrics in use, if there is any.
@@ -239,6 +243,6 @@ impl GeneratorSource {
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
-        [self.remarks.warnings.clone(), self.producer.warnings(), self.metrics.external.warnings()].concat()
+        [self.remarks.warnings.clone(), self.producer.warnings(), self.metrics.warnings(&self.name)].concat()
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn load(
     if registry.names_generator(value) {
         return Err(no_corpus());
     }
-    let options = SourceOptions { set: Vec::new(), named, ..options.clone() };
+    let options = SourceOptions { set: Vec::new(), define: Vec::new(), named, ..options.clone() };
     let Some(Source::Corpus(corpus)) = registry.open_all(&[value], &options)?.pop() else { return Err(no_corpus()) };
     if corpus.levels().len() < corpus.ids.len() {
         bail!("`{value}` holds {}, and this needs tile grids", corpus.kind.name());

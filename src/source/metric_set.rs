@@ -4,13 +4,16 @@ use std::any::TypeId;
 use std::sync::Arc;
 
 use pcgkit_core::{Subject, suggest};
+use pcgkit_metrics::games::{self, Question, Rules};
 
-use super::Measure;
+use super::definitions::Definitions;
 use super::external::ExternalMetrics;
+use super::selection::{self, Offer, Selection};
 use super::settings::shell_word;
+use super::{GameChoice, Measure, TagSource};
 use crate::io::BaseFolder;
 use crate::kinds::{self, Kind};
-use crate::{Artifact, Error, MetricSpec, Result, bail};
+use crate::{Artifact, Error, MetricSpec, ParamSpec, Result, bail};
 
 #[derive(Clone, Default)]
 pub(crate) struct MetricSet {
@@ -27,6 +30,14 @@ pub(crate) struct MetricSet {
     own: Vec<String>,
     /// Finds a metric that a program gives but has not announced.
     pub search: Option<Arc<Search>>,
+    pub(super) definitions: Definitions,
+    /// The name and the text of each option that was set, for the metrics that are made later.
+    options: Vec<(String, String)>,
+    /// How content is judged and drawn.
+    pub rules: Rules,
+    pub(super) game: Option<GameChoice>,
+    pub tags: TagSource,
+    pub(super) is_program: bool,
 }
 
 type Search = dyn Fn(&str) -> Option<Arc<dyn Measure>> + Send + Sync;
@@ -52,6 +63,25 @@ impl MetricSet {
         }
     }
 
+    /// Puts a metric in the place of the built-in one of its name. A program's own stays.
+    pub(super) fn replace_built_in(&mut self, metric: Arc<dyn Measure>) {
+        let name = &metric.spec().name;
+        if !self.is_own(name) {
+            self.metrics.retain(|earlier| earlier.spec().name != *name);
+            self.metrics.push(metric);
+        }
+    }
+
+    pub(super) fn is_own(&self, name: &str) -> bool {
+        self.own.iter().any(|own| own == name)
+    }
+
+    /// Takes from a registry's set what holds for every source of a run.
+    pub(super) fn adopt_settings(&mut self, of_run: &Self) {
+        self.external = of_run.external.clone();
+        self.definitions = of_run.definitions.clone();
+    }
+
     /// Those that can measure this type of content.
     pub fn for_content(&self, content: TypeId) -> Self {
         let mut metrics: Vec<Arc<dyn Measure>> = Vec::new();
@@ -64,6 +94,9 @@ impl MetricSet {
             kind: Some(kinds::of_type(content)),
             has_builtin: self.has_builtin,
             external: self.external.clone(),
+            definitions: self.definitions.clone(),
+            options: self.options.clone(),
+            rules: self.rules.clone(),
             ..Self::default()
         }
     }
@@ -74,7 +107,13 @@ impl MetricSet {
 
     pub fn specs(&self) -> Vec<MetricSpec> {
         let specs = self.metrics.iter().map(|metric| metric.spec().clone());
-        specs.filter(|spec| !self.external.has(&spec.name)).chain(self.external.specs()).collect()
+        self.definitions
+            .added_to(specs.filter(|spec| !self.external.has(&spec.name)).chain(self.external.specs()).collect())
+    }
+
+    /// What casts doubt on the values so far.
+    pub fn warnings(&self, source: &str) -> Vec<String> {
+        [self.external.warnings(), self.game_warnings(source)].concat()
     }
 
     pub fn require_legend(&self) -> Result<()> {
@@ -95,22 +134,22 @@ impl MetricSet {
         } else {
             self.specs().into_iter().filter(|spec| spec.by_default).map(|spec| spec.name).collect()
         };
+        let verdicts: Vec<String> = self.verdict_names().into_iter().filter(|name| !names.contains(name)).collect();
+        names.splice(0..0, verdicts);
         // A program is started only by name.
         names.retain(|name| !self.external.has(name));
-        names
+        self.definitions.added_to_defaults(names)
     }
 
     /// The named metrics, each once. `source` is named in errors.
-    pub fn select(&self, names: &[impl AsRef<str>], source: &str) -> Result<Vec<Arc<dyn Measure>>> {
-        let mut chosen: Vec<Arc<dyn Measure>> = Vec::new();
-        for name in names.iter().map(AsRef::as_ref) {
-            for metric in self.find(name, source).map_err(|error| about_metric(error, name))? {
-                if chosen.iter().all(|earlier| earlier.spec().name != metric.spec().name) {
-                    chosen.push(metric);
-                }
-            }
-        }
-        if chosen.iter().any(|metric| metric.needs_legend()) {
+    pub fn select(
+        &self,
+        names: &[impl AsRef<str>],
+        params: &[ParamSpec],
+        source: &str,
+    ) -> Result<Selection<Arc<dyn Measure>>> {
+        let chosen = selection::select(&SourceMetrics { set: self, params, source }, names)?;
+        if chosen.measured.iter().any(|metric| metric.needs_legend()) {
             self.require_legend()?;
         }
         Ok(chosen)
@@ -122,8 +161,12 @@ impl MetricSet {
             return Ok(scores);
         }
         let listed = self.metrics.iter().rfind(|metric| metric.spec().name == name).cloned();
-        if let Some(metric) = listed.or_else(|| self.kind?.unlisted_metric(name)) {
+        if let Some(metric) = listed {
             return Ok(vec![metric]);
+        }
+        if let Some(metric) = self.unlisted(name) {
+            self.check_tags_in(name, source)?;
+            return Ok(vec![self.with_options(metric)?]);
         }
         let specs = self.specs();
         let offered: Vec<&str> = specs.iter().map(|spec| spec.name.as_str()).collect();
@@ -135,12 +178,75 @@ impl MetricSet {
         {
             return Ok(vec![metric]);
         }
+        if Question::named(name).is_some() && self.is_built_in(Question::Playable.name()) {
+            let way_out = match games::fitting(&self.tags.get()) {
+                Some(game) => format!("its tags fit `--game {}`", game.name()),
+                None => format!("give --game with one of {}", games::ALL.map(|game| game.name()).join(", ")),
+            };
+            bail!("`{name}` is a verdict of a game, and {source} has none; {way_out}");
+        }
+        if name.starts_with("walk:") && self.unlisted("walk:a:b").is_some() {
+            bail!("cannot read `{name}`; write walk:FROM:TO or walk:FROM:TO:farthest, with two tags");
+        }
         Err(unknown_metric(name, &offered, source))
+    }
+
+    /// A metric that is made from its name, or a question that the game does not answer.
+    fn unlisted(&self, name: &str) -> Option<Arc<dyn Measure>> {
+        let kind = self.kind?;
+        kind.unlisted_metric(name).or_else(|| kind.game_metric(self.rules.game?, Question::named(name)?))
+    }
+
+    /// A program or an entity may yet bring a tag that no level has had so far.
+    pub fn may_bring_new_tags(&self) -> bool {
+        self.is_program || self.tags.get().has_entities
+    }
+
+    /// Refuses a tag that is sure to be a slip.
+    fn check_tags_in(&self, name: &str, source: &str) -> Result<()> {
+        let named = self.kind.map(|kind| kind.tags_in_metric(name)).unwrap_or_default();
+        if named.is_empty() || self.missing_legend.is_some() || self.may_bring_new_tags() {
+            return Ok(());
+        }
+        match named.iter().find_map(|tag| Some((tag, self.tags.hint_if_unknown(tag)?))) {
+            Some((tag, hint)) => bail!("the legend of {source} has no tag `{tag}`{hint}"),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether the name is known to be that of a metric. A tag with a sign in it may as well be arithmetic.
+    fn has(&self, name: &str) -> bool {
+        if self.is_built_in(name) || self.external.has_exactly(name) {
+            return true;
+        }
+        if self.unlisted(name).is_none() {
+            return false;
+        }
+        let mut doubtful = name.split(':').skip(1).filter(|part| part.contains(['-', '+', '/', '*', '^', '(', ' ']));
+        let has_further_colon = !name.starts_with("walk:") && name.matches(':').count() > 1;
+        match name.split_once(':') {
+            Some((_, tag)) if has_further_colon => self.tags.get().has(tag),
+            _ => doubtful.all(|tag| self.tags.get().has(tag)),
+        }
+    }
+
+    /// The metric with each option set that it has.
+    pub(super) fn with_options(&self, mut metric: Arc<dyn Measure>) -> Result<Arc<dyn Measure>> {
+        for (name, text) in &self.options {
+            if metric.spec().options.iter().any(|option| option.name == *name) {
+                metric = metric.with_option(name, text)?;
+            }
+        }
+        Ok(metric)
     }
 
     /// Sets an option of every metric that has it. If it names a file, its path starts in `base`.
     pub fn set_option(&mut self, name: &str, value: &str, base: &BaseFolder) -> Result<()> {
-        let options: Vec<_> = self.metrics.iter().flat_map(|metric| metric.spec().options.clone()).collect();
+        let mut options: Vec<_> = self.metrics.iter().flat_map(|metric| metric.spec().options.clone()).collect();
+        // The option of a user's own metric is that metric's alone, even if a game has one of its name.
+        let is_for_games =
+            options.iter().filter(|option| option.name == name).all(|option| Rules::options().contains(option));
+        options.extend(Rules::options());
         let Some(option) = options.iter().find(|option| option.name == name) else {
             let mut known: Vec<&str> = options.iter().map(|option| option.name.as_str()).collect();
             known.sort_unstable();
@@ -154,7 +260,43 @@ impl MetricSet {
                 *metric = metric.with_option(name, &text).map_err(context)?;
             }
         }
+        if is_for_games {
+            self.rules.set_option(name, &text).map_err(context)?;
+            self.options.push((name.into(), text));
+        }
         Ok(())
+    }
+}
+
+/// The metrics of one source.
+pub(super) struct SourceMetrics<'a> {
+    pub set: &'a MetricSet,
+    pub params: &'a [ParamSpec],
+    /// It is named in errors.
+    pub source: &'a str,
+}
+
+impl Offer for SourceMetrics<'_> {
+    type Metric = Arc<dyn Measure>;
+
+    fn spec_of(metric: &Self::Metric) -> &MetricSpec {
+        metric.spec()
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.set.has(name)
+    }
+
+    fn find(&self, name: &str) -> Result<Vec<Self::Metric>> {
+        self.set.find(name, self.source)
+    }
+
+    fn definitions(&self) -> &Definitions {
+        &self.set.definitions
+    }
+
+    fn params(&self) -> &[ParamSpec] {
+        self.params
     }
 }
 

@@ -2,7 +2,11 @@
 
 use std::sync::Arc;
 
-use super::metric_set::{about_metric, unknown_metric};
+use pcgkit_metrics::games::Question;
+
+use super::definitions::Definitions;
+use super::metric_set::unknown_metric;
+use super::selection::{self, Offer, Selection};
 use super::table::{self, Column, Table, Texts, Values};
 use crate::io::{Remarks, some_of};
 use crate::{Error, MetricSpec, Result, Status, bail, kinds};
@@ -18,6 +22,7 @@ pub struct MetricTable {
     /// The columns that are no default metrics: labels, the seed and the parameters.
     pub(crate) others: Arc<[Column]>,
     pub(crate) remarks: Remarks,
+    pub(super) definitions: Definitions,
 }
 
 /// One value for each row, with NaN for undefined.
@@ -45,6 +50,7 @@ impl MetricTable {
             columns: columns.into(),
             others: Arc::default(),
             remarks: Remarks::default(),
+            definitions: Definitions::default(),
         })
     }
 
@@ -93,23 +99,27 @@ impl MetricTable {
     }
 
     pub(crate) fn specs(&self) -> Vec<MetricSpec> {
-        self.columns.iter().map(|column| column.spec.clone()).collect()
+        self.definitions.added_to(self.columns.iter().map(|column| column.spec.clone()).collect())
+    }
+
+    pub(super) fn default_metrics(&self) -> Vec<String> {
+        let columns = self.columns.iter().filter(|column| column.spec.by_default);
+        let mut names: Vec<String> = columns.map(|column| column.spec.name.clone()).collect();
+        for name in self.definitions.added_to_defaults(Vec::new()) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
     }
 
     /// The named columns, each once.
-    pub(crate) fn select(&self, names: &[impl AsRef<str>]) -> Result<Vec<&MetricColumn>> {
-        let mut chosen: Vec<&MetricColumn> = Vec::new();
-        for name in names.iter().map(AsRef::as_ref) {
-            let column = self.find(name).map_err(|error| about_metric(error, name))?;
-            if chosen.iter().all(|earlier| earlier.spec.name != column.spec.name) {
-                chosen.push(column);
-            }
-        }
-        Ok(chosen)
+    pub(crate) fn select(&self, names: &[impl AsRef<str>]) -> Result<Selection<&MetricColumn>> {
+        selection::select(&self, names)
     }
 
     /// Case, spaces and hyphens in a name do not matter.
-    fn find(&self, name: &str) -> Result<&MetricColumn> {
+    fn column(&self, name: &str) -> Result<&MetricColumn> {
         let is_like = |other: &str| table::key(other) == table::key(name);
         let exact = self.columns.iter().rfind(|column| column.spec.name == name);
         if let Some(column) = exact.or_else(|| self.columns.iter().find(|column| is_like(&column.spec.name))) {
@@ -123,9 +133,37 @@ impl MetricTable {
     }
 }
 
+impl<'a> Offer for &'a MetricTable {
+    type Metric = &'a MetricColumn;
+
+    fn spec_of(column: &Self::Metric) -> &MetricSpec {
+        &column.spec
+    }
+
+    /// `a - b` is a difference, even where a column is called `a_b`.
+    fn has(&self, name: &str) -> bool {
+        let is_like =
+            |column: &MetricColumn| !name.contains(" - ") && table::key(&column.spec.name) == table::key(name);
+        self.columns.iter().any(|column| column.spec.name == name) || self.columns.iter().any(is_like)
+    }
+
+    fn find(&self, name: &str) -> Result<Vec<Self::Metric>> {
+        Ok(vec![self.column(name)?])
+    }
+
+    fn definitions(&self) -> &Definitions {
+        &self.definitions
+    }
+
+    fn may_hold_results(&self) -> bool {
+        true
+    }
+}
+
 fn column_spec(name: &str, values: &[f64], known: &[MetricSpec]) -> MetricSpec {
     let unlisted = kinds::ALL.iter().find_map(|kind| kind.unlisted_metric(name));
-    let mut candidates = known.iter().chain(unlisted.as_ref().map(|metric| metric.spec()));
+    let of_game = Question::named(name).map(Question::spec);
+    let mut candidates = known.iter().chain(&of_game).chain(unlisted.as_ref().map(|metric| metric.spec()));
     let fits = |known: &&MetricSpec| {
         known.name == name && values.iter().all(|&value| value.is_nan() || known.clamp(value) == value)
     };

@@ -5,8 +5,10 @@
 
 mod builtin;
 mod corpus;
+mod definitions;
 pub(crate) mod digest;
 pub(crate) mod external;
+mod game;
 mod generator;
 mod input;
 mod metric_set;
@@ -18,6 +20,7 @@ mod param_range;
 pub(crate) mod population;
 mod producer;
 mod registry;
+mod selection;
 mod stored;
 pub(crate) mod table;
 #[cfg(test)]
@@ -26,14 +29,17 @@ mod tests;
 use pcgkit_core::{Subject, bail_about};
 
 pub use corpus::Corpus;
+pub(crate) use game::{GameChoice, TagSource};
 pub use generator::GeneratorSource;
 pub(crate) use metric_set::MetricSet;
+use metric_set::SourceMetrics;
 pub use metric_table::MetricTable;
 pub use open::SourceOptions;
 pub use param_range::ParamRange;
 pub(crate) use param_range::Swept;
 pub(crate) use producer::Requests;
 pub use registry::Registry;
+pub(crate) use selection::{Computation, Formulas, Selection};
 
 pub(crate) use crate::io::settings;
 pub(crate) use crate::kinds::measure::Measure;
@@ -76,9 +82,7 @@ impl Source {
         match self {
             Self::Generator(generator) => generator.default_metrics(),
             Self::Corpus(corpus) => corpus.default_metrics(),
-            Self::Table(table) => {
-                table.specs().into_iter().filter(|spec| spec.by_default).map(|spec| spec.name).collect()
-            }
+            Self::Table(table) => table.default_metrics(),
         }
     }
 
@@ -86,7 +90,7 @@ impl Source {
     pub fn warnings(&self) -> Vec<String> {
         match self {
             Self::Generator(generator) => generator.warnings(),
-            Self::Corpus(corpus) => [corpus.remarks.warnings.clone(), corpus.metrics.external.warnings()].concat(),
+            Self::Corpus(corpus) => [corpus.remarks.warnings.clone(), corpus.metrics.warnings(&corpus.name)].concat(),
             Self::Table(table) => table.remarks.warnings.clone(),
         }
     }
@@ -102,10 +106,44 @@ impl Source {
 
     /// Whether measuring this metric would start a program of `pcgkit.toml`, which only the user may ask for.
     pub(crate) fn needs_program_for(&self, metric: &str) -> bool {
+        self.programs_for(metric).next().is_some()
+    }
+
+    /// The names in `pcgkit.toml` of the programs that measuring this metric would start.
+    pub(crate) fn programs_for(&self, metric: &str) -> impl Iterator<Item = String> {
+        let is_program = |name: &String| self.metric_set().is_some_and(|metrics| metrics.external.has(name));
+        let head = |name: String| name.split('.').next().unwrap_or_default().to_owned();
+        self.ingredients(metric).into_iter().filter(is_program).map(head)
+    }
+
+    /// Whether a name is that of one of its metrics, of a formula or of a parameter.
+    pub(crate) fn has_metric(&self, name: &str) -> bool {
         match self {
-            Self::Generator(generator) => generator.metrics.external.has(metric),
-            Self::Corpus(corpus) => corpus.metrics.external.has(metric),
-            Self::Table(_) => false,
+            Self::Table(table) => selection::is_known(&table, name),
+            _ => self.offer().is_some_and(|offer| selection::is_known(&offer, name)),
+        }
+    }
+
+    /// The metrics of its own that a name stands for, through any formulas.
+    pub(crate) fn ingredients(&self, name: &str) -> Vec<String> {
+        match self {
+            Self::Table(table) => selection::ingredients(&table, name),
+            _ => self.offer().map(|offer| selection::ingredients(&offer, name)).unwrap_or_default(),
+        }
+    }
+
+    /// A table has none, since it has no content.
+    pub(crate) fn metric_set(&self) -> Option<&MetricSet> {
+        self.offer().map(|offer| offer.set)
+    }
+
+    fn offer(&self) -> Option<SourceMetrics<'_>> {
+        match self {
+            Self::Generator(generator) => {
+                Some(SourceMetrics { set: &generator.metrics, params: generator.params(), source: generator.name() })
+            }
+            Self::Corpus(corpus) => Some(SourceMetrics { set: &corpus.metrics, params: &[], source: corpus.name() }),
+            Self::Table(_) => None,
         }
     }
 

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pcgkit_metrics::games::Rules;
+
 use super::external::{ExternalMetrics, is_program};
-use super::parameters_of;
 use super::settings::{self, Setting};
+use super::{GameChoice, parameters_of};
 use crate::io::config::{Config, FILE_NAME, NamedMetric, NamedSource, Node};
 use crate::kinds::legend;
 use crate::{Error, GeneratorSource, ParamSpec, Registry, Result, Source, SourceOptions, bail};
@@ -20,6 +22,7 @@ pub(crate) struct Named {
     /// The settings that the user put after the name.
     pub inline: Vec<Setting>,
     pub params: Vec<ParamSpec>,
+    pub game: Option<GameChoice>,
 }
 
 impl Named {
@@ -112,6 +115,18 @@ impl Registry {
         if reads_tiles && let Some(solid) = &options.solid {
             generator.add_option("--solid", solid);
         }
+        if let Some(game) = &options.game {
+            generator.add_option("--game", game);
+        }
+        // These change the verdict and the picture of a replayed level.
+        let is_judged = generator.metrics.rules.game.is_some();
+        for (name, value) in &options.metric_options {
+            if (is_judged && Rules::options().iter().any(|option| option.name == *name))
+                || ["moves", "blocked"].contains(&name.as_str())
+            {
+                generator.add_option("--metric-option", &format!("{name}={value}"));
+            }
+        }
         if is_program && let Some(timeout) = options.timeout {
             generator.add_option("--timeout", &timeout.as_secs_f64().to_string());
         }
@@ -182,7 +197,9 @@ impl Registry {
         }
         let preset = named.settings().iter().map(|entry| Ok((entry.key.clone(), entry.typed()?)));
         let preset = preset.collect::<Result<_>>()?;
-        options.named = Named { folder: folder.into(), preset, inline, params: named.params.clone() };
+        let origin = self.config.path.display().to_string();
+        let game = named.node.text_at("game")?.map(|name| GameChoice::new(&name, origin)).transpose()?;
+        options.named = Named { folder: folder.into(), preset, inline, params: named.params.clone(), game };
         options.timeout = shared.timeout.or(named.timeout);
         Ok(options)
     }

@@ -5,14 +5,21 @@ use std::time::Duration;
 use pcgkit_core::{Subject, bail_option, suggest};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::definitions::Definitions;
 use super::external::{ExternalMetrics, is_program};
 use super::named::Named;
 use super::registry::{Entry, Start};
 use super::settings::{self, Setting};
-use super::{GeneratorSource, Registry, Source, about_parameter, about_source, input, parameters_of};
+use super::{
+    GameChoice, GeneratorSource, Registry, Source, TagSource, about_parameter, about_source, input, parameters_of,
+};
 use crate::io::Remarks;
+use crate::io::write::RECORD_NAME;
 use crate::kinds::legend::{Census, LegendChoice};
 use crate::{Error, Inputs, Result, bail};
+
+/// A generator that fails so often gives no example.
+const TRIES_FOR_EXAMPLE: u64 = 10;
 
 /// What applies to all the sources of a run.
 #[derive(Debug, Clone, Default)]
@@ -30,6 +37,10 @@ pub struct SourceOptions {
     pub timeout: Option<Duration>,
     /// Texts of the form `NAME=LOW..HIGH`, which give the placeholders of a `run:` command their ranges.
     pub ranges: Vec<String>,
+    /// The game by which levels are judged, such as `dungeon`.
+    pub game: Option<String>,
+    /// Names and formulas of further metrics.
+    pub define: Vec<(String, String)>,
     pub(crate) named: Named,
 }
 
@@ -87,6 +98,8 @@ impl Registry {
     pub fn open_all(&self, sources: &[impl AsRef<str>], options: &SourceOptions) -> Result<Vec<Source>> {
         let mut registry = self.clone();
         registry.metrics.external = ExternalMetrics::new(self, options.timeout);
+        registry.metrics.definitions = Definitions::new(&self.config, &options.define)?;
+        options.game_choice()?;
         for (name, value) in &options.metric_options {
             let set = registry.metrics.set_option(name, value, &self.base);
             set.map_err(|error| error.about(Subject::MetricOption(name.clone())).about_option("metric-option"))?;
@@ -98,6 +111,9 @@ impl Registry {
             opened.push(source.map_err(|error| with_subjects(error, text, &options.settings_for(place)))?);
         }
         assign_streams(&mut opened);
+        for source in &mut opened {
+            source.add_game_note();
+        }
         for (name, _) in &options.set {
             check_reached(name, &opened).map_err(|error| error.about_option("set"))?;
         }
@@ -115,14 +131,35 @@ impl Registry {
     /// Opens a SOURCE that is neither a program nor a name in `pcgkit.toml`.
     pub(super) fn open_unnamed(&self, text: &str, place: usize, options: &SourceOptions) -> Result<Source> {
         let name = settings::head(text);
-        let Some(entry) = self.generators.iter().find(|entry| entry.name == name) else {
-            return self.open_stored(text, options);
+        let Some(entry) =
+            self.generators.iter().find(|entry| entry.name == name && !self.is_older_folder(entry, text, options))
+        else {
+            let mut source = self.open_stored(text, options)?;
+            if let Source::Corpus(corpus) = &mut source
+                && self.generator_names().contains(&name)
+            {
+                corpus
+                    .remarks
+                    .note(format!("`{name}` is the folder of that name; set a parameter to get the generator"));
+            }
+            return Ok(source);
         };
         let (head, inline) = settings::split(text)?;
         if head != name {
             bail!("cannot read the settings of `{text}`; write them as `{name}:NAME=VALUE,NAME=VALUE`");
         }
         self.open_generator(entry, inline, place, options).map(Source::Generator)
+    }
+
+    /// A script for release 0.1.0 may name a folder of levels `dungeon`, which was no generator then.
+    pub(super) fn is_older_folder(&self, entry: &Entry, text: &str, options: &SourceOptions) -> bool {
+        let folder = options.named.folder.join(&entry.name);
+        let is_param = |(name, _): &Setting| entry.params.iter().any(|spec| spec.name == *name);
+        entry.name == "dungeon"
+            && entry.game.is_some()
+            && settings::split(text).is_ok_and(|(_, inline)| !inline.iter().any(is_param))
+            && self.base.is_dir(&folder)
+            && !self.base.exists(folder.join(RECORD_NAME))
     }
 
     fn open_generator(
@@ -136,7 +173,8 @@ impl Registry {
             Start::Fixed(start) => start,
             Start::Opens(open) => {
                 let mut source = open(inline, place, options, &self.base)?;
-                source.metrics.external = self.metrics.external.clone();
+                source.metrics.adopt_settings(&self.metrics);
+                source.metrics.play(options.game_choice()?)?;
                 return Ok(source);
             }
         };
@@ -163,16 +201,26 @@ impl Registry {
         source.about = entry.about.into();
         source.input_specs = entry.inputs.clone();
         source.inputs = input_settings;
+        let mut game = options.game_choice()?;
+        if let Some(own) = entry.game {
+            game.get_or_insert(GameChoice::new(own, "default")?);
+        }
         // What is in doubt about a training corpus is in doubt about the levels that are made from it.
         for corpus in corpora {
             if source.metrics.missing_legend.is_none() {
                 source.metrics.missing_legend = corpus.metrics.missing_legend;
             }
+            game = game.or(corpus.metrics.game);
             source.remarks.append(corpus.remarks);
         }
         for (name, value) in given.iter().filter(|(name, _)| !is_input(name)) {
             source.set(name, value)?;
         }
+        source.metrics.play(game)?;
+        let plain = source.clone();
+        source.metrics.tags = TagSource::of(move || {
+            (0..TRIES_FOR_EXAMPLE).find_map(|replicate| plain.example(replicate)).into_iter().collect()
+        });
         Ok(source)
     }
 }

@@ -34,6 +34,7 @@ pub(crate) struct Entry {
     pub params: Vec<ParamSpec>,
     pub inputs: Vec<InputSpec>,
     pub output: TypeId,
+    pub game: Option<&'static str>,
     pub start: Start,
 }
 
@@ -62,6 +63,7 @@ impl Registry {
             params: G::specs(),
             inputs: G::inputs(),
             output: TypeId::of::<G::Output>(),
+            game: G::game(),
             start: Start::Fixed(Native::<G>::start),
         });
         self

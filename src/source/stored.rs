@@ -8,7 +8,7 @@ use pcgkit_core::{bail_about, suggest};
 use super::corpus::gather;
 use super::settings::{self, Setting};
 use super::table::{LongFile, Table, TableOptions};
-use super::{Corpus, MetricTable, Registry, Source, SourceOptions};
+use super::{Corpus, GameChoice, MetricTable, Registry, Source, SourceOptions};
 use crate::io::inputs::Role;
 use crate::io::links::real_path;
 use crate::io::paths::{self, Listing};
@@ -61,10 +61,13 @@ impl Registry {
         for part in parts {
             part.read_tables(&self.base, &mut table)?;
         }
-        Ok(Source::Table(MetricTable::from_files(text, table, &self.metrics())?))
+        let mut table = MetricTable::from_files(text, table, &self.metrics())?;
+        table.definitions = self.metrics.definitions.clone();
+        Ok(Source::Table(table))
     }
 
-    fn open_corpus(&self, text: &str, parts: Vec<Part>, shared: &SourceOptions) -> Result<Corpus> {
+    fn open_corpus(&self, text: &str, mut parts: Vec<Part>, shared: &SourceOptions) -> Result<Corpus> {
+        let mut game = take_game(text, &mut parts)?.or(shared.game_choice()?);
         let mut collection = Collection::default();
         let mut first_kind: Option<&'static dyn Kind> = None;
         for part in parts {
@@ -73,6 +76,7 @@ impl Registry {
                 folder: shared.named.folder.clone(),
                 settings: part.settings,
                 legend: shared.legend_choice()?,
+                game: game.as_ref().map(|choice| choice.game),
                 is_declared: part.declared.is_some(),
                 progress: self.progress.clone(),
             };
@@ -82,7 +86,15 @@ impl Registry {
                 bail!("`{text}` pools {} with {}; a corpus holds one kind of content", first.name(), kind.name());
             }
         }
-        Ok(Corpus::from_files(text, first_kind.unwrap_or(kinds::ASSUMED), collection, self))
+        if let (None, Some((name, legend))) = (&game, collection.games.first()) {
+            if let Some((other, other_legend)) = collection.games.iter().find(|(other, _)| other != name) {
+                bail!("{legend} names the game `{name}`, and {other_legend} names `{other}`; choose one with --game");
+            }
+            game = Some(GameChoice::new(name, format!("the legend {legend}"))?);
+        }
+        let mut corpus = Corpus::from_files(text, first_kind.unwrap_or(kinds::ASSUMED), collection, self);
+        corpus.metrics.play(game)?;
+        Ok(corpus)
     }
 
     /// One path of a pool, which starts from `folder` if it is relative.
@@ -125,6 +137,21 @@ impl Registry {
         }
         Ok(Part { path, declared, settings, first_table: None })
     }
+}
+
+/// Takes `game=` out of the options of a pool's parts. It holds for the whole pool.
+fn take_game(text: &str, parts: &mut [Part]) -> Result<Option<GameChoice>> {
+    let mut chosen: Option<GameChoice> = None;
+    for part in parts {
+        let Some((_, name)) = part.settings.extract_if(.., |(option, _)| option == "game").last() else { continue };
+        let choice =
+            GameChoice::new(&name, "its option `game=`").map_err(|error| super::about_parameter(error, "game"))?;
+        if chosen.as_ref().is_some_and(|earlier| earlier.game.name() != choice.game.name()) {
+            bail!("`{text}` pools levels of two games; a corpus is judged by one");
+        }
+        chosen = Some(choice);
+    }
+    Ok(chosen)
 }
 
 /// Whether the first colon starts the options, as in `levels:rows=1..14` for a folder called `levels`.

@@ -10,6 +10,9 @@ mod docs;
 mod drift;
 mod edistance;
 mod explore;
+mod formulas;
+mod games;
+mod heatmap;
 mod help;
 mod hunt;
 #[cfg(unix)]

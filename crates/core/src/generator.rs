@@ -17,6 +17,11 @@ pub trait Generator: Params + 'static {
         ""
     }
 
+    /// The game that its levels are for, such as `dungeon`. It decides what `playable` means unless `--game` is given.
+    fn game() -> Option<&'static str> {
+        None
+    }
+
     /// The text settings that name what it needs loaded, such as a training corpus.
     fn inputs() -> Vec<InputSpec> {
         Vec::new()

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal: only what `pcgkit` re-exports is stable.
 
+pub mod annotations;
 mod artifact;
 mod error;
 mod generator;
@@ -22,7 +23,7 @@ pub mod words;
 pub use artifact::{Artifact, Export};
 pub use error::{Error, Result, Subject};
 pub use generator::Generator;
-pub use grid::{Legend, Tile, TileGrid};
+pub use grid::{Entity, Legend, Place, Tile, TileGrid};
 pub use input::{Input, InputKind, InputSpec, Inputs, Prepared};
 pub use metric::{Metric, MetricOption, MetricSpec};
 pub use params::{Choice, ParamKind, ParamSpec, Params, Value};

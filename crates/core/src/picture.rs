@@ -1,5 +1,9 @@
 //! A small raster image.
 
+use std::sync::Arc;
+
+use crate::annotations::Annotations;
+
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
 
@@ -9,6 +13,7 @@ pub struct Picture {
     width: usize,
     height: usize,
     pixels: Vec<Rgb>,
+    annotations: Option<Arc<Annotations>>,
 }
 
 impl Picture {
@@ -18,7 +23,7 @@ impl Picture {
         for y in 0..height {
             pixels.extend((0..width).map(|x| colour(x, y)));
         }
-        Self { width, height, pixels }
+        Self { width, height, pixels, annotations: None }
     }
 
     /// The number of columns.
@@ -43,6 +48,16 @@ impl Picture {
         }
     }
 
+    /// What figures draw over it, if it shows a level.
+    #[doc(hidden)]
+    pub fn annotations(&self) -> Option<&Annotations> {
+        self.annotations.as_deref()
+    }
+
+    pub(crate) fn with_annotations(self, annotations: Annotations) -> Self {
+        Self { annotations: Some(Arc::new(annotations)), ..self }
+    }
+
     /// The picture averaged down by a whole factor until neither side exceeds `side`.
     #[must_use]
     #[doc(hidden)]
@@ -51,7 +66,7 @@ impl Picture {
         if factor <= 1 {
             return self;
         }
-        Self::from_fn(self.width.div_ceil(factor), self.height.div_ceil(factor), |x, y| {
+        let shrunk = Self::from_fn(self.width.div_ceil(factor), self.height.div_ceil(factor), |x, y| {
             let columns = x * factor..self.width.min((x + 1) * factor);
             let rows = y * factor..self.height.min((y + 1) * factor);
             let count = columns.len() * rows.len();
@@ -62,7 +77,8 @@ impl Picture {
                 }
             }
             sums.map(|sum| (sum / count) as u8)
-        })
+        });
+        Self { annotations: self.annotations, ..shrunk }
     }
 }
 

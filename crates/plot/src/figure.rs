@@ -2,6 +2,7 @@
 
 use pcgkit_core::Picture;
 
+use crate::level::Meaning;
 use crate::theme::MARGIN;
 use crate::{Align, Colour, Path, Point, Rect, Stroke, TextStyle, theme};
 
@@ -14,6 +15,8 @@ pub struct Figure {
     pub height: f64,
     /// What is drawn, in order.
     pub items: Vec<Item>,
+    /// What the levels in it show that no key explains yet.
+    pub(crate) meanings: Vec<Meaning>,
 }
 
 /// One step of a drawing.
@@ -43,7 +46,7 @@ pub enum Item {
 impl Figure {
     /// An empty figure.
     pub fn new(width: f64, height: f64) -> Self {
-        Self { width, height, items: Vec::new() }
+        Self { width, height, items: Vec::new(), meanings: Vec::new() }
     }
 
     /// Makes the figure taller, and returns the new strip at its bottom.
@@ -89,12 +92,16 @@ impl Figure {
         self.items.push(Item::Text(text.into(), at, style));
     }
 
-    /// Stretches a picture over `rect`.
+    /// Stretches a picture over `rect`, with its annotations.
     pub fn image(&mut self, picture: Picture, rect: Rect) {
         if !picture.pixels().is_empty() {
             // More pixels than the PNG has would only alias.
             let most_pixels = (2.0 * crate::raster::SCALE * rect.width.max(rect.height)) as usize;
-            self.items.push(Item::Image(picture.shrunk_to(most_pixels), rect));
+            let picture = picture.shrunk_to(most_pixels);
+            self.items.push(Item::Image(picture.clone(), rect));
+            if let Some(annotations) = picture.annotations() {
+                self.annotate(annotations, rect);
+            }
         }
     }
 

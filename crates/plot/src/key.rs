@@ -1,12 +1,12 @@
 //! What the colours and marks of a figure mean. Keys have their own room, clear of the data.
 
-use pcgkit_core::grid::{OPEN_COLOUR, TAG_COLOURS};
-use pcgkit_core::{Picture, Rgb};
+use pcgkit_core::Picture;
+use pcgkit_core::annotations::{Look, Mark};
 
 use crate::backend::{CANNOT_FAIL, font_style, line_style, to_units};
 use crate::chart::{self, Layout};
 use crate::theme::MARGIN;
-use crate::{Align, Axis, Colour, Figure, Item, Rect, Stroke, theme};
+use crate::{Align, Axis, Colour, Figure, Rect, Stroke, theme};
 
 /// The width of a swatch and the gap after it.
 const SWATCH_ROOM: f64 = 26.0;
@@ -20,6 +20,10 @@ pub enum Swatch {
     Area(Colour),
     /// A disc.
     Dot(Colour),
+    /// A tile of a level.
+    Tile(Look),
+    /// What points a tile out.
+    Mark(Mark),
 }
 
 impl Figure {
@@ -40,31 +44,13 @@ impl Figure {
                 Swatch::Line(stroke) => self.segment((x, y), (x + 20.0, y), stroke),
                 Swatch::Area(colour) => self.fill(Rect::new(x, y - 6.0, 20.0, 12.0), colour),
                 Swatch::Dot(colour) => self.dots([(x + 13.0, y)], 3.5, colour),
+                Swatch::Tile(look) => self.look(look, (x + 13.0, y), 14.0),
+                Swatch::Mark(mark @ Mark::Pickup(_)) => self.mark(mark, (x + 3.0, y + 10.0), 16.0),
+                Swatch::Mark(mark) => self.mark(mark, (x + 13.0, y), 6.5),
             }
             self.text(label, (x + SWATCH_ROOM, y), style);
             x += length + 18.0;
         }
-    }
-
-    /// Adds a key to the coloured tiles of the levels that have been drawn, if they have any.
-    pub fn key_to_tiles(&mut self) {
-        // Pictures without open tiles are of other content, whose colours mean something else.
-        if !self.has_pixel(OPEN_COLOUR) {
-            return;
-        }
-        let mut entries = Vec::new();
-        for same_colour in TAG_COLOURS.chunk_by(|(_, first), (_, second)| first == second) {
-            let (_, colour) = same_colour[0];
-            if self.has_pixel(colour) {
-                let tags: Vec<&str> = same_colour.iter().map(|&(tag, _)| tag).collect();
-                entries.push((Swatch::Area(colour.into()), tags.join(" or ")));
-            }
-        }
-        self.key(entries);
-    }
-
-    fn has_pixel(&self, colour: Rgb) -> bool {
-        self.items.iter().any(|item| matches!(item, Item::Image(picture, _) if picture.pixels().contains(&colour)))
     }
 
     /// Draws an upright colour scale to the right of `area`. It takes about 85 points.

@@ -12,7 +12,9 @@ mod chart;
 mod figure;
 mod font;
 mod geometry;
+mod glyphs;
 mod key;
+mod level;
 mod outliers;
 mod panels;
 #[cfg(feature = "pdf")]

@@ -119,6 +119,25 @@ impl TextStyle {
         font::width(text, self)
     }
 
+    /// `text` in lines no longer than `room`, broken between words. The last of `most` lines is cut short.
+    pub fn wrapped(&self, text: &str, room: f64, most: usize) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        // The two numbers of a place stay together.
+        for word in text
+            .split_inclusive(' ')
+            .collect::<Vec<_>>()
+            .chunk_by(|word, _| word.starts_with('(') && word.ends_with(", "))
+        {
+            let word = word.concat();
+            let is_last = lines.len() == most;
+            match lines.last_mut() {
+                Some(line) if is_last || self.width(format!("{line}{word}").trim_end()) <= room => *line += &word,
+                _ => lines.push(word),
+            }
+        }
+        lines.iter().map(|line| self.fitted(line.trim_end(), room)).collect()
+    }
+
     /// `text`, cut short with an ellipsis if it is longer than `room`. A path loses its first folders first, since
     /// its last ones tell it from other paths.
     pub fn fitted(&self, text: &str, room: f64) -> String {
@@ -142,6 +161,13 @@ impl TextStyle {
 #[cfg(test)]
 mod tests {
     use crate::theme::SMALL;
+
+    #[test]
+    fn a_sentence_is_broken_between_words_but_not_within_a_place() {
+        let room = SMALL.width("the lock at (29,");
+        assert_eq!(SMALL.wrapped("the lock at (29, 14); no", room, 3), ["the lock at", "(29, 14); no"]);
+        assert!(SMALL.wrapped("the lock at (29, 14); no key", room, 1)[0].ends_with('…'));
+    }
 
     #[test]
     fn a_path_is_cut_at_its_start_and_other_text_at_its_end() {

@@ -20,6 +20,52 @@ pub fn interval_until_hit(hits: u64, trials: u64) -> Interval {
     Interval { high, ..interval(hits, trials) }
 }
 
+/// The interval of one rate minus another, from each with its own interval. It is method 10 of Newcombe, "Interval
+/// Estimation for the Difference Between Independent Proportions", which combines any two intervals in this way.
+pub fn interval_of_difference((first, of_first): (f64, Interval), (second, of_second): (f64, Interval)) -> Interval {
+    Interval {
+        low: first - second - (first - of_first.low).hypot(of_second.high - second),
+        high: first - second + (of_first.high - first).hypot(second - of_second.low),
+    }
+}
+
+/// The two-sided p-value for two sets having one rate, from the hits and the trials of each. It is twice the smaller tail
+/// of Fisher's exact test, or of the normal curve where hits and misses are both plentiful.
+pub fn p_of_equal_rates([first_hits, first_trials]: [u64; 2], [second_hits, second_trials]: [u64; 2]) -> f64 {
+    /// Above this variance the normal curve is close even far out in its tails.
+    const PLENTIFUL: f64 = 400.0;
+    let trials = first_trials + second_trials;
+    let hits = first_hits + second_hits;
+    if 2 * hits > trials {
+        return p_of_equal_rates(
+            [first_trials - first_hits, first_trials],
+            [second_trials - second_hits, second_trials],
+        );
+    }
+    if first_trials > second_trials {
+        return p_of_equal_rates([second_hits, second_trials], [first_hits, first_trials]);
+    }
+    if hits == 0 {
+        return 1.0;
+    }
+    let rate = hits as f64 / trials as f64;
+    let mean = rate * first_trials as f64;
+    let variance = mean * (1.0 - rate) * second_trials as f64 / (trials as f64 - 1.0);
+    if variance > PLENTIFUL {
+        let distance = ((first_hits as f64 - mean).abs() - 0.5).max(0.0) / variance.sqrt();
+        return statrs::function::erf::erfc(distance / std::f64::consts::SQRT_2);
+    }
+    let ways = statrs::function::factorial::ln_binomial;
+    let chance =
+        |count: u64| (ways(first_trials, count) + ways(second_trials, hits - count) - ways(trials, hits)).exp();
+    let counts: &mut dyn Iterator<Item = u64> = if (first_hits as f64) < mean {
+        &mut (0..=first_hits).rev()
+    } else {
+        &mut (first_hits..=hits.min(first_trials))
+    };
+    (2.0 * counts.map(chance).take_while(|&chance| chance > 1e-40).sum::<f64>()).min(1.0)
+}
+
 /// The rate at which there are at most `hits` with this chance.
 fn rate_at_which(hits: u64, trials: u64, chance: f64) -> f64 {
     if hits >= trials {
@@ -66,6 +112,20 @@ fn falling_tail(hits: u64, trials: u64, log_hit: f64, log_miss: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The values are twice the smaller tail of SciPy's hypergeometric distribution.
+    #[test]
+    fn p_values_of_equal_rates_are_fishers() {
+        for (first, second, expected, tolerance) in [
+            ([1, 10], [9, 12], 0.007008471404756233, 1e-9),
+            ([0, 50], [0, 50], 1.0, 0.0),
+            ([30, 1000], [5, 400], 0.0761993411562009, 1e-9),
+            ([990, 1000], [960, 1000], 1.900947494329907e-5, 1e-9),
+            ([50_500, 100_000], [49_800, 100_000], 0.0017717231384933422, 1e-3),
+        ] {
+            assert!((p_of_equal_rates(first, second) / expected - 1.0).abs() <= tolerance, "{first:?}");
+        }
+    }
 
     /// The values are quantiles of the beta distribution, from SciPy.
     #[test]

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pcgkit::{Legend, Result, Rng, Tile, TileGrid, bail};
-use pcgkit_metrics::platformer::is_marker;
+use pcgkit_metrics::games::platformer::is_marker;
 use rustc_hash::FxHashMap;
 
 pub const HIGHEST_ORDER: usize = 10;

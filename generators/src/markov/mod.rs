@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use pcgkit::{Generator, Input, InputSpec, Inputs, Params, Prepared, Result, Rng, Seeds, TileGrid, bail};
 use pcgkit_derive::Params;
-use pcgkit_metrics::platformer::columns_reached;
+use pcgkit_metrics::games::platformer::columns_reached;
 
 use self::chain::{Chain, HIGHEST_ORDER, Symbol};
 use crate::Platformer;

@@ -2,22 +2,27 @@
 
 use pcgkit::{Metric, MetricSpec, Result, Shared, TileGrid};
 
-use super::regions::Regions;
+use super::regions::with_sizes;
+use crate::walk::Movement;
 
 /// The metric `connectedness`.
-#[derive(Debug, Clone, Copy)]
-pub struct Connectedness;
+#[derive(Debug, Clone, Default)]
+pub struct Connectedness(Movement);
 
 impl Metric for Connectedness {
     type Input = TileGrid;
 
     fn spec(&self) -> MetricSpec {
-        MetricSpec::new("connectedness", "Share of open tiles in the largest 4-connected open region.")
-            .between(0.0, 1.0)
+        let definition = "Share of open tiles in the largest connected open region.";
+        Movement::declare(MetricSpec::new("connectedness", definition).between(0.0, 1.0))
     }
 
     fn measure(&self, grid: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
-        let sizes = &Regions::of(grid, shared).sizes;
-        Ok(crate::share(sizes.iter().copied().max().unwrap_or(0), sizes.iter().sum()))
+        let share_of_largest = |sizes: &[usize]| crate::share(*sizes.iter().max()?, sizes.iter().sum());
+        Ok(with_sizes(grid, &self.0, shared, share_of_largest))
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        self.0.set_option(name, value)
     }
 }

@@ -17,7 +17,7 @@ impl Metric for DeadEnds {
     }
 
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
-        Ok(Some(dead_ends(&grid.bits().clone().inverted()) as f64))
+        Ok(Some(grid.floors().map(|floor| dead_ends(&floor.bits().clone().inverted())).sum::<usize>() as f64))
     }
 }
 

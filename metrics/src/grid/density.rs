@@ -14,6 +14,6 @@ impl Metric for Density {
     }
 
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
-        Ok(crate::share(grid.bits().count_ones(), grid.bits().area()))
+        Ok(crate::share_on_all_floors(grid, |solid| [solid.count_ones(), solid.area()]))
     }
 }

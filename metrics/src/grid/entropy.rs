@@ -20,7 +20,12 @@ impl Metric for Entropy {
     }
 
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
-        let counts = pattern_counts(grid.bits());
+        let mut counts = [0; 16];
+        for floor in grid.floors() {
+            for (count, on_floor) in counts.iter_mut().zip(pattern_counts(floor.bits())) {
+                *count += on_floor;
+            }
+        }
         let total = counts.iter().sum::<usize>() as f64;
         if total == 0.0 {
             return Ok(None);

@@ -19,8 +19,7 @@ impl Metric for Jaggedness {
     }
 
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
-        let [turns, walls] = turns_and_walls(grid.bits());
-        Ok(crate::share(turns, walls))
+        Ok(crate::share_on_all_floors(grid, turns_and_walls))
     }
 }
 

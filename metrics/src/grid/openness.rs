@@ -17,8 +17,7 @@ impl Metric for Openness {
     }
 
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
-        let [clear, open] = clear_and_open(grid.bits());
-        Ok(crate::share(clear, open))
+        Ok(crate::share_on_all_floors(grid, clear_and_open))
     }
 }
 

@@ -51,7 +51,7 @@ fn explore(grid: &TileGrid, from: Place) -> Explored {
 }
 
 fn longest_path(grid: &TileGrid) -> Option<f64> {
-    LongestPath.measure(grid, &mut Shared::default()).unwrap()
+    LongestPath::default().measure(grid, &mut Shared::default()).unwrap()
 }
 
 fn plain(grid: &TileGrid) -> [Option<f64>; 9] {
@@ -98,11 +98,11 @@ fn fast(grid: &TileGrid) -> [Option<f64>; 9] {
     [
         Density.measure(grid, shared),
         Openness.measure(grid, shared),
-        Connectedness.measure(grid, shared),
-        RegionCount.measure(grid, shared),
+        Connectedness::default().measure(grid, shared),
+        RegionCount::default().measure(grid, shared),
         DeadEnds.measure(grid, shared),
         Jaggedness.measure(grid, shared),
-        LongestPath.measure(grid, shared),
+        LongestPath::default().measure(grid, shared),
         Symmetry.measure(grid, shared),
         Entropy.measure(grid, shared),
     ]
@@ -120,7 +120,8 @@ proptest! {
     ) {
         let mut rng = Rng::new(seed);
         let grid = TileGrid::from_fn(width, height, |_, _| rng.chance(density));
-        let walk = longest_walk(&grid);
+        let walk = longest_walk(&grid, &Default::default());
+        let walk: Vec<_> = walk.iter().map(|place| (place.x, place.y)).collect();
         prop_assert!(walk.len().checked_sub(1).map(|steps| steps as f64) == longest_path(&grid));
         prop_assert!(walk.windows(2).all(|step| open_neighbours(&grid, step[0]).any(|next| next == step[1])));
         for (index, (fast, plain)) in fast(&grid).into_iter().zip(plain(&grid)).enumerate() {
@@ -142,4 +143,18 @@ fn solid_rock_leaves_undefined_what_divides_by_open_tiles() {
 fn the_longest_path_of_a_ring_is_half_of_it() {
     let ring = TileGrid::from_fn(70, 9, |x, y| (1..69).contains(&x) && (1..8).contains(&y));
     assert_eq!(longest_path(&ring), Some(69.0 + 8.0));
+}
+
+#[test]
+fn counts_are_summed_over_the_floors_and_stairs_join_regions() {
+    let floors = vec![TileGrid::from_fn(3, 2, |x, y| x == 0 && y == 0), TileGrid::new(4, 1)];
+    let apart = TileGrid::from_floors(floors).unwrap();
+    let [density, openness, connectedness, regions, dead_ends, _, longest, ..] = fast(&apart).map(Option::unwrap);
+    assert_eq!(
+        [density, openness, connectedness, regions, dead_ends, longest],
+        [0.1, 6.0 / 9.0, 5.0 / 9.0, 2.0, 3.0, 3.0]
+    );
+    let stairs = pcgkit::Entity::new(pcgkit::Place::new(2, 0), &[]).leading_to(pcgkit::Place::new(0, 0).on_floor(1));
+    let [_, _, connectedness, regions, _, _, longest, ..] = fast(&apart.with_entities(vec![stairs]).unwrap());
+    assert_eq!([connectedness, regions, longest], [1.0, 1.0, 7.0].map(Some));
 }

@@ -6,31 +6,35 @@ use multiversion::multiversion;
 use pcgkit::grid::BitGrid;
 use pcgkit::{Metric, MetricSpec, Result, Shared, TileGrid};
 
+use crate::walk::{Movement, WalkRegions};
+
 /// The metric `regions`.
-#[derive(Debug, Clone, Copy)]
-pub struct RegionCount;
+#[derive(Debug, Clone, Default)]
+pub struct RegionCount(Movement);
 
 impl Metric for RegionCount {
     type Input = TileGrid;
 
     fn spec(&self) -> MetricSpec {
-        MetricSpec::new("regions", "Number of 4-connected open regions.").at_least(0.0)
+        Movement::declare(MetricSpec::new("regions", "Number of connected open regions.").at_least(0.0))
     }
 
     fn measure(&self, grid: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
-        Ok(Some(Regions::of(grid, shared).sizes.len() as f64))
+        Ok(Some(with_sizes(grid, &self.0, shared, <[usize]>::len) as f64))
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        self.0.set_option(name, value)
     }
 }
 
-/// Tells `visit` the column, row and region of every open tile, and returns the number of regions.
-pub fn for_each_open_tile(grid: &TileGrid, mut visit: impl FnMut(usize, usize, usize)) -> usize {
-    let regions = Regions::of(grid, &mut Shared::default());
-    for run in &regions.runs {
-        for x in run.start..run.end {
-            visit(x as usize, run.y as usize, run.region as usize);
-        }
+/// What `read` makes of the number of tiles in each region.
+pub(super) fn with_sizes<T>(grid: &TileGrid, movement: &Movement, shared: &mut Shared, read: fn(&[usize]) -> T) -> T {
+    if movement.is_plain_in(grid) {
+        read(&Regions::of(grid, shared).sizes)
+    } else {
+        read(&shared.get_or_compute(|_| WalkRegions::new(grid, movement)).sizes)
     }
-    regions.sizes.len()
 }
 
 /// Open tiles side by side, from column `start` up to but not including `end`.

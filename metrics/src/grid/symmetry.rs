@@ -20,8 +20,7 @@ impl Metric for Symmetry {
     }
 
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
-        let area = grid.bits().area();
-        Ok(crate::share(area - fewest_mismatches(grid.bits()), area))
+        Ok(crate::share_on_all_floors(grid, |solid| [solid.area() - fewest_mismatches(solid), solid.area()]))
     }
 }
 

@@ -1,5 +1,6 @@
 //! How much of a level has a tag.
 
+use pcgkit::grid::BitGrid;
 use pcgkit::{Legend, Metric, MetricSpec, Result, Shared, Subject, TileGrid, bail_about, suggest};
 
 /// The metrics `tag:NAME`.
@@ -9,6 +10,11 @@ pub struct TagShare {
 }
 
 impl TagShare {
+    /// The tag whose share it is.
+    pub fn tag(&self) -> &str {
+        &self.tag
+    }
+
     /// The metric of this name, if that is `tag:` and a tag.
     pub fn named(name: &str) -> Option<Self> {
         name.strip_prefix("tag:").filter(|tag| !tag.is_empty()).map(|tag| Self { tag: tag.into() })
@@ -23,19 +29,20 @@ impl Metric for TagShare {
         MetricSpec::new(format!("tag:{}", self.tag), definition).between(0.0, 1.0).on_request()
     }
 
-    /// A tag that the legend lacks is an error, since a slip of the keys would otherwise measure 0.
+    /// A tag that the legend lacks is an error in a level without entities, since a slip of the keys would measure 0.
     fn measure(&self, grid: &TileGrid, _: &mut Shared) -> Result<Option<f64>> {
         let tags = || grid.legend().iter().flat_map(|(_, tags)| tags).map(String::as_str).chain([Legend::SOLID]);
-        let Some(tag) = tags().find(|tag| tag.eq_ignore_ascii_case(&self.tag)) else {
-            let known: std::collections::BTreeSet<&str> = tags().collect();
-            bail_about!(
-                Subject::Metric(self.spec().name),
-                "the legend has no tag `{}`{}",
-                self.tag,
-                suggest::hint(&self.tag, known)
-            );
+        let tag = match tags().find(|tag| tag.eq_ignore_ascii_case(&self.tag)) {
+            Some(tag) => tag,
+            None if !grid.entities().is_empty() => &self.tag.to_lowercase(),
+            None => {
+                let known: std::collections::BTreeSet<&str> = tags().collect();
+                let hint = suggest::hint(&self.tag, known);
+                bail_about!(Subject::Metric(self.spec().name), "the legend has no tag `{}`{hint}", self.tag)
+            }
         };
-        Ok(crate::share(grid.bits_tagged(tag).count_ones(), grid.bits().area()))
+        let floors = grid.floors_tagged(tag);
+        Ok(crate::share(floors.iter().map(BitGrid::count_ones).sum(), floors.iter().map(BitGrid::area).sum()))
     }
 }
 

@@ -142,6 +142,7 @@ impl Metric for SyntaxMetric {
     }
 
     fn measure(&self, grid: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
+        crate::warn_of_upper_floors(grid, shared);
         (self.definition.measure)(&mut Level { grid, shared, settings: &self.settings })
     }
 

@@ -3,13 +3,19 @@
 use std::path::Path;
 
 use pcgkit_core::bail_about;
+use pcgkit_core::grid::is_telling;
+use rayon::prelude::*;
 
 use crate::commands::shared::report::samples::HEAD;
 use crate::io::delimited::Delimited;
 use crate::io::inputs::Role;
 use crate::io::{BaseFolder, Remarks, file_subject, limits};
 use crate::sample::Sampling;
-use crate::{Error, Registry, Result, Samples, Source, Survey, bail};
+use crate::{Error, Registry, Result, Samples, Source, Survey, bail, kinds};
+
+/// One level may lack some of the entities that others have.
+const EXAMPLES_FOR_TAGS: u64 = 50;
+const MOST_COUNTS: usize = 100;
 
 pub(super) struct StoredBaseline {
     pub samples: Samples,
@@ -39,7 +45,8 @@ pub(super) fn read(
     Ok(StoredBaseline { samples: survey.sample(1)?, warnings: source.warnings() })
 }
 
-/// The metrics that a new baseline of `source` holds if none is named: those of the old one, or else the defaults.
+/// The metrics that a new baseline of `source` holds if none is named: those of the old one, or else the defaults
+/// and the count of each tag.
 pub(super) fn metrics_to_bless(path: &Path, base: &BaseFolder, source: &Source) -> Result<Vec<String>> {
     if base.is_dir(path) {
         bail_about!(file_subject(path), "`{}` is a folder; a baseline is a CSV file", path.display());
@@ -56,7 +63,28 @@ pub(super) fn metrics_to_bless(path: &Path, base: &BaseFolder, source: &Source) 
         kept.extend(old.samples.metrics().iter().map(|spec| spec.name.clone()));
         kept.retain(|name| source.needs_program_for(name) || Survey::new(source, &[name]).is_ok());
     }
-    Ok(if kept.is_empty() { source.default_metrics() } else { kept })
+    if kept.is_empty() {
+        kept = source.default_metrics();
+        let counts: Vec<String> = counts_of_tags(source).filter(|name| !kept.contains(name)).collect();
+        kept.extend(counts);
+    }
+    Ok(kept)
+}
+
+/// A metric for each tag that says more than solid or open, so that a change to keys or enemies is seen.
+fn counts_of_tags(source: &Source) -> impl Iterator<Item = String> {
+    let metrics = source.metric_set().filter(|metrics| metrics.missing_legend.is_none());
+    let mut tags = metrics.map(|metrics| metrics.tags.get()).unwrap_or_default();
+    if let Source::Generator(generator) = source
+        && tags.has_entities
+    {
+        let examples: Vec<_> =
+            (0..EXAMPLES_FOR_TAGS).into_par_iter().filter_map(|replicate| generator.example(replicate)).collect();
+        tags.add_levels(examples.iter().filter_map(|example| kinds::downcast(&**example)));
+    }
+    let countable = tags.all().into_iter().filter(|tag| is_telling(tag) && !tag.contains(','));
+    let names: Vec<String> = countable.take(MOST_COUNTS).map(|tag| format!("count:{tag}")).collect();
+    names.into_iter().filter(|name| Survey::new(source, &[name]).is_ok())
 }
 
 /// Any table can be compared with, but only one that is laid out as `--bless` writes it may be replaced.
@@ -84,8 +112,8 @@ fn columns_of(path: &Path, base: &BaseFolder) -> Result<Vec<String>> {
 
 /// Refuses a column of a baseline that would start a program, unless it is among the metrics that the user has `named`.
 pub(super) fn refuse_program(path: &Path, column: &str, source: &Source, named: &[&str]) -> Result<()> {
-    let program = |metric: &str| metric.split('.').next().unwrap_or_default().to_owned();
-    if source.needs_program_for(column) && named.iter().all(|metric| program(metric) != program(column)) {
+    let allowed: Vec<String> = named.iter().flat_map(|metric| source.programs_for(metric)).collect();
+    if source.programs_for(column).any(|program| !allowed.contains(&program)) {
         bail_about!(
             file_subject(path),
             "the column `{column}` of `{}` would start a program of pcgkit.toml, which only you may ask for; \

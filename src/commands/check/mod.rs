@@ -6,6 +6,7 @@ mod figure;
 mod outcome;
 mod prepared;
 mod report;
+mod undecided;
 
 use std::path::PathBuf;
 

@@ -1,14 +1,17 @@
 //! Holding a source to rules. A statistic that has no value fails its rule: a check must never pass by default.
 
 use pcgkit_core::words;
+use pcgkit_metrics::games::Question;
 use pcgkit_stats::binomial;
 use pcgkit_stats::summary::{self, Summary, defined};
 use serde::Serialize;
 
 use super::drift::{Drift, MetricChange};
+use super::undecided::PLAYABLE;
 use crate::commands::plagiarism::method::{PartSize, Plagiarism};
-use crate::commands::shared::expression::{Aggregate, Condition, CurveMeasure, Name, Rule, Statistic, Verdict};
+use crate::commands::shared::expression::{Aggregate, Condition, CurveMeasure, Rule, Statistic, Verdict};
 use crate::commands::smoothness::method::Curve;
+use crate::expression::Name;
 use crate::sample::Magnitude;
 use crate::{Result, Samples, Status};
 
@@ -46,6 +49,20 @@ impl Outcome {
         let shown = shown.unwrap_or_else(|| words::short(number));
         let replay = if passed { None } else { replay };
         Self { check: String::new(), rule: rule.text.clone(), observed, passed, detail, replay, drift: None, shown }
+    }
+
+    /// If it has failed, with the sample that is to blame, and the game's reason if the rule is on a verdict.
+    fn blaming(mut self, rule: &Rule, samples: &Samples, culprit: Option<usize>) -> Self {
+        let Some(row) = culprit.filter(|_| !self.passed) else { return self };
+        self.replay = samples.replay_command(row);
+        if rule.metrics().iter().any(|name| Question::named(&name.text).is_some())
+            && let Some(reason) = samples.reason(row)
+        {
+            let level =
+                samples.seed(row).map_or_else(|| format!("`{}`", samples.id(row)), |seed| format!("seed {seed}"));
+            self.detail += &format!("; in {level}, {reason}");
+        }
+        self
     }
 
     fn never_defined(rule: &Rule, metric: &str) -> Self {
@@ -90,7 +107,10 @@ impl Outcome {
         {
             detail += &format!("; at `{}`", samples.id(row));
         }
-        Ok(Self::new(rule, defined(observed), detail, culprit.and_then(|row| samples.replay_command(row))))
+        // A mean of verdicts that is too low is the fault of the levels that are lost.
+        let is_about_losses = metric.text == PLAYABLE && aggregate == Aggregate::Mean && rule.is_met_by(1.0);
+        let culprit = if is_about_losses { column.iter().position(|&value| value == 0.0) } else { culprit };
+        Ok(Self::new(rule, defined(observed), detail, None).blaming(rule, samples, culprit))
     }
 
     fn of_condition(rule: &Rule, condition: &Condition, samples: &Samples) -> Result<Self> {
@@ -107,7 +127,7 @@ impl Outcome {
     }
 
     /// The share of hits among the rows that can be judged.
-    fn of_rate(rule: &Rule, samples: &Samples, is_hit: impl Fn(usize) -> Option<bool>) -> Self {
+    pub fn of_rate(rule: &Rule, samples: &Samples, is_hit: impl Fn(usize) -> Option<bool>) -> Self {
         let verdicts: Vec<Option<bool>> = (0..samples.len()).map(is_hit).collect();
         let judged = verdicts.iter().flatten().count();
         let hits = verdicts.iter().flatten().filter(|&&hit| hit).count();
@@ -126,7 +146,7 @@ impl Outcome {
         } else {
             None
         };
-        Self::new(rule, Some(rate), detail, culprit.and_then(|row| samples.replay_command(row)))
+        Self::new(rule, Some(rate), detail, None).blaming(rule, samples, culprit)
     }
 
     pub fn of_curve(rule: &Rule, measure: CurveMeasure, curve: &Curve) -> Self {

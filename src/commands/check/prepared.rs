@@ -9,6 +9,7 @@ use super::baseline::{self, StoredBaseline};
 use super::drift::{DriftOptions, watched_drift};
 use super::outcome::Outcome;
 use super::report::Findings;
+use super::undecided::{self, Searched};
 use crate::commands::plagiarism::method::{PlagiarismOptions, plagiarism_with};
 use crate::commands::shared::defaults;
 use crate::commands::shared::expression::{CurveMeasure, Rule, Statistic};
@@ -31,7 +32,7 @@ pub(super) struct Check {
 
 /// What a rule is judged on.
 enum Needs {
-    Samples,
+    Samples(Vec<Searched>),
     Sweep { measure: CurveMeasure, sampler: Box<Sampler>, options: SmoothnessOptions },
     Levels { source: Box<Source>, reference: Box<Source>, options: PlagiarismOptions, sampling: Sampling },
 }
@@ -45,6 +46,9 @@ impl Check {
     pub fn new(options: &Options, name: Option<String>, context: &mut Context) -> Result<Self> {
         let parsed_rules = options.require.iter().map(|text| text.parse()).collect::<Result<Vec<Rule>>>()?;
         let source = context.source(options.source_text(), &options.measure.sources)?;
+        let is_metric = |name: &str| source.has_metric(name);
+        let parsed_rules =
+            parsed_rules.into_iter().map(|rule| rule.resolved(&is_metric)).collect::<Result<Vec<Rule>>>()?;
         let baseline = options.read_baseline(&source, &parsed_rules, context.base())?;
         let mut rules = Vec::new();
         for rule in parsed_rules {
@@ -54,12 +58,15 @@ impl Check {
 
         let samples = options.samples.unwrap_or(defaults::SAMPLES);
         let mut survey = None;
-        if baseline.is_some() || rules.iter().any(|(_, needs)| matches!(needs, Needs::Samples)) {
+        if baseline.is_some() || rules.iter().any(|(_, needs)| matches!(needs, Needs::Samples(_))) {
             let in_rules = rules.iter().flat_map(|(rule, _)| rule.metrics());
-            let metrics = match &baseline {
+            let mut metrics = match &baseline {
                 Some(baseline) => baseline.metrics(),
                 None => options.measure.metric.clone(),
             };
+            if rules.iter().any(|(_, needs)| matches!(needs, Needs::Samples(searched) if !searched.is_empty())) {
+                metrics.push(undecided::PLAYABLE.into());
+            }
             let needed = context.survey_for_expressions(&source, in_rules, &metrics, &options.measure)?;
             needed.check_size(samples)?;
             needed.announce(samples);
@@ -122,7 +129,9 @@ impl Check {
 
 fn judge(rule: &Rule, needs: &Needs, samples: Option<&Samples>, warnings: &mut Vec<String>) -> Result<Outcome> {
     match needs {
-        Needs::Samples => Outcome::of_samples(rule, samples.expect("a check whose rule needs samples has a survey")),
+        Needs::Samples(searched) => {
+            undecided::judge(rule, searched, samples.expect("a check whose rule needs samples has a survey"))
+        }
         Needs::Sweep { measure, sampler, options } => {
             let found = smoothness(sampler, options)?;
             warnings.extend(found.warnings);
@@ -193,6 +202,7 @@ impl Options {
             Statistic::Curve { measure, param, range, metric } => {
                 let generator = source.clone().into_generator().map_err(|error| param.error(error))?;
                 let mut sampler = Sampler::new(&generator, &[&metric.text]).map_err(|error| metric.error(error))?;
+                context.note_lack_of_game(source, &sampler.metrics(), false);
                 sampler.sampling =
                     context.sampling(&self.measure.sources, self.measure.undefined).of_source(sampler.source().name());
                 let mut options = SmoothnessOptions { params: vec![range.clone()], ..Default::default() };
@@ -218,7 +228,7 @@ impl Options {
                     sampling: context.sampling(&self.measure.sources, None),
                 })
             }
-            _ => Ok(Needs::Samples),
+            _ => Ok(Needs::Samples(undecided::searched_in(rule, source))),
         }
     }
 }

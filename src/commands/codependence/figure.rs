@@ -182,6 +182,7 @@ pub(crate) fn samples(pair: &ParamPair, sampler: &Sampler) -> Figure {
         &format!("captions are {}, {}", pair.param_a, pair.param_b),
     );
     figure.pictures(columns.len(), pictures);
+    figure.key_to_tiles();
     figure
 }
 

@@ -11,6 +11,8 @@ use crate::sample::Tally;
 use crate::{Result, Samples};
 
 pub(crate) const MOST_PICTURES: usize = 64;
+/// With more samples, the verdicts are left to the figure and the JSON.
+const MOST_REASONS: usize = 5;
 pub(crate) const LEGEND_FILE: &str = "generate-legend.json";
 
 /// With `by_seed`, a sample's id is its seed.
@@ -19,7 +21,8 @@ pub(crate) fn report(samples: Samples, content: Vec<KeptContent>, by_seed: bool)
         Some(seed) if by_seed => seed.to_string(),
         _ => samples.id(row),
     };
-    let legend = legend::to_save(content.iter().filter_map(|content| content.legend.as_deref()));
+    let game = samples.metric_set().and_then(|metrics| metrics.rules.game).map(|game| game.name());
+    let legend = legend::to_save(content.iter().filter_map(|content| content.legend.as_deref()), game);
     let mut files = Vec::new();
     let mut pictures = Vec::new();
     for (row, mut one) in content.into_iter().enumerate() {
@@ -29,9 +32,15 @@ pub(crate) fn report(samples: Samples, content: Vec<KeptContent>, by_seed: bool)
         }
     }
 
+    let reason = |row: usize| pictures.get(row)?.as_ref()?.annotations()?.reason.clone();
     let listed = files.iter().enumerate().map(|(row, file)| {
         let name = file.as_ref().map(|(name, _)| name);
-        serde_json::json!({ "id": id(row), "seed": samples.seed(row), "status": samples.status(row), "file": name })
+        let mut output =
+            serde_json::json!({ "id": id(row), "seed": samples.seed(row), "status": samples.status(row), "file": name });
+        if let Some(reason) = reason(row) {
+            output["reason"] = reason.into();
+        }
+        output
     });
     let listed: Vec<_> = listed.collect();
     let result = serde_json::json!({ "source": samples.name(), "samples": samples.len(), "outputs": listed });
@@ -49,6 +58,11 @@ pub(crate) fn report(samples: Samples, content: Vec<KeptContent>, by_seed: bool)
         && text.lines().all(|line| line.chars().count() <= 250)
     {
         report.say(text.lines().map(|line| format!("  {line}\n")).collect::<String>());
+    }
+    if samples.len() <= MOST_REASONS {
+        for (row, reason) in (0..samples.len()).filter_map(|row| Some((row, reason(row)?))) {
+            report.say(format!("Seed {}: {reason}.", samples.seed(row).unwrap_or_default()));
+        }
     }
     if let Some(legend) = legend {
         report.add_file(LEGEND_FILE, legend);

@@ -8,6 +8,7 @@ use std::time::Duration;
 use pcgkit_core::{Seeds, bail_option, words};
 use pcgkit_stats::binomial;
 use pcgkit_stats::summary::defined;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::commands::shared::check_range;
@@ -132,6 +133,9 @@ pub struct Hit {
     pub metrics: Vec<(String, Option<f64>)>,
     /// The command that makes it again.
     pub replay: Option<String>,
+    /// Why its level is won or lost, if its source has a game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     #[serde(skip)]
     found_in: (Samples, usize),
 }
@@ -147,8 +151,14 @@ impl Hit {
             params: samples.params(row),
             metrics: metrics.map(|(spec, column)| (spec.name.clone(), defined(column[row]))).collect(),
             replay: samples.replay_command(row),
+            reason: None,
             found_in: (samples.origin_only(), row),
         }
+    }
+
+    fn explained(self) -> Self {
+        let (samples, row) = &self.found_in;
+        Self { reason: samples.reason(*row), ..self }
     }
 
     /// How its content looks, made again from its seed if need be.
@@ -318,7 +328,7 @@ impl HitTally {
             n_undefined: self.undecided,
             n_retried: 0,
             stopped_early,
-            worst: self.worst.into_iter().map(|(_, hit)| hit).collect(),
+            worst: self.worst.into_par_iter().map(|(_, hit)| hit.explained()).collect(),
             failures: self.failures,
             warnings,
         })

@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   pcgkit hunt cave --where 'connectedness < 0.5' --samples 200000
   pcgkit hunt cave --where 'density > 0.9 or undefined(connectedness)' --param isc=0.3..0.4
+  pcgkit hunt dungeon:decoys=0.1 --where 'playable == 0 or softlock == 1'
   pcgkit hunt 'exec:node gen.js' --where failed --samples 1e6 --stop-after 1
 
 Errors, crashes and time-outs are always hits. The exit status is 0 with hits too; `check` is the one that fails.";
@@ -28,7 +29,7 @@ pub(crate) struct Options {
     /// A generator with any settings, a corpus or a table
     #[arg(default_value = defaults::SOURCE)]
     source: String,
-    /// What makes a hit: comparisons of metrics, undefined(METRIC) or failed, joined by and, or and not
+    /// What makes a hit: comparisons of metrics or of arithmetic on them, undefined(METRIC) or failed, joined by and, or and not
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     condition: String,
     #[command(flatten)]
@@ -52,6 +53,7 @@ impl CommandOptions for Options {
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let condition: Condition = self.condition.parse()?;
         let source = context.source(&self.source, &self.measure.sources)?;
+        let condition = condition.resolved(&|name| source.has_metric(name))?;
         let survey =
             context.survey_for_expressions(&source, condition.metrics(), &self.measure.metric, &self.measure)?;
         let RandomArgs { randomize, param: params } = self.random;

@@ -23,6 +23,7 @@ pub(super) fn report(survey: &Survey, options: &HuntOptions) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     summarise(&mut report, &found);
 
+    let in_table = samples::metrics_in_table(&last);
     let Table { columns, fill, .. } = samples::table(last.into());
     let generated = match survey.sampler() {
         Some(sampler) => Some((sampler.source().clone(), options.plan(sampler, 0..found.samples)?)),
@@ -35,7 +36,7 @@ pub(super) fn report(survey: &Survey, options: &HuntOptions) -> Result<Report> {
         let metrics = &row[2..];
         let Some((source, plan)) = &generated else { return fill(place, cells) };
         samples::push_request(source, plan, place, Status::from_code(status_code), cells);
-        cells.extend(metrics.iter().copied().map(Cell::Number));
+        cells.extend(in_table.iter().map(|&metric| Cell::Number(metrics[metric])));
     });
     report.add_table("", table);
     report.add_figure("", move || figure::draw(&found));
@@ -49,6 +50,11 @@ fn summarise(report: &mut Report, found: &Hunt) {
         columns.push(if first.replay.is_some() { "the worst, to see again" } else { "the worst" });
         let row = |hit: &Hit| hit.metrics.iter().map(|&(_, value)| shown(value)).chain([way_back(hit)]).collect();
         report.show(&columns, found.worst.iter().take(SHOWN).map(row));
+    }
+    for hit in found.worst.iter().take(SHOWN) {
+        if let Some(reason) = &hit.reason {
+            report.say(format!("  {}: {reason}", figure::name_of(hit)));
+        }
     }
     for hit in found.failures.iter().take(SHOWN) {
         let cause = hit.message.as_deref().and_then(|message| message.lines().next()).unwrap_or_default();

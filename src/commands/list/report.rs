@@ -1,6 +1,7 @@
 //! The report of `list`: what can be asked for.
 
 use pcgkit_core::words;
+use pcgkit_metrics::games::{self, Game};
 use serde_json::{Value as Json, json};
 
 use crate::report::Report;
@@ -34,6 +35,12 @@ pub(crate) fn everything(registry: &Registry) -> Result<Report> {
         &["metric", "range", "definition"],
         metrics.iter().map(|spec| vec![spec.name.clone(), bounds(spec), spec.definition.clone()]),
     );
+    report.result["games"] = games::ALL.iter().map(|game| game.name()).collect();
+    let of_game = |game: &&dyn Game| {
+        let questions: Vec<&str> = game.questions().iter().map(|question| question.name()).collect();
+        vec![game.name().into(), questions.join(", ")]
+    };
+    report.show(&["--game", "its metrics"], games::ALL.iter().map(of_game));
     for sentence in kinds::ALL.iter().filter_map(|kind| kind.about_unlisted_metrics()) {
         report.say(sentence);
     }
@@ -50,6 +57,9 @@ pub(crate) fn one(source: &Source) -> Result<Report> {
         Source::Generator(generator) => describe_generator(&mut report, generator),
         Source::Corpus(corpus) => describe_corpus(&mut report, corpus),
         Source::Table(table) => describe_table(&mut report, table),
+    }
+    if let Some(game) = source.metric_set().and_then(|metrics| metrics.rules.game) {
+        report.result["game"] = game.name().into();
     }
     let rows = metrics.iter().map(|spec| {
         let default = if defaults.contains(&spec.name) { "yes" } else { "no" };

@@ -8,6 +8,7 @@ use crate::sample::{Magnitude, Tally};
 use crate::{Interval, Result, Samples, Status};
 
 const LISTED_FAILURES: usize = 20;
+const LISTED_LOSSES: usize = 12;
 
 /// The result of [`overview`].
 #[derive(Debug, Clone, Serialize)]
@@ -23,6 +24,9 @@ pub struct Overview {
     pub metrics: Vec<MetricOverview>,
     /// The first twenty failures.
     pub failures: Vec<FailedSample>,
+    /// The first twelve levels that cannot be won, if a game was asked whether they can.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lost: Vec<LostLevel>,
     /// What the reader should know.
     #[serde(skip)]
     pub warnings: Vec<String>,
@@ -62,6 +66,18 @@ pub struct FailedSample {
     pub status: Status,
     /// Why.
     pub message: String,
+}
+
+/// A level that cannot be won.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct LostLevel {
+    /// Its id.
+    pub id: String,
+    /// Its seed, if it has one.
+    pub seed: Option<u32>,
+    /// What keeps the player from winning.
+    pub reason: String,
 }
 
 /// Summarises each metric, and counts what is undefined or failed. It is an error if every sample failed.
@@ -104,6 +120,15 @@ pub fn overview(samples: &Samples) -> Result<Overview> {
         n_failed: tally.failed,
         metrics,
         failures: failures.collect(),
+        lost: lost_levels(samples),
         warnings,
     })
+}
+
+fn lost_levels(samples: &Samples) -> Vec<LostLevel> {
+    let playable = samples.column("playable").unwrap_or_default();
+    let rows: Vec<usize> = (0..playable.len()).filter(|&row| playable[row] == 0.0).take(LISTED_LOSSES).collect();
+    let explained =
+        |row| Some(LostLevel { id: samples.id(row), seed: samples.seed(row), reason: samples.reason(row)? });
+    rows.into_par_iter().filter_map(explained).collect()
 }

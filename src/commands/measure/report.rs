@@ -12,14 +12,28 @@ use crate::{Result, Samples};
 
 /// The most metrics that the terminal shows.
 const MOST_ROWS: usize = 60;
+const MOST_LOSSES: usize = 3;
 
 pub(super) fn report(found: Overview, samples: Samples) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
     summarise(&mut report, &found);
+    tell_of_losses(&mut report, &found, &samples);
     let samples = Arc::new(samples);
     report.add_table("", samples::table(samples.clone()));
     report.add_figure("", move || figure::draw(&found, &samples));
     Ok(report)
+}
+
+fn tell_of_losses(report: &mut Report, found: &Overview, samples: &Samples) {
+    if found.lost.is_empty() {
+        return;
+    }
+    let lost = samples.column("playable").unwrap_or_default().iter().filter(|&&playable| playable == 0.0).count();
+    report.say(format!("{} cannot be won; `hunt --where 'playable == 0'` draws why.", words::count(lost, "level")));
+    for level in found.lost.iter().take(MOST_LOSSES) {
+        let name = level.seed.map_or_else(|| level.id.clone(), |seed| format!("seed {seed}"));
+        report.say(format!("  {name}: {}", level.reason));
+    }
 }
 
 fn summarise(report: &mut Report, found: &Overview) {

@@ -5,8 +5,8 @@ use pcgkit_plot::{Axis, Figure, Path, Plot, Point, Rect, Stroke, Swatch, theme};
 
 use super::method::{Match, MatchSide, Plagiarism};
 use super::report::remarks;
-use crate::Artifact;
 use crate::commands::shared::report::level_pair;
+use crate::{Artifact, TileGrid};
 
 const MARK: Stroke = Stroke::new(theme::BLUE, 1.8);
 const CANDIDATES: Stroke = theme::line(theme::BLUE);
@@ -110,7 +110,8 @@ fn pair(figure: &mut Figure, title: &str, found: &Match, candidate_source: &str,
 
 /// Pales all of the level at `place` but its copied part of so many tiles, and returns where that part lies.
 fn fade_around_part(figure: &mut Figure, place: Rect, side: &MatchSide, width: usize, height: usize) -> Rect {
-    let tile = place.width / side.grid.width() as f64;
+    // Floors lie side by side, so only the height of the picture is the same as that of the tallest.
+    let tile = place.height / side.grid.floors().map(TileGrid::height).max().unwrap_or(1) as f64;
     let [x, y, width, height] = [side.x.unwrap_or(0), side.y.unwrap_or(0), width, height].map(|n| n as f64 * tile);
     let part = Rect::new(place.x + x, place.y + y, width, height);
     let pieces = [Path::from(place).pieces, Path::from(part).pieces].concat();

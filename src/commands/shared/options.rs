@@ -32,7 +32,7 @@ pub(crate) struct SourceArgs {
     // Every command takes it, so that one set of options serves all. Those that measure show it.
     #[arg(long, value_name = "NAME=VALUE", help_heading = "Metrics", hide = true)]
     pub metric_option: Vec<String>,
-    /// What the tiles of levels mean: binary, vglc-smb, mario-ai, lode-runner, zelda or a JSON file
+    /// What the tiles of levels mean: binary, vglc-smb, mario-ai, lode-runner, zelda, sokoban or a JSON file
     /// [default: a legend beside the levels or one folder above]
     #[arg(long, value_name = "NAME|FILE")]
     pub legend: Option<String>,
@@ -42,6 +42,13 @@ pub(crate) struct SourceArgs {
     /// How long an external program may take over one sample [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = parse_timeout)]
     pub timeout: Option<Duration>,
+    /// The game by which levels are judged and drawn: dungeon, sokoban, lode-runner, mario or platformer
+    /// [default: the one that the source or its legend names]
+    #[arg(long, value_name = "NAME")]
+    pub game: Option<String>,
+    /// Add a metric that is arithmetic on others, as in 'spare=count:key - count:lock'
+    #[arg(long, value_name = "NAME=FORMULA", help_heading = "Metrics", hide = true)]
+    pub define: Vec<String>,
 }
 
 impl SourceArgs {
@@ -58,7 +65,16 @@ impl SourceArgs {
             };
             metric_options.push((name.trim().to_owned(), value.to_owned()));
         }
+        let mut define = Vec::new();
+        for text in &self.define {
+            let Some((name, formula)) = text.split_once('=') else {
+                bail_option!("define", "--define: expected NAME=FORMULA, found `{text}`");
+            };
+            define.push((name.trim().to_owned(), formula.to_owned()));
+        }
         Ok(SourceOptions {
+            define,
+            game: self.game.clone(),
             set,
             metric_options,
             legend: self.legend.clone(),
@@ -81,7 +97,7 @@ pub(crate) fn parse_set(lists: &[String]) -> Result<Vec<Setting>> {
 /// What is measured, and of what. Flatten it last, since it starts a new heading in the help.
 #[derive(clap::Args, FromArguments, Clone)]
 #[command(next_help_heading = "Metrics", about = None, long_about = None)]
-#[command(mut_arg("metric_option", |arg| arg.hide(false)))]
+#[command(mut_arg("metric_option", |arg| arg.hide(false)), mut_arg("define", |arg| arg.hide(false)))]
 pub(crate) struct MeasureArgs {
     /// Metrics to measure; repeat it, or separate them by commas [default: the source's default set]
     #[arg(long, value_name = "NAME", value_delimiter = ',')]

@@ -24,6 +24,7 @@ pub(crate) fn draw(found: &Smoothed, sampler: &Sampler) -> Figure {
     slider_panel(&mut figure, cells[1], found, y);
     picture_row(&mut figure, "Raw", found, sampler, |position| Some(found.swept.spec.at(position)));
     picture_row(&mut figure, "Smoothed", found, sampler, |position| found.value_at(position));
+    figure.key_to_tiles();
     figure
 }
 

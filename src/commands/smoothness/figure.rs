@@ -49,6 +49,7 @@ pub(crate) fn draw(found: &Smoothness, sampler: &Sampler, style: Style) -> Figur
         }
         strip(&mut figure, left, right, curves[0], sampler);
     }
+    figure.key_to_tiles();
     figure
 }
 

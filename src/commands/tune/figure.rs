@@ -40,6 +40,7 @@ pub(crate) fn draw(found: &Tuned, sampler: &Sampler) -> Figure {
             figure.pictures(if example.width() > 3 * example.height() { 2 } else { PICTURES as usize }, pictures);
         }
     }
+    figure.key_to_tiles();
     figure
 }
 

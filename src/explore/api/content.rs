@@ -1,18 +1,46 @@
 //! Samples as the page shows them.
 
 use base64::Engine;
+use pcgkit_core::annotations::Annotations;
+use pcgkit_plot::{Figure, Rect};
 use serde_json::{Map, Value as Json, json};
 
 use crate::explore::call::Call;
 use crate::source::Product;
 use crate::{Corpus, Picture, Result, Samples, Source, Survey, bail};
 
+/// The pixels along a picture that has more on it than its tiles.
+const LEAST_ANNOTATED: usize = 480;
+const PIXELS_PER_TILE: usize = 12;
+
 pub(super) fn data_url(kind: &str, bytes: &[u8]) -> String {
     format!("data:{kind};base64,{}", base64::engine::general_purpose::STANDARD.encode(bytes))
 }
 
 pub(super) fn picture_url(picture: Picture, side: usize) -> Option<String> {
-    Some(data_url("image/png", &pcgkit_plot::picture_png(&picture.shrunk_to(side)).ok()?))
+    let png = if picture.annotations().is_none_or(Annotations::are_only_a_key) {
+        pcgkit_plot::picture_png(&picture.shrunk_to(side))
+    } else {
+        // A long level scrolls, and so needs more pixels than fit.
+        let side = side.max(LEAST_ANNOTATED).max(picture.width().min(side / 4) * PIXELS_PER_TILE);
+        Figure::of_picture(picture, side).png()
+    };
+    Some(data_url("image/png", &png.ok()?))
+}
+
+/// The key to some pictures, as a picture and as words, if they need one.
+pub(super) fn key_to<'a>(pictures: impl IntoIterator<Item = &'a Picture>, width: f64) -> Option<Json> {
+    let mut all = Figure::new(1.0, 1.0);
+    for picture in pictures {
+        all.image(picture.clone(), Rect::new(0.0, 0.0, 200.0, 200.0));
+    }
+    let (key, words) = all.key_alone(width)?;
+    Some(json!({ "url": data_url("image/png", &key.png().ok()?), "words": words, "width": width }))
+}
+
+/// Why the level in a picture is won or lost, if it has a game.
+pub(super) fn reason_in(picture: Option<&Picture>) -> Option<String> {
+    picture?.annotations()?.reason.clone()
 }
 
 /// A row's identity, fate, parameters and metrics, with its picture.
@@ -45,9 +73,7 @@ pub(super) fn levels(
     let mut part: Corpus = corpus.clone();
     part.ids = corpus.ids[rows].into();
     part.contents = contents.into();
-    let offered = source.metrics();
-    let metrics: Vec<&str> =
-        metrics.iter().copied().filter(|name| offered.iter().any(|spec| spec.name == *name)).collect();
+    let metrics: Vec<&str> = metrics.iter().copied().filter(|name| source.has_metric(name)).collect();
     let samples = Survey::with_sampling(&Source::Corpus(part), &metrics, call.sampling())?.sample(1)?;
     Ok((samples, contents.iter().map(|grid| Product::of(grid.clone())).collect()))
 }

@@ -4,12 +4,12 @@ use pcgkit_core::Seeds;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::content::{card, data_url, levels, picture_url};
+use super::content::{card, data_url, key_to, levels, picture_url, reason_in};
 use super::overlay::{self, Drawn, Overlay};
 use crate::commands::{generate, measure};
 use crate::explore::call::{Call, Settings, with_settings};
 use crate::sample::Plan;
-use crate::{Artifact, Result, Sampler, Source, bail, kinds};
+use crate::{Artifact, Picture, Result, Sampler, Source, bail, kinds};
 
 const LARGE: usize = 1600;
 /// A larger export is left to `generate`.
@@ -61,14 +61,20 @@ pub(super) fn level(call: &Call, request: LevelRequest) -> Result<Json> {
     };
 
     let artifact = product.as_ref().and_then(|product| product.artifact.as_deref());
-    let drawn = match artifact {
-        Some(artifact) if !overlays.is_empty() => overlay::draw(artifact, &overlays),
+    let drawn = match artifact.zip(samples.metric_set()) {
+        Some((artifact, metrics)) if !overlays.is_empty() => overlay::draw(artifact, &overlays, &metrics.rules),
         _ => Drawn::default(),
     };
-    let picture = drawn.picture.or_else(|| product.as_ref()?.picture());
+    let picture = drawn.picture.or_else(|| samples.metric_set()?.picture(product.as_ref()?));
+    // Several floors lie side by side.
+    let size_drawn = picture.as_ref().and_then(|picture| Some(picture.annotations()?.size.to_vec()));
+    let mut sample = card(&samples, 0, picture.clone().and_then(|picture| picture_url(picture, LARGE)));
+    sample["reason"] = reason_in(picture.as_ref()).into();
     Ok(json!({
-        "sample": card(&samples, 0, picture.and_then(|picture| picture_url(picture, LARGE))),
-        "size": artifact.and_then(|artifact| kinds::of(artifact).size(artifact)),
+        "sample": sample,
+        "annotated": picture.as_ref().and_then(Picture::annotations).is_some_and(|drawn| !drawn.are_only_a_key()),
+        "key": key_to(&picture, 240.0),
+        "size": size_drawn.or_else(|| kinds::of(artifact?).size(artifact?)),
         "marks": drawn.marks,
         "export": artifact.and_then(download),
         "command": arguments.command_line(),

@@ -1,12 +1,15 @@
 //! What can be drawn over a tile grid.
 
+use pcgkit_core::grid::Drawing;
 use pcgkit_core::words::{count, short};
-use pcgkit_metrics::{grid, platformer};
+use pcgkit_metrics::games::{self, Rules, platformer};
+use pcgkit_metrics::grid;
+use pcgkit_metrics::walk::WalkRegions;
 use pcgkit_plot::theme;
 use serde::{Deserialize, Serialize};
 
 use crate::commands::syntax::method::{LineMap, SyntaxLevel, SyntaxOptions, syntax};
-use crate::{Artifact, Corpus, Picture, Registry, Result, Source, TileGrid};
+use crate::{Artifact, Corpus, Picture, Place, Registry, Result, Source, TileGrid};
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -36,19 +39,26 @@ pub(super) struct Marks {
     notes: Vec<String>,
 }
 
-pub(super) fn draw(content: &dyn Artifact, overlays: &[Overlay]) -> Drawn {
+pub(super) fn draw(content: &dyn Artifact, overlays: &[Overlay], rules: &Rules) -> Drawn {
     let Some(grid) = crate::kinds::downcast::<TileGrid>(content) else { return Drawn::default() };
-    let mut drawn = Drawn { picture: grid.picture(), marks: Marks::default() };
+    // An overlay that colours tiles would hide a verdict's shades, and leave its key wrong.
+    let colours_tiles = overlays.contains(&Overlay::Regions) || overlays.contains(&Overlay::Visibility);
+    let picture = if colours_tiles { grid.picture() } else { Some(games::picture(grid, rules, &[], &[])) };
+    let mut drawn = Drawn { picture, marks: Marks::default() };
     if overlays.contains(&Overlay::Regions) {
-        drawn.regions(grid);
+        drawn.regions(grid, rules);
     }
     if overlays.contains(&Overlay::Path) {
-        drawn.path(grid);
+        drawn.path(grid, rules);
     }
     let vga = overlays.contains(&Overlay::Visibility) || overlays.contains(&Overlay::Spawn);
     let lines = overlays.contains(&Overlay::Axial);
     if vga || lines {
         match analyse(grid, vga, lines) {
+            Ok(level) if grid.floor_count() > 1 => {
+                drawn.syntax(&level, overlays);
+                drawn.marks.notes.push("Only the first floor is analysed.".into());
+            }
             Ok(level) => drawn.syntax(&level, overlays),
             Err(error) => drawn.marks.notes.push(error.to_string()),
         }
@@ -69,25 +79,32 @@ impl Drawn {
         }
     }
 
-    fn regions(&mut self, grid: &TileGrid) {
+    fn regions(&mut self, grid: &TileGrid, rules: &Rules) {
         // Black, the seventh of the theme's colours, would pass for rock.
         let colour = |region: usize| theme::set([5, 4, 2, 3, 7, 1, 0][region % 7]).rgb;
-        let regions = grid::for_each_open_tile(grid, |x, y, region| self.paint(x, y, colour(region)));
-        self.marks.notes.push(format!("{}, each in a colour.", count(regions, "region")));
+        let regions = WalkRegions::new(grid, &rules.movement);
+        let lefts = Drawing::first_columns(grid);
+        for (place, region) in regions.tiles() {
+            self.paint(lefts[place.floor] + place.x, place.y, colour(region));
+        }
+        self.marks.notes.push(format!("{}, each in a colour.", count(regions.sizes.len(), "region")));
     }
 
-    fn path(&mut self, grid: &TileGrid) {
-        let (path, note) = if platformer::is_platformer(grid) {
-            (platformer::player_path(grid), "The player's cheapest way through, with the built-in jumps")
+    fn path(&mut self, grid: &TileGrid, rules: &Rules) {
+        let (path, note) = if rules.game.is_none() && platformer::is_platformer(grid) {
+            let path = platformer::player_path(grid).into_iter().map(|(x, y)| Place::new(x, y));
+            (path.collect(), "The player's cheapest way through, with the built-in jumps")
         } else {
-            (grid::longest_walk(grid), "The longest of all shortest walks")
+            (grid::longest_walk(grid, &rules.movement), "The longest of all shortest walks")
         };
         self.marks.notes.push(if path.is_empty() {
             format!("{note}: there is none.")
         } else {
             format!("{note}: {}.", count(path.len() - 1, "step"))
         });
-        self.marks.path = path.into_iter().map(|(x, y)| [x as f64 + 0.5, y as f64 + 0.5]).collect();
+        let lefts = Drawing::first_columns(grid);
+        let middle = |place: Place| [(lefts[place.floor] + place.x) as f64 + 0.5, place.y as f64 + 0.5];
+        self.marks.path = path.into_iter().map(middle).collect();
     }
 
     fn syntax(&mut self, level: &SyntaxLevel, overlays: &[Overlay]) {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::content::{card, levels, picture_url};
+use super::content::{card, key_to, levels, picture_url, reason_in};
 use crate::commands::shared::defaults;
 use crate::commands::{codependence, generate, measure, smooth, smoothness};
 use crate::explore::call::{Call, Settings};
@@ -34,7 +34,10 @@ pub(super) fn samples(call: &Call, SamplesRequest { set, metric, page, count }: 
     let first = usize::from(page) * count;
     let metrics = call.shown(metric.as_deref())?;
     let source = &call.session.source;
-    let thumbnail = |product: &Product| picture_url(product.picture()?, THUMBNAIL);
+    let thumbnail = |product: &Product| {
+        let picture = source.value.metric_set()?.picture(product)?.shrunk_to(2 * THUMBNAIL);
+        Some((picture_url(picture.clone(), THUMBNAIL), picture))
+    };
     let (samples, pictures, arguments) = if let Source::Generator(_) = source.value {
         let sampler = call.sampler(&set, &metrics)?;
         let plan = sampler.plan(vec![sampler.source().values().into()], first as u64..(first + count) as u64);
@@ -44,9 +47,15 @@ pub(super) fn samples(call: &Call, SamplesRequest { set, metric, page, count }: 
         let (samples, products) = levels(call, &source.value, first..first + count, &metrics)?;
         (samples, products.iter().map(thumbnail).collect(), call.on_source::<measure::Options>(source)?)
     };
-    let cards: Vec<Json> =
-        pictures.into_iter().enumerate().map(|(row, picture)| card(&samples, row, picture)).collect();
-    Ok(json!({ "samples": cards, "command": arguments.command_line() }))
+    let key = key_to(pictures.iter().flatten().map(|(_, picture)| picture), 640.0);
+    let mut cards = Vec::new();
+    for (row, drawn) in pictures.into_iter().enumerate() {
+        let (url, picture) = drawn.unzip();
+        let mut card = card(&samples, row, url.flatten());
+        card["reason"] = reason_in(picture.as_ref()).into();
+        cards.push(card);
+    }
+    Ok(json!({ "samples": cards, "key": key, "command": arguments.command_line() }))
 }
 
 #[derive(Deserialize)]

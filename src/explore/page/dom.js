@@ -109,13 +109,28 @@ export function bar(share, signed = false) {
  * @property {Record<string, number | string | boolean>} params
  * @property {Record<string, number | null>} metrics
  * @property {string | null} picture
+ * @property {string | null} [reason]
  */
 
 /** A sample's picture, or why there is none. @param {Sample} sample */
 export function picture(sample) {
   if (sample.status !== "ok") return html("p", { class: "failure" }, `${sample.status}: ${sample.message ?? ""}`);
   if (!sample.picture) return html("p", { class: "hint" }, "This content has no picture.");
-  return html("img", { src: sample.picture, alt: sample.seed == null ? sample.id : `seed ${sample.seed}` });
+  const alt = sample.seed == null ? sample.id : `seed ${sample.seed}`;
+  const image = html("img", { src: sample.picture, alt });
+  // A picture with a verdict has more pixels than fit, and its lines would break up if some were dropped.
+  image.addEventListener("load", () => image.classList.toggle("smooth", image.naturalWidth > image.width));
+  return image;
+}
+
+/** What the colours and marks of levels mean. @param {{url: string, words: string[], width: number} | null} key */
+export function tileKey(key) {
+  return key && html("img", { class: "tile-key", src: key.url, width: key.width, alt: `Key: ${key.words.join(", ")}` });
+}
+
+/** Why a level is won or lost. @param {Sample} sample */
+export function verdict({ reason }) {
+  return reason ? html("p", { class: "verdict" }, `${reason[0].toUpperCase()}${reason.slice(1)}.`) : null;
 }
 
 /** @param {Sample} sample */

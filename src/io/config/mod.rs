@@ -1,4 +1,4 @@
-//! `pcgkit.toml`: names for sources and external metrics. Reading it starts no program.
+//! `pcgkit.toml`: names for sources, external metrics and formulas. Reading it starts no program.
 
 pub(crate) mod document;
 mod params;
@@ -8,10 +8,13 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use pcgkit_metrics::games;
+
 pub(crate) use self::document::{Node, Value};
 
 use super::command::{is_program, split_words};
 use super::{BaseFolder, declared};
+use crate::expression::check_formula;
 use crate::io::inputs::Role;
 use crate::{ParamSpec, Result, bail};
 
@@ -24,6 +27,7 @@ pub(crate) struct Config {
     pub path: PathBuf,
     pub sources: Vec<NamedSource>,
     pub metrics: Vec<NamedMetric>,
+    pub formulas: Vec<NamedFormula>,
     /// The tables of `[[check]]`, whose keys are for their command to check.
     pub checks: Vec<Node>,
     /// The tables of `[[analysis]]`, likewise.
@@ -51,7 +55,14 @@ pub(crate) struct NamedSource {
     pub node: Node,
 }
 
-/// One `[metrics.NAME]`.
+/// One `[metrics.NAME]` with a `formula`.
+#[derive(Debug, Clone)]
+pub(crate) struct NamedFormula {
+    pub name: String,
+    pub formula: String,
+}
+
+/// One `[metrics.NAME]` that is a program.
 #[derive(Debug, Clone)]
 pub(crate) struct NamedMetric {
     pub name: String,
@@ -88,10 +99,13 @@ impl Config {
             }
             Ok(items.to_vec())
         };
+        let (formulas, programs): (Vec<&Node>, Vec<&Node>) =
+            entries_at(&top, "metrics")?.iter().partition(|node| node.get("formula").is_some());
         Ok(Self {
             path: path.into(),
             sources: entries_at(&top, "sources")?.iter().map(NamedSource::parse).collect::<Result<_>>()?,
-            metrics: entries_at(&top, "metrics")?.iter().map(NamedMetric::parse).collect::<Result<_>>()?,
+            metrics: programs.into_iter().map(NamedMetric::parse).collect::<Result<_>>()?,
+            formulas: formulas.into_iter().map(NamedFormula::parse).collect::<Result<_>>()?,
             checks: tables("check")?,
             analyses: tables("analysis")?,
             items: tables("item")?,
@@ -114,11 +128,14 @@ impl Config {
 impl NamedSource {
     fn parse(node: &Node) -> Result<Self> {
         let name = name_of(node, "source")?;
-        node.check_keys(&["source", "set", "params", "legend", "timeout"])?;
+        node.check_keys(&["source", "set", "params", "legend", "game", "timeout"])?;
         for entry in entries_at(node, "set")? {
             entry.typed()?;
         }
         node.text_at("legend")?;
+        if let Some(game) = node.get("game") {
+            games::named(game.text()?).map_err(|error| game.error(error))?;
+        }
         let source_node = node.require("source")?;
         if is_program(&format!("{name}:")) {
             return Err(node.key_place.error(format_args!("`{name}` is a prefix of sources, and cannot be a name")));
@@ -148,12 +165,28 @@ impl NamedSource {
 impl NamedMetric {
     fn parse(node: &Node) -> Result<Self> {
         let name = name_of(node, "exec")?;
-        node.check_keys(&["exec", "timeout"])?;
+        node.check_keys(&["exec", "timeout", "formula"])?;
         let command = node.require("exec")?;
         let exec = command.text()?.trim_start_matches("exec:");
         split_words(exec).map_err(|error| command.error(error))?;
         declared::check_metric_name(&name).map_err(|error| node.key_place.error(error))?;
         Ok(Self { name, exec: exec.into(), timeout: timeout_of(node)? })
+    }
+}
+
+impl NamedFormula {
+    fn parse(node: &Node) -> Result<Self> {
+        let name = name_of(node, "formula")?;
+        if let Some(other) = node.get("exec").or(node.get("timeout")) {
+            return Err(other
+                .key_place
+                .error(format_args!("a metric with a `formula` is no program, so it has no `{}`", other.key)));
+        }
+        node.check_keys(&["formula"])?;
+        declared::check_metric_name(&name).map_err(|error| node.key_place.error(error))?;
+        let formula = node.require("formula")?;
+        check_formula(formula.text()?).map_err(|error| formula.error(error.message()))?;
+        Ok(Self { name, formula: formula.text()?.into() })
     }
 }
 

@@ -22,6 +22,7 @@ use self::keep::{Kept, Reason};
 use self::new_folders::NewFolders;
 pub use self::placing::Saved;
 pub(crate) use self::placing::{Author, Unrecorded, Withdrawn, withdraw};
+pub(crate) use self::record::FILE_NAME as RECORD_NAME;
 use super::links::real_path;
 use super::paths::folder_of;
 use super::temporary::{self, Temporary};

@@ -15,7 +15,7 @@ use crate::io::digest::Digest;
 use crate::io::temporary;
 use crate::{Result, bail};
 
-pub(super) const FILE_NAME: &str = ".pcgkit-files";
+pub(crate) const FILE_NAME: &str = ".pcgkit-files";
 const HEADING: &str = "pcgkit files ";
 const VERSION: u32 = 1;
 /// Stands for the digest of a file that pcgkit wrote before the folder had a record.

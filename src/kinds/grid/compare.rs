@@ -9,8 +9,9 @@ use crate::{Artifact, Result, TileGrid};
 
 pub(super) struct GridComparer;
 
+/// Each floor counts as a grid.
 fn grids<'a>(set: &[&'a dyn Artifact]) -> Vec<&'a TileGrid> {
-    set.iter().filter_map(|&content| downcast(content)).collect()
+    set.iter().filter_map(|&content| downcast(content)).flat_map(TileGrid::floors).collect()
 }
 
 impl Comparer for GridComparer {
@@ -25,8 +26,9 @@ impl Comparer for GridComparer {
     }
 
     fn count_windows(&self, content: &dyn Artifact, size: usize) -> usize {
-        let Some(grid) = downcast::<TileGrid>(content) else { return 0 };
-        (grid.width() + 1).saturating_sub(size) * (grid.height() + 1).saturating_sub(size)
+        let windows =
+            |grid: &TileGrid| (grid.width() + 1).saturating_sub(size) * (grid.height() + 1).saturating_sub(size);
+        grids(&[content]).into_iter().map(windows).sum()
     }
 
     fn pattern_divergences(&self, first: &[&dyn Artifact], second: &[&dyn Artifact], size: usize) -> Option<[f64; 2]> {
@@ -53,6 +55,9 @@ impl Comparer for GridComparer {
         let first = grids(first);
         let second = grids(second);
         let mut warnings = Vec::new();
+        if first.iter().chain(&second).any(|grid| !grid.entities().is_empty()) {
+            warnings.push(format!("the distances between the tiles of {names} do not see their entities"));
+        }
         if !Patterns::count(&first, 1).meets(&Patterns::count(&second, 1)) {
             warnings
                 .push(format!("{names} have no tile in common, so the distances between their tiles show only that"));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pcgkit_core::{Legend, Result, Tile, TileGrid, words};
+use pcgkit_core::{Legend, Result, Tile, words};
 use rayon::prelude::*;
 
 use super::numbering::Numbering;
@@ -41,17 +41,17 @@ pub fn interpret(batch: Batch, options: &LevelOptions, collection: &mut Collecti
     for (origin, draft) in batch.files.into_iter().flat_map(ReadFile::into_pieces) {
         levels.push(Placed { origin, raw: downcast_shared(draft).expect("a kind is given only its own drafts") });
     }
-    let mut census =
-        levels.par_iter().map(|level| Census::of(&level.raw.tiles)).reduce(Census::default, Census::merged);
+    let mut census = levels.par_iter().map(|level| level.raw.census()).reduce(Census::default, Census::merged);
     census.remove(PADDING.into());
 
     let chosen = match &options.legend {
         Some(choice) => Some(choice.load(&census, &options.base, &mut collection.remarks)?),
         None => {
             let passed_over: HashSet<&Path> = files.iter().chain(&batch.others).map(PathBuf::as_path).collect();
-            legend::find_nearby(&batch.folder, &options.base, &passed_over, &census, &mut collection.remarks)?
+            nearby_or_usual_legend(&batch.folder, &passed_over, &census, options, &mut collection.remarks)?
         }
     };
+    collection.games.extend(chosen.iter().filter_map(|chosen| Some((chosen.game?, chosen.name.clone()))));
     let batch_name = batch_name(&batch.folder, &files).display();
     let mut remarks = Remarks::default();
     let legend = match settle_legend(chosen, &levels, &census, options, &mut remarks) {
@@ -70,6 +70,26 @@ pub fn interpret(batch: Batch, options: &LevelOptions, collection: &mut Collecti
     }
     collection.remarks.append_at(&batch_name, remarks);
     finish(levels, legend, &census, options, &batch_name.to_string(), &mut collection.items)
+}
+
+/// A legend beside the levels, unless their game has its usual characters and that legend is not for it.
+fn nearby_or_usual_legend(
+    folder: &Path,
+    passed_over: &HashSet<&Path>,
+    census: &Census,
+    options: &LevelOptions,
+    remarks: &mut Remarks,
+) -> Result<Option<NamedLegend>> {
+    let mut of_search = Remarks::default();
+    let nearby = legend::find_nearby(folder, &options.base, passed_over, census, &mut of_search);
+    if let Some((game, usual)) = options.game.zip(legend::usual_legend(options.game, census))
+        && !matches!(&nearby, Ok(Some(found)) if legend::suits(&found.legend, game))
+    {
+        remarks.note(format!("using the legend {}, which is the game's usual one", usual.name));
+        return Ok(Some(usual));
+    }
+    remarks.append(of_search);
+    nearby
 }
 
 /// What messages call a batch: its only file, or else its folder.
@@ -98,7 +118,7 @@ fn settle_legend(
     let named = if let Some(chosen) = chosen {
         chosen
     } else if let Some(legend) = numbering.walls(census, remarks) {
-        NamedLegend { name: "of the values' names".into(), legend }
+        NamedLegend::new("of the values' names", legend)
     } else {
         let alphabet = levels.iter().map(|level| level.raw.alphabet).min().unwrap_or(Alphabet::Characters);
         legend::assume(alphabet, census, remarks)?
@@ -121,13 +141,11 @@ fn finish(
     let legend = Arc::new(folded.as_ref().map_or(legend, |folded| folded.legend.clone()));
     let finish_one = |Placed { origin, raw }: Placed| {
         let mut raw = options.reshape(Arc::unwrap_or_clone(raw)).map_err(|error| error.context(origin.describe()))?;
-        if raw.is_padded {
-            raw.pad_with(open);
-        }
+        raw.pad_with(open);
         if let Some(folded) = &folded {
-            raw.tiles.replace_each(|tile| folded.class_of(tile));
+            raw.replace_each(&|tile| folded.class_of(tile));
         }
-        Ok(origin.item(Arc::new(TileGrid::from_list(raw.width, raw.tiles, legend.clone())?)))
+        Ok(origin.item(Arc::new(raw.finish(&legend).map_err(|error| error.context(origin.describe()))?)))
     };
     let count = levels.len();
     // All are finished before an error is chosen, so that it is the first in order whatever the threads.
@@ -171,14 +189,21 @@ pub fn open_tile(legend: &Legend, census: &Census) -> Tile {
 
 /// Warns of the tiles that the legend lacks, and of a legend that makes nothing solid.
 fn check_coverage(named: &NamedLegend, census: &Census, levels: &[Placed], remarks: &mut Remarks) {
-    let NamedLegend { name, legend } = named;
+    let NamedLegend { name, legend, .. } = named;
     let unknown: Vec<(Tile, usize)> =
         census.ranked().into_iter().filter(|&(tile, _)| legend.tags(tile).is_none()).collect();
     for &(tile, count) in unknown.iter().take(MOST_UNKNOWN_KINDS) {
         let first = levels.iter().find_map(|level| {
-            let index = level.raw.tiles.iter().position(|own| own == tile)?;
-            let width = level.raw.width;
-            Some(format!("row {}, column {} of {}", index / width, index % width, level.origin.describe()))
+            level.raw.floors().enumerate().find_map(|(number, floor)| {
+                let index = floor.tiles.iter().position(|own| own == tile)?;
+                let on_floor = if number > 0 { format!(" of floor {number}") } else { String::new() };
+                Some(format!(
+                    "row {}, column {}{on_floor} of {}",
+                    index / floor.width,
+                    index % floor.width,
+                    level.origin.describe()
+                ))
+            })
         });
         remarks.warn(format!(
             "{} is not in the legend {name}, so it has no tags ({}, first at {})",

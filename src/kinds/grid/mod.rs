@@ -1,5 +1,6 @@
 //! Tile grids. Their files and replies give [`raw::RawLevel`]s, which a legend turns into grids.
 
+mod additions;
 mod compare;
 mod describe;
 mod files;
@@ -15,16 +16,20 @@ mod worker_legend;
 use std::any::TypeId;
 use std::sync::Arc;
 
+use pcgkit_metrics::games::platformer::{PlatformerMetric, is_platformer};
+use pcgkit_metrics::games::{self, Game, GameMetric, Question, Rules, Tags, Verdict};
 use pcgkit_metrics::grid;
-use pcgkit_metrics::platformer::{PlatformerMetric, is_platformer};
 use pcgkit_metrics::syntax::SyntaxMetric;
-use serde_json::{Value as Json, json};
+use pcgkit_metrics::walk::WalkLength;
+use serde_json::{Map, Value as Json, json};
 
+pub(crate) use self::additions::own_marks_in;
 pub(crate) use self::formats::png::picture as picture_from_png;
 use super::measure::{Measure, erase, erase_all};
+use super::product::OwnMarks;
 use super::read::Reader;
 use super::{Comparer, Description, Kind, downcast};
-use crate::{Artifact, Export, Legend, Metric, Tile, TileGrid};
+use crate::{Artifact, Export, Legend, Metric, Picture, Place, Tile, TileGrid};
 
 pub(super) struct GridKind;
 
@@ -41,11 +46,11 @@ impl Kind for GridKind {
         let mut metrics = vec![
             erase(grid::Density),
             erase(grid::Openness),
-            erase(grid::Connectedness),
-            erase(grid::RegionCount),
+            erase(grid::Connectedness::default()),
+            erase(grid::RegionCount::default()),
             erase(grid::DeadEnds),
             erase(grid::Jaggedness),
-            erase(grid::LongestPath),
+            erase(grid::LongestPath::default()),
             erase(grid::Symmetry),
             erase(grid::Entropy),
         ];
@@ -55,11 +60,37 @@ impl Kind for GridKind {
     }
 
     fn unlisted_metric(&self, name: &str) -> Option<Arc<dyn Measure>> {
-        grid::TagShare::named(name).map(erase)
+        let share = grid::TagShare::named(name).map(erase);
+        share.or_else(|| grid::TagCount::named(name).map(erase)).or_else(|| WalkLength::named(name).map(erase))
+    }
+
+    fn tags_in_metric(&self, name: &str) -> Vec<String> {
+        if let Some(count) = grid::TagCount::named(name) {
+            return vec![count.tag().into()];
+        }
+        WalkLength::named(name).map(|walk| walk.tags().map(String::from).into()).unwrap_or_default()
+    }
+
+    fn game_metric(&self, game: &'static dyn Game, question: Question) -> Option<Arc<dyn Measure>> {
+        Some(erase(GameMetric::new(game, question)))
+    }
+
+    fn verdict(&self, content: &dyn Artifact, rules: &Rules) -> Option<Verdict> {
+        rules.verdict(downcast(content)?)
+    }
+
+    fn picture(&self, content: &dyn Artifact, rules: &Rules, own: &OwnMarks) -> Option<Picture> {
+        Some(games::picture(downcast(content)?, rules, &own.path, &own.marks))
+    }
+
+    fn tags(&self, contents: &[Arc<dyn Artifact>]) -> Tags {
+        let mut tags = Tags::default();
+        tags.add_levels(contents.iter().filter_map(|content| downcast(&**content)));
+        tags
     }
 
     fn about_unlisted_metrics(&self) -> Option<&'static str> {
-        Some("`tag:NAME` is a metric too: the share of a level's tiles that have the tag.")
+        Some(describe::UNLISTED_METRICS)
     }
 
     /// Platformer levels have no type of their own, but they have their own metrics.
@@ -74,27 +105,40 @@ impl Kind for GridKind {
         Some(&reader::GridReader)
     }
 
-    /// Only a grid of characters has `rows`.
-    fn request_field(&self, _content: &dyn Artifact, export: &Export) -> Option<(&'static str, Json)> {
-        if export.extension != "txt" {
+    /// A level that would be saved as CSV goes as that file.
+    fn request_fields(&self, content: &dyn Artifact, export: &Export) -> Option<Map<String, Json>> {
+        if export.extension == "csv" {
             return None;
         }
-        Some(("rows", String::from_utf8_lossy(&export.bytes).lines().collect()))
+        Some(downcast::<TileGrid>(content)?.to_json())
     }
 
     fn legend(&self, content: &dyn Artifact) -> Option<Arc<Legend>> {
         Some(downcast::<TileGrid>(content)?.legend().clone())
     }
 
-    /// Its size, its legend and its tiles.
+    /// Its size, its legend and its tiles, and then any further floors and entities. The order of those does not count.
     fn fingerprint(&self, content: &dyn Artifact) -> Option<Vec<u8>> {
         let level: &TileGrid = downcast(content)?;
         let legend: Vec<_> = level.legend().iter().map(|(tile, tags)| (tile_code(tile), tags)).collect();
         let mut bytes = json!([level.width(), level.height(), legend]).to_string().into_bytes();
         bytes.reserve(size_of::<i64>() * level.width() * level.height());
-        for tile in tiles_of(level) {
-            bytes.extend_from_slice(&tile_code(tile).to_le_bytes());
+        for (number, floor) in level.floors().enumerate() {
+            if number > 0 {
+                bytes.extend(json!([floor.width(), floor.height()]).to_string().bytes());
+            }
+            for tile in tiles_of(floor) {
+                bytes.extend_from_slice(&tile_code(tile).to_le_bytes());
+            }
         }
+        let parts = |place: Place| [place.x, place.y, place.floor];
+        let mut entities = Vec::new();
+        for entity in level.entities() {
+            let tags: std::collections::BTreeSet<&String> = entity.tags.iter().collect();
+            entities.push(json!({ "at": parts(entity.place), "tags": tags, "to": entity.to.map(parts) }).to_string());
+        }
+        entities.sort_unstable();
+        bytes.extend(entities.concat().bytes());
         Some(bytes)
     }
 
@@ -121,7 +165,7 @@ impl Kind for GridKind {
     }
 }
 
-/// Row by row.
+/// Those of one floor, row by row.
 fn tiles_of(level: &TileGrid) -> impl Iterator<Item = Tile> {
     (0..level.height()).flat_map(move |y| (0..level.width()).map(move |x| level.tile(x, y)))
 }

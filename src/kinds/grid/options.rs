@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use pcgkit_core::{Error, Result, Subject, bail};
+use pcgkit_core::{Error, Place, Result, Subject, bail};
+use pcgkit_metrics::games::Game;
 
 use super::raw::RawLevel;
 use crate::io::BaseFolder;
@@ -11,7 +12,7 @@ use crate::kinds::files::{CorpusOptions, unknown_option};
 use crate::kinds::legend::{Fold, LegendChoice};
 use crate::progress::Progress;
 
-const NAMES: [&str; 7] = ["legend", "solid", "layer", "rows", "columns", "transpose", "fold"];
+const NAMES: [&str; 8] = ["legend", "solid", "game", "layer", "rows", "columns", "transpose", "fold"];
 
 /// How to read the levels of one path.
 #[derive(Debug, Clone, Default)]
@@ -19,6 +20,7 @@ pub struct LevelOptions {
     pub(super) base: BaseFolder,
     pub(super) progress: Progress,
     pub(super) legend: Option<LegendChoice>,
+    pub(super) game: Option<&'static dyn Game>,
     /// Whether the user has said that CSV and JSON Lines files hold levels.
     pub(super) is_levels: bool,
     pub(super) layer: Option<String>,
@@ -34,6 +36,7 @@ impl LevelOptions {
             base: given.base.clone(),
             progress: given.progress.clone(),
             legend: given.legend.clone(),
+            game: given.game,
             is_levels: given.is_declared,
             ..Self::default()
         };
@@ -69,14 +72,32 @@ impl LevelOptions {
     /// Whether the level lacks some of the rows or columns that were asked for.
     pub(super) fn overreaches(&self, level: &RawLevel) -> bool {
         let overreaches = |span: Option<Span>, count| span.is_some_and(|span| span.overreaches(count));
-        overreaches(self.rows, level.height()) || overreaches(self.columns, level.width)
+        level.floors().any(|floor| overreaches(self.rows, floor.height()) || overreaches(self.columns, floor.width))
     }
 
     /// The level cropped, and then transposed.
-    pub(super) fn reshape(&self, level: RawLevel) -> Result<RawLevel> {
+    pub(super) fn reshape(&self, mut level: RawLevel) -> Result<RawLevel> {
         if self.rows.is_none() && self.columns.is_none() && !self.transpose {
             return Ok(level);
         }
+        let crop = |floor: &RawLevel| {
+            Ok([kept(self.columns, floor.width, "columns")?, kept(self.rows, floor.height(), "rows")?])
+        };
+        let crops = level.floors().map(crop).collect::<Result<Vec<_>>>()?;
+        if let Some(additions) = &mut level.additions {
+            additions.move_places(|Place { x, y, floor }| {
+                let [columns, rows] =
+                    crops.get(floor).filter(|[columns, rows]| columns.contains(&x) && rows.contains(&y))?;
+                let [x, y] = [x - columns.start, y - rows.start];
+                Some(if self.transpose { Place { x: y, y: x, floor } } else { Place { x, y, floor } })
+            });
+            let floors = std::mem::take(&mut additions.upper_floors).into_iter();
+            additions.upper_floors = floors.map(|floor| self.reshape_floor(floor)).collect::<Result<_>>()?;
+        }
+        self.reshape_floor(level)
+    }
+
+    fn reshape_floor(&self, level: RawLevel) -> Result<RawLevel> {
         let rows = kept(self.rows, level.height(), "rows")?;
         let columns = kept(self.columns, level.width, "columns")?;
         let tile_at = |x: usize, y: usize| level.tiles.at(y * level.width + x);

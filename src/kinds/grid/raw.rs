@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use pcgkit_core::grid::TileList;
-use pcgkit_core::{Artifact, Picture, Result, Tile, words};
+use pcgkit_core::{Artifact, Legend, Picture, Result, Tile, TileGrid, words};
 
+use super::additions::Additions;
 use super::numbering::Numbering;
 use crate::io::{Remarks, limits};
 use crate::kinds::downcast_shared;
@@ -28,6 +29,7 @@ pub struct RawLevel {
     /// Whether it is one layer of an editor's file.
     pub is_layer: bool,
     pub numbering: Option<Arc<Numbering>>,
+    pub additions: Option<Box<Additions>>,
 }
 
 /// A row's length, and where a message finds it.
@@ -40,7 +42,16 @@ pub struct RowShape {
 
 impl RawLevel {
     pub fn new(alphabet: Alphabet, width: usize, tiles: Vec<Tile>) -> Self {
-        Self { name: None, alphabet, width, tiles: tiles.into(), is_padded: false, is_layer: false, numbering: None }
+        Self {
+            name: None,
+            alphabet,
+            width,
+            tiles: tiles.into(),
+            is_padded: false,
+            is_layer: false,
+            numbering: None,
+            additions: None,
+        }
     }
 
     /// Takes back a draft that the reader of grids made.
@@ -78,7 +89,42 @@ impl RawLevel {
 
     /// Puts `open` wherever a row was too short.
     pub fn pad_with(&mut self, open: Tile) {
-        self.tiles.replace_each(|tile| if tile == PADDING.into() { open } else { tile });
+        if self.floors().any(|floor| floor.is_padded) {
+            self.replace_each(&|tile| if tile == PADDING.into() { open } else { tile });
+        }
+    }
+
+    /// Replaces each tile of each floor by what `change` makes of it.
+    pub fn replace_each(&mut self, change: &impl Fn(Tile) -> Tile) {
+        self.tiles.replace_each(change);
+        for floor in self.additions.iter_mut().flat_map(|additions| &mut additions.upper_floors) {
+            floor.tiles.replace_each(change);
+        }
+    }
+
+    /// Itself, and then its upper floors.
+    pub fn floors(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.additions.iter().flat_map(|additions| &additions.upper_floors))
+    }
+
+    /// The number of tiles on all floors.
+    pub fn area(&self) -> usize {
+        self.floors().map(|floor| floor.tiles.len()).sum()
+    }
+
+    /// The tiles of all floors, with any padding.
+    pub fn census(&self) -> Census {
+        self.floors().skip(1).fold(Census::of(&self.tiles), |census, floor| census.merged(Census::of(&floor.tiles)))
+    }
+
+    /// The level with a meaning for its tiles.
+    pub fn finish(self, legend: &Arc<Legend>) -> Result<TileGrid> {
+        let grid = TileGrid::from_list(self.width, self.tiles, legend.clone())?;
+        let Some(additions) = self.additions else { return Ok(grid) };
+        let Additions { upper_floors, entities, own } = *additions;
+        let upper_floors = upper_floors.into_iter().map(|floor| floor.finish(legend));
+        let level = TileGrid::from_floors([Ok(grid)].into_iter().chain(upper_floors).collect::<Result<_>>()?)?;
+        Ok(level.with_entities(entities)?.with_path(own.path).with_marks(own.marks))
     }
 
     pub fn height(&self) -> usize {

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
+use super::additions;
 use super::formats::{self, Format};
 use super::options::LevelOptions;
 use super::raw::RawLevel;
@@ -33,11 +34,30 @@ impl Reader for GridReader {
     }
 
     fn reply_keys(&self) -> &'static [&'static str] {
-        &["rows", "grid"]
+        &["rows", "grid", "floors"]
     }
 
-    fn read_json(&self, value: &Json, remarks: &mut Remarks) -> Result<Arc<dyn Draft>> {
-        Ok(Arc::new(formats::json::from_value(value, remarks)?))
+    fn read_json(&self, key: &str, value: &Json, remarks: &mut Remarks) -> Result<Arc<dyn Draft>> {
+        let read = if key == "floors" { formats::json::from_floors } else { formats::json::from_value };
+        Ok(Arc::new(read(value, remarks)?))
+    }
+
+    fn further_reply_keys(&self) -> &'static [&'static str] {
+        &additions::KEYS
+    }
+
+    fn with_further_keys(
+        &self,
+        draft: Arc<dyn Draft>,
+        reply: &Map<String, Json>,
+        remarks: &mut Remarks,
+    ) -> Result<Arc<dyn Draft>> {
+        if !additions::has_any(reply) {
+            return Ok(draft);
+        }
+        let mut level = RawLevel::from_draft(draft);
+        additions::add(&mut level, reply, remarks)?;
+        Ok(Arc::new(level))
     }
 
     fn read_printed(&self, output: Printed, remarks: &mut Remarks) -> Result<Arc<dyn Draft>> {

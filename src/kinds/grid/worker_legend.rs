@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use pcgkit_core::words;
+use pcgkit_metrics::games::Tags;
 
 use super::interpret::open_tile;
 use super::raw::{PADDING, RawLevel};
@@ -12,11 +13,12 @@ use crate::kinds::legend::{self, Alphabet, Census, LegendChoice, NamedLegend, sp
 use crate::kinds::read::Draft;
 use crate::kinds::replies::{Finisher, ProgramLegends, limit_surprises};
 use crate::lock::lock;
-use crate::{Artifact, Error, Legend, Result, Tile, TileGrid};
+use crate::{Artifact, Error, Legend, Result, Tile};
 
 pub struct WorkerLegend {
     name: String,
     legend: Arc<Legend>,
+    game: Option<&'static str>,
     /// The tags of the tiles that the legend lacks, where a rule gives them some.
     tags_of_others: Option<&'static [&'static str]>,
     /// Whether the user named it, and so may have named the wrong one.
@@ -37,6 +39,7 @@ struct SeenTiles {
     levels_with_unknown: usize,
     has_level: bool,
     has_solid: bool,
+    tags: Tags,
 }
 
 /// How many of a tile the level of a seed has.
@@ -51,14 +54,14 @@ impl WorkerLegend {
     pub fn settle(first: Option<&RawLevel>, legends: ProgramLegends, remarks: &mut Remarks) -> Result<Self> {
         let alphabet = first.map_or(Alphabet::Characters, |level| level.alphabet);
         let mut census = match first {
-            Some(level) => Census::of(&level.tiles),
+            Some(level) => level.census(),
             None => Census::of(&vec!['#'.into()].into()),
         };
         census.remove(PADDING.into());
-        let unnamed = |legend| NamedLegend { name: String::new(), legend };
+        let unnamed = |legend| NamedLegend::new("", legend);
         let mut tags_of_others: Option<&[&str]> = None;
         let mut missing = None;
-        let NamedLegend { name, legend } = if let Some(choice) = legends.chosen {
+        let NamedLegend { name, legend, game } = if let Some(choice) = legends.chosen {
             if let LegendChoice::Solid(_) = choice {
                 tags_of_others = Some(&["passable"]);
             }
@@ -69,6 +72,9 @@ impl WorkerLegend {
             choice.load(&census, legends.base, remarks)?
         } else if let Some(own) = legends.own {
             own.clone()
+        } else if let Some(usual) = legend::usual_legend(legends.game, &census) {
+            remarks.note(format!("using the legend {}, which is the game's usual one", usual.name));
+            usual
         } else if alphabet == Alphabet::Numbers {
             tags_of_others = Some(&[Legend::SOLID]);
             unnamed(Legend::default().with('0', &["passable", "empty"]).with('1', &[Legend::SOLID]))
@@ -82,14 +88,20 @@ impl WorkerLegend {
                 }
             }
         };
+        let mut seen = SeenTiles::default();
+        seen.tags.add_legend(&legend);
+        if let Some(level) = first {
+            seen.add_tags_of(level);
+        }
         Ok(Self {
             name,
+            game,
             has_ascii: std::array::from_fn(|code| legend.tags(char::from(code as u8).into()).is_some()),
             legend: Arc::new(legend),
             tags_of_others,
             is_given: legends.chosen.is_some(),
             missing,
-            seen: Mutex::default(),
+            seen: Mutex::new(seen),
         })
     }
 
@@ -102,7 +114,7 @@ impl WorkerLegend {
 
     /// The legend for a level with tiles that this one lacks. The level's short rows are padded.
     fn legend_for_unknown_tiles(&self, seed: u32, level: &mut RawLevel) -> Arc<Legend> {
-        let mut census = Census::of(&level.tiles);
+        let mut census = level.census();
         census.remove(PADDING.into());
         let mut unknown = census.ranked();
         unknown.retain(|&(tile, _)| !self.has(tile));
@@ -119,14 +131,19 @@ impl WorkerLegend {
                 self.legend.clone()
             }
         };
-        if level.is_padded {
-            level.pad_with(open_tile(&legend, &census));
-        }
+        level.pad_with(open_tile(&legend, &census));
         legend
     }
 }
 
 impl SeenTiles {
+    fn add_tags_of(&mut self, level: &RawLevel) {
+        if let Some(additions) = &level.additions {
+            self.tags.add_entities(&additions.entities);
+            self.tags.has_floors |= !additions.upper_floors.is_empty();
+        }
+    }
+
     fn add_unknown(&mut self, seed: u32, counts: &[(Tile, usize)]) {
         self.levels_with_unknown += usize::from(!counts.is_empty());
         for &(tile, count) in counts {
@@ -141,15 +158,18 @@ impl SeenTiles {
 impl Finisher for WorkerLegend {
     fn finish(&self, seed: u32, draft: Arc<dyn Draft>) -> Result<Arc<dyn Artifact>> {
         let mut level = RawLevel::from_draft(draft);
-        let legend = if level.tiles.iter().all(|tile| self.has(tile)) {
+        let legend = if level.floors().all(|floor| floor.tiles.iter().all(|tile| self.has(tile))) {
             self.legend.clone()
         } else {
             self.legend_for_unknown_tiles(seed, &mut level)
         };
-        let grid = TileGrid::from_list(level.width, level.tiles, legend)?;
+        if level.additions.is_some() {
+            lock(&self.seen).add_tags_of(&level);
+        }
+        let grid = level.finish(&legend)?;
         let mut seen = lock(&self.seen);
         seen.has_level = true;
-        seen.has_solid = seen.has_solid || grid.bits().count_ones() > 0;
+        seen.has_solid = seen.has_solid || grid.floors().any(|floor| floor.bits().count_ones() > 0);
         Ok(Arc::new(grid))
     }
 
@@ -158,6 +178,14 @@ impl Finisher for WorkerLegend {
         let listed = self.legend.iter().filter(|(_, tags)| self.tags_of_others.is_none_or(|others| *tags != others));
         let listed: Vec<_> = listed.map(|(tile, tags)| (tile.to_string(), tags)).collect();
         format!(" legend={}", digest::of_text(&serde_json::json!([listed, self.tags_of_others]).to_string()))
+    }
+
+    fn tags(&self) -> Tags {
+        lock(&self.seen).tags.clone()
+    }
+
+    fn game(&self) -> Option<(&'static str, &str)> {
+        Some((self.game?, &self.name))
     }
 
     fn missing_legend(&self) -> Option<Error> {

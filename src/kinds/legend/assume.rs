@@ -5,7 +5,7 @@
 
 use pcgkit_core::{Legend, Result, Tile, bail};
 
-use super::presets::{BINARY, PRESETS};
+use super::presets::{BINARY, PRESETS, SOKOBAN};
 use super::{Census, NamedLegend, spelling};
 use crate::io::{Remarks, some_of};
 
@@ -19,10 +19,14 @@ pub enum Alphabet {
 
 /// The legend for tiles that have none, or an error that says how to give one.
 pub fn assume(alphabet: Alphabet, census: &Census, remarks: &mut Remarks) -> Result<NamedLegend> {
-    let games = PRESETS.iter().filter(|preset| preset.name != BINARY.name);
+    let games = PRESETS.iter().filter(|preset| ![BINARY.name, SOKOBAN.name].contains(&preset.name));
     let fitting = games.filter(|preset| fits(&preset.legend(), census));
     let options: Vec<String> = fitting.map(|preset| format!("--legend {}", preset.name)).collect();
-    let suggestion = if options.is_empty() {
+    // Many roguelikes have Sokoban's characters too, so that they fit it is no reason to refuse `binary`.
+    let has_box_and_player = ["$*", "@+"].iter().all(|tiles| tiles.chars().any(|tile| census.has(tile.into())));
+    let suggestion = if has_box_and_player && fits(&SOKOBAN.legend(), census) {
+        "; if these are Sokoban's characters, give --game sokoban".into()
+    } else if options.is_empty() {
         String::new()
     } else {
         format!("; {} has all these characters, but check that it is your game", options.join(" or "))
@@ -50,7 +54,7 @@ pub fn assume(alphabet: Alphabet, census: &Census, remarks: &mut Remarks) -> Res
             "no legend says which of the tiles {tiles} are solid; name them with --solid, or give --legend NAME|FILE{suggestion}"
         );
     };
-    Ok(NamedLegend { name: BINARY.name.into(), legend })
+    Ok(NamedLegend::new(BINARY.name, legend))
 }
 
 /// Whether the legend has every kind of tile that occurs, and one of them is solid.

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use pcgkit_core::{Legend, Result, bail};
+use pcgkit_core::{Legend, Result, bail, suggest};
+use pcgkit_metrics::games;
 use serde_json::{Value, json};
 
-use super::spelling;
+use super::{NamedLegend, spelling};
 use crate::io::inputs::Role;
 use crate::io::{BaseFolder, Remarks, excerpt, json, limits};
 
@@ -17,14 +18,37 @@ const VERSION: u32 = 1;
 const PASSABLE_SYNONYMS: [&str; 2] = ["walkable", "floor"];
 
 /// The legend in a file. The caller puts the file's name in front of an error.
-pub fn read(path: &Path, base: &BaseFolder, remarks: &mut Remarks) -> Result<Legend> {
+pub fn read(path: &Path, base: &BaseFolder, remarks: &mut Remarks) -> Result<NamedLegend> {
     let mut own = Remarks::default();
     let document = json::parse(&base.reading(Role::Legend).read_text(path, limits::LEGEND_BYTES, &mut own)?)?;
     remarks.append_at(path.display(), own);
     if !is_legend(&document) {
         bail!(r#"it has no `tiles` object; a legend looks like {{"tiles": {{"X": ["solid"], "-": []}}}}"#);
     }
-    from_json(&document)
+    named(&document, path.display().to_string(), remarks)
+}
+
+/// The legend in a document, with its game.
+pub fn named(document: &Value, name: String, remarks: &mut Remarks) -> Result<NamedLegend> {
+    let mut own = Remarks::default();
+    let game = json::field(document, "game").and_then(|value| game_in(value, &mut own));
+    remarks.append_at(&name, own);
+    Ok(NamedLegend { game, ..NamedLegend::new(name, from_json(document)?) })
+}
+
+/// The game that the value of a key `game` names. People also put their own game's title there, which is no error.
+pub fn game_in(value: &Value, remarks: &mut Remarks) -> Option<&'static str> {
+    let name = json::plain_text(value);
+    let error = match games::named(&name) {
+        Ok(game) => return Some(game.name()),
+        Err(error) => format!("its `game` is passed over: {error}"),
+    };
+    if suggest::nearest(&name, games::ALL.map(|game| game.name())).is_some() {
+        remarks.warn(error);
+    } else if !value.is_null() {
+        remarks.note(error);
+    }
+    None
 }
 
 /// Whether the document is meant as a legend. Tiled's tilesets have `tiles` too, and a tile width.
@@ -64,10 +88,11 @@ pub fn from_json(document: &Value) -> Result<Legend> {
 }
 
 /// A legend as a file, with a line for each tile.
-pub fn to_json(legend: &Legend) -> String {
+pub fn to_json(legend: &Legend, game: Option<&str>) -> String {
     let entries = legend.iter().map(|(tile, tags)| format!("\n    {}: {}", json!(spelling::spell(tile)), json!(tags)));
     let tiles = entries.collect::<Vec<_>>().join(",");
-    format!("{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n  \"tiles\": {{{tiles}\n  }}\n}}\n")
+    let game = game.map(|game| format!("\n  \"game\": {},", json!(game))).unwrap_or_default();
+    format!("{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},{game}\n  \"tiles\": {{{tiles}\n  }}\n}}\n")
 }
 
 #[cfg(test)]
@@ -92,7 +117,7 @@ mod tests {
             .with(spelling::colour_tile([255, 0, 0]), &[])
             .with('.', &["floor", "passable"]);
         assert_eq!(parsed(GOOD).unwrap(), expected);
-        assert_eq!(parsed(&to_json(&expected)).unwrap(), expected);
+        assert_eq!(parsed(&to_json(&expected, Some("dungeon"))).unwrap(), expected);
     }
 
     #[test]

@@ -5,6 +5,7 @@ mod census;
 mod file;
 mod fold;
 mod nearby;
+mod of_game;
 mod presets;
 mod solid;
 pub mod spelling;
@@ -17,10 +18,11 @@ use pcgkit_core::{Legend, Result, Tile, bail_about, suggest};
 pub use assume::{Alphabet, assume};
 pub use census::Census;
 #[cfg(any(test, fuzzing))]
-pub use file::to_json;
-pub use file::{from_json, is_legend};
+pub use file::{from_json, to_json};
+pub use file::{game_in, is_legend, named};
 pub use fold::Fold;
 pub use nearby::find_nearby;
+pub use of_game::{suits, usual_legend};
 pub use presets::preset;
 
 use self::presets::{BINARY, PRESETS};
@@ -41,15 +43,21 @@ pub enum LegendChoice {
 pub struct NamedLegend {
     pub name: String,
     pub legend: Legend,
+    /// The game that its file names.
+    pub game: Option<&'static str>,
+}
+
+impl NamedLegend {
+    pub fn new(name: impl Into<String>, legend: Legend) -> Self {
+        Self { name: name.into(), legend, game: None }
+    }
 }
 
 impl LegendChoice {
     /// The legend for levels with the tiles in `census`.
     pub fn load(&self, census: &Census, base: &BaseFolder, remarks: &mut Remarks) -> Result<NamedLegend> {
         match self {
-            Self::Solid(tiles) => {
-                Ok(NamedLegend { name: format!("--solid {tiles}"), legend: solid::legend(tiles, census)? })
-            }
+            Self::Solid(tiles) => Ok(NamedLegend::new(format!("--solid {tiles}"), solid::legend(tiles, census)?)),
             Self::Named { name, folder } => load_named(name, folder, base, remarks),
         }
     }
@@ -58,7 +66,7 @@ impl LegendChoice {
 /// A preset, or else a file whose path starts from `folder`.
 pub fn load_named(name: &str, folder: &Path, base: &BaseFolder, remarks: &mut Remarks) -> Result<NamedLegend> {
     if let Some(legend) = preset(name) {
-        return Ok(NamedLegend { name: name.into(), legend });
+        return Ok(NamedLegend::new(name, legend));
     }
     let path = folder.join(name);
     if !base.exists(&path) {
@@ -69,25 +77,25 @@ pub fn load_named(name: &str, folder: &Path, base: &BaseFolder, remarks: &mut Re
         };
         bail_about!(file_subject(&path), "the legend `{name}` is neither a preset nor a file{hint}");
     }
-    let legend = file::read(&path, base, remarks).map_err(|error| in_file(error, &path))?;
-    Ok(NamedLegend { name: path.display().to_string(), legend })
+    file::read(&path, base, remarks).map_err(|error| in_file(error, &path))
 }
 
-/// One file for the legends of some levels, unless they read back the same without it.
-pub fn to_save<'a>(legends: impl IntoIterator<Item = &'a Legend>) -> Option<String> {
+/// One file for the legends and the game of some levels, unless they read back the same without it.
+pub fn to_save<'a>(legends: impl IntoIterator<Item = &'a Legend>, game: Option<&str>) -> Option<String> {
     let all: BTreeMap<Tile, &[String]> = legends.into_iter().flat_map(Legend::iter).collect();
     let binary = BINARY.legend();
     let is_assumed = |(&tile, tags): (&Tile, &&[String])| {
         tags.iter().all(|tag| binary.has_tag(tile, tag)) && (!tags.is_empty() || !binary.has_tag(tile, Legend::SOLID))
     };
-    if all.values().all(|tags| tags.is_empty()) || all.iter().all(is_assumed) {
+    let says_nothing = all.values().all(|tags| tags.is_empty()) || all.iter().all(is_assumed);
+    if all.is_empty() || (says_nothing && game.is_none()) {
         return None;
     }
     let mut merged = Legend::default();
     for (tile, tags) in all {
         merged = merged.with(tile, &tags.iter().map(String::as_str).collect::<Vec<_>>());
     }
-    Some(file::to_json(&merged))
+    Some(file::to_json(&merged, game))
 }
 
 /// Every tag that the legend uses, in order.

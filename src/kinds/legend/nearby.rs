@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
-use pcgkit_core::{Legend, Result, bail};
+use pcgkit_core::{Result, bail};
 
 use super::{Census, NamedLegend, file};
 use crate::io::inputs::Role;
@@ -32,15 +32,17 @@ pub fn find_nearby(
             let name = path.display().to_string();
             let text = base.probing().read_text(&path, limits::LEGEND_BYTES, &mut Remarks::default());
             let text = text.unwrap_or_default();
-            match legend_in(&text) {
+            let mut own = Remarks::default();
+            match legend_in(&text, &name, &mut own) {
                 Ok(None) if paths::is_report_of_generate(&path) || is_level_or_report(&text) => {}
                 Ok(None) => others.push(name),
-                Ok(Some(legend)) if census.kinds().all(|tile| legend.tags(tile).is_none()) => {
+                Ok(Some(named)) if census.kinds().all(|tile| named.legend.tags(tile).is_none()) => {
                     remarks.note(format!("skipped the legend {name}, which has none of these levels' tiles"));
                 }
-                Ok(Some(legend)) => {
+                Ok(Some(named)) => {
                     base.add_input(&path, Role::Legend);
-                    found.push(NamedLegend { name, legend });
+                    remarks.append(own);
+                    found.push(named);
                 }
                 Err(error) => remarks.warn(format!("skipped {name}, which looks like a legend: {error}")),
             }
@@ -48,7 +50,7 @@ pub fn find_nearby(
         if !others.is_empty() {
             remarks.note(format!("skipped {} (JSON without `tiles`, so no legend)", some_of(others, 3)));
         }
-        if found.iter().any(|other| other.legend != found[0].legend) {
+        if found.iter().any(|other| other.legend != found[0].legend || other.game != found[0].game) {
             let names = some_of(found.iter().map(|found| &found.name), 5);
             bail!("several legends lie near these levels ({names}); choose one with --legend FILE");
         }
@@ -75,10 +77,10 @@ fn is_level_or_report(text: &str) -> bool {
 }
 
 /// The legend in the text of a JSON file, `None` if it holds something else, or why it is broken.
-fn legend_in(text: &str) -> Result<Option<Legend>> {
+fn legend_in(text: &str, name: &str, remarks: &mut Remarks) -> Result<Option<NamedLegend>> {
     if !text.to_ascii_lowercase().contains("tiles") {
         return Ok(None);
     }
     let document = json::parse(text)?;
-    if file::is_legend(&document) { file::from_json(&document).map(Some) } else { Ok(None) }
+    if file::is_legend(&document) { file::named(&document, name.into(), remarks).map(Some) } else { Ok(None) }
 }

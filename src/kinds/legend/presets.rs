@@ -13,7 +13,19 @@ pub struct Preset {
 /// The only preset that is no game's, and so the only one that may be assumed.
 pub const BINARY: Preset = Preset { name: "binary", groups: &[("#1", &["solid"]), (". 0", &["passable", "empty"])] };
 
-pub const PRESETS: [Preset; 5] = [
+pub const SOKOBAN: Preset = Preset {
+    name: "sokoban",
+    groups: &[
+        ("#", &["solid"]),
+        (" -_.@+$*", &["passable"]),
+        (" -_", &["empty"]),
+        ("@+", &["player"]),
+        ("$*", &["box"]),
+        (".+*", &["goal"]),
+    ],
+};
+
+pub const PRESETS: [Preset; 6] = [
     BINARY,
     Preset {
         name: "vglc-smb",
@@ -88,6 +100,7 @@ pub const PRESETS: [Preset; 5] = [
             ("M", &["enemy"]),
         ],
     },
+    SOKOBAN,
 ];
 
 impl Preset {

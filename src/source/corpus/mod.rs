@@ -9,7 +9,7 @@ use std::any::TypeId;
 use std::sync::Arc;
 
 pub(super) use self::gather::gather;
-use super::{MetricSet, Registry};
+use super::{MetricSet, Registry, TagSource};
 use crate::io::Remarks;
 use crate::kinds::files::Collection;
 use crate::kinds::{self, Kind};
@@ -47,14 +47,11 @@ impl Corpus {
         registry: &Registry,
     ) -> Self {
         let (ids, contents): (Vec<_>, Vec<_>) = levels.unzip();
-        Self {
-            name: name.into(),
-            kind,
-            ids: ids.into(),
-            contents: contents.into(),
-            metrics: registry.metrics.for_content(kind.content_type()),
-            remarks: Remarks::default(),
-        }
+        let contents: Arc<[Arc<dyn Artifact>]> = contents.into();
+        let mut metrics = registry.metrics.for_content(kind.content_type());
+        let tagged = contents.clone();
+        metrics.tags = TagSource::of(move || tagged.clone());
+        Self { name: name.into(), kind, ids: ids.into(), contents, metrics, remarks: Remarks::default() }
     }
 
     pub(super) fn from_files(name: &str, kind: &'static dyn Kind, mut read: Collection, registry: &Registry) -> Self {

@@ -38,11 +38,11 @@ pub(crate) fn workers(input: &[u8]) -> Result<()> {
         }
     }
     let own = greeting.legend.as_ref().filter(|legend| !legend.is_string()).map(legend::from_json).transpose()?;
-    let own = own.map(|legend| NamedLegend { name: String::new(), legend });
+    let own = own.map(|legend| NamedLegend::new("", legend));
     let scratch = Scratch::new();
     scratch.write("level.txt", "#.\n..\n");
     let base = BaseFolder::new(scratch.folder());
-    let legends = ProgramLegends { chosen: None, own: own.as_ref(), base: &base };
+    let legends = ProgramLegends { chosen: None, own: own.as_ref(), game: None, base: &base };
     let mut finishers = HashMap::new();
     for line in lines {
         let Line::Reply(_, reply) = classify(line, |id| id < 10) else { continue };

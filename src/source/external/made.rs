@@ -90,10 +90,12 @@ impl Made {
         made.warning = whole_warning(&reply, &made.metrics);
         made.unknown_keys = UnknownKeys::of(&reply);
         let given = |key: &str| reply.get(key).filter(|value| !value.is_null());
-        let mut inline = Readable::by_reply_key().filter_map(|(key, readable)| Some((readable, given(key)?)));
+        let inline = Readable::by_reply_key().filter_map(|(key, readable)| Some((key, readable, given(key)?)));
+        // `floors` may be a mere number beside the rows.
+        let mut inline = inline.filter(|(key, _, value)| *key != "floors" || !value.is_number());
         match (inline.next(), inline.next(), given("file")) {
-            (Some((readable, value)), None, None) => {
-                let read = readable.reader.read_json(value, &mut made.remarks);
+            (Some((key, readable, value)), None, None) => {
+                let read = readable.reader.read_json(key, value, &mut made.remarks);
                 let draft = read.map_err(|error| error.context("in its reply"))?;
                 made.content = Some(MadeContent::Draft { readable, draft });
             }
@@ -108,6 +110,13 @@ impl Made {
                 let keys = Readable::by_reply_key().map(|(key, _)| key).chain(["file"]);
                 bail!("its reply has more than one of {}", words::list(keys.map(|key| format!("`{key}`"))))
             }
+        }
+        if let Some(MadeContent::Draft { readable, draft }) =
+            made.content.take_if(|content| matches!(content, MadeContent::Draft { .. }))
+        {
+            let read = readable.reader.with_further_keys(draft, &reply, &mut made.remarks);
+            made.content =
+                Some(MadeContent::Draft { readable, draft: read.map_err(|error| error.context("in its reply"))? });
         }
         if wants_picture && let Some(name) = reply.get("picture").and_then(Json::as_str) {
             let bytes = base.read_bytes(folder.join(name), limits::DOCUMENT_BYTES);
@@ -195,7 +204,7 @@ mod tests {
         fn reading_never_panics(reply in damaged_text(r#"{"grid":[[0,1],[12,0]],"rows":null,"metrics":{"a":1}}"#)) {
             let base = &BaseFolder::default();
             if let Ok(Some(MadeContent::Draft { readable, draft })) = content(&reply, base) {
-                let legends = ProgramLegends { chosen: None, own: None, base };
+                let legends = ProgramLegends { chosen: None, own: None, game: None, base };
                 let finisher = readable.reader.finisher(Some(&*draft), legends, &mut Remarks::default());
                 prop_assert!(finisher.unwrap().finish(0, draft).is_ok());
             }

@@ -14,9 +14,9 @@ use super::process::Program;
 use super::protocol::{Greeting, MistakenKeys, Pool, Reply, Request, UnknownKeys, metrics_of, whole_warning};
 use super::sample::Sample;
 use crate::io::config::NamedMetric;
-use crate::io::some_of;
 use crate::io::temporary::Temporary;
-use crate::kinds::product::ReportedValue;
+use crate::io::{Remarks, some_of};
+use crate::kinds::product::{OwnMarks, ReportedValue};
 use crate::lock::lock;
 use crate::source::{Failure, Measure, Product};
 use crate::{Artifact, Error, MetricSpec, Registry, Result, Shared, Status, bail, kinds};
@@ -85,6 +85,14 @@ impl ExternalMetrics {
         self.0.iter().any(|scorer| scorer.named.name == head)
     }
 
+    /// As [`Self::has`], but a part with a sign in it may as well be arithmetic. It counts once its worker has declared it.
+    pub fn has_exactly(&self, name: &str) -> bool {
+        let Some((head, part)) = name.split_once('.') else { return self.has(name) };
+        let Some(scorer) = self.0.iter().find(|scorer| scorer.named.name == head) else { return false };
+        let is_declared = |pool: &Pool<_>| pool.greeting.metrics.iter().any(|spec| spec.name == part);
+        !part.contains(['-', '+', '/', '*', '^', '(']) || scorer.started_pool().is_some_and(is_declared)
+    }
+
     pub fn specs(&self) -> impl Iterator<Item = MetricSpec> {
         self.0.iter().map(|scorer| MetricSpec::new(&scorer.named.name, scorer.definition()).on_request())
     }
@@ -114,6 +122,19 @@ impl ExternalMetrics {
         Ok(Some(scores))
     }
 
+    /// What the workers that have been started point out in some content. Each is asked again.
+    pub fn marks_on(&self, content: &dyn Artifact) -> OwnMarks {
+        let mut all = OwnMarks::default();
+        for scorer in self.0.iter().filter(|scorer| scorer.started_pool().is_some()) {
+            let Ok(Scores { own, .. }) = scorer.ask(Some(content)) else { continue };
+            all.marks.extend(own.marks);
+            if all.path.is_empty() {
+                all.path = own.path;
+            }
+        }
+        all
+    }
+
     pub fn evidence(&self) -> impl Iterator<Item = String> {
         let hangs = self.0.iter().filter_map(|scorer| scorer.started_pool()?.conduct.hangs.note());
         self.0.iter().flat_map(|scorer| scorer.evidence.notes()).chain(hangs)
@@ -129,7 +150,9 @@ impl ExternalMetrics {
         for scorer in &self.0 {
             if let Some(pool) = scorer.started_pool() {
                 warnings.extend(pool.conduct.warnings());
-                warnings.extend(lock(&scorer.health).mistaken_keys.warning(&pool.program.name));
+                let health = lock(&scorer.health);
+                warnings.extend(health.mistaken_keys.warning(&pool.program.name));
+                warnings.extend(health.flaw_of_marks.iter().map(|flaw| format!("{}: {flaw}", pool.program.name)));
             }
         }
         warnings
@@ -149,6 +172,8 @@ struct Health {
     has_answered: bool,
     false_starts: FalseStarts,
     mistaken_keys: MistakenKeys,
+    /// The least in order, so that it does not depend on the threads.
+    flaw_of_marks: Option<String>,
     /// Why the run cannot go on.
     fatal_error: Option<Error>,
 }
@@ -219,7 +244,13 @@ impl Scorer {
         if !unknown_keys.is_empty() {
             lock(&self.health).mistaken_keys.add(unknown_keys);
         }
-        Ok(Scores { warning: whole_warning(&reply, &values), values })
+        let mut remarks = Remarks::default();
+        let own = kinds::own_marks_in(&reply, &mut remarks);
+        if let Some(flaw) = remarks.warnings.into_iter().min() {
+            let kept = &mut lock(&self.health).flaw_of_marks;
+            *kept = kept.take().into_iter().chain([flaw]).min();
+        }
+        Ok(Scores { warning: whole_warning(&reply, &values), values, own })
     }
 
     /// The pool, if the worker has been started.
@@ -238,11 +269,12 @@ struct Scores {
     values: Vec<ReportedValue>,
     /// It holds for all the values.
     warning: Option<String>,
+    own: OwnMarks,
 }
 
 /// The part of a request that carries an artifact.
 struct ContentRequest {
-    /// A key and its value.
+    /// Keys and their values.
     field: String,
     /// The file that the value names, which lasts until this is dropped.
     _file: Option<Temporary>,
@@ -253,8 +285,9 @@ impl ContentRequest {
         let Some((artifact, export)) = artifact.and_then(|artifact| Some((artifact, artifact.export()?))) else {
             bail!("the sample has no content that could be sent to it");
         };
-        if let Some((key, value)) = kinds::of(artifact).request_field(artifact, &export) {
-            return Ok(Self { field: format!("\"{key}\":{value}"), _file: None });
+        if let Some(fields) = kinds::of(artifact).request_fields(artifact, &export) {
+            let fields: Vec<String> = fields.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
+            return Ok(Self { field: fields.join(","), _file: None });
         }
         let suffix = format!(".{}", export.extension.replace(|letter: char| !letter.is_alphanumeric(), ""));
         let (temporary, mut file) = Temporary::file(&suffix)?;
@@ -298,7 +331,7 @@ impl Measure for Score {
         if !answers.contains_key(name) {
             answers.insert(name.clone(), self.scorer.ask(product.artifact.as_deref())?);
         }
-        let Scores { values, warning } = &answers[name];
+        let Scores { values, warning, .. } = &answers[name];
         if let Some(text) = warning {
             shared.warn(text);
         }

@@ -28,7 +28,7 @@ use crate::kinds::legend::{self, NamedLegend};
 use crate::kinds::product::ReportedValue;
 use crate::kinds::read::Readable;
 use crate::kinds::replies::ProgramLegends;
-use crate::source::{GeneratorSource, about_parameter};
+use crate::source::{GameChoice, GeneratorSource, TagSource, about_parameter};
 use crate::{MetricSpec, ParamSpec, Registry, Result, SourceOptions, bail};
 
 impl Registry {
@@ -83,14 +83,28 @@ impl Registry {
             .own_legend(&greeting, &named.folder, &mut remarks)
             .map_err(|error| error.context("in its greeting"))?;
         let chosen_legend = options.legend_choice()?;
-        let legends = ProgramLegends { chosen: chosen_legend.as_ref(), own: own_legend.as_ref(), base: &self.base };
+        let mut game = options.game_choice()?;
+        if let Some(own) = greeting.game.as_ref().and_then(|value| legend::game_in(value, &mut remarks)) {
+            game.get_or_insert(GameChoice::new(own, "its greeting")?);
+        }
+        let legends = ProgramLegends {
+            chosen: chosen_legend.as_ref(),
+            own: own_legend.as_ref(),
+            game: game.as_ref().map(|choice| choice.game),
+            base: &self.base,
+        };
         let finisher = readable.reader.finisher(first_draft, legends, &mut remarks)?;
+        if let Some((of_legend, legend)) = finisher.game().filter(|_| first_draft.is_some()) {
+            game.get_or_insert(GameChoice::new(of_legend, format!("the legend {legend}"))?);
+        }
 
         let content_type = if first_draft.is_some() { readable.kind.content_type() } else { TypeId::of::<Opaque>() };
         let mut metrics = self.metrics.for_content(content_type);
         metrics.missing_legend = finisher.missing_legend().map(|error| error.context(name));
         let own_metrics = own_metrics(&greeting, &first.made)?;
         metrics.add_own(own_metrics.iter().map(Reported::measure));
+        metrics.is_program = true;
+        metrics.play(game)?;
         let may_give_more_metrics = !first.made.metrics.is_empty() || first.made.content.is_none();
 
         let producer = Arc::new(External {
@@ -105,6 +119,8 @@ impl Registry {
             warnings: Mutex::default(),
             repeats: Mutex::new(Repeats::starting_with(first)),
         });
+        let external = producer.clone();
+        metrics.tags = TagSource::live(move || external.finisher.tags());
         if may_give_more_metrics {
             let producer = producer.clone();
             let params = greeting.params.clone();
@@ -126,7 +142,7 @@ impl Registry {
         match &greeting.legend {
             None => Ok(None),
             Some(Json::String(name)) => legend::load_named(name, folder, &self.base, remarks).map(Some),
-            Some(tiles) => Ok(Some(NamedLegend { name: "of its greeting".into(), legend: legend::from_json(tiles)? })),
+            Some(tiles) => legend::named(tiles, "of its greeting".into(), remarks).map(Some),
         }
     }
 }

@@ -127,7 +127,7 @@ impl Run {
                     Json::Object(reply) if is_whole_reply(&reply) => {
                         return Made::from_reply(reply, &self.program.folder, &self.program.base, false);
                     }
-                    document => reader.read_json(&document, &mut remarks)?,
+                    document => reader.read_json("", &document, &mut remarks)?,
                 }
             } else {
                 reader.read_printed(Printed::Text(&text), &mut remarks)?

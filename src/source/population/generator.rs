@@ -27,6 +27,7 @@ impl Registry {
             params: DEFAULT_DESIGN.specs(),
             inputs: input_specs(),
             output: TypeId::of::<Population>(),
+            game: None,
             start: Start::Opens(open),
         });
         self

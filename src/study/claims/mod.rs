@@ -6,7 +6,7 @@ use pcgkit_core::words;
 
 pub(crate) use self::quantity::{Quantity, Results};
 use crate::Result;
-use crate::commands::shared::expression::{Comparison, Reader};
+use crate::expression::{Comparison, Reader};
 use crate::report::{Finding, Stated};
 
 /// One number or statement of a paper.

@@ -2,13 +2,21 @@
 
 mod bits;
 mod count;
+mod drawing;
+mod entity;
+mod json;
 mod legend;
+mod level;
 mod list;
+mod looks;
 mod random;
 mod tiles;
 
 pub use bits::{BitGrid, Window};
 pub use count::Count;
+pub use drawing::{Drawing, Tint};
+pub use entity::{Entity, Place};
 pub use legend::{Legend, Tile};
 pub use list::TileList;
-pub use tiles::{OPEN_COLOUR, TAG_COLOURS, TileGrid};
+pub use looks::is_telling;
+pub use tiles::TileGrid;

@@ -3,37 +3,23 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use super::{BitGrid, Legend, Tile, TileList};
-use crate::{Artifact, Export, Picture, Result, Rgb, bail};
-
-const SOLID_COLOUR: Rgb = [0x2b, 0x2d, 0x38];
-/// The colour of an open tile with none of the tags below.
-pub const OPEN_COLOUR: Rgb = [0xf2, 0xee, 0xe4];
-
-/// A tile takes the colour of the first of these tags that it has. They are Okabe and Ito's colours.
-pub const TAG_COLOURS: [(&str, Rgb); 9] = [
-    ("enemy", [0xd5, 0x5e, 0x00]),
-    ("hazard", [0xd5, 0x5e, 0x00]),
-    ("collectable", [0xe6, 0x9f, 0x00]),
-    ("question block", [0xe6, 0x9f, 0x00]),
-    ("pipe", [0x00, 0x9e, 0x73]),
-    ("door", [0x56, 0xb4, 0xe9]),
-    ("climbable", [0x56, 0xb4, 0xe9]),
-    ("platform", [0x00, 0x72, 0xb2]),
-    ("breakable", [0xcc, 0x79, 0xa7]),
-];
+use super::level::Additions;
+use super::{BitGrid, Drawing, Legend, Tile, TileList};
+use crate::{Artifact, Export, Picture, Result, bail};
 
 static SOLID_OR_OPEN: LazyLock<Arc<Legend>> =
     LazyLock::new(|| Arc::new(Legend::default().with('#', &[Legend::SOLID]).with('.', &[])));
 
 /// A rectangle of tiles, each solid or open. With a [`Legend`] there can be more kinds than two.
 ///
-/// Column 0 is on the left and row 0 at the top.
+/// Column 0 is on the left and row 0 at the top. A level may also have [entities](Self::with_entities) and
+/// [further floors](Self::from_floors).
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TileGrid {
-    solid: BitGrid,
+    pub(super) solid: BitGrid,
     /// Absent where `#` and `.` say it all, which keeps such a grid at one bit per tile.
     kinds: Option<TileKinds>,
+    pub(super) additions: Option<Box<Additions>>,
 }
 
 /// The kind of each tile, row by row, and what each kind means.
@@ -65,12 +51,12 @@ impl TileGrid {
             bail!("{} tiles do not make whole rows of {width}", tiles.len());
         }
         let solid = tagged(width, &tiles, &legend, Legend::SOLID);
-        Ok(Self { solid, kinds: Some(TileKinds { tiles, legend }) })
+        Ok(Self { solid, kinds: Some(TileKinds { tiles, legend }), additions: None })
     }
 
     #[doc(hidden)]
     pub fn from_bits(solid: BitGrid) -> Self {
-        Self { solid, kinds: None }
+        Self { solid, kinds: None, additions: None }
     }
 
     /// The solid tiles, for the built-in metrics.
@@ -80,14 +66,12 @@ impl TileGrid {
         &self.solid
     }
 
-    /// The tiles that have a tag, for the built-in metrics.
+    /// The tiles of floor 0 whose kind has a tag, whatever entities lie on them.
     #[doc(hidden)]
-    pub fn bits_tagged(&self, tag: &str) -> BitGrid {
-        if tag == Legend::SOLID {
-            return self.solid.clone();
-        }
+    pub fn tiles_tagged(&self, tag: &str) -> BitGrid {
         match &self.kinds {
             Some(TileKinds { tiles, legend }) => tagged(self.width(), tiles, legend, tag),
+            None if tag == Legend::SOLID => self.solid.clone(),
             None => BitGrid::new(self.width(), self.height()),
         }
     }
@@ -143,8 +127,16 @@ impl TileGrid {
         self.kinds.as_ref().map_or(&SOLID_OR_OPEN, |kinds| &kinds.legend)
     }
 
+    /// Makes the kinds of its tiles stay as they are, whatever becomes solid.
+    pub(super) fn keep_kinds(&mut self) {
+        if self.kinds.is_none() {
+            let tiles = (0..self.solid.area()).map(|index| self.tile(index % self.width(), index / self.width()));
+            self.kinds = Some(TileKinds { tiles: tiles.collect::<Vec<_>>().into(), legend: SOLID_OR_OPEN.clone() });
+        }
+    }
+
     /// Whether every tile can be written as one character.
-    fn is_text(&self) -> bool {
+    pub(super) fn is_text(&self) -> bool {
         self.kinds.as_ref().is_none_or(|kinds| kinds.tiles.iter().all(|tile| tile.as_char().is_some()))
     }
 }
@@ -154,15 +146,20 @@ fn tagged(width: usize, tiles: &TileList, legend: &Legend, tag: &str) -> BitGrid
     tiles.among(width, &wanted.collect::<Vec<_>>())
 }
 
-/// One line per row. Tiles are separated by commas if any needs more than one character.
+/// One line per row, and a blank line between floors. Tiles are separated by commas if any needs more than one character.
 impl fmt::Display for TileGrid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let separator = if self.is_text() { "" } else { "," };
-        for y in 0..self.height() {
-            for x in 0..self.width() {
-                write!(f, "{}{}", if x == 0 { "" } else { separator }, self.tile(x, y))?;
+        let separator = if self.floors().all(Self::is_text) { "" } else { "," };
+        for (number, floor) in self.floors().enumerate() {
+            if number > 0 {
+                writeln!(f)?;
             }
-            writeln!(f)?;
+            for y in 0..floor.height() {
+                for x in 0..floor.width() {
+                    write!(f, "{}{}", if x == 0 { "" } else { separator }, floor.tile(x, y))?;
+                }
+                writeln!(f)?;
+            }
         }
         Ok(())
     }
@@ -170,20 +167,13 @@ impl fmt::Display for TileGrid {
 
 impl Artifact for TileGrid {
     fn picture(&self) -> Option<Picture> {
-        let legend = self.legend();
-        let mut colours: Vec<(Tile, Rgb)> = Vec::new();
-        for (tile, _) in legend.iter() {
-            if let Some(&(_, colour)) = TAG_COLOURS.iter().find(|(tag, _)| legend.has_tag(tile, tag)) {
-                colours.push((tile, colour));
-            }
-        }
-        Some(Picture::from_fn(self.width(), self.height(), |x, y| {
-            let plain = if self.is_solid(x, y) { SOLID_COLOUR } else { OPEN_COLOUR };
-            colours.iter().find(|(tile, _)| *tile == self.tile(x, y)).map_or(plain, |&(_, colour)| colour)
-        }))
+        Some(Drawing::of(self).finish())
     }
 
     fn export(&self) -> Option<Export> {
+        if !self.is_only_tiles() {
+            return Some(Export::new("json", self.to_json_text()));
+        }
         Some(Export::new(if self.is_text() { "txt" } else { "csv" }, self.to_string()))
     }
 }
@@ -197,7 +187,7 @@ mod tests {
         let legend = Legend::default().with('█', &["solid"]).with('-', &[]).with('E', &["enemy"]);
         let tiles = "-E?██-".chars().map(Tile::from).collect();
         let mut grid = TileGrid::from_tiles(3, tiles, legend.into()).unwrap();
-        assert_eq!((grid.bits().count_ones(), grid.bits_tagged("enemy").count_ones()), (2, 1));
+        assert_eq!((grid.bits().count_ones(), grid.tiles_tagged("enemy").count_ones()), (2, 1));
         grid.set_solid(0, 0, true);
         grid.set_solid(1, 0, false);
         assert_eq!((grid.to_string().as_str(), grid.is_solid(0, 0)), ("█E?\n██-\n", true));

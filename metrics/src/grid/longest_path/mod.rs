@@ -6,36 +6,46 @@
 
 mod search;
 
-use pcgkit::{Metric, MetricSpec, Result, Shared, TileGrid};
+use pcgkit::{Metric, MetricSpec, Place, Result, Shared, TileGrid};
 
 use self::search::{Region, Search, Tiles};
 use super::regions::{Regions, Run};
+use crate::walk::{self, Movement};
 
 /// How many outlying searches are kept to locate the centre.
 const LANDMARKS: usize = 4;
 
 /// The metric `longest_path`.
-#[derive(Debug, Clone, Copy)]
-pub struct LongestPath;
+#[derive(Debug, Clone, Default)]
+pub struct LongestPath(Movement);
 
 impl Metric for LongestPath {
     type Input = TileGrid;
 
     fn spec(&self) -> MetricSpec {
-        MetricSpec::new("longest_path", "Steps in the longest of all shortest 4-connected walks between open tiles.")
-            .at_least(0.0)
+        let definition = "Steps in the longest of all shortest walks between open tiles.";
+        Movement::declare(MetricSpec::new("longest_path", definition).at_least(0.0))
     }
 
     fn measure(&self, grid: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
+        if !self.0.is_plain_in(grid) {
+            return Ok(walk::longest_walk(grid, &self.0).len().checked_sub(1).map(|steps| steps as f64));
+        }
         Ok(longest(&Regions::of(grid, shared)).map(|found| found.steps as f64))
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        self.0.set_option(name, value)
     }
 }
 
-/// The column and row of each tile on one longest walk; none if no tile is open.
-pub fn longest_walk(grid: &TileGrid) -> Vec<(usize, usize)> {
-    longest(&Regions::of(grid, &mut Shared::default()))
-        .map(|found| found.region.walk_from(found.end))
-        .unwrap_or_default()
+/// The tiles of one longest walk; none if no tile is open.
+pub fn longest_walk(grid: &TileGrid, movement: &Movement) -> Vec<Place> {
+    if !movement.is_plain_in(grid) {
+        return walk::longest_walk(grid, movement);
+    }
+    let Some(found) = longest(&Regions::of(grid, &mut Shared::default())) else { return Vec::new() };
+    found.region.walk_from(found.end).into_iter().map(|(x, y)| Place::new(x, y)).collect()
 }
 
 struct Longest {

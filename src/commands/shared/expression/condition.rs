@@ -7,18 +7,21 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Comparison, Name, Reader};
+use crate::expression::{Comparison, FUNCTIONS, IsMetric, Name, Reader, Term, read_either_way, read_term};
 use crate::{Error, MetricSpec, Result, Samples, Status};
 
 const DEEPEST: usize = 64;
 const STATUSES: [Status; 3] = [Status::Error, Status::Crash, Status::Timeout];
 
 /// A condition on one sample, parsed from text such as `connectedness < 0.5 or undefined(connectedness)`.
+/// Each side of a comparison may be arithmetic.
 #[derive(Debug, Clone)]
 pub struct Condition {
     text: String,
     root: Node,
     mentions: Vec<Mention>,
+    /// Where it starts, until it has been read for a source. Only that tells whether `a-b` is one name.
+    unresolved: Option<Reader>,
 }
 
 /// One place at which a condition names a metric.
@@ -40,12 +43,8 @@ enum Node {
     Any(Vec<Node>),
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Operand {
-    Number(f64),
-    /// A place among the mentions.
-    Metric(usize),
-}
+/// Its leaves are places among the mentions.
+type Operand = Term<usize>;
 
 impl FromStr for Condition {
     type Err = Error;
@@ -66,8 +65,23 @@ impl fmt::Display for Condition {
 
 impl Condition {
     pub(crate) fn read(reader: &mut Reader) -> Result<Self> {
-        let mut parser = Parser { reader, mentions: Vec::new() };
-        Ok(Self { root: parser.any(0)?, mentions: parser.mentions, text: String::new() })
+        let start = reader.clone();
+        Ok(Self { unresolved: Some(start), ..read_either_way(reader, Self::read_for)? })
+    }
+
+    fn read_for(reader: &mut Reader, is_metric: IsMetric) -> Result<Self> {
+        let mut parser = Parser { reader, is_metric, mentions: Vec::new() };
+        Ok(Self { root: parser.any(0)?, mentions: parser.mentions, text: String::new(), unresolved: None })
+    }
+
+    /// The condition as it reads for a source with these metrics.
+    pub(crate) fn resolved(&self, is_metric: IsMetric) -> Result<Self> {
+        let Some(mut reader) = self.unresolved.clone() else { return Ok(self.clone()) };
+        let condition = Self::read_for(&mut reader, is_metric)?;
+        if !reader.sign(")") {
+            reader.end("`and`, `or` or the end")?;
+        }
+        Ok(Self { text: self.text.clone(), ..condition })
     }
 
     /// Each mention of a metric.
@@ -81,13 +95,15 @@ impl Condition {
     }
 
     /// The condition, ready for the rows of these samples.
-    pub(crate) fn on<'a>(&'a self, samples: &'a Samples) -> Result<BoundCondition<'a>> {
+    pub(crate) fn on<'a>(&self, samples: &'a Samples) -> Result<BoundCondition<'a>> {
+        let condition = self.resolved(&|name| samples.column(name).is_some())?;
         let column = |name: &Name| {
             let place = samples.metrics().iter().position(|spec| spec.name == name.text);
             let place = place.ok_or_else(|| name.error(format_args!("`{}` is not being measured", name.text)))?;
             Ok(MetricColumn { spec: &samples.metrics()[place], values: &samples.columns()[place] })
         };
-        Ok(BoundCondition { root: &self.root, samples, columns: self.metrics().map(column).collect::<Result<_>>()? })
+        let columns = condition.metrics().map(column).collect::<Result<_>>()?;
+        Ok(BoundCondition { root: condition.root, samples, columns })
     }
 }
 
@@ -108,6 +124,7 @@ pub(crate) fn beyond_bounds(spec: &MetricSpec, low: f64, high: f64) -> Option<St
 
 struct Parser<'a> {
     reader: &'a mut Reader,
+    is_metric: IsMetric<'a>,
     mentions: Vec<Mention>,
 }
 
@@ -135,7 +152,7 @@ impl Parser<'_> {
         if self.reader.keyword("not") {
             return Ok(Node::Not(self.one(depth + 1)?.into()));
         }
-        if self.reader.sign("(") {
+        if !self.starts_with_arithmetic() && self.reader.sign("(") {
             let inner = self.any(depth + 1)?;
             self.reader.require(")")?;
             return Ok(inner);
@@ -143,15 +160,16 @@ impl Parser<'_> {
         let mut left = self.operand()?;
         let first = match left {
             Operand::Metric(place) => Some(self.mentions[place].name.clone()),
-            Operand::Number(_) => None,
+            _ => None,
         };
         let mut chain = Vec::new();
         while let Some(comparison) = self.reader.comparison() {
-            if matches!(left, Operand::Number(_)) && self.reader.word().parse::<f64>().is_ok() {
-                return Err(self.reader.expected("a metric"));
-            }
+            let before = self.reader.clone();
             let right = self.operand()?;
-            chain.push(Node::Compare(left, comparison, right));
+            if left.leaves().is_empty() && right.leaves().is_empty() {
+                return Err(before.expected("a metric"));
+            }
+            chain.push(Node::Compare(left, comparison, right.clone()));
             left = right;
         }
         if !chain.is_empty() {
@@ -163,12 +181,19 @@ impl Parser<'_> {
         }
     }
 
+    /// Tells the bracket of `(a + b) / 2 < 1` from that of `(a < 1 or b < 1)`.
+    fn starts_with_arithmetic(&self) -> bool {
+        let mut ahead = self.reader.clone();
+        read_term(&mut ahead, self.is_metric).is_ok() && ahead.comparison().is_some()
+    }
+
     /// What a name means that no comparison follows. Only now is it known to be no metric.
     fn without_comparison(&mut self, name: &Name) -> Result<Node> {
         self.mentions.pop();
         if self.reader.sign("(") {
             if name.text != "undefined" {
-                return Err(name.error("the only function in a condition is `undefined(METRIC)`"));
+                let others = FUNCTIONS.map(|(name, _)| name).join(", ");
+                return Err(name.error(format_args!("the only functions in a condition are undefined, {others}")));
             }
             self.mentions.push(Mention { name: self.reader.name("a metric")?, is_compared: false });
             self.reader.require(")")?;
@@ -185,11 +210,10 @@ impl Parser<'_> {
     }
 
     fn operand(&mut self) -> Result<Operand> {
-        if let Some(number) = self.reader.number() {
-            return Ok(Operand::Number(number));
-        }
-        self.mentions.push(Mention { name: self.reader.name("a metric or a number")?, is_compared: true });
-        Ok(Operand::Metric(self.mentions.len() - 1))
+        read_term(self.reader, self.is_metric)?.map(&mut |name| {
+            self.mentions.push(Mention { name: name.clone(), is_compared: true });
+            Ok(self.mentions.len() - 1)
+        })
     }
 }
 
@@ -242,7 +266,7 @@ struct MetricColumn<'a> {
 
 /// A condition whose metrics have been found in some samples.
 pub(crate) struct BoundCondition<'a> {
-    root: &'a Node,
+    root: Node,
     samples: &'a Samples,
     /// One for each mention.
     columns: Vec<MetricColumn<'a>>,
@@ -250,12 +274,12 @@ pub(crate) struct BoundCondition<'a> {
 
 impl BoundCondition<'_> {
     pub fn judge(&self, row: usize) -> Judgement {
-        self.judge_node(self.root, row)
+        self.judge_node(&self.root, row)
     }
 
     /// A warning for each comparison with a number that its metric cannot reach.
     pub fn warnings(&self) -> Vec<String> {
-        let mut nodes = vec![self.root];
+        let mut nodes = vec![&self.root];
         let mut warnings = Vec::new();
         while let Some(node) = nodes.pop() {
             match node {
@@ -276,7 +300,7 @@ impl BoundCondition<'_> {
     fn judge_node(&self, node: &Node, row: usize) -> Judgement {
         let status = self.samples.status(row);
         match node {
-            &Node::Compare(left, comparison, right) => {
+            Node::Compare(left, comparison, right) => {
                 let a = self.value(left, row);
                 let b = self.value(right, row);
                 let margin = comparison.margin(a, b) / self.unit(left, right);
@@ -301,18 +325,15 @@ impl BoundCondition<'_> {
         }
     }
 
-    fn value(&self, operand: Operand, row: usize) -> f64 {
-        match operand {
-            Operand::Number(number) => number,
-            Operand::Metric(place) => self.columns[place].values[row],
-        }
+    fn value(&self, operand: &Operand, row: usize) -> f64 {
+        operand.value(&|&place| self.columns[place].values[row])
     }
 
     /// What makes the margins of different metrics comparable: the metric's range, or else the threshold.
-    fn unit(&self, left: Operand, right: Operand) -> f64 {
+    fn unit(&self, left: &Operand, right: &Operand) -> f64 {
         let unit = match (left, right) {
-            (Operand::Metric(place), Operand::Number(threshold))
-            | (Operand::Number(threshold), Operand::Metric(place)) => {
+            (&Operand::Metric(place), &Operand::Number(threshold))
+            | (&Operand::Number(threshold), &Operand::Metric(place)) => {
                 let spec = self.columns[place].spec;
                 spec.max.zip(spec.min).map_or(threshold.abs(), |(max, min)| max - min)
             }
@@ -352,6 +373,9 @@ mod tests {
             ("a != b or b > 1e-3", "nyy?y"),
             ("-1 < a <= 0 or undefined(a)", "yynyy"),
             ("not failed and not crash", "yyyyy"),
+            ("(a + b) / 2 == 0.5 or (a*2 > 1)", "nyy??"),
+            ("a-1 < -b/2 <= 0", "yyn??"),
+            ("1 / a > 0", "??y??"),
         ] {
             assert_eq!(verdicts(text), expected, "{text}");
         }

@@ -4,8 +4,9 @@ use std::str::FromStr;
 
 use pcgkit_core::suggest;
 
-use super::{Comparison, Condition, Name, Reader};
+use super::Condition;
 use crate::commands::plagiarism::method::{PartShape, PartSize, PlagiarismOptions};
+use crate::expression::{Comparison, IsMetric, Name, Reader, Term, read_either_way, read_term};
 use crate::{Error, ParamRange, Result};
 
 const STATISTICS: [&str; 13] = [
@@ -83,6 +84,14 @@ impl Rule {
         [self.before, self.after].into_iter().flatten().map(|bound| bound.number)
     }
 
+    /// The rule with its condition read for one source.
+    pub fn resolved(mut self, is_metric: IsMetric) -> Result<Self> {
+        if let Statistic::Rate(condition) = &mut self.statistic {
+            *condition = condition.resolved(is_metric)?;
+        }
+        Ok(self)
+    }
+
     /// The metrics that it needs of the samples at the source's own settings.
     pub fn metrics(&self) -> Vec<&Name> {
         match &self.statistic {
@@ -122,7 +131,7 @@ impl FromStr for Rule {
 fn statistic(reader: &mut Reader) -> Result<Statistic> {
     let name = reader.name("a statistic, as in `mean(density) < 0.6`")?;
     let has_arguments = reader.sign("(");
-    let of = |aggregate, reader: &mut Reader| reader.name("a metric").map(|metric| Statistic::Of(aggregate, metric));
+    let of = |aggregate, reader: &mut Reader| metric(reader).map(|metric| Statistic::Of(aggregate, metric));
     let statistic = match name.text.as_str() {
         "failure_rate" if !has_arguments => return Ok(Statistic::FailureRate),
         "failure_rate" => Statistic::FailureRate,
@@ -133,7 +142,7 @@ fn statistic(reader: &mut Reader) -> Result<Statistic> {
         "median" => of(Aggregate::Quantile(0.5), reader)?,
         "max" => of(Aggregate::Quantile(1.0), reader)?,
         "quantile" => {
-            let metric = reader.name("a metric")?;
+            let metric = metric(reader)?;
             const EXPECTED: &str = "expected a metric and a share in 0..1, as in `quantile(density, 0.95)`";
             if !reader.sign(",") {
                 return Err(reader.error(EXPECTED));
@@ -164,6 +173,22 @@ fn statistic(reader: &mut Reader) -> Result<Statistic> {
     Ok(statistic)
 }
 
+/// A metric's name, or a formula, which a source takes in place of a name.
+fn metric(reader: &mut Reader) -> Result<Name> {
+    let mut after_name = reader.clone();
+    if let Ok(name) = after_name.name("a metric")
+        && [")", ","].iter().any(|sign| after_name.clone().sign(sign))
+    {
+        *reader = after_name;
+        return Ok(name);
+    }
+    let start = reader.place();
+    match read_either_way(reader, read_term)? {
+        Term::Metric(name) => Ok(name),
+        _ => Ok(reader.name_since(start)),
+    }
+}
+
 fn curve(reader: &mut Reader, measure: CurveMeasure) -> Result<Statistic> {
     let param = reader.name("a parameter")?;
     let mut range = ParamRange { name: param.text.clone(), range: None };
@@ -174,7 +199,7 @@ fn curve(reader: &mut Reader, measure: CurveMeasure) -> Result<Statistic> {
     if !reader.sign(",") {
         return Err(reader.expected("a comma and a metric, as in `smoothness(isc, density)`"));
     }
-    Ok(Statistic::Curve { measure, param, range, metric: reader.name("a metric")? })
+    Ok(Statistic::Curve { measure, param, range, metric: metric(reader)? })
 }
 
 fn plagiarism(reader: &mut Reader, by: PartSize) -> Result<Statistic> {

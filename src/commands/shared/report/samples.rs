@@ -16,7 +16,8 @@ pub(crate) fn table(samples: Arc<Samples>) -> Table {
     columns.extend(params.iter().map(|spec| format!("param.{}", spec.name)));
     let (_, recorded_params) = samples.recorded_settings();
     columns.extend(recorded_params.iter().map(|column| column.name.clone()));
-    columns.extend(samples.metrics().iter().map(|spec| spec.name.clone()));
+    let metrics = metrics_in_table(&samples);
+    columns.extend(metrics.iter().map(|&metric| samples.metrics()[metric].name.clone()));
     let constant = match samples.generated() {
         Some((source, Plan::Points { points, .. })) if points.len() == 1 => settings(source, &points[0]).collect(),
         _ => Vec::new(),
@@ -40,9 +41,16 @@ pub(crate) fn table(samples: Arc<Samples>) -> Table {
                 cells.extend(params.iter().map(|column| cell(&column.values)));
             }
         }
-        cells.extend(samples.columns().iter().map(|column| Cell::Number(column[row])));
+        cells.extend(metrics.iter().map(|&metric| Cell::Number(samples.columns()[metric][row])));
     });
     Table { constant: (constant, HEAD.len()), ..table }
+}
+
+/// The places of the metrics that have a column. A parameter that stands for a metric has one already.
+pub(crate) fn metrics_in_table(samples: &Samples) -> Vec<usize> {
+    let params = samples.generated().map(|(source, _)| source.params()).unwrap_or_default();
+    let is_param = |name: &str| params.iter().any(|spec| name.strip_prefix("param.") == Some(&spec.name));
+    (0..samples.metrics().len()).filter(|&metric| !is_param(&samples.metrics()[metric].name)).collect()
 }
 
 /// The cells of a generated row that come before its metrics.

@@ -79,6 +79,10 @@ pub(super) fn syntax_with(source: &Source, options: &SyntaxOptions, sampling: Sa
             )),
         }
     }
+    if source.metric_set().is_some_and(|metrics| metrics.tags.get().has_floors) {
+        warnings
+            .push(format!("{} has levels of several floors, and only the first of each is analysed", source.name()));
+    }
     warnings.extend(remarks(&levels, options)?);
     Ok(Syntax { source: source.name(), levels, failures, warnings })
 }

@@ -220,3 +220,9 @@ test("another site cannot use the server, even with its address", async () => {
     await close();
   }
 });
+
+onPage("a dungeon shows its key, and a large one its verdict", ["dungeon:decoys=1,loops=0"], "", async (page) => {
+  assert.match(await page.locator(".tile-key").first().getAttribute("alt"), /start.*route.*fatal move/);
+  await page.locator(".samples button[title*='no way to win']").first().click();
+  assert.match(await page.locator(".verdict").textContent(), /^It can be won in \d+ moves, but opening the lock at/);
+});

@@ -1,7 +1,7 @@
 // One output, large, with overlays.
 
 import { Lane, showCommand } from "../api.js";
-import { button, checkbox, fill, html, labelled, metricFacts, picture, player, svg } from "../dom.js";
+import { button, checkbox, fill, html, labelled, metricFacts, picture, player, svg, tileKey, verdict } from "../dom.js";
 import { get, getList, settings, toggle, update } from "../state.js";
 
 const OVERLAYS = {
@@ -14,14 +14,15 @@ const OVERLAYS = {
 
 /** @typedef {{path: number[][], lines: [number[], number[]][], spawns: number[][], notes: string[]}} Marks */
 
-/** The picture with its marks, both in tiles. @param {string} url @param {number[]} size @param {Marks} marks */
-function marked(url, [width, height], { path, lines, spawns }) {
+/** The picture with its marks, both in tiles. @param {string} url @param {number[]} size @param {Marks} marks
+ * @param {boolean} annotated Whether the picture has more than a pixel for each tile. */
+function marked(url, [width, height], { path, lines, spawns }, annotated) {
   const radius = Math.max(0.45, Math.max(width, height) / 90);
   const points = path.map((point) => point.join(",")).join(" ");
   return svg(
     "svg",
     { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The level" },
-    svg("image", { href: url, width, height, preserveAspectRatio: "none" }),
+    svg("image", { href: url, width, height, preserveAspectRatio: "none", class: annotated && "smooth" }),
     ...lines.map(([[x1, y1, x2, y2], colour]) =>
       svg("line", { class: "axial", x1, y1, x2, y2, stroke: `rgb(${colour})` }),
     ),
@@ -81,7 +82,7 @@ export function levelView(about) {
     const { sample, size, marks, export: file } = found;
     [seed.value, seedField.hidden, overlays.hidden] = [String(sample.seed), sample.seed === null, !size];
     title.textContent = sample.seed === null ? sample.id : "";
-    fill(frame, size && sample.picture ? marked(sample.picture, size, marks) : picture(sample));
+    fill(frame, size && sample.picture ? marked(sample.picture, size, marks, found.annotated) : picture(sample));
     // A platformer level would be a thin line if it had to fit, so it scrolls instead.
     frame.classList.toggle("long", Boolean(size) && size[0] > 5 * size[1]);
     fill(notes, ...marks.notes.map((/** @type {string} */ note) => html("p", { class: "hint" }, note)));
@@ -92,7 +93,7 @@ export function levelView(about) {
         { href: file.url, download: `${sample.seed ?? sample.id}.${file.extension}` },
         `Download .${file.extension}`,
       );
-    fill(details, player(file), html("h2", {}, "Metrics"), metricFacts(sample), download);
+    fill(details, verdict(sample), tileKey(found.key), player(file), html("h2", {}, "Metrics"), metricFacts(sample), download);
     showCommand(found.command);
   }
 

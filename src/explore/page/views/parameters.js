@@ -1,7 +1,7 @@
 // A grid of live samples with their metrics; for a corpus, a page of its levels.
 
 import { Lane, showCommand } from "../api.js";
-import { button, facts, fill, html, picture, short } from "../dom.js";
+import { button, facts, fill, html, picture, short, tileKey } from "../dom.js";
 import { get, metric, settings, update } from "../state.js";
 
 const COUNT = 12;
@@ -10,6 +10,7 @@ const COUNT = 12;
 export function parametersView(about) {
   const lane = new Lane("Sampling", 250);
   const [grid, means] = [html("div", { class: "samples" }), html("div", { class: "means" })];
+  const key = html("div");
   const page = () => Number(get("page", "0"));
   const [back, on] = [-1, 1].map((step) =>
     button(step < 0 ? "Previous" : "More", () => update({ page: page() + step || null })),
@@ -20,6 +21,7 @@ export function parametersView(about) {
     {},
     html("div", { class: "tools" }, html("p", { class: "hint" }, hint), back, on),
     grid,
+    key,
     means,
   );
 
@@ -28,9 +30,8 @@ export function parametersView(about) {
     const open = button("", () =>
       update({ view: "level", seed: sample.seed, row: page() * COUNT + index, reference: null }),
     );
-    open.title = Object.entries(sample.metrics)
-      .map(([name, value]) => `${name} ${short(value)}`)
-      .join("\n");
+    const values = Object.entries(sample.metrics).map(([name, value]) => `${name} ${short(value)}`);
+    open.title = (sample.reason ? [sample.reason, ...values] : values).join("\n");
     const caption = [sample.seed === null ? sample.id : metric(about), short(sample.metrics[metric(about)])];
     return fill(open, picture(sample), html("span", {}, ...caption.map((text) => html("span", {}, text))));
   }
@@ -52,6 +53,7 @@ export function parametersView(about) {
     });
     if (!found) return;
     fill(grid, ...found.samples.map(card));
+    fill(key, tileKey(found.key));
     const first = grid.querySelector("img");
     first?.addEventListener("load", () =>
       grid.classList.toggle("wide", first.naturalWidth > 2.5 * first.naturalHeight),

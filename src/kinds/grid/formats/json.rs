@@ -1,10 +1,11 @@
-//! Grids in JSON and JSON Lines: an array of rows, alone or under a key such as `rows` or `grid`.
+//! Grids in JSON and JSON Lines: an array of rows, alone or under a key such as `rows` or `grid`, or `floors` of them.
 
 use pcgkit_core::{Result, Tile, bail};
 use serde_json::Value;
 
 use super::{cells, text};
 use crate::io::{Remarks, excerpt, json, limits};
+use crate::kinds::grid::additions;
 use crate::kinds::grid::raw::{RawLevel, RowShape};
 use crate::kinds::legend::{Alphabet, spelling};
 use crate::progress::Stage;
@@ -22,9 +23,14 @@ fn grid_in(value: &Value) -> Option<&Value> {
     GRID_KEYS.iter().filter_map(|key| json::field(value, key)).chain([value]).find(is_grid)
 }
 
+/// The floors of a level that has no single grid.
+fn floors_in(value: &Value) -> Option<&Value> {
+    json::field(value, "floors").filter(|floors| grid_in(&floors[0]).is_some() && grid_in(value).is_none())
+}
+
 /// Whether the value is a level, or an object that holds one.
 pub fn is_level(value: &Value) -> bool {
-    grid_in(value).is_some()
+    grid_in(value).is_some() || floors_in(value).is_some()
 }
 
 /// Whether the first line of JSON Lines is a level rather than a row of metrics.
@@ -46,8 +52,7 @@ pub fn parse_lines(text: &str, stage: &Stage, remarks: &mut Remarks) -> Result<V
 pub fn levels(document: &Value, remarks: &mut Remarks) -> Result<Option<Vec<RawLevel>>> {
     // `[["#", "."]]` is one level of cells, and `[["#.", ".."]]` a list of one level of strings.
     let is_cell = |row: &str| row.chars().filter(|&character| !spelling::is_invisible(character)).count() == 1;
-    let is_whole_level =
-        |item: &Value| grid_in(item).is_some_and(|grid| item.is_object() || !grid[0].as_str().is_some_and(is_cell));
+    let is_whole_level = |item: &Value| is_level(item) && (item.is_object() || !item[0].as_str().is_some_and(is_cell));
     if let Some(items) = json::field(document, "levels").unwrap_or(document).as_array()
         && items.first().is_some_and(is_whole_level)
     {
@@ -73,7 +78,7 @@ fn several<V: std::borrow::Borrow<Value>>(
         let mut own = Remarks::default();
         let level = from_value(value.borrow(), &mut own).map_err(|error| error.context(&place))?;
         remarks.append_at(&place, own);
-        tiles += level.tiles.len();
+        tiles += level.area();
         limits::check_corpus(tiles)?;
         let name = ["id", "name"].iter().find_map(|key| match json::field(value.borrow(), key)? {
             Value::String(name) if !name.trim().is_empty() => Some(name.clone()),
@@ -85,8 +90,49 @@ fn several<V: std::borrow::Borrow<Value>>(
     Ok(levels)
 }
 
-/// One level.
+/// One level, with all that its object holds.
 pub fn from_value(value: &Value, remarks: &mut Remarks) -> Result<RawLevel> {
+    let mut level = match floors_in(value) {
+        Some(floors) => from_floors(floors, remarks)?,
+        None => from_rows(value, remarks)?,
+    };
+    if let Some(fields) = value.as_object() {
+        if level.additions.is_none() && fields.get("floors").is_some_and(|floors| is_level(&floors[0])) {
+            remarks.warn("`floors` is left out, since the level has rows too; give one or the other");
+        }
+        additions::add(&mut level, fields, remarks)?;
+    }
+    Ok(level)
+}
+
+/// The level in a list of floors.
+pub fn from_floors(list: &Value, remarks: &mut Remarks) -> Result<RawLevel> {
+    let mut floors = Vec::new();
+    for (number, value) in list.as_array().into_iter().flatten().enumerate() {
+        let place = format!("floor {number}");
+        let mut own = Remarks::default();
+        floors.push(from_rows(value, &mut own).map_err(|error| error.context(&place))?);
+        if value.as_object().is_some_and(additions::has_any) {
+            own.warn("its entities, path and marks are left out; put them beside `floors`, each with its `floor`");
+        }
+        remarks.append_at(&place, own);
+    }
+    if floors.is_empty() {
+        bail!("`floors` must be a list with the rows of each floor");
+    }
+    // Searches lay the floors one below the other, and pictures side by side.
+    let widths = || floors.iter().map(|floor| floor.width);
+    let heights = || floors.iter().map(RawLevel::height);
+    limits::level_area(widths().max().unwrap_or(0), heights().sum())?;
+    limits::level_area(widths().sum(), heights().max().unwrap_or(0))?;
+    let alphabet = floors.iter().map(|floor| floor.alphabet).min().unwrap_or(Alphabet::Characters);
+    let mut level = RawLevel { alphabet, ..floors.remove(0) };
+    level.additions.get_or_insert_default().upper_floors = floors;
+    Ok(level)
+}
+
+/// The tiles of one floor.
+pub fn from_rows(value: &Value, remarks: &mut Remarks) -> Result<RawLevel> {
     let rows = match grid_in(value) {
         Some(Value::String(text)) => return text::parse(text, remarks),
         Some(Value::Array(rows)) => rows,

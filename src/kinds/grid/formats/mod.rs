@@ -1,6 +1,7 @@
 //! Level formats. A new one is a file here and an arm in [`Format::of`] and [`read`].
 
 pub mod cells;
+mod collection;
 pub mod json;
 mod ldtk;
 pub mod png;
@@ -83,6 +84,7 @@ pub fn read(request: &Request, remarks: &mut Remarks) -> Result<FileContent> {
         Format::JsonLines => parse_lines(&text, request, remarks)?,
         Format::Delimited => vec![cells::parse(&text, remarks)?],
         Format::Tmx => vec![tmx::parse(&text)?.level(layer, remarks)?],
+        Format::Text if collection::is_collection(&text) => collection::parse(&text, remarks)?,
         Format::Text | Format::Png => vec![text::parse(&text, remarks)?],
     };
     Ok(pieces(levels))
@@ -120,7 +122,7 @@ fn read_json(text: &str, request: &Request, remarks: &mut Remarks) -> Result<Fil
 }
 
 fn pieces(levels: Vec<RawLevel>) -> FileContent {
-    let cells = levels.iter().map(|level| level.tiles.len()).sum();
+    let cells = levels.iter().map(RawLevel::area).sum();
     let piece = |mut level: RawLevel| Piece { name: level.name.take(), draft: Arc::new(level) };
     FileContent::Pieces { pieces: levels.into_iter().map(piece).collect(), cells }
 }

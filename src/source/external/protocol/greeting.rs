@@ -10,7 +10,7 @@ use crate::io::excerpt;
 use crate::io::json::{given, plain_text, text_at};
 use crate::{MetricSpec, ParamSpec, Result, bail};
 
-const KEYS: [&str; 7] = ["pcgkit", "name", "version", "doc", "params", "metrics", "legend"];
+const KEYS: [&str; 8] = ["pcgkit", "name", "version", "doc", "params", "metrics", "legend", "game"];
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Greeting {
@@ -22,6 +22,7 @@ pub struct Greeting {
     pub choices: Vec<Vec<String>>,
     pub metrics: Vec<MetricSpec>,
     pub legend: Option<Json>,
+    pub game: Option<Json>,
     /// Whether its line was all ASCII.
     pub is_ascii: bool,
     /// Keys that mean nothing. They are no error, since a later version may add some.
@@ -38,6 +39,7 @@ impl Greeting {
             about: about.join(": "),
             version: text_at(object, "version"),
             legend: given(object, "legend").cloned(),
+            game: given(object, "game").cloned(),
             ..Self::default()
         };
         let warnings = &mut greeting.warnings;

@@ -24,7 +24,12 @@ pub(super) fn answer_keys() -> impl Iterator<Item = &'static str> {
 }
 
 fn known_keys() -> impl Iterator<Item = &'static str> {
-    REQUEST_KEYS.into_iter().chain(answer_keys()).chain(["warning"])
+    REQUEST_KEYS.into_iter().chain(answer_keys()).chain(["warning"]).chain(further_keys())
+}
+
+/// The keys that may stand beside content.
+fn further_keys() -> impl Iterator<Item = &'static str> {
+    Readable::all().flat_map(|readable| readable.reader.further_reply_keys()).copied()
 }
 
 /// The keys of a reply that mean nothing.
@@ -50,7 +55,7 @@ impl UnknownKeys {
     }
 
     fn suggestion(&self) -> Option<&'static str> {
-        let meaningful = || answer_keys().chain(["picture", "warning"]);
+        let meaningful = || answer_keys().chain(["picture", "warning"]).chain(further_keys());
         self.names.iter().find_map(|name| suggest::nearest(name, meaningful()))
     }
 

@@ -76,6 +76,10 @@ impl Stage {
                 }
             }));
         }
+        for entity in level.entities().iter().filter(|entity| entity.place.floor == 0) {
+            let of_tile = &mut roles[entity.place.x * level.height() + entity.place.y];
+            *of_tile = entity.tags.iter().fold(*of_tile, |roles, tag| roles | roles_of_tag(tag));
+        }
         let present = roles.iter().fold(0, |all, roles| all | roles);
         Self { width: level.width() as i32, height: level.height() as i32, roles, present }
     }

@@ -87,6 +87,14 @@ fn underlined(text: &str, span: Range<usize>, message: impl Display) -> Error {
     Error::new(message).with_excerpt(excerpt).about(Subject::Text { text: text.into(), span })
 }
 
+/// A finite number or a percentage.
+pub(super) fn as_number(word: &str) -> Option<f64> {
+    // Moving the point in the text makes 7% exactly 0.07.
+    let digits = word.strip_suffix('%').map_or(word.into(), |digits| format!("{digits}e-2"));
+    digits.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+#[derive(Debug, Clone)]
 pub(crate) struct Reader {
     text: Arc<str>,
     /// Never at a space.
@@ -108,7 +116,7 @@ impl Reader {
         self.at = self.text.len() - self.rest()[length..].trim_start().len();
     }
 
-    /// The name or number that comes next, if one does. There is no arithmetic, so a name may hold a dash.
+    /// The name or number that comes next, if one does. It may hold a dash, and so be several.
     pub fn word(&self) -> &str {
         let is_part = |letter: char| letter.is_alphanumeric() || "_.:-+%/\\".contains(letter);
         self.rest().split(|letter| !is_part(letter)).next().unwrap_or_default()
@@ -147,12 +155,27 @@ impl Reader {
 
     /// Takes a finite number or a percentage if one comes next.
     pub fn number(&mut self) -> Option<f64> {
-        let word = self.word();
-        // Moving the point in the text makes 7% exactly 0.07.
-        let digits = word.strip_suffix('%').map_or(word.into(), |digits| format!("{digits}e-2"));
-        let number = digits.parse().ok().filter(|number: &f64| number.is_finite())?;
-        self.pass(word.len());
+        let number = as_number(self.word())?;
+        self.pass(self.word().len());
         Some(number)
+    }
+
+    /// Takes the first bytes of the next word as a name.
+    pub(super) fn part_of_word(&mut self, length: usize) -> Name {
+        let start = self.at;
+        self.pass(length);
+        self.name_since(start)
+    }
+
+    /// How far it has come.
+    pub fn place(&self) -> usize {
+        self.at
+    }
+
+    /// All that has been taken since that place, as one name.
+    pub fn name_since(&self, start: usize) -> Name {
+        let text = self.text[start..self.at].trim_end();
+        Name { text: text.into(), whole: self.text.clone(), span: start..start + text.len() }
     }
 
     /// Takes a name, which may hold anything if it is in quotes. `what` is for the error if none comes next.

@@ -140,7 +140,10 @@ fn mistakes_are_named() {
     let [mut metric, ..] = PlatformerMetric::all();
     assert!(metric.set_option("diagonals", "strct").unwrap_err().to_string().contains("did you mean `strict`"));
     for (name, value) in [("diagonals", "strct"), ("enemies", ""), ("physics", "{}"), ("gravity", "1")] {
-        assert_eq!(metric.set_option(name, value).unwrap_err().subjects(), [Subject::MetricOption(name.into())]);
+        assert_eq!(
+            metric.set_option(name, value).unwrap_err().subjects(),
+            [pcgkit::Subject::MetricOption(name.into())]
+        );
     }
     let unexplained = TileGrid::from_tiles(1, vec!['X'.into()], Default::default()).unwrap();
     assert!(metric.measure(&unexplained, &mut Shared::default()).unwrap_err().to_string().contains("--legend"));

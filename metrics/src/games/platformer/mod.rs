@@ -3,15 +3,18 @@
 //!
 //! The paper gives each metric one line. docs/reference/platformer.md says how we read those lines.
 
+mod game;
 mod physics;
 mod search;
 mod stage;
 #[cfg(test)]
 mod tests;
 
-use pcgkit::{Legend, Metric, MetricSpec, Result, Shared, Subject, Tile, TileGrid, bail, bail_about, suggest};
+use pcgkit::{Legend, Metric, MetricSpec, Result, Shared, Tile, TileGrid, bail};
 
-use self::physics::Physics;
+pub use self::game::NAME;
+pub(super) use self::game::Platformer;
+pub(crate) use self::physics::Physics;
 use self::search::{Search, Waypoint};
 use self::stage::{DECORATION, ENEMY, FILLED, FINISH, FOOTING, REWARD, START, Stage};
 use crate::share;
@@ -64,13 +67,11 @@ impl Metric for PlatformerMetric {
             }
             MetricName::Playable => share("playable", "1 if the player can reach the end, else 0."),
         };
-        spec.on_request()
-            .file_option("physics", "A physics file of the VGLC: `jumps` and `solid`.")
-            .option("diagonals", "`slip` (default) through sealed diagonals as in the VGLC, or `strict`.")
-            .option("enemies", "`ignore` (default) enemies as in the VGLC, or `avoid` them where possible.")
+        Physics::declare(spec.on_request())
     }
 
     fn measure(&self, level: &TileGrid, shared: &mut Shared) -> Result<Option<f64>> {
+        crate::warn_of_upper_floors(level, shared);
         let stage = shared.get_or_compute(|_| Stage::new(level, &self.physics.solid));
         if !stage.has(FOOTING) && !level.legend().iter().any(|(tile, _)| has_role(tile, level.legend(), FOOTING)) {
             bail!("platformer metrics need to know which tiles are solid; give `--legend` or `--solid`");
@@ -94,20 +95,7 @@ impl Metric for PlatformerMetric {
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        let subject = || Subject::MetricOption(name.into());
-        let one_of = |choices: [&str; 2]| {
-            if !choices.contains(&value) {
-                bail_about!(subject(), "`{name}` cannot be `{value}`{}", suggest::hint(value, choices));
-            }
-            Ok(value)
-        };
-        match name {
-            "physics" => self.physics.read(value).map_err(|error| error.about(subject()))?,
-            "diagonals" => self.physics.strict = one_of(["slip", "strict"])? == "strict",
-            "enemies" => self.physics.avoid_enemies = one_of(["ignore", "avoid"])? == "avoid",
-            _ => bail_about!(subject(), "the platformer metrics have no option `{name}`"),
-        }
-        Ok(())
+        self.physics.set_option(name, value)
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Waypoint {
 pub struct Search<'a> {
     stage: &'a Stage,
     physics: &'a Physics,
+    /// Whether every move costs one step, however far it falls.
+    counts_moves: bool,
     costs: Vec<Cost>,
     came_from: Vec<(u32, Leap)>,
     queue: BinaryHeap<Reverse<(Cost, u32)>>,
@@ -53,9 +55,13 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn run(stage: &'a Stage, physics: &'a Physics) -> Self {
+        Self::run_counting(stage, physics, false)
+    }
+
+    fn run_counting(stage: &'a Stage, physics: &'a Physics, counts_moves: bool) -> Self {
         let costs = vec![UNREACHED; stage.area()];
         let came_from = vec![Default::default(); stage.area()];
-        let mut search = Self { stage, physics, costs, came_from, queue: BinaryHeap::new() };
+        let mut search = Self { stage, physics, counts_moves, costs, came_from, queue: BinaryHeap::new() };
         if let Some(start) = stage.start() {
             search.offer(start, 0, start, Leap::default());
         }
@@ -107,6 +113,7 @@ impl<'a> Search<'a> {
         for &((dx, dy), price) in moves {
             let to = (x + dx, y + dy);
             if can_move(self.stage, self.physics.strict, from, to) {
+                let price = if self.counts_moves { STEP } else { price };
                 self.offer(to, self.add(cost, price, to), from, Leap::default());
             }
         }
@@ -153,6 +160,12 @@ impl<'a> Search<'a> {
             self.queue.push(Reverse((cost, index as u32)));
         }
     }
+}
+
+/// The fewest moves to the goal. The cheapest path may have more, since it is the shortest by length.
+pub fn fewest_moves(stage: &Stage, physics: &Physics) -> Option<usize> {
+    let physics = Physics { avoid_enemies: false, ..physics.clone() };
+    Search::run_counting(stage, &physics, true).path().map(|path| path.len() - 1)
 }
 
 #[inline]

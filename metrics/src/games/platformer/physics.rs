@@ -1,6 +1,6 @@
 //! How the player moves: the jumps, from the built-in set or from a physics file of the VGLC.
 
-use pcgkit::{Error, Result, Tile, bail};
+use pcgkit::{Error, MetricSpec, Result, Subject, Tile, bail, bail_about, suggest};
 use serde_json::Value;
 
 /// The most columns or rows that one step of a jump may cross.
@@ -39,6 +39,31 @@ impl Default for Physics {
 }
 
 impl Physics {
+    /// Declares its three options.
+    pub fn declare(spec: MetricSpec) -> MetricSpec {
+        spec.file_option("physics", "A physics file of the VGLC: `jumps` and `solid`.")
+            .option("diagonals", "`slip` (default) through sealed diagonals as in the VGLC, or `strict`.")
+            .option("enemies", "`ignore` (default) enemies as in the VGLC, or `avoid` them where possible.")
+    }
+
+    /// Takes one of them.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        let subject = || Subject::MetricOption(name.into());
+        let one_of = |choices: [&str; 2]| {
+            if !choices.contains(&value) {
+                bail_about!(subject(), "`{name}` cannot be `{value}`{}", suggest::hint(value, choices));
+            }
+            Ok(value)
+        };
+        match name {
+            "physics" => self.read(value).map_err(|error| error.about(subject()))?,
+            "diagonals" => self.strict = one_of(["slip", "strict"])? == "strict",
+            "enemies" => self.avoid_enemies = one_of(["ignore", "avoid"])? == "avoid",
+            _ => bail_about!(subject(), "the platformer metrics have no option `{name}`"),
+        }
+        Ok(())
+    }
+
     /// Takes the jumps and the solid tiles from the text of a physics file.
     pub fn read(&mut self, text: &str) -> Result<()> {
         let file: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))

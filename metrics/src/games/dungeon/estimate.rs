@@ -1,0 +1,153 @@
+//! A lower bound on the moves that are left, which keeps the search for the fewest from trying every order of things.
+
+use super::Map;
+use super::plays::{may_be_won, within_hope};
+use super::shortest::{Distances, STEPS_PER_STATE};
+use super::things::{bit_of, has_entered, keys_in_hand, position};
+use crate::games::Searched;
+use crate::games::states::{Budget, StateTable, bits_of, set_bit};
+use crate::walk::{Layout, UNREACHED};
+
+pub struct Estimator<'a> {
+    map: &'a Map,
+    /// As if all locks were open.
+    distances: Distances,
+    /// From each stop to the nearest exit.
+    to_exit: Vec<u32>,
+    /// The bits of the things that every winning play enters.
+    necessary: Vec<u64>,
+    /// The things that have keys and can be reached.
+    key_things: Vec<usize>,
+    /// Every winning play picks up at least so many keys.
+    keys_to_find: u32,
+    /// Each set of necessary things that has been left, and the length of a tree through it.
+    sets: StateTable,
+    tree_lengths: Vec<u32>,
+    set: Vec<u64>,
+    left: Vec<usize>,
+    detours: Vec<(u32, u32)>,
+}
+
+impl<'a> Estimator<'a> {
+    pub fn new(layout: &Layout, map: &'a Map, budget: &mut Budget) -> Searched<Self> {
+        let things = &map.things.all;
+        let distances = Distances::new(layout, map, |_| false, budget)?;
+        let exits = || (0..things.len()).filter(|&number| things[number].is_exit);
+        let to_exit = |from| exits().map(|exit| distances.between(from, exit)).min().unwrap_or(UNREACHED);
+        let is_reached = within_hope(map, None);
+        let key_things: Vec<usize> =
+            (0..things.len()).filter(|&number| things[number].keys > 0 && is_reached[number]).collect();
+        let keys_to_find = locks_to_open(map).saturating_sub(keys_in_hand(&map.things.first_state));
+        let all_keys: u32 = key_things.iter().map(|&number| things[number].keys).sum();
+
+        let mut necessary = vec![0; map.things.words];
+        for (number, thing) in things.iter().enumerate() {
+            let has_needed_key = thing.keys > 0 && is_reached[number] && all_keys - thing.keys < keys_to_find;
+            let may_decide = thing.is_lock || !thing.gives.is_empty();
+            if thing.is_required || has_needed_key || (may_decide && !may_be_won(map, &within_hope(map, Some(number))))
+            {
+                set_bit(&mut necessary, bit_of(number));
+            }
+        }
+        Ok(Self {
+            map,
+            to_exit: (0..=things.len()).map(to_exit).collect(),
+            distances,
+            key_things,
+            keys_to_find,
+            sets: StateTable::new(map.things.words),
+            tree_lengths: Vec::new(),
+            set: necessary.clone(),
+            necessary,
+            left: Vec::new(),
+            detours: Vec::new(),
+        })
+    }
+
+    /// It is [`UNREACHED`] only if no play wins from the state.
+    pub fn moves_left(&mut self, state: &[u64], budget: &mut Budget) -> Searched<u32> {
+        let here = position(state);
+        Ok(self.to_exit[here].max(self.for_keys(state)).max(self.for_necessary_things(state, budget)?))
+    }
+
+    #[inline]
+    fn by_way_of(&self, here: usize, thing: usize) -> u32 {
+        self.distances.between(here, thing).saturating_add(self.to_exit[thing])
+    }
+
+    /// If keys are lacking, the player must go at least as far out of the way as for that many of the handiest.
+    fn for_keys(&mut self, state: &[u64]) -> u32 {
+        let mut lacking = self.keys_to_find;
+        self.detours.clear();
+        for &number in &self.key_things {
+            let keys = self.map.things.all[number].keys;
+            if has_entered(state, number) {
+                lacking = lacking.saturating_sub(keys);
+            } else {
+                self.detours.push((self.by_way_of(position(state), number), keys));
+            }
+        }
+        if lacking == 0 {
+            return 0;
+        }
+        self.detours.sort_unstable();
+        for &(moves, keys) in &self.detours {
+            if keys >= lacking {
+                return moves;
+            }
+            lacking -= keys;
+        }
+        UNREACHED
+    }
+
+    /// A walk through some things is a move to one of them, and then a tree that spans them and the exit.
+    fn for_necessary_things(&mut self, state: &[u64], budget: &mut Budget) -> Searched<u32> {
+        for (left, (necessary, entered)) in self.set.iter_mut().zip(self.necessary.iter().zip(state)) {
+            *left = necessary & !entered;
+        }
+        self.left.clear();
+        self.left.extend(bits_of(&self.set).map(|bit| bit - bit_of(0)));
+        let here = position(state);
+        let Some(nearest) = self.left.iter().map(|&thing| self.distances.between(here, thing)).min() else {
+            return Ok(0);
+        };
+        let longest_detour = self.left.iter().map(|&thing| self.by_way_of(here, thing)).max().unwrap_or(0);
+        let (set, is_new) = self.sets.insert(&self.set, budget)?;
+        if is_new {
+            budget.spend(self.left.len() * self.left.len() / STEPS_PER_STATE)?;
+            self.tree_lengths.push(self.tree_length());
+        }
+        Ok(longest_detour.max(nearest.saturating_add(self.tree_lengths[set])))
+    }
+
+    /// Prim's least spanning tree of what is left, with the shortest way from it to an exit.
+    fn tree_length(&self) -> u32 {
+        let mut outside: Vec<(usize, u32)> = self.left[1..].iter().map(|&thing| (thing, UNREACHED)).collect();
+        let mut length = self.left.iter().map(|&thing| self.to_exit[thing]).min().unwrap_or(0);
+        let mut joined = self.left[0];
+        while !outside.is_empty() {
+            let mut nearest = 0;
+            for index in 0..outside.len() {
+                let (thing, to_tree) = &mut outside[index];
+                *to_tree =
+                    (*to_tree).min(self.distances.between(joined, *thing)).min(self.distances.between(*thing, joined));
+                if outside[index].1 < outside[nearest].1 {
+                    nearest = index;
+                }
+            }
+            let (thing, to_tree) = outside.swap_remove(nearest);
+            joined = thing;
+            length = length.saturating_add(to_tree);
+        }
+        length
+    }
+}
+
+/// The fewest locks on any way to an exit, or to a required thing if that takes more.
+fn locks_to_open(map: &Map) -> u32 {
+    let ways = map.zones.ways(&map.things, |_| false);
+    let things = || map.things.all.iter().zip(&ways);
+    let to_exit = things().filter(|(thing, _)| thing.is_exit).map(|(_, way)| way.locks).min();
+    let to_required = things().filter(|(thing, _)| thing.is_required).map(|(_, way)| way.locks).max();
+    to_exit.max(to_required).unwrap_or(0)
+}

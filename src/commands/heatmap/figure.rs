@@ -1,0 +1,153 @@
+//! For each tag, the maps of all sources on one scale, and their differences from the first.
+
+use pcgkit_core::words;
+use pcgkit_plot::{Align, Axis, Colour, Figure, Plot, Rect, theme};
+
+use super::method::{Heatmap, TagMap};
+
+const WIDTH: f64 = 760.0;
+/// The room to the left of a map, above it, below it, and for the scale to the right of a row.
+const LEFT: f64 = 52.0;
+const ABOVE: f64 = 24.0;
+const BELOW: f64 = 42.0;
+const SCALE: f64 = 100.0;
+const TALLEST: f64 = 380.0;
+/// A cell that few levels reach does not set the scale, since its share is mostly noise.
+const FEWEST_FOR_SCALE: u32 = 10;
+
+struct Panel {
+    title: String,
+    /// Row by row; NaN where no level reaches.
+    values: Vec<f64>,
+}
+
+/// Maps that share a scale.
+struct Group {
+    panels: Vec<Panel>,
+    scale: Axis,
+    colour: fn(f64) -> Colour,
+}
+
+pub(super) fn draw(found: &Heatmap) -> Figure {
+    let mut groups = Vec::new();
+    for maps in found.maps.chunks(found.sources) {
+        groups.push(shares(maps));
+        if maps.len() > 1 {
+            groups.push(differences(maps));
+        }
+    }
+    let is_even = found.maps.iter().all(TagMap::is_covered_evenly);
+    if !is_even {
+        groups.push(coverage(&found.maps[..found.sources]));
+    }
+    let aspect = found.bounds.width as f64 / found.bounds.height as f64;
+    let is_long = aspect > 3.0;
+    let is_lone = groups.len() == 1 && found.sources == 1 && !is_long;
+    let mut figure = Figure::new(if is_lone { 520.0 } else { WIDTH }, 0.0);
+    let remark = if is_even { "" } else { "; grey where no level reaches" };
+    figure.heading("Heat map", &format!("the share of levels that have the tag in each cell{remark}"));
+    if found.sources == 1 && !is_long && !is_lone {
+        // One source has a scale for each tag, so its tags stand side by side.
+        let mut groups = groups.into_iter().peekable();
+        while groups.peek().is_some() {
+            let top = figure.height;
+            for (side, group) in groups.by_ref().take(2).enumerate() {
+                figure.height = top;
+                draw_group(&mut figure, found, group, side as f64 * WIDTH / 2.0, WIDTH / 2.0, 1);
+            }
+        }
+    } else {
+        let width = figure.width;
+        for group in groups {
+            draw_group(&mut figure, found, group, 0.0, width, if is_long { 1 } else { found.sources.min(3) });
+        }
+    }
+    figure
+}
+
+fn shares(maps: &[TagMap]) -> Group {
+    let panel = |map: &TagMap| Panel {
+        title: format!("{} in {} ({})", map.tag, map.source, words::count(map.levels, "level")),
+        values: (0..map.hits.len()).map(|cell| map.share(cell)).collect(),
+    };
+    let high = greatest(maps.iter().flat_map(|map| well_covered(map).map(|cell| map.share(cell))));
+    Group { panels: maps.iter().map(panel).collect(), scale: Axis::new("share", 0.0, high), colour: theme::magnitude }
+}
+
+fn differences(maps: &[TagMap]) -> Group {
+    let first = &maps[0];
+    let difference = |map: &TagMap, cell| map.share(cell) - first.share(cell);
+    let panel = |map: &TagMap| Panel {
+        title: format!("{} minus {}", map.source, first.source),
+        values: (0..map.hits.len()).map(|cell| difference(map, cell)).collect(),
+    };
+    let is_sure_in_first = |cell: &usize| first.coverage[*cell] >= fewest_for_scale(first);
+    let sizes = maps[1..]
+        .iter()
+        .flat_map(|map| well_covered(map).filter(is_sure_in_first).map(|cell| difference(map, cell).abs()));
+    let high = greatest(sizes);
+    Group {
+        panels: maps[1..].iter().map(panel).collect(),
+        scale: Axis::new("difference", -high, high),
+        colour: theme::signed,
+    }
+}
+
+fn coverage(maps: &[TagMap]) -> Group {
+    let panel = |map: &TagMap| Panel {
+        title: format!("levels of {} in each cell", map.source),
+        values: map.coverage.iter().map(|&count| if count > 0 { count.into() } else { f64::NAN }).collect(),
+    };
+    let high = greatest(maps.iter().map(|map| map.levels as f64));
+    Group {
+        panels: maps.iter().map(panel).collect(),
+        scale: Axis::new("levels", 0.0, high).whole(),
+        colour: theme::magnitude,
+    }
+}
+
+fn fewest_for_scale(map: &TagMap) -> u32 {
+    FEWEST_FOR_SCALE.min(map.levels.div_ceil(2) as u32)
+}
+
+fn well_covered(map: &TagMap) -> impl Iterator<Item = usize> {
+    (0..map.hits.len()).filter(|&cell| map.coverage[cell] >= fewest_for_scale(map))
+}
+
+/// 1 if there is nothing above 0.
+fn greatest(values: impl Iterator<Item = f64>) -> f64 {
+    let greatest = values.fold(0.0, f64::max);
+    if greatest > 0.0 { greatest } else { 1.0 }
+}
+
+/// Adds the group in rows of `columns`, between `left` and `left + width`.
+fn draw_group(figure: &mut Figure, found: &Heatmap, group: Group, left: f64, width: f64, columns: usize) {
+    let tiles_across = found.bounds.width;
+    let tiles_down = found.bounds.height;
+    let step = (width - SCALE) / columns as f64;
+    let tile = ((step - LEFT) / tiles_across as f64).min(TALLEST / tiles_down as f64);
+    let map_width = (tile * tiles_across as f64).max(40.0);
+    let map_height = (tile * tiles_down as f64).max(56.0);
+    let top = figure.height + ABOVE;
+    for row in group.panels.chunks(columns) {
+        let strip = figure.grow(ABOVE + map_height + BELOW);
+        for (column, panel) in row.iter().enumerate() {
+            let area = Rect::new(left + column as f64 * step + LEFT, strip.y + ABOVE, map_width, map_height);
+            let style = theme::SMALL.aligned(Align::Left);
+            let room = if columns == 1 { width - LEFT - theme::MARGIN } else { step - 8.0 };
+            figure.text(style.fitted(&panel.title, room), (area.x, area.y - 11.0), style);
+            let x = Axis::new("column", -0.5, tiles_across as f64 - 0.5).whole();
+            let y = Axis::new("row", -0.5, tiles_down as f64 - 0.5).whole().reversed();
+            let value = |x: usize, from_bottom: usize| panel.values[(tiles_down - 1 - from_bottom) * tiles_across + x];
+            let colour = |x, from_bottom| (group.colour)(group.scale.share(value(x, from_bottom)));
+            Plot::within(figure, area, x, y).cells(tiles_across, tiles_down, colour);
+        }
+    }
+    let last_column = group.panels.len().min(columns) - 1;
+    let height = (figure.height - BELOW - top).min(map_height.max(160.0));
+    figure.colour_bar(
+        Rect::new(left + last_column as f64 * step + LEFT, top, map_width, height),
+        &group.scale,
+        group.colour,
+    );
+}

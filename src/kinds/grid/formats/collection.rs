@@ -1,0 +1,55 @@
+//! Several text grids in one file, each under a line such as `; 12`, as Sokoban's collections and Boxoban have them.
+
+use pcgkit_core::Result;
+
+use super::text;
+use crate::io::{Remarks, limits};
+use crate::kinds::grid::raw::RawLevel;
+
+/// Whether the text starts with a comment, and has rows that are none.
+pub fn is_collection(text: &str) -> bool {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty());
+    let first = lines.next().and_then(|line| line.strip_prefix(';'));
+    first.is_some_and(|comment| comment.trim_start().starts_with(char::is_alphanumeric))
+        && (first.is_some_and(|comment| comment.starts_with(' ')) || text.contains('$'))
+        && lines.any(|line| !line.starts_with(';'))
+}
+
+/// A level is named by the last comment before it.
+pub fn parse(text: &str, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
+    let lines: Vec<(usize, &str)> = (1..).zip(text.lines()).collect();
+    let is_row = |line: &str| !line.trim().is_empty() && !line.starts_with(';');
+    let mut levels = Vec::new();
+    let mut name = None;
+    let mut tiles = 0;
+    for block in lines.chunk_by(|(_, first), (_, second)| is_row(first) && is_row(second)) {
+        let (number, first) = block[0];
+        if let Some(comment) = first.strip_prefix(';').map(str::trim).filter(|comment| !comment.is_empty()) {
+            name = Some(comment.to_owned());
+        } else if is_row(first) {
+            let place = format!("the level at line {number}");
+            let rows: Vec<&str> = block.iter().map(|&(_, row)| row).collect();
+            let mut own = Remarks::default();
+            let level = text::parse(&rows.join("\n"), &mut own).map_err(|error| error.context(&place))?;
+            remarks.append_at(&place, own);
+            tiles += level.tiles.len();
+            limits::check_corpus(tiles)?;
+            levels.push(level.named(name.take()));
+        }
+    }
+    Ok(levels)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_level_takes_the_comment_above_it() {
+        let text = "; My set\n; one\n\n###\n#@#\n\n;2\n##\n\n#.\n";
+        assert!(is_collection(text) && !is_collection(";;.\n.;;\n") && !is_collection(";a.\n.;;\n"));
+        let levels = parse(text, &mut Remarks::default()).unwrap();
+        let found: Vec<_> = levels.iter().map(|level| (level.name.as_deref(), level.sketch())).collect();
+        assert_eq!(found, [(Some("one"), "###/#@#".into()), (Some("2"), "##".into()), (None, "#.".into())]);
+    }
+}
