@@ -14,11 +14,16 @@ pub fn parse(text: &str) -> Result<Value> {
 
 /// The values of JSON Lines with their line numbers. Blank lines do not count.
 pub fn lines(text: &str) -> impl Iterator<Item = Result<(usize, Value)>> {
-    let filled = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    filled.map(|(number, line)| Ok((number, parse_from_line(line, number)?)))
+    filled_lines(text).map(|(number, line)| Ok((number, parse_from_line(line, number)?)))
 }
 
-fn parse_from_line(text: &str, first_line: usize) -> Result<Value> {
+/// The lines that are not blank, with their numbers.
+pub fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
+}
+
+/// The value of a text that starts at this line of its file.
+pub fn parse_from_line(text: &str, first_line: usize) -> Result<Value> {
     limits::check_bytes(text.len() as u64, limits::DOCUMENT_BYTES)
         .map_err(|error| error.context(format_args!("the JSON from line {first_line}")))?;
     serde_json::from_str(text).or_else(|_| serde_json::from_str(&without_python_words(text))).map_err(|error| {

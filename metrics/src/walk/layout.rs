@@ -182,12 +182,20 @@ impl Layout {
     /// Shows `visit` every open cell that one step leads to.
     #[inline(always)]
     pub fn for_each_neighbour(&self, from: Cell, mut visit: impl FnMut(Cell)) {
-        let above = from - self.stride;
-        let below = from + self.stride;
-        for to in [above, from - 1, from + 1, below] {
+        self.for_each_near(from, |to| {
             if !self.is(to, SOLID) {
                 visit(to);
             }
+        });
+    }
+
+    /// The same, and the solid cells at its four sides too. A search is faster if it skips those without a branch.
+    #[inline(always)]
+    pub fn for_each_near(&self, from: Cell, mut visit: impl FnMut(Cell)) {
+        let above = from - self.stride;
+        let below = from + self.stride;
+        for to in [above, from - 1, from + 1, below] {
+            visit(to);
         }
         if self.moves == Moves::Four {
             return;
@@ -223,21 +231,29 @@ impl Layout {
     /// The fewest moves from `from` to each cell. A walk ends on any other cell that `stops` it.
     pub fn distances(&self, from: Cell, stops: impl Fn(Cell) -> bool) -> Vec<u32> {
         let mut distances = vec![UNREACHED; self.len()];
-        let mut queue = Vec::with_capacity(self.len());
+        let mut is_new: Vec<bool> = self.roles.iter().map(|roles| roles & SOLID == 0).collect();
+        let mut queue = vec![from; self.len() + 1];
+        let mut queued = 1;
         distances[from] = 0;
-        queue.push(from);
+        is_new[from] = false;
         let mut next = 0;
-        while let Some(&cell) = queue.get(next) {
+        while next < queued {
+            let cell = queue[next];
             next += 1;
+            if cell != from && stops(cell) {
+                continue;
+            }
             let further = distances[cell] + 1;
-            self.for_each_move(cell, |to| {
-                if distances[to] == UNREACHED {
-                    distances[to] = further;
-                    if !stops(to) {
-                        queue.push(to);
-                    }
-                }
-            });
+            let mut visit = |to: Cell| {
+                let was_new = std::mem::replace(&mut is_new[to], false);
+                distances[to] = std::hint::select_unpredictable(was_new, further, distances[to]);
+                queue[queued] = to;
+                queued += usize::from(was_new);
+            };
+            if !self.is_forced(cell) {
+                self.for_each_near(cell, &mut visit);
+            }
+            self.for_each_link(cell, visit);
         }
         distances
     }

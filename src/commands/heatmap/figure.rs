@@ -6,8 +6,10 @@ use pcgkit_plot::{Align, Axis, Colour, Figure, Plot, Rect, theme};
 use super::method::{Heatmap, TagMap};
 
 const WIDTH: f64 = 760.0;
+/// For three maps in a row.
+const WIDTH_OF_THREE: f64 = 980.0;
 /// The room to the left of a map, above it, below it, and for the scale to the right of a row.
-const LEFT: f64 = 52.0;
+const LEFT: f64 = 56.0;
 const ABOVE: f64 = 24.0;
 const BELOW: f64 = 42.0;
 const SCALE: f64 = 100.0;
@@ -43,7 +45,14 @@ pub(super) fn draw(found: &Heatmap) -> Figure {
     let aspect = found.bounds.width as f64 / found.bounds.height as f64;
     let is_long = aspect > 3.0;
     let is_lone = groups.len() == 1 && found.sources == 1 && !is_long;
-    let mut figure = Figure::new(if is_lone { 520.0 } else { WIDTH }, 0.0);
+    let width = if is_lone {
+        520.0
+    } else if found.sources > 1 && !is_long {
+        WIDTH_OF_THREE
+    } else {
+        WIDTH
+    };
+    let mut figure = Figure::new(width, 0.0);
     let remark = if is_even { "" } else { "; grey where no level reaches" };
     figure.heading("Heat map", &format!("the share of levels that have the tag in each cell{remark}"));
     if found.sources == 1 && !is_long && !is_lone {
@@ -56,8 +65,19 @@ pub(super) fn draw(found: &Heatmap) -> Figure {
                 draw_group(&mut figure, found, group, side as f64 * WIDTH / 2.0, WIDTH / 2.0, 1);
             }
         }
+    } else if found.sources == 2 && !is_long {
+        // The one difference stands beside its two maps.
+        let mut groups = groups.into_iter();
+        while let Some(pair) = groups.next() {
+            let top = figure.height;
+            let width_of_pair = (WIDTH_OF_THREE - 2.0 * SCALE) * 2.0 / 3.0 + SCALE;
+            draw_group(&mut figure, found, pair, 0.0, width_of_pair, 2);
+            if let Some(difference) = groups.next() {
+                figure.height = top;
+                draw_group(&mut figure, found, difference, width_of_pair, WIDTH_OF_THREE - width_of_pair, 1);
+            }
+        }
     } else {
-        let width = figure.width;
         for group in groups {
             draw_group(&mut figure, found, group, 0.0, width, if is_long { 1 } else { found.sources.min(3) });
         }
@@ -137,7 +157,7 @@ fn draw_group(figure: &mut Figure, found: &Heatmap, group: Group, left: f64, wid
             let room = if columns == 1 { width - LEFT - theme::MARGIN } else { step - 8.0 };
             figure.text(style.fitted(&panel.title, room), (area.x, area.y - 11.0), style);
             let x = Axis::new("column", -0.5, tiles_across as f64 - 0.5).whole();
-            let y = Axis::new("row", -0.5, tiles_down as f64 - 0.5).whole().reversed();
+            let y = Axis::new(if column == 0 { "row" } else { "" }, -0.5, tiles_down as f64 - 0.5).whole().reversed();
             let value = |x: usize, from_bottom: usize| panel.values[(tiles_down - 1 - from_bottom) * tiles_across + x];
             let colour = |x, from_bottom| (group.colour)(group.scale.share(value(x, from_bottom)));
             Plot::within(figure, area, x, y).cells(tiles_across, tiles_down, colour);

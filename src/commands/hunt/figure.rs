@@ -8,18 +8,22 @@ use super::method::{Hit, Hunt};
 use super::report::{count, rate};
 
 const MOST_METRICS: usize = 3;
+/// A level of so few columns needs little room, whatever its shape.
+const NARROW: usize = 32;
 
 pub(crate) fn draw(found: &Hunt) -> Figure {
     let mut figure = Figure::new(720.0, 0.0);
     figure
         .heading(&format!("{} where {}", found.source, found.condition), &format!("{}: {}", count(found), rate(found)));
     let pictures: Vec<_> = found.worst.par_iter().map(Hit::picture).collect();
-    let Some(aspect) = pictures.iter().flatten().map(|picture| picture.width() / picture.height().max(1)).max() else {
-        return figure;
-    };
+    let mut sizes: Vec<[usize; 2]> =
+        pictures.iter().flatten().map(|picture| [picture.width() / picture.height().max(1), picture.width()]).collect();
+    sizes.sort_unstable();
+    let Some(&[aspect, width]) = sizes.get(sizes.len() / 2) else { return figure };
     // A verdict's marks need more room than a cave's shape.
     let is_judged = found.worst.iter().any(|hit| hit.reason.is_some());
     let columns = match aspect {
+        2.. if width <= NARROW => 3,
         0..2 if is_judged => found.worst.len().clamp(2, 3),
         0..2 => 4,
         2..3 => 2,

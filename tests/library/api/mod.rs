@@ -24,5 +24,6 @@ macro_rules! implements {
 mod adjectives;
 mod analyses;
 mod content;
+mod games;
 mod program;
 mod sources;

@@ -6,7 +6,7 @@ use super::shortest::{Distances, STEPS_PER_STATE};
 use super::things::{bit_of, has_entered, keys_in_hand, position};
 use crate::games::Searched;
 use crate::games::states::{Budget, StateTable, bits_of, set_bit};
-use crate::walk::{Layout, UNREACHED};
+use crate::walk::UNREACHED;
 
 pub struct Estimator<'a> {
     map: &'a Map,
@@ -29,9 +29,8 @@ pub struct Estimator<'a> {
 }
 
 impl<'a> Estimator<'a> {
-    pub fn new(layout: &Layout, map: &'a Map, budget: &mut Budget) -> Searched<Self> {
+    pub fn new(map: &'a Map, distances: Distances) -> Self {
         let things = &map.things.all;
-        let distances = Distances::new(layout, map, |_| false, budget)?;
         let exits = || (0..things.len()).filter(|&number| things[number].is_exit);
         let to_exit = |from| exits().map(|exit| distances.between(from, exit)).min().unwrap_or(UNREACHED);
         let is_reached = within_hope(map, None);
@@ -49,7 +48,7 @@ impl<'a> Estimator<'a> {
                 set_bit(&mut necessary, bit_of(number));
             }
         }
-        Ok(Self {
+        Self {
             map,
             to_exit: (0..=things.len()).map(to_exit).collect(),
             distances,
@@ -61,7 +60,7 @@ impl<'a> Estimator<'a> {
             necessary,
             left: Vec::new(),
             detours: Vec::new(),
-        })
+        }
     }
 
     /// It is [`UNREACHED`] only if no play wins from the state.

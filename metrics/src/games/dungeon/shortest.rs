@@ -14,6 +14,8 @@ use crate::walk::{Cell, Layout, UNREACHED};
 const HASTE: usize = 4;
 /// Tiles of a breadth-first search, or pairs of things, that cost as much as one state.
 pub const STEPS_PER_STATE: usize = 64;
+/// Likewise for sums of two distances.
+const SUMS_PER_STATE: usize = 1024;
 
 /// A play that wins.
 pub struct Route {
@@ -55,19 +57,36 @@ pub struct Distances {
 }
 
 impl Distances {
-    pub fn new(layout: &Layout, map: &Map, stops_walk: impl Fn(Cell) -> bool, budget: &mut Budget) -> Searched<Self> {
+    /// Of the walks that pass no lock.
+    fn new(layout: &Layout, map: &Map, budget: &mut Budget) -> Searched<Self> {
         let cells: Vec<Cell> = map.things.all.iter().map(|thing| thing.cell).chain([map.start]).collect();
         budget.spend(cells.len() * (layout.len() + 8 * cells.len()) / STEPS_PER_STATE)?;
         let mut moves = Vec::with_capacity(cells.len() * cells.len());
         for &from in &cells {
             if map.zones.of(from).is_some() {
-                let distances = layout.distances(from, &stops_walk);
+                let distances = layout.distances(from, |cell| bars_the_way(map, cell));
                 moves.extend(cells.iter().map(|&to| distances[to]));
             } else {
                 moves.resize(moves.len() + cells.len(), UNREACHED);
             }
         }
         Ok(Self { stops: cells.len(), moves })
+    }
+
+    /// As if all locks were open, by Floyd and Warshall's method with only the locks as stops between.
+    pub fn through_locks(&self, map: &Map, budget: &mut Budget) -> Searched<Self> {
+        let mut moves = self.moves.clone();
+        for lock in (0..map.things.all.len()).filter(|&number| map.things.all[number].may_bar_the_way()) {
+            budget.spend(moves.len() / SUMS_PER_STATE)?;
+            let from_lock = moves[lock * self.stops..][..self.stops].to_vec();
+            for row in moves.chunks_mut(self.stops) {
+                let to_lock = row[lock];
+                for (known, &onward) in row.iter_mut().zip(&from_lock) {
+                    *known = (*known).min(to_lock.saturating_add(onward));
+                }
+            }
+        }
+        Ok(Self { stops: self.stops, moves })
     }
 
     #[inline]
@@ -118,8 +137,8 @@ struct Arrival {
 
 fn search(layout: &Layout, map: &Map, mut budget: Budget, haste: usize) -> Searched<Option<Route>> {
     let things = &map.things;
-    let distances = Distances::new(layout, map, |cell| bars_the_way(map, cell), &mut budget)?;
-    let mut estimator = Estimator::new(layout, map, &mut budget)?;
+    let distances = Distances::new(layout, map, &mut budget)?;
+    let mut estimator = Estimator::new(map, distances.through_locks(map, &mut budget)?);
     let mut legs: Vec<Option<Vec<Leg>>> = (0..distances.stops).map(|_| None).collect();
     let priority = |arrival: Arrival| arrival.moves as usize + haste * arrival.estimate as usize;
 

@@ -73,7 +73,7 @@ impl Zones {
 
     /// Gives a zone to every cell that the start leads to, and lists the moves that may leave a zone.
     fn explore(&mut self, layout: &Layout, things: &Things, start: Cell) {
-        let mut in_zone = Vec::with_capacity(layout.len());
+        let mut queue = vec![0; layout.len() + 1];
         let mut next_edge = 0;
         let mut first = Some(start);
         while let Some(cell) = first {
@@ -85,8 +85,7 @@ impl Zones {
                 if layout.is(cell, APART | SOLID) {
                     layout.for_each_move(cell, |to| self.edges.push(Edge { from: zone, to: 0, cells: [cell, to] }));
                 } else {
-                    in_zone.push(cell);
-                    self.flood(layout, zone, &mut in_zone);
+                    self.flood(layout, zone, cell, &mut queue);
                 }
             }
             first = self.edges.get(next_edge).map(|edge| edge.cells[1]);
@@ -94,16 +93,23 @@ impl Zones {
         }
     }
 
-    fn flood(&mut self, layout: &Layout, zone: usize, unvisited: &mut Vec<Cell>) {
-        while let Some(cell) = unvisited.pop() {
+    /// `queue` has room for every cell and one more.
+    fn flood(&mut self, layout: &Layout, zone: usize, first: Cell, queue: &mut [Cell]) {
+        queue[0] = first;
+        let mut queued = 1;
+        let mut next = 0;
+        while next < queued {
+            let cell = queue[next];
+            next += 1;
             let edge = |to| Edge { from: zone, to: 0, cells: [cell, to] };
-            layout.for_each_neighbour(cell, |to| {
-                if layout.is(to, APART) {
+            layout.for_each_near(cell, |to| {
+                if layout.is(to, APART) && !layout.is(to, SOLID) {
                     self.edges.push(edge(to));
-                } else if self.zone_of[to] == NO_ZONE {
-                    self.zone_of[to] = zone as u32;
-                    unvisited.push(to);
                 }
+                let is_new = !layout.is(to, APART | SOLID) & (self.zone_of[to] == NO_ZONE);
+                self.zone_of[to] = std::hint::select_unpredictable(is_new, zone as u32, self.zone_of[to]);
+                queue[queued] = to;
+                queued += usize::from(is_new);
             });
             layout.for_each_link(cell, |to| self.edges.push(edge(to)));
         }

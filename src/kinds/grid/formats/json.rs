@@ -1,6 +1,10 @@
 //! Grids in JSON and JSON Lines: an array of rows, alone or under a key such as `rows` or `grid`, or `floors` of them.
 
+use std::fmt::Display;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use pcgkit_core::{Result, Tile, bail};
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{cells, text};
@@ -10,6 +14,8 @@ use crate::kinds::grid::raw::{RawLevel, RowShape};
 use crate::kinds::legend::{Alphabet, spelling};
 use crate::progress::Stage;
 
+/// So many levels of a file are read at once, on all threads.
+const BATCH: usize = 4096;
 /// Where an object may keep its grid.
 const GRID_KEYS: [&str; 6] = ["rows", "grid", "level", "tiles", "map", "data"];
 
@@ -40,12 +46,12 @@ pub fn holds_levels(text: &str) -> bool {
 
 /// The levels of JSON Lines, one to a line. `stage` counts them.
 pub fn parse_lines(text: &str, stage: &Stage, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
-    let placed = json::lines(text).map(|line| {
-        let (number, value) = line?;
+    let read = |&(number, line): &(usize, &str)| {
+        let value = json::parse_from_line(line, number)?;
         stage.advance(1)?;
-        Ok((format!("line {number}"), value))
-    });
-    several(placed, remarks)
+        named_level(&value, format_args!("line {number}"))
+    };
+    several(json::filled_lines(text), read, remarks)
 }
 
 /// The level or the list of levels in a document, or `None` if it holds something else.
@@ -57,8 +63,8 @@ pub fn levels(document: &Value, remarks: &mut Remarks) -> Result<Option<Vec<RawL
         && items.first().is_some_and(is_whole_level)
     {
         limits::check_room_to_read(items.len(), 0)?;
-        let placed = items.iter().enumerate().map(|(index, item)| Ok((format!("level {index}"), item)));
-        return several(placed, remarks).map(Some);
+        let read = |&(index, item): &(usize, &Value)| named_level(item, format_args!("level {index}"));
+        return several(items.iter().enumerate(), read, remarks).map(Some);
     }
     if !is_level(document) {
         return Ok(None);
@@ -66,28 +72,46 @@ pub fn levels(document: &Value, remarks: &mut Remarks) -> Result<Option<Vec<RawL
     Ok(Some(vec![from_value(document, remarks)?]))
 }
 
-/// The level in each item, which comes with what a message calls its place.
-fn several<V: std::borrow::Borrow<Value>>(
-    items: impl Iterator<Item = Result<(String, V)>>,
+/// The level that `read` finds in each item.
+fn several<Item: Sync>(
+    mut items: impl Iterator<Item = Item>,
+    read: impl Fn(&Item) -> Result<(RawLevel, Remarks)> + Sync,
     remarks: &mut Remarks,
 ) -> Result<Vec<RawLevel>> {
+    let tiles = AtomicUsize::new(0);
+    let read_within_limit = |item: &Item| {
+        limits::check_corpus(tiles.load(Ordering::Relaxed))?;
+        let (level, own) = read(item)?;
+        tiles.fetch_add(level.area(), Ordering::Relaxed);
+        Ok((level, own))
+    };
     let mut levels = Vec::new();
-    let mut tiles = 0;
-    for item in items {
-        let (place, value) = item?;
-        let mut own = Remarks::default();
-        let level = from_value(value.borrow(), &mut own).map_err(|error| error.context(&place))?;
-        remarks.append_at(&place, own);
-        tiles += level.area();
-        limits::check_corpus(tiles)?;
-        let name = ["id", "name"].iter().find_map(|key| match json::field(value.borrow(), key)? {
-            Value::String(name) if !name.trim().is_empty() => Some(name.clone()),
-            Value::Number(number) => Some(number.to_string()),
-            _ => None,
-        });
-        levels.push(level.named(name));
+    loop {
+        let batch: Vec<Item> = items.by_ref().take(BATCH).collect();
+        if batch.is_empty() {
+            limits::check_corpus(tiles.into_inner())?;
+            return Ok(levels);
+        }
+        for outcome in batch.par_iter().map(read_within_limit).collect::<Vec<Result<_>>>() {
+            let (level, own) = outcome?;
+            remarks.append(own);
+            levels.push(level);
+        }
     }
-    Ok(levels)
+}
+
+/// One of several levels, with the remarks on it. `place` is what a message calls it.
+fn named_level(value: &Value, place: impl Display) -> Result<(RawLevel, Remarks)> {
+    let mut own = Remarks::default();
+    let level = from_value(value, &mut own).map_err(|error| error.context(&place))?;
+    let mut remarks = Remarks::default();
+    remarks.append_at(&place, own);
+    let name = ["id", "name"].iter().find_map(|key| match json::field(value, key)? {
+        Value::String(name) if !name.trim().is_empty() => Some(name.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    });
+    Ok((level.named(name), remarks))
 }
 
 /// One level, with all that its object holds.
