@@ -106,7 +106,7 @@ def large_dungeons(scale: int) -> str:
         tiles.update(zip(doors, "L" * 12 + "." * 113, strict=True))
         tiles.update(zip(rng.sample(floor, 44), "SE" + "k" * 12 + "g" * 30, strict=True))
         lines.append(json.dumps({"rows": ["".join(tiles[x, y] for x in range(100)) for y in range(100)]}) + "\n")
-    legend = {"#": ["solid"], ".": [], "S": ["start"], "E": ["exit"], "k": ["key"], "L": ["lock"], "g": ["gold"]}
+    legend = {**ZELDA_LEGEND, "E": ["exit"], "L": ["lock"], "g": ["gold", "required"]}
     Path("large.jsonl").write_text("".join(lines))
     Path("large-legend.json").write_text(json.dumps({"tiles": legend, "game": "dungeon"}))
     return "large.jsonl --legend large-legend.json"
@@ -139,7 +139,7 @@ JOBS = [
     ),
     Job(
         "game-large",
-        "All five verdicts of **10** dungeons of 100 x 100 with 12 keys, 12 locks and 30 pieces of gold",
+        "All five verdicts of **10** dungeons of 100 x 100 with 12 keys, 12 locks and 30 pieces of gold that are all required",
         command(
             lambda scale: f"measure {large_dungeons(scale)} {NO_FIGURES} "
             "--metric playable,solution,softlock,reachable,collectable"

@@ -7,7 +7,7 @@ use pcgkit::{Place, TileGrid};
 
 use super::Movement;
 use super::movement::Moves;
-use super::roles::{self, FORCED, LINK, NAMED, PLAYER, Roles, SOLID, START, TileRoles};
+use super::roles::{self, BLOCKED, FORCED, LINK, NAMED, PLAYER, Roles, SOLID, START, TileRoles};
 
 /// A place in the list. Cells are in reading order, floor by floor.
 pub type Cell = usize;
@@ -15,6 +15,7 @@ pub type Cell = usize;
 /// The distance of a cell that no walk gets to.
 pub const UNREACHED: u32 = u32::MAX;
 
+#[derive(Clone)]
 pub struct Layout {
     roles: Vec<Roles>,
     /// Cells from one row to the next.
@@ -92,6 +93,9 @@ impl Layout {
                 roles |= LINK;
                 self.links.push([cell, self.cell(to)]);
             }
+            if self.is(cell, SOLID) {
+                roles &= !BLOCKED;
+            }
             if self.is(cell, roles) {
                 self.repeats.push((cell, roles & self.roles[cell]));
             }
@@ -101,6 +105,15 @@ impl Layout {
         }
         self.links.sort_unstable();
         self.links.dedup();
+    }
+
+    /// As if the option `blocked` had not been given.
+    pub fn without_blocking(&self) -> Self {
+        let mut layout = self.clone();
+        for roles in layout.roles.iter_mut().filter(|roles| **roles & BLOCKED != 0) {
+            *roles &= !SOLID;
+        }
+        layout
     }
 
     /// The number of cells, with those around the floors.

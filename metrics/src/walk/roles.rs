@@ -33,6 +33,8 @@ pub const PLATFORM: Roles = 1 << 16;
 pub const ENEMY: Roles = 1 << 17;
 pub const HIDDEN: Roles = 1 << 18;
 pub const SPIKY: Roles = 1 << 19;
+/// It has a tag of the option `blocked`, and is `SOLID` only for that.
+pub const BLOCKED: Roles = 1 << 20;
 
 pub fn of_tag(tag: &str) -> Roles {
     match tag {
@@ -60,7 +62,8 @@ pub fn of_tag(tag: &str) -> Roles {
 }
 
 pub fn of_tags(tags: &[String], blocked: &[String]) -> Roles {
-    tags.iter().fold(0, |roles, tag| roles | of_tag(tag) | if blocked.contains(tag) { SOLID } else { 0 })
+    let roles = tags.iter().fold(0, |roles, tag| roles | of_tag(tag));
+    if roles & SOLID == 0 && tags.iter().any(|tag| blocked.contains(tag)) { roles | SOLID | BLOCKED } else { roles }
 }
 
 /// The roles of each kind of tile in one legend.

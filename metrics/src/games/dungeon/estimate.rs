@@ -2,8 +2,9 @@
 
 use super::Map;
 use super::plays::{may_be_won, within_hope};
-use super::shortest::{Distances, STEPS_PER_STATE};
+use super::shortest::Distances;
 use super::things::{bit_of, has_entered, keys_in_hand, position};
+use super::tour::{Errands, Tour};
 use crate::games::Searched;
 use crate::games::states::{Budget, StateTable, bits_of, set_bit};
 use crate::walk::UNREACHED;
@@ -20,9 +21,10 @@ pub struct Estimator<'a> {
     key_things: Vec<usize>,
     /// Every winning play picks up at least so many keys.
     keys_to_find: u32,
-    /// Each set of necessary things that has been left, and the length of a tree through it.
+    /// Each set of necessary things that has been left, and the tour through it.
     sets: StateTable,
-    tree_lengths: Vec<u32>,
+    tours: Vec<Option<Tour>>,
+    set_of_parent: usize,
     set: Vec<u64>,
     left: Vec<usize>,
     detours: Vec<(u32, u32)>,
@@ -55,7 +57,8 @@ impl<'a> Estimator<'a> {
             key_things,
             keys_to_find,
             sets: StateTable::new(map.things.words),
-            tree_lengths: Vec::new(),
+            tours: Vec::new(),
+            set_of_parent: 0,
             set: necessary.clone(),
             necessary,
             left: Vec::new(),
@@ -99,46 +102,41 @@ impl<'a> Estimator<'a> {
         UNREACHED
     }
 
-    /// A walk through some things is a move to one of them, and then a tree that spans them and the exit.
     fn for_necessary_things(&mut self, state: &[u64], budget: &mut Budget) -> Searched<u32> {
-        for (left, (necessary, entered)) in self.set.iter_mut().zip(self.necessary.iter().zip(state)) {
-            *left = necessary & !entered;
-        }
+        let set = self.set_left_in(state, budget)?;
         self.left.clear();
         self.left.extend(bits_of(&self.set).map(|bit| bit - bit_of(0)));
         let here = position(state);
-        let Some(nearest) = self.left.iter().map(|&thing| self.distances.between(here, thing)).min() else {
+        let Some(longest_detour) = self.left.iter().map(|&thing| self.by_way_of(here, thing)).max() else {
             return Ok(0);
         };
-        let longest_detour = self.left.iter().map(|&thing| self.by_way_of(here, thing)).max().unwrap_or(0);
-        let (set, is_new) = self.sets.insert(&self.set, budget)?;
-        if is_new {
-            budget.spend(self.left.len() * self.left.len() / STEPS_PER_STATE)?;
-            self.tree_lengths.push(self.tree_length());
+        if self.left.len() == 1 {
+            return Ok(longest_detour);
         }
-        Ok(longest_detour.max(nearest.saturating_add(self.tree_lengths[set])))
+        let errands = Errands { things: &self.left, distances: &self.distances, to_exit: &self.to_exit };
+        if self.tours[set].is_none() {
+            self.tours[set] = Some(Tour::new(&errands, here, self.tours[self.set_of_parent].as_ref(), budget)?);
+        }
+        Ok(longest_detour.max(self.tours[set].as_ref().map_or(0, |tour| tour.moves_from(&errands, here))))
     }
 
-    /// Prim's least spanning tree of what is left, with the shortest way from it to an exit.
-    fn tree_length(&self) -> u32 {
-        let mut outside: Vec<(usize, u32)> = self.left[1..].iter().map(|&thing| (thing, UNREACHED)).collect();
-        let mut length = self.left.iter().map(|&thing| self.to_exit[thing]).min().unwrap_or(0);
-        let mut joined = self.left[0];
-        while !outside.is_empty() {
-            let mut nearest = 0;
-            for index in 0..outside.len() {
-                let (thing, to_tree) = &mut outside[index];
-                *to_tree =
-                    (*to_tree).min(self.distances.between(joined, *thing)).min(self.distances.between(*thing, joined));
-                if outside[index].1 < outside[nearest].1 {
-                    nearest = index;
-                }
-            }
-            let (thing, to_tree) = outside.swap_remove(nearest);
-            joined = thing;
-            length = length.saturating_add(to_tree);
+    /// Names the state whose successors are estimated next. Their tours start from its own.
+    pub fn set_parent(&mut self, state: &[u64], budget: &mut Budget) -> Searched<()> {
+        self.for_necessary_things(state, budget)?;
+        self.set_of_parent = self.set_left_in(state, budget)?;
+        Ok(())
+    }
+
+    /// Fills `set` with the necessary things that are left, and returns its number.
+    fn set_left_in(&mut self, state: &[u64], budget: &mut Budget) -> Searched<usize> {
+        for (left, (necessary, entered)) in self.set.iter_mut().zip(self.necessary.iter().zip(state)) {
+            *left = necessary & !entered;
         }
-        length
+        let (set, is_new) = self.sets.insert(&self.set, budget)?;
+        if is_new {
+            self.tours.push(None);
+        }
+        Ok(set)
     }
 }
 

@@ -7,7 +7,7 @@ use super::things::{Thing, keys_in_hand};
 use super::{DungeonPlay, Map, shortest};
 use crate::games::states::{ancestry, has_bit};
 use crate::games::{Play, Verdict};
-use crate::walk::roles::{KEY, NAMED, REQUIRED, SOLID};
+use crate::walk::roles::{BLOCKED, KEY, NAMED, REQUIRED, SOLID};
 use crate::walk::{Cell, Layout};
 
 pub fn win(play: &DungeonPlay, map: &Map) -> Verdict {
@@ -86,7 +86,7 @@ fn out_of_reach(layout: &Layout, map: &Map, is_reached: &[bool], targets: &[&Thi
         |bit: usize| has_bit(&things.first_state, bit) || reached_things().any(|thing| thing.gives.contains(&bit));
     let ways = map.zones.ways(things, |thing| !thing.needs.iter().all(|&bit| can_get(bit)));
     let connected = targets.iter().filter_map(|thing| map.zones.of(thing.cell));
-    let Some(target) = connected.min_by_key(|&zone| ways[zone]) else { return cut_off(layout, targets, name) };
+    let Some(target) = connected.min_by_key(|&zone| ways[zone]) else { return cut_off(layout, map, targets, name) };
 
     let way = ancestry(target, |zone| ways[zone].previous);
     let mut on_the_way = way.iter().filter_map(|&zone| things.all.get(zone));
@@ -127,9 +127,24 @@ fn out_of_reach(layout: &Layout, map: &Map, is_reached: &[bool], targets: &[&Thi
     Verdict { obstacles: vec![place], out_of_reach: layout.places(wanted), ..Verdict::new(reason) }
 }
 
-fn cut_off(layout: &Layout, targets: &[&Thing], name: &str) -> Verdict {
+fn cut_off(layout: &Layout, map: &Map, targets: &[&Thing], name: &str) -> Verdict {
     let first = targets[0].cell;
-    let cause = if layout.is(first, SOLID) { "is on a solid or blocked tile" } else { "is cut off from the start" };
+    let mut obstacles = Vec::new();
+    let cause = if layout.is(first, SOLID) {
+        "is on a solid or blocked tile".into()
+    } else if let Some(cell) = blocked_tile_before(layout, map, first) {
+        obstacles.push(layout.place(cell));
+        format!("is behind the blocked tile at {}", layout.place(cell))
+    } else {
+        "is cut off from the start".into()
+    };
     let out_of_reach = layout.places(targets.iter().map(|thing| thing.cell));
-    Verdict { out_of_reach, ..Verdict::new(format!("{name} at {} {cause}", layout.place(first))) }
+    Verdict { out_of_reach, obstacles, ..Verdict::new(format!("{name} at {} {cause}", layout.place(first))) }
+}
+
+/// Where a walk to `target` that ignores the option `blocked` last leaves what is connected to the start.
+fn blocked_tile_before(layout: &Layout, map: &Map, target: Cell) -> Option<Cell> {
+    let walk = layout.without_blocking().walk(map.start, target, |_| false)?;
+    let last_connected = walk.iter().rposition(|&cell| map.zones.of(cell).is_some())?;
+    walk.get(last_connected + 1).copied().filter(|&cell| layout.is(cell, BLOCKED))
 }

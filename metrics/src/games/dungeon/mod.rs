@@ -12,6 +12,7 @@ mod softlock;
 #[cfg(test)]
 mod tests;
 mod things;
+mod tour;
 mod zones;
 
 use std::cell::OnceCell;
@@ -35,10 +36,9 @@ impl Game for Dungeon {
     }
 
     fn assumptions(&self, rules: &Rules) -> String {
-        format!(
-            "the player {}, from the start to an exit; a lock spends a key, and enemies do not hinder",
-            rules.movement.describe()
-        )
+        let blocks_enemies = rules.movement.blocked.iter().any(|tag| tag == "enemy" || tag == "monster");
+        let enemies = if blocks_enemies { "" } else { ", and enemies do not hinder" };
+        format!("the player {}, from the start to an exit; a lock spends a key{enemies}", rules.movement.describe())
     }
 
     fn questions(&self) -> &'static [Question] {

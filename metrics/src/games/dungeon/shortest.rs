@@ -166,6 +166,7 @@ fn search(layout: &Layout, map: &Map, mut budget: Budget, haste: usize) -> Searc
         if legs[here].is_none() {
             budget.spend(distances.stops * distances.stops / STEPS_PER_STATE)?;
         }
+        estimator.set_parent(&state, &mut budget)?;
         let needs_keys = !things.has_keys_for_all(&state);
         let is_wanted = |thing: &usize| is_wanted(map, &state, needs_keys, *thing);
         for leg in legs[here].get_or_insert_with(|| legs_from(here, map, &distances)).iter() {

@@ -163,6 +163,34 @@ fn a_verdict_names_its_cause() {
 }
 
 #[test]
+fn a_blocked_tile_in_the_way_is_named() {
+    let mut rules = Rules::default();
+    rules.set_option("blocked", "lava").unwrap();
+    let reason = |rows: &[&str]| Dungeon.play(&level(rows), &rules).verdict().unwrap().reason;
+    assert_eq!(reason(&["S~.~E", "...##"]), "the exit at (4, 0) is behind the blocked tile at (3, 0)");
+    assert_eq!(reason(&["S~#E"]), "the exit at (3, 0) is cut off from the start");
+}
+
+#[test]
+fn the_fewest_moves_through_many_required_tiles_equal_the_plain_search() {
+    let mut playable = 0;
+    for seed in 0..12 {
+        let mut rng = Rng::new(seed);
+        let mut tiles: Vec<char> = "SEkLgggggggg#####.............".chars().collect();
+        rng.shuffle(&mut tiles);
+        let rows: Vec<String> = tiles.chunks(6).map(String::from_iter).collect();
+        let level = level(&Vec::from_iter(rows.iter().map(String::as_str)));
+        let rules = Rules::default();
+        let plain = PlainGame::new(&level, &rules.movement);
+        let wins = plain.explore(true).into_iter().filter(|(state, _)| plain.is_won(state));
+        let expected = wins.map(|(_, (moves, _))| moves).min();
+        assert_eq!(Dungeon.play(&level, &rules).solution(), Ok(expected), "seed {seed}");
+        playable += usize::from(expected.is_some());
+    }
+    assert!(playable >= 8);
+}
+
+#[test]
 fn a_search_that_runs_out_has_no_answer() {
     let rules = Rules { budget: 2, ..Rules::default() };
     assert_eq!(Dungeon.play(&level(&["oLkkS.LL.LE"]), &rules).playable(), Err(OutOfBudget));

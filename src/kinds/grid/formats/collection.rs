@@ -6,8 +6,12 @@ use super::text;
 use crate::io::{Remarks, limits};
 use crate::kinds::grid::raw::RawLevel;
 
-/// Whether the text starts with a comment, and has rows that are none.
+/// Whether the text starts with a comment and has rows that are none, or has a title and then several comments.
 pub fn is_collection(text: &str) -> bool {
+    let is_name = |line: &&str| line.strip_prefix("; ").is_some_and(|name| name.starts_with(char::is_alphanumeric));
+    if text.contains('$') && text.lines().filter(is_name).count() > 1 {
+        return true;
+    }
     let mut lines = text.lines().filter(|line| !line.trim().is_empty());
     let first = lines.next().and_then(|line| line.strip_prefix(';'));
     first.is_some_and(|comment| comment.trim_start().starts_with(char::is_alphanumeric))
@@ -22,10 +26,13 @@ pub fn parse(text: &str, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
     let mut levels = Vec::new();
     let mut name = None;
     let mut tiles = 0;
+    let first_comment = lines.iter().find(|(_, line)| line.starts_with(';')).map_or(0, |&(number, _)| number);
     for block in lines.chunk_by(|(_, first), (_, second)| is_row(first) && is_row(second)) {
         let (number, first) = block[0];
         if let Some(comment) = first.strip_prefix(';').map(str::trim).filter(|comment| !comment.is_empty()) {
             name = Some(comment.to_owned());
+        } else if is_row(first) && number < first_comment && !block.iter().any(|(_, row)| row.contains('#')) {
+            remarks.warn(format!("the text at line {number} is left out, since it is above the first level"));
         } else if is_row(first) {
             let place = format!("the level at line {number}");
             let rows: Vec<&str> = block.iter().map(|&(_, row)| row).collect();
@@ -51,5 +58,14 @@ mod tests {
         let levels = parse(text, &mut Remarks::default()).unwrap();
         let found: Vec<_> = levels.iter().map(|level| (level.name.as_deref(), level.sketch())).collect();
         assert_eq!(found, [(Some("one"), "###/#@#".into()), (Some("2"), "##".into()), (None, "#.".into())]);
+    }
+
+    #[test]
+    fn a_title_above_the_first_comment_is_no_level() {
+        let text = "My puzzles\n\n; 1\n#@$.#\n\n; 2\n#.$@#\n";
+        let remarks = &mut Remarks::default();
+        assert!(is_collection(text));
+        assert_eq!(parse(text, remarks).unwrap().len(), 2);
+        assert!(remarks.warnings[0].contains("line 1 is left out"));
     }
 }
