@@ -139,10 +139,12 @@ JOBS = [
     ),
     Job(
         "game-large",
-        "All five verdicts of **10** dungeons of 100 x 100 with 12 keys, 12 locks and 30 pieces of gold that are all required",
+        "All five verdicts of **10** dungeons of 100 x 100 with 12 keys, 12 locks and 30 required pieces of gold",
         command(
-            lambda scale: f"measure {large_dungeons(scale)} {NO_FIGURES} "
-            "--metric playable,solution,softlock,reachable,collectable"
+            lambda scale: (
+                f"measure {large_dungeons(scale)} {NO_FIGURES} "
+                "--metric playable,solution,softlock,reachable,collectable"
+            )
         ),
         goals=(Goal(seconds=1, megabytes=200),),
     ),

@@ -175,7 +175,8 @@ impl Source {
             && !set.external.has(playable)
             && metrics.iter().any(|metric| self.ingredients(metric).iter().any(|name| name == playable));
         let is_free_to_ask = matches!(self, Self::Corpus(_)) || set.is_program;
-        if !judges && !(are_defaults && is_free_to_ask) {
+        let may_suggest = are_defaults && is_free_to_ask;
+        if !judges && !may_suggest {
             return None;
         }
         let fitting = games::fitting(&set.tags.get()).map(Game::name).filter(|&name| name != platformer::NAME);

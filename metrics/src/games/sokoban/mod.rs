@@ -78,27 +78,30 @@ struct SokobanPlay {
 
 impl SokobanPlay {
     /// The puzzle, or why it is lost before any push.
-    fn puzzle(&self) -> Result<&Puzzle, Verdict> {
+    fn puzzle(&self) -> Result<&Puzzle, Box<Verdict>> {
         let count = |role| self.layout.cells_with(role).map(|cell| self.layout.count_at(cell, role)).sum::<usize>();
         let players = count(START | PLAYER);
         let boxes = count(BOX);
         let goals = self.layout.cells_with(GOAL).count();
         let Some(puzzle) = self.puzzle.as_ref().filter(|_| players == 1) else {
-            return Err(Verdict::new(format!("the level has {}, and needs one", words::count(players, "player"))));
+            return Err(Box::new(Verdict::new(format!(
+                "the level has {}, and needs one",
+                words::count(players, "player")
+            ))));
         };
         if boxes != goals || boxes == 0 {
             let boxes = if boxes == 1 { "1 box".into() } else { format!("{boxes} boxes") };
-            return Err(Verdict::new(format!("the level has {boxes} and {}", words::count(goals, "goal"))));
+            return Err(Box::new(Verdict::new(format!("the level has {boxes} and {}", words::count(goals, "goal")))));
         }
         if let Some(cell) = puzzle.hopeless_box(&self.layout) {
             let place = self.layout.place(cell);
             let reason = format!("the box at {place} can never be pushed to a goal");
-            return Err(Verdict { obstacles: vec![place], ..Verdict::new(reason) });
+            return Err(Box::new(Verdict { obstacles: vec![place], ..Verdict::new(reason) }));
         }
         if let Some(cell) = puzzle.hopeless_goal(&self.layout) {
             let place = self.layout.place(cell);
             let reason = format!("no box can be pushed to the goal at {place}");
-            return Err(Verdict { out_of_reach: vec![place], ..Verdict::new(reason) });
+            return Err(Box::new(Verdict { out_of_reach: vec![place], ..Verdict::new(reason) }));
         }
         Ok(puzzle)
     }
@@ -173,7 +176,7 @@ impl Play for SokobanPlay {
                 Some(solution) => return Ok(self.win(puzzle, solution)),
                 None => Verdict::new("no order of pushes brings every box onto a goal"),
             },
-            Err(verdict) => verdict,
+            Err(verdict) => *verdict,
         };
         if let Ok(Some(is_reached)) = self.reach() {
             verdict.reached = self.layout.places(self.layout.open_cells().filter(|&cell| is_reached[cell]));

@@ -93,7 +93,15 @@ export function levelView(about) {
         { href: file.url, download: `${sample.seed ?? sample.id}.${file.extension}` },
         `Download .${file.extension}`,
       );
-    fill(details, verdict(sample), tileKey(found.key), player(file), html("h2", {}, "Metrics"), metricFacts(sample), download);
+    fill(
+      details,
+      verdict(sample),
+      tileKey(found.key),
+      player(file),
+      html("h2", {}, "Metrics"),
+      metricFacts(sample),
+      download,
+    );
     showCommand(found.command);
   }
 
