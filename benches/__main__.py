@@ -6,10 +6,24 @@ import sys
 import tempfile
 import time
 
-from . import adjectives, compare, explore, games, loading, page, plagiarism, sampling, store, syntax, workers, world
+from . import (
+    adjectives,
+    compare,
+    diff,
+    explore,
+    games,
+    loading,
+    page,
+    plagiarism,
+    sampling,
+    store,
+    syntax,
+    workers,
+    world,
+)
 from .trials import TRIALS
 
-AREAS = (sampling, store, workers, loading, compare, plagiarism, games, syntax, adjectives, world, explore)
+AREAS = (sampling, diff, store, workers, loading, compare, plagiarism, games, syntax, adjectives, world, explore)
 JOBS = {job.name: job for area in AREAS for job in area.JOBS}
 
 

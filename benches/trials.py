@@ -1,4 +1,4 @@
-"""How often tuning and the drift test are right. The seeds are fixed, so any machine gives the same counts."""
+"""How often tuning, the drift test and causes are right. The seeds are fixed, so any machine gives the same counts."""
 
 import random
 import shlex
@@ -6,6 +6,7 @@ import statistics
 import sys
 
 from . import noisy_worker
+from .causes import causes
 from .drift import drift
 from .program import result
 
@@ -67,4 +68,4 @@ def tuning_under_noise() -> Finding:
     return f"Under noise, the search meets {met} of {CASES} targets, with {spent}.", met < FEWEST_MET
 
 
-TRIALS = {"tuning": tuning, "noisy-tuning": tuning_under_noise, "drift": drift}
+TRIALS = {"tuning": tuning, "noisy-tuning": tuning_under_noise, "drift": drift, "causes": causes}

@@ -12,7 +12,10 @@ pub use crate::commands::edistance::method::{
     CandidateDistance, Edistance, EdistanceOptions, MetricDifference, SetDistance, SplitBaseline, TileDistances,
     edistance,
 };
+pub use crate::commands::hunt::causes::Cause;
+pub use crate::commands::hunt::groups::FailureGroup;
 pub use crate::commands::hunt::method::{Hit, Hunt, HuntOptions, hunt};
+pub use crate::commands::hunt::shrink::Shrunk;
 pub use crate::commands::kde::method::{Kde, KdeSet, Overlap, SharedRegion, kde};
 pub use crate::commands::measure::method::{FailedSample, LostLevel, MetricOverview, Overview, overview};
 pub use crate::commands::plagiarism::method::{

@@ -5,7 +5,9 @@ name: Generator
 on: [push, pull_request]
 
 permissions:
-  contents: read
+  # For the picture of a pull request, and for its comment. Without them, the job's page still has the finding.
+  contents: write
+  pull-requests: write
 
 jobs:
   check:
@@ -14,6 +16,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           submodules: true
+          # A pull request is checked out as a merge, whose first parent is what `diff` compares with.
+          fetch-depth: 2
       # pcgkit is built only when its source has changed.
       - name: Look for pcgkit in the cache
         id: cache
@@ -39,6 +43,15 @@ jobs:
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('report/check-summary.md') != '' }}
         run: cat report/check-summary.md >> "$GITHUB_STEP_SUMMARY"
+      - name: Say what the pull request changes
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.number }}
+        run: |
+          tools/pcgkit/examples/ci/pull-request.sh mine HEAD^1 "$NUMBER" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" > "$RUNNER_TEMP/diff.md"
+          cat "$RUNNER_TEMP/diff.md" >> "$GITHUB_STEP_SUMMARY"
+          gh pr comment "$NUMBER" --body-file "$RUNNER_TEMP/diff.md" --edit-last --create-if-none || echo "A fork may not comment."
       - name: Keep the report
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

@@ -56,7 +56,7 @@ internal static class Generator
         {
             var request = new Values(line);
             var param = new Values(line.Substring(line.IndexOf("\"params\":", StringComparison.Ordinal)));
-            string[] rows = Generate(new Random(request.Int("seed")), param);
+            string[] rows = Generate(new Random(request.Seed), param);
             output.WriteLine("{\"id\": " + request.Choice("id") + ", \"rows\": [" + string.Join(", ", rows.Select(Quoted)) + "]}");
         }
     }
@@ -82,6 +82,9 @@ internal sealed class Values
     }
 
     public double Float(string name) => double.Parse(values[name], CultureInfo.InvariantCulture);
+
+    // A seed that the user names may have 32 bits, and Random takes an int.
+    public int Seed => unchecked((int)uint.Parse(values["seed"], CultureInfo.InvariantCulture));
 
     public int Int(string name) => int.Parse(values[name], CultureInfo.InvariantCulture);
 

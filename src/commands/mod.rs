@@ -21,6 +21,7 @@ pub(crate) mod adjectives;
 pub(crate) mod check;
 pub(crate) mod codependence;
 pub(crate) mod corner;
+pub(crate) mod diff;
 pub(crate) mod edistance;
 pub(crate) mod generate;
 pub(crate) mod heatmap;
@@ -29,6 +30,7 @@ pub(crate) mod init;
 pub(crate) mod kde;
 pub(crate) mod list;
 pub(crate) mod measure;
+pub(crate) mod pick;
 pub(crate) mod plagiarism;
 pub(crate) mod populate;
 pub(crate) mod range;
@@ -69,7 +71,9 @@ pub(crate) const ALL: &[Entry] = &[
     Entry::of::<select::Options>(),
     Entry::of::<syntax::Options>(),
     Entry::of::<hunt::Options>(),
+    Entry::of::<diff::Options>(),
     Entry::of::<check::Options>(),
+    Entry::of::<pick::Options>(),
     Entry::of::<run::Options>(),
     Entry::of::<reproduce::Options>(),
     Entry::Group(adjectives::GROUP),

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::product::{Failure, Product};
 use crate::io::digest;
-use crate::{Error, Metric, MetricSpec, Result, Shared};
+use crate::{Error, Metric, MetricSpec, Result, Shared, Status};
 
 /// A [`Metric`] without its types.
 pub(crate) trait Measure: Send + Sync {
@@ -23,6 +23,16 @@ pub(crate) trait Measure: Send + Sync {
     /// Whether it looks at the tags of tiles, and not only at their kinds.
     fn needs_legend(&self) -> bool {
         true
+    }
+
+    /// Whether samples must be timed for it. Its values then differ from run to run, so no store keeps them.
+    fn needs_time(&self) -> bool {
+        false
+    }
+
+    /// Most metrics have no value for a sample that failed.
+    fn value_if_failed(&self, _status: Status) -> Option<f64> {
+        None
     }
 
     /// How long it may take over one sample, if there is a limit.

@@ -9,6 +9,7 @@ mod speech;
 mod terrain;
 mod tree;
 
+pub(crate) mod change;
 mod compare;
 #[cfg(test)]
 mod contract;
@@ -25,8 +26,9 @@ use std::sync::Arc;
 
 use pcgkit_metrics::games::{Game, Question, Rules, Tags, Verdict};
 use serde_json::{Map, Value as Json};
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
+use self::change::Differ;
 pub(crate) use self::compare::Comparer;
 pub(crate) use self::grid::{own_marks_in, picture_from_png};
 use self::measure::Measure;
@@ -126,6 +128,18 @@ pub(crate) trait Kind: Send + Sync {
     /// Bytes that stand for the content on any machine. They key stores, so a release must not change them.
     fn fingerprint(&self, content: &dyn Artifact) -> Option<Vec<u8>> {
         content.export().map(|export| fingerprint_of_file(&export))
+    }
+
+    /// A hash of the content alone, which its saved file shares if that holds all of it. Baselines keep it, so a
+    /// release must not change it.
+    fn content_hash(&self, content: &dyn Artifact) -> Option<u64> {
+        let bytes = self.fingerprint(content).or_else(|| Some(content.picture()?.pixels().concat()))?;
+        Some(xxh3_64(&bytes))
+    }
+
+    /// How two pieces of it are compared part by part.
+    fn differ(&self) -> Option<&'static dyn Differ> {
+        None
     }
 
     /// How two sets of it are compared without metrics.

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Once};
+use std::time::Duration;
 
 use pcgkit_metrics::games::Rules;
 
@@ -45,11 +46,13 @@ pub(crate) struct Product {
     pub metrics: Vec<ReportedValue>,
     /// A program's own picture, which is shown in place of the artifact's.
     pub picture: Option<Picture>,
+    /// How long making it took, if that was asked for.
+    pub time: Option<Duration>,
 }
 
 impl Product {
     pub fn of(artifact: Arc<dyn Artifact>) -> Self {
-        Self { artifact: Some(artifact), metrics: Vec::new(), picture: None }
+        Self { artifact: Some(artifact), metrics: Vec::new(), picture: None, time: None }
     }
 
     /// How it looks, at a size fit for a figure. A panic in drawing it gives nothing.
@@ -109,7 +112,7 @@ impl From<Error> for Failure {
 }
 
 /// How a sample ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {

@@ -6,6 +6,7 @@ mod format;
 mod gallery;
 mod html;
 mod item;
+pub(crate) mod markdown;
 pub(crate) mod outputs;
 mod public;
 mod save;

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use pcgkit_core::words;
+use pcgkit_core::{bail_option, words};
 
 use super::clashes::Destination;
 use super::definition::AnyOptions;
 use super::programs::SourceHints;
 use super::{Arguments, CommandOptions, Job, Sharding};
+use crate::commands::shared::named_seeds::NamedSeeds;
 use crate::commands::shared::options::{MeasureArgs, SourceArgs};
 use crate::commands::shared::values;
 use crate::expression::Name;
@@ -18,8 +19,9 @@ use crate::io::config::Config;
 use crate::lock::lock;
 use crate::progress::{Progress, Stage};
 use crate::report::Report;
-use crate::sample::{Magnitude, Rescue, Sampling, Store};
-use crate::{MetricSpec, Registry, Result, Sampler, Source, Survey};
+use crate::sample::{Magnitude, Rescue, Sampling, SeedList, Store};
+use crate::source::TIME;
+use crate::{GeneratorSource, MetricSpec, Registry, Result, Sampler, Source, Survey};
 
 /// A door's ear on a run, which is how a command is heard without printing.
 pub(crate) trait Observer: Send + Sync {
@@ -53,6 +55,10 @@ pub(crate) struct Context {
     pub open_already: Option<Vec<Source>>,
     /// Where each command that has been prepared will have its files.
     pub(super) destinations: Vec<Destination>,
+    /// The seeds that the user has named for the command that is being prepared.
+    pub seeds: Option<SeedList>,
+    /// What was found doubtful in preparing it.
+    warnings: Vec<String>,
     /// The notes so far, since a study may open one source many times.
     noted: Mutex<HashSet<String>>,
     /// Every source so far, kept for the warnings that they gather.
@@ -65,6 +71,7 @@ pub(crate) struct Prepared {
     pub sharding: Sharding,
     job: Job,
     sources: Vec<Source>,
+    warnings: Vec<String>,
     base: BaseFolder,
 }
 
@@ -90,6 +97,8 @@ impl Context {
             arguments,
             open_already: None,
             destinations: Vec::new(),
+            seeds: None,
+            warnings: Vec::new(),
             noted: Mutex::default(),
             opened: Vec::new(),
         }
@@ -118,12 +127,14 @@ impl Context {
             self.destinations.push(Destination { folder, command: arguments.definition });
         }
         let first_source = self.opened.len();
+        let first_warning = self.warnings.len();
         let job = (options.prepare)(self)?;
+        let warnings = self.warnings.split_off(first_warning);
         let sources = self.opened[first_source..].to_vec();
         if let Some(note) = note_on_unused_samples(&arguments, &sources) {
             self.observer.note(&note);
         }
-        Ok(Prepared { arguments, sharding: options.sharding, job, sources, base: self.base().clone() })
+        Ok(Prepared { arguments, sharding: options.sharding, job, sources, warnings, base: self.base().clone() })
     }
 
     /// Reads the options of a command whose parts the caller uses itself, and turns to that command.
@@ -135,6 +146,45 @@ impl Context {
     fn begin(&mut self, arguments: &Arguments) {
         self.hints = SourceHints::of(arguments);
         self.arguments = arguments.clone();
+        self.seeds = None;
+    }
+
+    pub fn warn(&mut self, warning: String) {
+        self.warnings.push(warning);
+    }
+
+    /// Reads an option whose value names seeds.
+    pub fn read_seeds(&mut self, option: &str, text: &str) -> Result<NamedSeeds> {
+        let named = NamedSeeds::read(option, text, self.base())?;
+        for note in &named.remarks.notices {
+            self.note_once(note);
+        }
+        self.warnings.extend(named.remarks.warnings.clone());
+        Ok(named)
+    }
+
+    /// Gives the seeds of `--seeds` to all later sampling, and returns their number.
+    pub fn use_seeds(&mut self, text: Option<&str>, sources: &[Source]) -> Result<Option<usize>> {
+        let Some(text) = text else { return Ok(None) };
+        let generators: Vec<GeneratorSource> =
+            sources.iter().filter_map(|source| source.clone().into_generator().ok()).collect();
+        if generators.is_empty() {
+            bail_option!("seeds", "--seeds needs a generator; a corpus or a table is read whole");
+        }
+        let named = self.read_seeds("seeds", text)?;
+        // Parameters that are drawn at random come from the seed, as they did in the run that wrote the file.
+        if self.hints.ranges.is_empty() && self.arguments.texts("randomize") != ["true"] && generators.len() == 1 {
+            self.warnings.extend(named.warning_on_settings(&generators[0]));
+        }
+        if generators.len() > 1 && self.arguments.definition.name != "diff" {
+            self.note_once(
+                "with --seeds all generators take the same seeds, so their samples may be more alike than independent \
+                 ones; `diff` makes use of that",
+            );
+        }
+        let count = named.seeds.len();
+        self.seeds = Some(named.seeds);
+        Ok(Some(count))
     }
 
     /// Where the paths in options start, and where programs run.
@@ -173,6 +223,11 @@ impl Context {
         Ok(sources)
     }
 
+    /// Opens a source under another registry. Its warnings are the caller's to report.
+    pub fn source_under(&self, registry: &Registry, text: &str, args: &SourceArgs) -> Result<Source> {
+        Ok(self.hints.open(registry, &[text], args.options()?, &self.observer)?.remove(0))
+    }
+
     pub fn source(&mut self, text: &str, args: &SourceArgs) -> Result<Source> {
         Ok(self.sources(&[text], args)?.remove(0))
     }
@@ -188,6 +243,7 @@ impl Context {
     pub fn sampling(&self, args: &SourceArgs, undefined: Option<f64>) -> Sampling {
         Sampling {
             seed: args.seed(),
+            seeds: self.seeds.clone(),
             undefined,
             progress: self.progress().clone(),
             stage: Stage::default(),
@@ -205,7 +261,16 @@ impl Context {
         let mut sampler = Sampler::new(&generator, &metrics)?;
         self.note_lack_of_game(&source, &sampler.metrics(), metrics.is_empty());
         sampler.sampling = self.sampling(&options.sources, options.undefined).of_source(generator.name());
+        self.check_timing(&sampler)?;
         Ok(sampler)
+    }
+
+    /// A store keeps no times, so a shard would be lost work.
+    pub fn check_timing(&self, sampler: &Sampler) -> Result<()> {
+        if sampler.is_timed() && self.is_shard() {
+            bail_option!("metric", "a store keeps no `{TIME}`, so this cannot be sharded; run it without --shard");
+        }
+        Ok(())
     }
 
     /// Measures these metrics, or else the source's default ones.
@@ -231,6 +296,9 @@ impl Context {
         names.extend(metrics.iter().map(String::as_str));
         let survey = Survey::with_sampling(source, &names, self.sampling(&options.sources, options.undefined))?;
         self.note_lack_of_game(source, &survey.metrics(), names.is_empty());
+        if let Some(sampler) = survey.sampler() {
+            self.check_timing(sampler)?;
+        }
         Ok(survey)
     }
 
@@ -241,7 +309,7 @@ impl Context {
         }
     }
 
-    fn note_once(&self, note: &str) {
+    pub fn note_once(&self, note: &str) {
         if lock(&self.noted).insert(note.into()) {
             self.observer.note(note);
         }
@@ -296,14 +364,14 @@ impl Prepared {
         let mut report = (self.job)()?;
         self.arguments.sign(&mut report);
         report.base = self.base;
-        Ok(Finished { report, source_warnings: warnings_of(&self.sources) })
+        Ok(Finished { report, source_warnings: [self.warnings, warnings_of(&self.sources)].concat() })
     }
 
     /// Runs the job for the samples that it puts into the store, and returns the sources' warnings. What the job
     /// makes of a mere part of its samples is dropped, errors included.
     pub fn run_as_shard(self) -> Vec<String> {
         drop((self.job)());
-        warnings_of(&self.sources)
+        [self.warnings, warnings_of(&self.sources)].concat()
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct SourceHints {
     pub ranges: Vec<String>,
     /// Whether the user left the source to its default.
     is_default_source: bool,
+    /// `hunt --shrink` starts from settings that break.
+    may_fail_as_set: bool,
 }
 
 impl SourceHints {
@@ -26,6 +28,7 @@ impl SourceHints {
         Self {
             ranges: arguments.texts("param"),
             is_default_source: !arguments.has("source") && !arguments.texts("source").is_empty(),
+            may_fail_as_set: arguments.texts("shrink") == ["true"],
         }
     }
 
@@ -60,7 +63,8 @@ impl SourceHints {
                 }
             });
         }
-        let sources = registry.open_all(texts, &SourceOptions { ranges: self.ranges.clone(), ..options });
+        let options = SourceOptions { ranges: self.ranges.clone(), may_fail_as_set: self.may_fail_as_set, ..options };
+        let sources = registry.open_all(texts, &options);
         drop(opening);
         sources
     }

@@ -14,6 +14,7 @@ use super::arguments::{is_list, name_of};
 use crate::commands::shared::values;
 use crate::io::write::safe_name;
 use crate::report::Report;
+use crate::sample::SeedRange;
 use crate::source::settings::{self, shell_word};
 
 const LONGEST_NAME: usize = 64;
@@ -116,8 +117,14 @@ fn value_to_json(option: &Arg, text: &str) -> Json {
     {
         return count.into();
     }
-    let json_types =
-        [TypeId::of::<bool>(), TypeId::of::<f64>(), TypeId::of::<u32>(), TypeId::of::<u64>(), TypeId::of::<Duration>()];
+    let json_types = [
+        TypeId::of::<bool>(),
+        TypeId::of::<f64>(),
+        TypeId::of::<u32>(),
+        TypeId::of::<u64>(),
+        TypeId::of::<Duration>(),
+        TypeId::of::<SeedRange>(),
+    ];
     if json_types.iter().any(|json_type| value_type == *json_type)
         && let Ok(value) = serde_json::from_str(text)
     {

@@ -1,12 +1,34 @@
 //! Computing the columns that are formulas or parameters.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::metric_warnings::MetricWarnings;
 use super::parallel::Measured;
 use super::{Plan, Sampling, Status};
 use crate::Result;
-use crate::source::{Computation, Formulas, Selection};
+use crate::source::{Computation, Formulas, Measure, Selection};
+
+impl Selection<Arc<dyn Measure>> {
+    /// As [`Self::columns`], with the values that some metrics have even where a sample failed.
+    pub(super) fn measure_all(
+        &self,
+        plan: Option<&Plan>,
+        sampling: &Sampling,
+        measure: impl FnOnce(&Sampling) -> Result<Measured>,
+    ) -> Result<Measured> {
+        self.columns(plan, sampling, |sampling| {
+            let mut measured = measure(sampling)?;
+            for (row, &status) in measured.status.iter().enumerate().filter(|(_, status)| **status != Status::Ok) {
+                for (metric, column) in self.measured.iter().zip(&mut measured.columns) {
+                    column[row] = metric.value_if_failed(status).unwrap_or(f64::NAN);
+                }
+            }
+            Ok(measured)
+        })
+    }
+}
 
 impl<Metric> Selection<Metric> {
     /// Its columns, from what `measure` gives for its measured metrics. `plan` is a generator's.
@@ -32,10 +54,9 @@ impl<Metric> Selection<Metric> {
 }
 
 fn derive(formulas: &Formulas, mut measured: Measured, plan: Option<&Plan>) -> Measured {
-    let status = &measured.status;
+    let count = measured.status.len();
     let computed = |value: &(dyn Fn(usize) -> f64 + Sync)| -> Vec<f64> {
-        let rows = (0..status.len()).into_par_iter().with_min_len(1 << 14);
-        rows.map(|row| if status[row] == Status::Ok { value(row) } else { f64::NAN }).collect()
+        (0..count).into_par_iter().with_min_len(1 << 14).map(value).collect()
     };
     let param = |row: usize, index: usize| plan.expect("only a generator has parameters").values(row)[index];
     let mut steps: Vec<Vec<f64>> = Vec::new();

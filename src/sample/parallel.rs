@@ -19,8 +19,8 @@ use crate::{Error, Result, Shared};
 const UNRECORDED_TIME: Duration = Duration::from_micros(500);
 /// While samples are quick and no store waits for them, the clock is read only once in this many.
 const QUICK_ROWS: usize = 16;
-/// Only the first failures keep their message, so that a run that always fails stays small.
-const KEPT_MESSAGES: usize = 1000;
+/// Only the first failures keep their message, so that a run that always fails stays small. A hunt's batch is no larger.
+const KEPT_MESSAGES: usize = 1 << 16;
 
 /// How each row ended, and its value of each metric: NaN if undefined or failed.
 #[derive(Debug, Clone, Default)]

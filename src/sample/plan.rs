@@ -4,17 +4,16 @@
 
 use std::ops::Range;
 
-use pcgkit_core::Seeds;
-
+use super::seed_list::ReplicateSeeds;
 use crate::Rng;
 use crate::source::{Requests, Swept};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Plan {
     /// Every point with every replicate, the replicates changing fastest. All points share their seeds.
-    Points { seeds: Seeds, points: Vec<Vec<f64>>, replicates: Range<u64> },
+    Points { seeds: ReplicateSeeds, points: Vec<Vec<f64>>, replicates: Range<u64> },
     /// One row per replicate, with the varied parameters drawn uniformly from the row's seed.
-    Random { seeds: Seeds, base: Vec<f64>, varied: Vec<Swept>, replicates: Range<u64> },
+    Random { seeds: ReplicateSeeds, base: Vec<f64>, varied: Vec<Swept>, replicates: Range<u64> },
     /// A seed and values for each row.
     Rows(Vec<(u32, Vec<f64>)>),
     /// This many levels of a corpus as a store sees them: with the seed 0, and their number as the only parameter.
@@ -57,6 +56,15 @@ impl Plan {
                 seed
             }
             Self::Levels(_) => 0,
+        }
+    }
+
+    /// Its replicates, if their numbers tell their seeds in any run.
+    pub fn scrambled_replicates(&self) -> Option<&Range<u64>> {
+        match self {
+            Self::Points { seeds: ReplicateSeeds::Scrambled(_), replicates, .. }
+            | Self::Random { seeds: ReplicateSeeds::Scrambled(_), replicates, .. } => Some(replicates),
+            _ => None,
         }
     }
 

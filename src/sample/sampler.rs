@@ -7,10 +7,11 @@ use pcgkit_core::{Seeds, bail_option, words};
 
 use super::parallel::{Finished, Measured, measure_and_record, measure_rows};
 use super::samples::Origin;
+use super::seed_list::ReplicateSeeds;
 use super::store::{Keeper, StoredSource};
-use super::{Plan, Samples, Sampling};
-use crate::source::{Measure, Outcome, Product, Requests, Selection, Swept, catch_panic};
-use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result, memory};
+use super::{Plan, Samples, Sampling, SeedList};
+use crate::source::{Fingerprint, Measure, Outcome, Product, Requests, Selection, Swept, catch_panic};
+use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result, Shared, memory};
 
 /// The most measurements that one run holds in memory: 4 GB of them.
 const MOST_VALUES: usize = 500_000_000;
@@ -83,7 +84,7 @@ impl Sampler {
     /// Makes and measures `count` samples at the source's settings.
     pub fn sample(&self, count: usize) -> Result<Samples> {
         self.check_size(1, count)?;
-        self.run(self.plan(vec![self.source.values().into()], 0..count as u64))
+        self.run(self.plan_as_set(0..count))
     }
 
     /// Makes and measures `count` samples, each at its own random values of `params`. If none is named, they
@@ -117,18 +118,72 @@ impl Sampler {
         (0..groups).map(|first| (first..sweeps).step_by(groups).collect()).collect()
     }
 
+    /// The seeds of `--seed`, even if the user has named others.
     pub(crate) fn seeds(&self) -> Seeds {
         Seeds::new(self.sampling.seed, self.source.stream)
     }
 
     /// The same replicates at each of these points.
     pub(crate) fn plan(&self, points: Vec<Vec<f64>>, replicates: Range<u64>) -> Plan {
-        Plan::Points { seeds: self.seeds(), points, replicates }
+        Plan::Points { seeds: self.replicate_seeds(), points, replicates }
     }
 
     /// One sample per replicate, each at its own random values of the `varied` parameters.
     pub(crate) fn random_plan(&self, varied: Vec<Swept>, replicates: Range<u64>) -> Plan {
-        Plan::Random { seeds: self.seeds(), base: self.source.values().into(), varied, replicates }
+        Plan::Random { seeds: self.replicate_seeds(), base: self.source.values().into(), varied, replicates }
+    }
+
+    /// As [`Self::random_plan`], even if the user has named the seeds.
+    pub(crate) fn random_plan_of_own_seeds(&self, varied: Vec<Swept>, replicates: Range<u64>) -> Plan {
+        let seeds = ReplicateSeeds::Scrambled(self.seeds());
+        Plan::Random { seeds, base: self.source.values().into(), varied, replicates }
+    }
+
+    /// These replicates at the source's settings.
+    pub(crate) fn plan_as_set(&self, replicates: Range<usize>) -> Plan {
+        self.plan(vec![self.source.values().into()], replicates.start as u64..replicates.end as u64)
+    }
+
+    /// These seeds at the source's settings.
+    pub(crate) fn plan_of_seeds(&self, seeds: SeedList) -> Plan {
+        let replicates = 0..seeds.len() as u64;
+        Plan::Points { seeds: ReplicateSeeds::Named(seeds), points: vec![self.source.values().into()], replicates }
+    }
+
+    fn replicate_seeds(&self) -> ReplicateSeeds {
+        match &self.sampling.seeds {
+            Some(seeds) => ReplicateSeeds::Named(seeds.clone()),
+            None => ReplicateSeeds::Scrambled(self.seeds()),
+        }
+    }
+
+    /// Adds a last column for [`Samples::take_fingerprints`].
+    pub(crate) fn with_fingerprints(mut self) -> Self {
+        self.metrics.push(Fingerprint::measure());
+        self
+    }
+
+    /// Makes every sample anew, whatever a store holds.
+    pub(crate) fn without_store(mut self) -> Self {
+        self.sampling.store = None;
+        self.sampling.rescue = None;
+        self
+    }
+
+    /// Whether a metric needs the time of each sample.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.metrics.measured.iter().any(|metric| metric.needs_time())
+    }
+
+    /// The outcome, or the failure of a metric on it.
+    pub(super) fn after_metrics(&self, outcome: Outcome) -> Outcome {
+        let product = outcome?;
+        let mut shared = Shared::default();
+        for metric in &self.metrics.measured {
+            catch_panic(|| metric.measure(&product, &mut shared))?;
+            shared.finish_metric();
+        }
+        Ok(product)
     }
 
     /// Refuses a run of no samples, or of more than any run may hold.
@@ -167,12 +222,18 @@ impl Sampler {
     }
 
     pub(crate) fn run(&self, plan: Plan) -> Result<Samples> {
-        let measured = self.metrics.columns(Some(&plan), &self.sampling, |sampling| self.measure(&plan, sampling))?;
+        let measured =
+            self.metrics.measure_all(Some(&plan), &self.sampling, |sampling| self.measure(&plan, sampling))?;
         Ok(self.samples(plan, measured))
     }
 
     fn measure(&self, plan: &Plan, sampling: &Sampling) -> Result<Measured> {
         let metrics = &self.metrics.measured;
+        if self.is_timed() {
+            return measure_and_record(plan.len(), plan.points(), metrics, sampling, &|_| Ok(()), |rows, deliver| {
+                self.source.producer.produce(&Requests { is_timed: true, ..plan.requests(rows) }, deliver)
+            });
+        }
         if let Some(store) = &sampling.store
             && !metrics.is_empty()
         {
@@ -210,7 +271,8 @@ impl Sampler {
     ) -> Result<(Samples, Vec<Option<T>>)> {
         let kept: Vec<OnceLock<T>> = (0..plan.len()).map(|_| OnceLock::new()).collect();
         let produce = |mut rows: Range<usize>, deliver: &mut dyn FnMut(Outcome)| {
-            let requests = Requests { pictures: rows.start < shown, ..plan.requests(rows.clone()) };
+            let requests =
+                Requests { pictures: rows.start < shown, is_timed: self.is_timed(), ..plan.requests(rows.clone()) };
             self.source.producer.produce(&requests, &mut |outcome| {
                 let row = rows.next().unwrap_or_default();
                 deliver(outcome.and_then(|product| {
@@ -222,12 +284,12 @@ impl Sampler {
             })
         };
         let measure = |sampling: &Sampling| measure_rows(plan.len(), &self.metrics.measured, sampling, produce);
-        let measured = self.metrics.columns(Some(&plan), &self.sampling, measure)?;
+        let measured = self.metrics.measure_all(Some(&plan), &self.sampling, measure)?;
         Ok((self.samples(plan, measured), kept.into_iter().map(OnceLock::into_inner).collect()))
     }
 
     /// The picture of a replicate at these values, if it can be made and has one.
     pub(crate) fn picture(&self, values: &[f64], replicate: u64) -> Option<Picture> {
-        self.source.metrics.picture(&self.source.produce(values, self.seeds().get(replicate)).ok()?)
+        self.source.metrics.picture(&self.source.produce(values, self.replicate_seeds().get(replicate)).ok()?)
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Plan;
 use super::parallel::Measured;
 use crate::source::table::{Column, Values};
-use crate::source::{MetricSet, Product};
+use crate::source::{FAILED, Fingerprint, MetricSet, Product};
 use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, MetricTable, Picture, Status, Value};
 
 const FAILED_AT_RANDOM: &str = "it failed at random, and worked when it was asked again";
@@ -94,7 +94,7 @@ impl Samples {
         self.measured.status[row]
     }
 
-    /// Why the sample failed. Only the first thousand failures keep their message.
+    /// Why the sample failed. Only the first 65,536 failures keep their message.
     pub fn message(&self, row: usize) -> Option<&str> {
         self.measured.messages.get(&row).map(String::as_str)
     }
@@ -153,8 +153,8 @@ impl Samples {
                 && let Some(&status) = self.seed(row).and_then(|seed| status_by_seed.get(&seed))
             {
                 self.measured.status[row] = status;
-                for column in &mut self.measured.columns {
-                    column[row] = f64::NAN;
+                for (spec, column) in self.metrics.iter().zip(&mut self.measured.columns) {
+                    column[row] = if spec.name == FAILED { 1.0 } else { f64::NAN };
                 }
                 Measured::keep_message(&mut self.measured.messages, row, FAILED_AT_RANDOM.into());
             }
@@ -172,6 +172,46 @@ impl Samples {
         let all = self.metrics.into_iter().zip(self.measured.columns);
         (self.metrics, self.measured.columns) = all.filter(|(spec, _)| names.contains(&spec.name)).unzip();
         self
+    }
+
+    /// Takes off the last column, which a survey `with_fingerprints` has added. A table has none.
+    pub(crate) fn take_fingerprints(&mut self) -> Vec<Fingerprint> {
+        if self.is_table() {
+            return Vec::new();
+        }
+        self.metrics.pop();
+        let column = self.measured.columns.pop().unwrap_or_default();
+        column
+            .into_iter()
+            .zip(&self.measured.status)
+            .map(|(value, &status)| Fingerprint::of_row(value, status))
+            .collect()
+    }
+
+    /// These rows of a generator's samples, in this order.
+    pub(crate) fn of_rows(&self, rows: &[usize]) -> Option<Self> {
+        let (source, plan) = self.generated()?;
+        let plan = Plan::Rows(rows.iter().map(|&row| (plan.seed(row), plan.values(row))).collect());
+        let measured = Measured {
+            status: rows.iter().map(|&row| self.status(row)).collect(),
+            columns: self.columns().iter().map(|column| rows.iter().map(|&row| column[row]).collect()).collect(),
+            ..Measured::default()
+        };
+        Some(Self::new(self.name.clone(), Origin::Generated(source.clone(), plan), self.metrics.clone(), measured))
+    }
+
+    /// `seed N`, or else the row's id.
+    pub(crate) fn caption(&self, row: usize) -> String {
+        self.seed(row).map_or_else(|| self.id(row), |seed| format!("seed {seed}"))
+    }
+
+    /// A table's column of text.
+    pub(crate) fn recorded_texts(&self, name: &str) -> Option<&[String]> {
+        let Origin::Table(table) = &self.origin else { return None };
+        match &table.others.iter().find(|column| column.name == name)?.values {
+            Values::Labels { texts, .. } => Some(texts),
+            Values::Numbers(_) => None,
+        }
     }
 
     pub(crate) fn is_table(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Rescue, Status, Store};
+use super::{Rescue, SeedList, Status, Store};
 use crate::Result;
 use crate::progress::{Progress, Stage, Unit};
 
@@ -10,6 +10,8 @@ use crate::progress::{Progress, Stage, Unit};
 pub(crate) struct Sampling {
     /// The key of the seeds.
     pub seed: u64,
+    /// The user's own seeds, which the replicates then take in turn.
+    pub seeds: Option<SeedList>,
     /// The number that stands in for undefined values, if any.
     pub undefined: Option<f64>,
     /// The whole run's, for the stages that are not sampling.

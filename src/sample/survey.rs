@@ -9,7 +9,7 @@ use super::samples::Origin;
 use super::store::{Keeper, StoredSource};
 use super::{Plan, Sampler, Samples, Sampling, Status};
 use crate::progress::Unit;
-use crate::source::{Measure, Product, Selection};
+use crate::source::{FAILED, Fingerprint, Measure, Product, Selection, TIME};
 use crate::{Corpus, MetricSpec, MetricTable, Result, Source};
 
 /// Gives [`Samples`] of a generator, a corpus or a table alike.
@@ -98,6 +98,26 @@ impl Survey {
         }
     }
 
+    /// Adds a last column for [`Samples::take_fingerprints`], unless the source is a table.
+    pub(crate) fn with_fingerprints(self) -> Self {
+        Self(match self.0 {
+            Surveyed::Generator(sampler) => Surveyed::Generator(sampler.with_fingerprints()),
+            Surveyed::Corpus { corpus, mut metrics, sampling } => {
+                metrics.push(Fingerprint::measure());
+                Surveyed::Corpus { corpus, metrics, sampling }
+            }
+            table @ Surveyed::Table { .. } => table,
+        })
+    }
+
+    /// As [`Sampler::without_store`]. A corpus is kept by its content, so a store cannot be wrong about it.
+    pub(crate) fn without_store(self) -> Self {
+        match self.0 {
+            Surveyed::Generator(sampler) => sampler.without_store().into(),
+            other => Self(other),
+        }
+    }
+
     /// The sampler, if the source is a generator.
     pub(crate) fn sampler(&self) -> Option<&Sampler> {
         match &self.0 {
@@ -137,13 +157,13 @@ impl Survey {
         match &self.0 {
             Surveyed::Generator(sampler) => sampler.sample(count),
             Surveyed::Corpus { corpus, metrics, sampling } => {
-                let measured =
-                    metrics.columns(None, sampling, |sampling| measure_corpus(corpus, &metrics.measured, sampling))?;
+                let measured = metrics
+                    .measure_all(None, sampling, |sampling| measure_corpus(corpus, &metrics.measured, sampling))?;
                 Ok(Samples::new(corpus.name().into(), Origin::Corpus(corpus.clone()), self.metrics(), measured))
             }
             Surveyed::Table { table, metrics, sampling } => {
                 let chosen = table.select(&Vec::from_iter(metrics.iter().map(|spec| &spec.name)))?;
-                let columns = || chosen.measured.iter().map(|column| &column.values[..]);
+                let columns = || chosen.measured.iter().map(|column| (column.spec.name.as_str(), &column.values[..]));
                 let measured =
                     chosen.columns(None, sampling, |sampling| Ok(rows_of_table(table, columns(), sampling)))?;
                 Ok(Samples::new(table.name().into(), Origin::Table(table.clone()), self.metrics(), measured))
@@ -170,15 +190,22 @@ fn measure_corpus(corpus: &Corpus, metrics: &[Arc<dyn Measure>], sampling: &Samp
     })
 }
 
-fn rows_of_table<'a>(table: &MetricTable, columns: impl Iterator<Item = &'a [f64]>, sampling: &Sampling) -> Measured {
-    let value = |(&value, &status): (&f64, &Status)| match status {
+fn rows_of_table<'a>(
+    table: &MetricTable,
+    columns: impl Iterator<Item = (&'a str, &'a [f64])>,
+    sampling: &Sampling,
+) -> Measured {
+    let value = |name: &str, value: f64, status: Status| match status {
         Status::Ok if value.is_finite() => value,
         Status::Ok => sampling.undefined.unwrap_or(f64::NAN),
+        _ if name == FAILED && value == 1.0 => value,
+        Status::Timeout if name == TIME => value,
         _ => f64::NAN,
     };
     let mut measured = Measured { status: table.status.to_vec(), ..Measured::default() };
-    for column in columns {
-        measured.columns.push(column.iter().zip(&*table.status).map(value).collect());
+    for (name, column) in columns {
+        let rows = column.iter().zip(&*table.status);
+        measured.columns.push(rows.map(|(&number, &status)| value(name, number, status)).collect());
     }
     if let Some(row) = table.status.iter().position(|&status| status != Status::Ok) {
         measured.messages.insert(row, format!("its status is {}", table.status[row]));

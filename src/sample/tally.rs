@@ -3,7 +3,7 @@
 use pcgkit_core::words;
 
 use super::{Magnitude, Samples, Status};
-use crate::source::TagSource;
+use crate::source::{FAILED, TagSource};
 use crate::{Result, bail};
 
 /// The running count over all the samples of one source in an analysis.
@@ -63,7 +63,10 @@ impl Tally {
         self.total += samples.len();
         self.failed += failed;
         for (metric, column) in self.metrics.iter_mut().zip(samples.columns()) {
-            metric.undefined += column.iter().filter(|value| value.is_nan()).count() - failed;
+            metric.undefined += match failed {
+                0 => column.iter().filter(|value| value.is_nan()).count(),
+                _ => (0..column.len()).filter(|&row| column[row].is_nan() && samples.status(row) == Status::Ok).count(),
+            };
             metric.magnitude.add(column);
             if !metric.unseen_tags.is_empty() && column.iter().any(|&value| value > 0.0) {
                 metric.unseen_tags.clear();
@@ -95,6 +98,10 @@ impl Tally {
         Ok(())
     }
 
+    fn counts_failures(&self) -> bool {
+        self.metrics.iter().any(|metric| metric.name == FAILED)
+    }
+
     fn first_failure(&self) -> &str {
         self.first_failure.as_deref().unwrap_or("no cause was given")
     }
@@ -105,7 +112,8 @@ impl Tally {
         }
         let failed = words::thousands(self.failed);
         let total = words::count(self.total, "sample");
-        Some(format!("{failed} of {total} of {} failed and are left out; {}", self.source, self.first_failure()))
+        let but = if self.counts_failures() { " of all metrics but `failed`" } else { "" };
+        Some(format!("{failed} of {total} of {} failed and are left out{but}; {}", self.source, self.first_failure()))
     }
 
     /// Warnings of failures, of undefined values and from metrics. Values that are too large or too small for

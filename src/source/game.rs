@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use pcgkit_core::{suggest, words};
 use pcgkit_metrics::games::{self, Game, Question, Tags, platformer};
 
-use super::{MetricSet, Product, Source, SourceOptions, catch_panic};
+use super::{GeneratorSource, MetricSet, Product, Source, SourceOptions, catch_panic};
 use crate::io::some_of;
 use crate::kinds::product::OwnMarks;
 use crate::{Artifact, Picture, Result, bail, kinds};
@@ -149,6 +149,13 @@ impl MetricSet {
             warnings.push(format!("the game `{name}` does not follow the links in {source}"));
         }
         warnings
+    }
+}
+
+impl GeneratorSource {
+    /// Takes the game by which another's content is judged, so that the two can be compared.
+    pub(crate) fn adopt_game_of(&mut self, other: &Self) -> Result<()> {
+        self.metrics.play(other.metrics.game.clone())
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use pcgkit_core::{Seeds, suggest};
 
+use super::of_sample::Time;
 use super::producer::Producer;
 use super::settings::{self, Setting};
 use super::{Failure, MetricSet, Outcome, Requests, about_parameter};
@@ -49,8 +50,10 @@ impl GeneratorSource {
         name: &str,
         params: Vec<ParamSpec>,
         producer: Arc<dyn Producer>,
-        metrics: MetricSet,
+        mut metrics: MetricSet,
     ) -> Result<Self> {
+        metrics.add_failed();
+        metrics.add_unless_taken(Time::measure(producer.timeout()));
         for (index, spec) in params.iter().enumerate() {
             spec.validate().map_err(|error| error.context(name))?;
             if params[..index].iter().any(|earlier| earlier.name == spec.name) {
@@ -234,7 +237,12 @@ impl GeneratorSource {
 
     /// The content of a replicate under the default seeds.
     pub(crate) fn example(&self, replicate: u64) -> Option<Arc<dyn Artifact>> {
-        self.produce_one(&Requests::one(Seeds::new(0, 0).get(replicate), &self.values)).ok()?.artifact
+        self.content(Seeds::new(0, 0).get(replicate))
+    }
+
+    /// The content of a seed at its settings.
+    pub(crate) fn content(&self, seed: u32) -> Option<Arc<dyn Artifact>> {
+        self.produce_one(&Requests::one(seed, &self.values)).ok()?.artifact
     }
 
     /// The longest time limit of its program and of the external metrics in use, if there is any.

@@ -8,9 +8,10 @@ use pcgkit_metrics::games::{self, Question, Rules};
 
 use super::definitions::Definitions;
 use super::external::ExternalMetrics;
+use super::of_sample::Failed;
 use super::selection::{self, Offer, Selection};
 use super::settings::shell_word;
-use super::{GameChoice, Measure, TagSource};
+use super::{GameChoice, Measure, TIME, TagSource};
 use crate::io::BaseFolder;
 use crate::kinds::{self, Kind};
 use crate::{Artifact, Error, MetricSpec, ParamSpec, Result, bail};
@@ -48,6 +49,17 @@ impl MetricSet {
         self.metrics.push(metric);
     }
 
+    /// Adds a metric, unless the user has one of its name.
+    pub fn add_unless_taken(&mut self, metric: Arc<dyn Measure>) {
+        if !self.is_built_in(&metric.spec().name) {
+            self.metrics.push(metric);
+        }
+    }
+
+    pub fn add_failed(&mut self) {
+        self.add_unless_taken(Failed::measure());
+    }
+
     /// Adds the metrics of every kind.
     pub fn add_builtin(&mut self) {
         self.metrics.extend(kinds::ALL.iter().flat_map(|kind| kind.metrics()));
@@ -77,7 +89,7 @@ impl MetricSet {
     }
 
     /// Takes from a registry's set what holds for every source of a run.
-    pub(super) fn adopt_settings(&mut self, of_run: &Self) {
+    pub fn adopt_settings(&mut self, of_run: &Self) {
         self.external = of_run.external.clone();
         self.definitions = of_run.definitions.clone();
     }
@@ -184,6 +196,9 @@ impl MetricSet {
                 None => format!("give --game with one of {}", games::ALL.map(|game| game.name()).join(", ")),
             };
             bail!("`{name}` is a verdict of a game, and {source} has none; {way_out}");
+        }
+        if name == TIME {
+            bail!("`{TIME}` is the time that a generator takes, and {source} holds finished content");
         }
         if name.starts_with("walk:") && self.unlisted("walk:a:b").is_some() {
             bail!("cannot read `{name}`; write walk:FROM:TO or walk:FROM:TO:farthest, with two tags");

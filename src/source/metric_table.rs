@@ -6,6 +6,7 @@ use pcgkit_metrics::games::Question;
 
 use super::definitions::Definitions;
 use super::metric_set::unknown_metric;
+use super::of_sample::{FAILED, Fingerprint, failed_spec};
 use super::selection::{self, Offer, Selection};
 use super::table::{self, Column, Table, Texts, Values};
 use crate::io::{Remarks, some_of};
@@ -77,12 +78,21 @@ impl MetricTable {
             }
             others.push(column);
         }
-        let is_label =
-            |column: &&Column| matches!(column.values, Values::Labels { .. }) && table::is_default_metric(&column.name);
+        let is_label = |column: &&Column| {
+            matches!(column.values, Values::Labels { .. })
+                && table::is_default_metric(&column.name)
+                && column.name != Fingerprint::COLUMN
+        };
         if !columns.iter().any(|column| column.spec.by_default) {
             let causes = others.iter().filter(is_label).filter_map(label_cause);
             let causes: String = causes.take(3).map(|cause| format!("; {cause}")).collect();
             bail!("{name} has no column of numbers to take as a metric{causes}");
+        }
+        if others.iter().any(|column| column.name == "status")
+            && columns.iter().all(|column| column.spec.name != FAILED)
+        {
+            let values = status.iter().map(|&status| f64::from(status != Status::Ok)).collect();
+            columns.push(MetricColumn { spec: failed_spec(), values });
         }
         let mut remarks = read.remarks;
         let labels = some_of(others.iter().filter(is_label).map(|column| &column.name), 8);

@@ -15,6 +15,7 @@ mod metric_set;
 mod metric_table;
 pub(crate) mod named;
 mod needs;
+mod of_sample;
 mod open;
 mod param_range;
 pub(crate) mod population;
@@ -34,10 +35,11 @@ pub use generator::GeneratorSource;
 pub(crate) use metric_set::MetricSet;
 use metric_set::SourceMetrics;
 pub use metric_table::MetricTable;
+pub(crate) use of_sample::{FAILED, Fingerprint, TIME};
 pub use open::SourceOptions;
 pub use param_range::ParamRange;
 pub(crate) use param_range::Swept;
-pub(crate) use producer::Requests;
+pub(crate) use producer::{Producer, Requests};
 pub use registry::Registry;
 pub(crate) use selection::{Computation, Formulas, Selection};
 
@@ -130,6 +132,11 @@ impl Source {
             Self::Table(table) => selection::ingredients(&table, name),
             _ => self.offer().map(|offer| selection::ingredients(&offer, name)).unwrap_or_default(),
         }
+    }
+
+    /// Whether the metric is a time, or is computed from one, and so differs from run to run.
+    pub(crate) fn rests_on_time(&self, metric: &str) -> bool {
+        self.ingredients(metric).iter().any(|name| name == TIME)
     }
 
     /// A table has none, since it has no content.

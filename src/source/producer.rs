@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Outcome, Product, catch_panic, digest};
 use crate::{Generator, Inputs, Prepared, Result, Rng, Status};
@@ -33,6 +33,9 @@ pub(crate) trait Producer: Send + Sync {
     fn retried(&self) -> Retried {
         Retried::default()
     }
+
+    /// Ends a program's processes, so that fresh ones make the next samples.
+    fn restart(&self) {}
 }
 
 /// The samples that a program failed on, and then made when it was asked again.
@@ -51,11 +54,13 @@ pub(crate) struct Requests {
     pub values: Vec<f64>,
     /// Whether the samples will be shown, so that a program should draw them.
     pub pictures: bool,
+    /// Whether each product must have its time.
+    pub is_timed: bool,
 }
 
 impl Requests {
     pub fn one(seed: u32, values: &[f64]) -> Self {
-        Self { seeds: vec![seed], values: values.into(), pictures: false }
+        Self { seeds: vec![seed], values: values.into(), ..Self::default() }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &[f64])> {
@@ -86,7 +91,10 @@ impl<G: Generator> Producer for Native<G> {
             deliver(catch_panic(|| {
                 let mut generator = G::from_numbers(values);
                 generator.attach(&self.prepared);
-                Ok(Product::of(Arc::new(generator.generate(&mut Rng::new(seed.into()))?)))
+                let started = if requests.is_timed { Some(Instant::now()) } else { None };
+                let content = generator.generate(&mut Rng::new(seed.into()))?;
+                let time = started.map(|started| started.elapsed());
+                Ok(Product { time, ..Product::of(Arc::new(content)) })
             }));
         }
         Ok(())

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use pcgkit_core::{ParamKind, suggest, words};
 
+use super::Measure;
 use super::definitions::Definitions;
 use super::metric_set::about_metric;
 use crate::expression::{Name, Term, parse_formula};
@@ -57,8 +58,22 @@ impl<Metric> Default for Selection<Metric> {
     }
 }
 
+impl Selection<Arc<dyn Measure>> {
+    /// Adds a last column.
+    pub fn push(&mut self, metric: Arc<dyn Measure>) {
+        let spec = metric.spec().clone();
+        if let Some(formulas) = &mut self.formulas {
+            let formulas = Arc::make_mut(formulas);
+            formulas.columns.push(formulas.steps.len());
+            formulas.steps.push(Step { spec: spec.clone(), computation: Computation::Measured(self.measured.len()) });
+        }
+        self.specs.push(spec);
+        self.measured.push(metric);
+    }
+}
+
 /// How the columns come from the measurements.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Formulas {
     /// Each may use those before it.
     pub steps: Vec<Step>,
@@ -66,11 +81,13 @@ pub(crate) struct Formulas {
     pub columns: Vec<usize>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Step {
     pub spec: MetricSpec,
     pub computation: Computation,
 }
 
+#[derive(Clone)]
 pub(crate) enum Computation {
     /// A place among the measured metrics.
     Measured(usize),

@@ -65,7 +65,9 @@ fn the_drift_test_catches_a_small_change_and_never_the_same_seeds() {
     folder.refuses("check --baseline base.csv", "`--bless` writes it");
     folder.ok("check --baseline base.csv --bless");
     folder.report("measure");
-    assert_eq!(folder.read("base.csv"), folder.read("out/measure.csv"));
+    let mut blessed = folder.csv("base.csv");
+    assert!(blessed.iter_mut().all(|row| row.remove("fingerprint").is_some()));
+    assert_eq!(blessed, folder.csv("out/measure.csv"));
     for samples in [1000, 40, 1200] {
         let (status, rules) =
             check(&folder, &format!("--baseline base.csv --samples {samples} --level 0.99 --min-effect 0"));

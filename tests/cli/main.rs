@@ -6,6 +6,7 @@ mod basics;
 mod check;
 mod corpora;
 mod density;
+mod diff;
 mod docs;
 mod drift;
 mod edistance;
@@ -21,6 +22,7 @@ mod items;
 #[cfg(unix)]
 mod long_work;
 mod numbers;
+mod pick;
 mod plagiarism;
 mod platformer;
 mod populate;
@@ -31,7 +33,10 @@ mod real_levels;
 mod real_mario;
 mod released_runs;
 mod reproduce;
+#[cfg(unix)]
+mod revisions;
 mod run;
+mod seeds;
 mod select;
 mod smoothness;
 mod steering;
@@ -40,4 +45,6 @@ mod stored;
 mod study;
 mod syntax;
 mod tables;
+#[cfg(unix)]
+mod troubled_programs;
 mod writing;

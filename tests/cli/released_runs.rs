@@ -16,7 +16,10 @@ fn a_command_line_keeps_its_inputs_and_its_default_folder() {
         let line = released["line"].as_str().unwrap();
         let outcome = folder.run(&format!("{line} --json --format json"));
         assert!(matches!(outcome.status, Some(0 | 1)), "{line}: {}", outcome.stderr);
-        let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+        let mut report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+        // A switch of a later release is recorded too, as off.
+        let inputs = report["inputs"].as_object_mut().unwrap();
+        inputs.retain(|name, value| *value != false || released["inputs"].get(name).is_some());
         // Compared as text, since the order of the keys counts too.
         assert_eq!(report["inputs"].to_string(), released["inputs"].to_string(), "{line}");
         assert!(folder.path("reports").join(released["folder"].as_str().unwrap()).is_dir(), "{line}");

@@ -2,6 +2,7 @@
 
 mod adjectives;
 mod api;
+mod changes;
 mod codependence;
 mod commands;
 mod contract;

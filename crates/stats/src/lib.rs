@@ -17,11 +17,13 @@ pub mod kde;
 pub mod local_fit;
 pub mod meter;
 pub mod nearest;
+pub mod paired;
 pub mod patterns;
 pub mod rbf;
 pub mod scale;
 pub mod shift;
 pub mod sobol;
+pub mod subgroup;
 pub mod summary;
 pub mod swarm;
 

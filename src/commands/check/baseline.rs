@@ -3,19 +3,15 @@
 use std::path::Path;
 
 use pcgkit_core::bail_about;
-use pcgkit_core::grid::is_telling;
-use rayon::prelude::*;
 
+use super::exact;
+use crate::commands::shared::baseline::metrics_to_watch;
 use crate::commands::shared::report::samples::HEAD;
 use crate::io::delimited::Delimited;
 use crate::io::inputs::Role;
 use crate::io::{BaseFolder, Remarks, file_subject, limits};
-use crate::sample::Sampling;
-use crate::{Error, Registry, Result, Samples, Source, Survey, bail, kinds};
-
-/// One level may lack some of the entities that others have.
-const EXAMPLES_FOR_TAGS: u64 = 50;
-const MOST_COUNTS: usize = 100;
+use crate::sample::{Sampling, SeedList};
+use crate::{Error, Registry, Result, Samples, Source, Survey, bail};
 
 pub(super) struct StoredBaseline {
     pub samples: Samples,
@@ -64,27 +60,14 @@ pub(super) fn metrics_to_bless(path: &Path, base: &BaseFolder, source: &Source) 
         kept.retain(|name| source.needs_program_for(name) || Survey::new(source, &[name]).is_ok());
     }
     if kept.is_empty() {
-        kept = source.default_metrics();
-        let counts: Vec<String> = counts_of_tags(source).filter(|name| !kept.contains(name)).collect();
-        kept.extend(counts);
+        kept = metrics_to_watch(source);
     }
     Ok(kept)
 }
 
-/// A metric for each tag that says more than solid or open, so that a change to keys or enemies is seen.
-fn counts_of_tags(source: &Source) -> impl Iterator<Item = String> {
-    let metrics = source.metric_set().filter(|metrics| metrics.missing_legend.is_none());
-    let mut tags = metrics.map(|metrics| metrics.tags.get()).unwrap_or_default();
-    if let Source::Generator(generator) = source
-        && tags.has_entities
-    {
-        let examples: Vec<_> =
-            (0..EXAMPLES_FOR_TAGS).into_par_iter().filter_map(|replicate| generator.example(replicate)).collect();
-        tags.add_levels(examples.iter().filter_map(|example| kinds::downcast(&**example)));
-    }
-    let countable = tags.all().into_iter().filter(|tag| is_telling(tag) && !tag.contains(','));
-    let names: Vec<String> = countable.take(MOST_COUNTS).map(|tag| format!("count:{tag}")).collect();
-    names.into_iter().filter(|name| Survey::new(source, &[name]).is_ok())
+/// The seeds of the baseline that is to be replaced, if there is one and it has them.
+pub(super) fn old_seeds(path: &Path, base: &BaseFolder) -> Option<SeedList> {
+    exact::seeds_of(&read_to_replace(path, base).ok()?.samples)
 }
 
 /// Any table can be compared with, but only one that is laid out as `--bless` writes it may be replaced.

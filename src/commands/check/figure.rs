@@ -1,4 +1,4 @@
-//! Each metric of a drift test, before and after.
+//! Each metric of a drift test, before and after; and the samples that break a rule.
 
 use pcgkit_core::words;
 use pcgkit_plot::{Axis, Colour, Figure, Plot, Point, Rect, Stroke, Swatch, panel_columns, theme};
@@ -6,13 +6,34 @@ use pcgkit_stats::kde::Line;
 use pcgkit_stats::summary::Summary;
 
 use super::drift::{Drift, MetricChange, MetricShift};
+use super::offenders::Offender;
+use super::outcome::Outcome;
 use crate::Samples;
-use crate::commands::shared::report::histogram;
+use crate::commands::shared::report::gallery::{self, Shown};
+use crate::commands::shared::report::{histogram, level_pair};
 
 const BEFORE: Colour = theme::MUTED.faded(0.35);
 const STEADY: Stroke = Stroke::new(theme::BLUE, 1.6);
 const MOVED: Stroke = Stroke::new(theme::VERMILION, 1.6);
 const MOST_PANELS: usize = 24;
+const MOST_RULES: usize = 8;
+
+pub(super) fn worst(outcomes: &[Outcome]) -> Figure {
+    let mut figure = Figure::new(720.0, 0.0);
+    figure.heading("The worst samples of each rule that failed", "");
+    for outcome in outcomes.iter().filter(|outcome| !outcome.worst.is_empty()).take(MOST_RULES) {
+        let offending = words::count(outcome.n_offending.unwrap_or_default(), "sample");
+        level_pair::subheading(&mut figure, &outcome.rule, &format!("{offending} of {}", outcome.check));
+        let shown = |one: &Offender| Shown {
+            picture: Some(one.picture.clone()),
+            caption: one.caption.clone(),
+            notes: vec![one.note.clone()],
+        };
+        gallery::draw(&mut figure, &Vec::from_iter(outcome.worst.iter().map(shown)));
+    }
+    figure.key_to_tiles();
+    figure
+}
 
 pub(crate) fn before_and_after(drift: &Drift, [before, after]: &[Samples; 2]) -> Figure {
     let count = drift.metrics.len().min(MOST_PANELS);

@@ -2,7 +2,9 @@
 
 mod baseline;
 pub(crate) mod drift;
+mod exact;
 mod figure;
+mod offenders;
 mod outcome;
 mod prepared;
 mod report;
@@ -15,7 +17,7 @@ use pcgkit_core::bail_option;
 use self::prepared::Check;
 pub(crate) use self::report::VERDICT_FILES;
 use self::report::{Findings, report};
-use crate::commands::shared::options::MeasureArgs;
+use crate::commands::shared::options::{MeasureArgs, SeedsArgs};
 use crate::commands::shared::values;
 use crate::io::config::{FILE_NAME, Node};
 use crate::report::Outputs;
@@ -30,6 +32,7 @@ Examples:
   pcgkit check cave --require 'mean(density) < 0.6' --require 'rate(connectedness < 0.9) <= 1%'
   pcgkit check cave --baseline baseline.csv --bless    Store what it makes today
   pcgkit check cave --baseline baseline.csv            Fail if that has changed
+  pcgkit check cave --baseline baseline.csv --exact    Fail if any one seed has changed
 
 A rule compares one of these with a number:
   mean(METRIC)  sd(METRIC)  min(METRIC)  max(METRIC)  median(METRIC)  quantile(METRIC, 0.95)
@@ -56,6 +59,9 @@ pub(crate) struct Options {
     /// Write the baseline instead of testing against it
     #[arg(long)]
     bless: bool,
+    /// Also fail if any seed's content differs from the baseline's. It takes the baseline's own seeds
+    #[arg(long)]
+    exact: bool,
     /// The drift test's chance of a false alarm [default: 0.05]
     #[arg(long, value_name = "P", value_parser = values::finite)]
     level: Option<f64>,
@@ -66,15 +72,17 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N", value_parser = values::count)]
     samples: Option<usize>,
     #[command(flatten)]
+    named: SeedsArgs,
+    #[command(flatten)]
     measure: MeasureArgs,
 }
 
 impl CommandOptions for Options {
     const NAME: &str = "check";
-    const OUTPUTS: Outputs = Outputs { tables: &[""], figures: &["", "#"], files: &VERDICT_FILES };
+    const OUTPUTS: Outputs = Outputs { tables: &[""], figures: &["", "#", "worst"], files: &VERDICT_FILES };
 
     fn sharding(&self) -> Sharding {
-        Sharding::Possible
+        if self.exact { Sharding::NeedsContent } else { Sharding::Possible }
     }
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
@@ -92,6 +100,9 @@ impl CommandOptions for Options {
                 "bless",
                 "--bless has nothing to write; name the file with --baseline, or with `baseline` in a [[check]]"
             );
+        }
+        if self.exact && !checks.iter().any(Check::has_baseline) {
+            bail_option!("exact", "--exact compares with a baseline; name its file with --baseline");
         }
         let is_shard = context.is_shard();
         let base = context.base().clone();

@@ -7,6 +7,8 @@ use pcgkit_stats::summary::{self, Summary, defined};
 use serde::Serialize;
 
 use super::drift::{Drift, MetricChange};
+use super::exact::Exact;
+use super::offenders::{Offender, Offenders};
 use super::undecided::PLAYABLE;
 use crate::commands::plagiarism::method::{PartSize, Plagiarism};
 use crate::commands::shared::expression::{Aggregate, Condition, CurveMeasure, Rule, Statistic, Verdict};
@@ -19,7 +21,7 @@ use crate::{Result, Samples, Status};
 const MOST_NAMED: usize = 12;
 
 /// How one rule fared.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub(super) struct Outcome {
     /// The name of the check, or else of its source.
     pub check: String,
@@ -30,8 +32,14 @@ pub(super) struct Outcome {
     pub detail: String,
     /// The command that makes a sample that is to blame.
     pub replay: Option<String>,
+    /// How many samples are to blame, if it has failed and any are.
+    pub n_offending: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drift: Option<Drift>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exact: Option<Exact>,
+    #[serde(skip)]
+    pub worst: Vec<Offender>,
     /// The observed value with as many digits as set it apart from the bounds.
     #[serde(skip)]
     pub shown: String,
@@ -48,7 +56,33 @@ impl Outcome {
         let shown = (3..18).map(|digits| words::rounded(number, digits)).find(is_faithful);
         let shown = shown.unwrap_or_else(|| words::short(number));
         let replay = if passed { None } else { replay };
-        Self { check: String::new(), rule: rule.text.clone(), observed, passed, detail, replay, drift: None, shown }
+        Self { rule: rule.text.clone(), observed, passed, detail, replay, shown, ..Self::default() }
+    }
+
+    /// With the samples that are to blame.
+    pub fn with(mut self, offenders: Option<Offenders>) -> Self {
+        let Some(Offenders { count, clause, replay, worst }) = offenders else { return self };
+        if let Some(clause) = clause.filter(|_| count > 0) {
+            self.detail +=
+                &format!("; {} {} {clause}", words::count(count, "sample"), if count == 1 { "is" } else { "are" });
+        }
+        Self { n_offending: Some(count), replay: self.replay.or(replay), worst, ..self }
+    }
+
+    pub fn of_exact(baseline: &str, samples: &Samples, exact: Exact) -> Self {
+        let changed = exact.changed();
+        let offenders =
+            Offenders { count: changed, ..Offenders::among(samples, &exact.changed_rows, None, |_| "changed".into()) };
+        let outcome = Self {
+            rule: format!("exact({baseline})"),
+            observed: Some(changed as f64),
+            passed: changed == 0,
+            shown: words::thousands(changed),
+            detail: exact.detail(),
+            exact: Some(exact),
+            ..Self::default()
+        };
+        if outcome.passed { outcome } else { outcome.with(Some(offenders)) }
     }
 
     /// If it has failed, with the sample that is to blame, and the game's reason if the rule is on a verdict.
@@ -211,16 +245,17 @@ impl Outcome {
         let observed = if is_measured { Some(drift.energy_unbiased) } else { None };
         let shown =
             if is_measured && drift.identical { "none".into() } else { words::short(observed.unwrap_or(f64::NAN)) };
-        Self {
-            check: String::new(),
+        let offenders = if drift.drifted { Offenders::of_drift(&drift, baseline, current) } else { None };
+        let outcome = Self {
             rule: format!("drift({})", baseline.name()),
             observed,
             passed: is_measured && !drift.drifted,
             shown,
             detail,
-            replay: None,
             drift: Some(drift),
-        }
+            ..Self::default()
+        };
+        outcome.with(offenders)
     }
 }
 

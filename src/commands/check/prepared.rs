@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use pcgkit_core::bail_about;
+use pcgkit_core::{bail_about, words};
 
 use super::Options;
 use super::baseline::{self, StoredBaseline};
-use super::drift::{DriftOptions, watched_drift};
+use super::drift::{DriftOptions, FEW_ROWS, watched_drift};
+use super::exact::{self, Snapshot};
+use super::offenders::Offenders;
 use super::outcome::Outcome;
-use super::report::Findings;
+use super::report::{Blessed, Findings};
 use super::undecided::{self, Searched};
 use crate::commands::plagiarism::method::{PlagiarismOptions, plagiarism_with};
 use crate::commands::shared::defaults;
@@ -17,7 +19,7 @@ use crate::commands::smoothness::method::{SmoothnessOptions, smoothness};
 use crate::io::{BaseFolder, file_subject};
 use crate::progress::Progress;
 use crate::runner::Context;
-use crate::sample::{LevelSet, Sampling, Tally};
+use crate::sample::{LevelSet, Sampling, SeedList, Tally};
 use crate::{Result, Sampler, Samples, Source, Survey};
 
 pub(super) struct Check {
@@ -38,7 +40,7 @@ enum Needs {
 }
 
 enum Baseline {
-    Test { stored: Box<StoredBaseline>, options: DriftOptions },
+    Test { stored: Box<StoredBaseline>, options: DriftOptions, snapshot: Option<Snapshot> },
     Bless { path: PathBuf, metrics: Vec<String> },
 }
 
@@ -50,13 +52,14 @@ impl Check {
         let parsed_rules =
             parsed_rules.into_iter().map(|rule| rule.resolved(&is_metric)).collect::<Result<Vec<Rule>>>()?;
         let baseline = options.read_baseline(&source, &parsed_rules, context.base())?;
+        let named_count = options.choose_seeds(baseline.as_ref(), &source, context)?;
         let mut rules = Vec::new();
         for rule in parsed_rules {
-            let needs = options.needs(&rule, &source, context)?;
+            let needs = options.needs(&rule, &source, named_count.or(options.samples), context)?;
             rules.push((rule, needs));
         }
 
-        let samples = options.samples.unwrap_or(defaults::SAMPLES);
+        let samples = named_count.or(options.samples).unwrap_or(defaults::SAMPLES);
         let mut survey = None;
         if baseline.is_some() || rules.iter().any(|(_, needs)| matches!(needs, Needs::Samples(_))) {
             let in_rules = rules.iter().flat_map(|(rule, _)| rule.metrics());
@@ -67,7 +70,14 @@ impl Check {
             if rules.iter().any(|(_, needs)| matches!(needs, Needs::Samples(searched) if !searched.is_empty())) {
                 metrics.push(undecided::PLAYABLE.into());
             }
-            let needed = context.survey_for_expressions(&source, in_rules, &metrics, &options.measure)?;
+            let mut needed = context.survey_for_expressions(&source, in_rules, &metrics, &options.measure)?;
+            if baseline.as_ref().is_some_and(Baseline::needs_fingerprints) {
+                needed = needed.with_fingerprints();
+            }
+            // A store would answer with the very content that is in question.
+            if options.exact {
+                needed = needed.without_store();
+            }
             needed.check_size(samples)?;
             needed.announce(samples);
             survey = Some(needed);
@@ -96,9 +106,14 @@ impl Check {
     pub fn run(self, findings: &mut Findings) -> Result<()> {
         let mut warnings = Vec::new();
         let mut samples = None;
+        let mut fingerprints = Vec::new();
         if let Some(survey) = &self.survey {
+            let mut made = survey.sample(self.samples)?;
+            if self.baseline.as_ref().is_some_and(Baseline::needs_fingerprints) {
+                fingerprints = made.take_fingerprints();
+            }
             // A retry clears a seed, but a generator that fails at random must not pass for sound.
-            let made = survey.sample(self.samples)?.with_random_failures();
+            let made = made.with_random_failures();
             warnings = Tally::of(&made).warnings_at_any_magnitude()?;
             samples = Some(made);
         }
@@ -106,17 +121,27 @@ impl Check {
         for (rule, needs) in &self.rules {
             outcomes.push(judge(rule, needs, samples.as_ref(), &mut warnings)?);
         }
+        let sampler = self.survey.as_ref().and_then(Survey::sampler);
         match self.baseline.zip(samples) {
-            Some((Baseline::Test { stored, options }, samples)) => {
-                let stage = self.progress.stage_by_share("testing for drift");
-                let found = watched_drift(&stored.samples, &samples, &options, &mut |share| stage.reach(share))?;
+            Some((Baseline::Test { stored, options, snapshot }, samples)) => {
                 warnings.extend(stored.warnings);
-                warnings.extend(found.warnings.clone());
-                outcomes.push(Outcome::of_drift(&stored.samples, &samples, found));
-                findings.compared.push([stored.samples, samples]);
+                if let Some(snapshot) = &snapshot {
+                    let found = snapshot.compare(&samples, &fingerprints, sampler)?;
+                    warnings.extend(found.warnings.clone());
+                    outcomes.push(Outcome::of_exact(stored.samples.name(), &samples, found));
+                }
+                // A snapshot may be of a few chosen seeds, which are too few to show drift.
+                if snapshot.is_none() || samples.len().min(stored.samples.len()) >= FEW_ROWS {
+                    let stage = self.progress.stage_by_share("testing for drift");
+                    let found = watched_drift(&stored.samples, &samples, &options, &mut |share| stage.reach(share))?;
+                    warnings.extend(found.warnings.clone());
+                    outcomes.push(Outcome::of_drift(&stored.samples, &samples, found));
+                    findings.compared.push([stored.samples, samples]);
+                }
             }
             Some((Baseline::Bless { path, metrics }, samples)) => {
-                findings.blessed.push((path, samples.keeping(&metrics)))
+                let fingerprints = exact::stable_fingerprints(&samples, fingerprints, sampler, &mut warnings)?;
+                findings.blessed.push(Blessed { path, samples: samples.keeping(&metrics), fingerprints });
             }
             None => {}
         }
@@ -130,7 +155,14 @@ impl Check {
 fn judge(rule: &Rule, needs: &Needs, samples: Option<&Samples>, warnings: &mut Vec<String>) -> Result<Outcome> {
     match needs {
         Needs::Samples(searched) => {
-            undecided::judge(rule, searched, samples.expect("a check whose rule needs samples has a survey"))
+            let samples = samples.expect("a check whose rule needs samples has a survey");
+            let outcome = undecided::judge(rule, searched, samples)?;
+            match outcome.observed {
+                Some(observed) if !rule.is_met_by(observed) => {
+                    Ok(outcome.with(Offenders::of_rule(rule, observed, samples)?))
+                }
+                _ => Ok(outcome),
+            }
         }
         Needs::Sweep { measure, sampler, options } => {
             let found = smoothness(sampler, options)?;
@@ -144,12 +176,20 @@ fn judge(rule: &Rule, needs: &Needs, samples: Option<&Samples>, warnings: &mut V
                 Source::Generator(generator) => Some(generator.replay_command(generator.values(), seed)),
                 _ => None,
             };
-            Ok(Outcome::of_plagiarism(rule, options.by, &found, replay))
+            let outcome = Outcome::of_plagiarism(rule, options.by, &found, replay);
+            if outcome.passed || outcome.observed.is_none() {
+                return Ok(outcome);
+            }
+            Ok(outcome.with(Some(Offenders::of_plagiarism(rule, options.by, &found, source))))
         }
     }
 }
 
 impl Baseline {
+    fn needs_fingerprints(&self) -> bool {
+        !matches!(self, Self::Test { snapshot: None, .. })
+    }
+
     fn metrics(&self) -> Vec<String> {
         match self {
             Self::Test { stored, .. } => stored.samples.metrics().iter().map(|spec| spec.name.clone()).collect(),
@@ -194,10 +234,37 @@ impl Options {
                 );
             }
         }
-        Ok(Some(Baseline::Test { stored: stored.into(), options }))
+        let snapshot = if self.exact { Some(Snapshot::of(&stored.samples, path, source)?) } else { None };
+        Ok(Some(Baseline::Test { stored: stored.into(), options, snapshot }))
     }
 
-    fn needs(&self, rule: &Rule, source: &Source, context: &mut Context) -> Result<Needs> {
+    /// Sets the seeds of `--seeds`, or with `--exact` those of the baseline, and returns their number.
+    fn choose_seeds(
+        &self,
+        baseline: Option<&Baseline>,
+        source: &Source,
+        context: &mut Context,
+    ) -> Result<Option<usize>> {
+        if self.named.seeds.is_some() || !self.exact || !matches!(source, Source::Generator(_)) {
+            return context.use_seeds(self.named.seeds.as_deref(), std::slice::from_ref(source));
+        }
+        let asks_for_other_seeds = self.samples.is_some() || self.measure.sources.seed.is_some();
+        context.seeds = match baseline {
+            Some(Baseline::Test { stored, .. }) => exact::seeds_of(&stored.samples),
+            Some(Baseline::Bless { path, .. }) if !asks_for_other_seeds => baseline::old_seeds(path, context.base()),
+            _ => None,
+        };
+        let count = context.seeds.as_ref().map(SeedList::len);
+        if let Some(count) = count.filter(|&count| self.samples.is_some_and(|asked| asked != count)) {
+            context.note_once(&format!(
+                "--exact takes the {} of the baseline, whatever --samples is",
+                words::count(count, "seed")
+            ));
+        }
+        Ok(count)
+    }
+
+    fn needs(&self, rule: &Rule, source: &Source, samples: Option<usize>, context: &mut Context) -> Result<Needs> {
         match &rule.statistic {
             Statistic::Curve { measure, param, range, metric } => {
                 let generator = source.clone().into_generator().map_err(|error| param.error(error))?;
@@ -205,8 +272,9 @@ impl Options {
                 context.note_lack_of_game(source, &sampler.metrics(), false);
                 sampler.sampling =
                     context.sampling(&self.measure.sources, self.measure.undefined).of_source(sampler.source().name());
+                context.check_timing(&sampler)?;
                 let mut options = SmoothnessOptions { params: vec![range.clone()], ..Default::default() };
-                options.samples = self.samples.unwrap_or(options.samples);
+                options.samples = samples.unwrap_or(options.samples);
                 options.check(&sampler).map_err(|error| param.error(error))?;
                 Ok(Needs::Sweep { measure: *measure, sampler: sampler.into(), options })
             }
@@ -219,8 +287,7 @@ impl Options {
                 }
                 let source = opened.remove(0).into();
                 let reference = opened.remove(0).into();
-                let options =
-                    PlagiarismOptions { samples: self.samples.unwrap_or(defaults::SAMPLES), ..options.clone() };
+                let options = PlagiarismOptions { samples: samples.unwrap_or(defaults::SAMPLES), ..options.clone() };
                 Ok(Needs::Levels {
                     source,
                     reference,

@@ -2,6 +2,7 @@
 
 use pcgkit_core::words;
 
+use super::offenders::Offenders;
 use super::outcome::Outcome;
 use crate::commands::shared::expression::{Rule, Statistic, Verdict};
 use crate::{MetricSpec, Result, Samples, Source, Status};
@@ -42,12 +43,14 @@ pub(super) fn searched_in(rule: &Rule, source: &Source) -> Vec<Searched> {
 pub(super) fn judge(rule: &Rule, searched: &[Searched], samples: &Samples) -> Result<Outcome> {
     let mut outcome = Outcome::of_samples(rule, samples)?;
     let undecided: Vec<usize> = (0..samples.len()).filter(|&row| is_undecided(searched, samples, row)).collect();
-    let Some(&first) = undecided.first() else { return Ok(outcome) };
+    if undecided.is_empty() {
+        return Ok(outcome);
+    }
     outcome.detail += &format!("; the verdict on {} is undecided", words::count(undecided.len(), "more sample"));
     if outcome.passed && !holds_either_way(rule, samples, &undecided)? {
         outcome.passed = false;
         outcome.detail += ", which could break the rule; raise `--metric-option budget=`";
-        outcome.replay = samples.replay_command(first);
+        outcome = outcome.with(Some(Offenders::among(samples, &undecided, None, |_| String::new())));
     }
     Ok(outcome)
 }

@@ -85,7 +85,7 @@ impl CommandOptions for Options {
         let bytes_per_row = energy::BYTES_PER_ROW + if compares_tiles { BYTES_PER_LEVEL } else { 0 };
         let sets = ComparedSources::open(
             &[vec![self.reference], self.candidates].concat(),
-            self.size,
+            &self.size,
             &self.measure,
             Footprint { copies: COPIES, bytes_per_row },
             context,

@@ -4,12 +4,12 @@ mod report;
 
 use pcgkit_core::bail_option;
 
-use crate::commands::shared::options::SourceArgs;
+use crate::commands::shared::options::{SeedsArgs, SourceArgs};
 use crate::commands::shared::report::KeptContent;
 use crate::commands::shared::{defaults, values};
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
-use crate::sample::Plan;
+use crate::sample::{Plan, SeedRange};
 use crate::{Result, Sampler};
 
 const MOST_FILES: usize = 100_000;
@@ -29,9 +29,11 @@ pub(crate) struct Options {
     /// Samples to make
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = values::count)]
     samples: usize,
-    /// Make the samples with these seeds instead, as in a report's `seed` column
-    #[arg(long, value_name = "SEED", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(..1 << 31))]
-    replay: Vec<u32>,
+    /// Make the samples with these seeds instead, as in a report's `seed` column; A..B is a range of them
+    #[arg(long, value_name = "SEED", value_delimiter = ',', conflicts_with = "seeds")]
+    replay: Vec<SeedRange>,
+    #[command(flatten)]
+    named: SeedsArgs,
     #[command(flatten)]
     sources: SourceArgs,
 }
@@ -41,27 +43,37 @@ impl CommandOptions for Options {
     const OUTPUTS: Outputs = Outputs { files: &[Outputs::LEVELS, report::LEGEND_FILE], ..Outputs::MAIN };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
-        if self.samples > MOST_FILES {
-            bail_option!(
-                "samples",
-                "--samples {} is more than the {MOST_FILES} files that `generate` writes; `measure` has no need of files",
-                self.samples
-            );
-        }
-        let generator = context.source(&self.source, &self.sources)?.into_generator()?;
+        check_count("samples", self.samples)?;
+        check_count("replay", self.replay.iter().map(SeedRange::len).sum())?;
+        let source = context.source(&self.source, &self.sources)?;
+        let generator = source.clone().into_generator()?;
+        let count = self.named.count_or(self.samples, &[source], context)?;
+        check_count("seeds", count)?;
         let sampler = Sampler::without_metrics(&generator, context.sampling(&self.sources, None));
         let is_replay = !self.replay.is_empty();
+        let is_by_seed = is_replay || self.named.seeds.is_some();
         let plan = if is_replay {
-            Plan::Rows(self.replay.iter().map(|&seed| (seed, generator.values().into())).collect())
+            let seeds = self.replay.into_iter().flat_map(|range| range.0);
+            Plan::Rows(seeds.map(|seed| (seed, generator.values().into())).collect())
         } else {
-            sampler.plan(vec![generator.values().into()], 0..self.samples as u64)
+            sampler.plan_as_set(0..count)
         };
         Ok(Box::new(move || {
             let (samples, content) = KeptContent::make(&sampler, plan, report::MOST_PICTURES)?;
-            let mut report = report::report(samples, content, is_replay)?;
+            let mut report = report::report(samples, content, is_by_seed)?;
             // Seeds are replayed one after another to collect their levels.
             report.adds_to_earlier_levels = is_replay;
             Ok(report)
         }))
     }
+}
+
+fn check_count(option: &str, count: usize) -> Result<()> {
+    if count > MOST_FILES {
+        bail_option!(
+            option,
+            "--{option} asks for {count}, more than the {MOST_FILES} files that `generate` writes; `measure` has no need of files"
+        );
+    }
+    Ok(())
 }

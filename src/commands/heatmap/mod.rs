@@ -73,15 +73,17 @@ impl CommandOptions for Options {
             bail_option!("tag", "a figure has room for {MOST_MAPS} maps; name fewer sources or fewer tags");
         }
         let mut inputs = Vec::new();
-        for source in context.sources(&self.sources, &self.opening)? {
+        let sources = context.sources(&self.sources, &self.opening)?;
+        let samples = self.size.count(&sources, context)?;
+        for source in sources {
             source.require_grids("a heat map")?;
             source.require_legend()?;
             let layers = tags.iter().map(|tag| Layer::of(tag, &source)).collect::<Result<Vec<Layer>>>()?;
             let mut sampler = None;
             if let Source::Generator(generator) = &source {
                 let made = Sampler::without_metrics(generator, context.sampling(&self.opening, None));
-                made.check_size(1, self.size.samples)?;
-                made.announce(self.size.samples);
+                made.check_size(1, samples)?;
+                made.announce(samples);
                 sampler = Some(made);
             }
             inputs.push(method::Input { source, sampler, layers });
@@ -91,7 +93,7 @@ impl CommandOptions for Options {
             alignment: self.align,
             is_alignment_given: context.arguments.changed_inputs().contains_key("align"),
             floor: self.floor,
-            samples: self.size.samples,
+            samples,
         };
         let progress = context.progress().clone();
         Ok(Box::new(move || report::report(heatmap(&inputs, &options, &progress)?)))

@@ -11,6 +11,10 @@ use pcgkit_stats::summary::defined;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::causes::{self, Cause, Evidence};
+use super::groups::{FailureGroup, Groups};
+use super::probe::{Probe, Request};
+use super::shrink::{Shrunk, shrink};
 use crate::commands::shared::check_range;
 use crate::commands::shared::defaults;
 use crate::commands::shared::expression::{Condition, Judgement, Verdict};
@@ -40,12 +44,24 @@ pub struct HuntOptions {
     pub params: Vec<ParamRange>,
     /// Stop at this many hits.
     pub stop_after: Option<usize>,
+    /// Whether to look for causes among the parameters that are drawn, which takes further samples.
+    pub causes: bool,
+    /// Whether to find the settings nearest to the defaults that still give a hit.
+    pub shrink: bool,
 }
 
 impl HuntOptions {
     /// A thousand seeds at the generator's settings.
     pub fn new(condition: Condition) -> Self {
-        Self { condition, samples: defaults::SAMPLES, randomize: false, params: Vec::new(), stop_after: None }
+        Self {
+            condition,
+            samples: defaults::SAMPLES,
+            randomize: false,
+            params: Vec::new(),
+            stop_after: None,
+            causes: true,
+            shrink: false,
+        }
     }
 
     /// Refuses what [`hunt`] would, without sampling.
@@ -54,6 +70,8 @@ impl HuntOptions {
         check_range("stop-after", self.stop_after.unwrap_or(1), 1..=Seeds::COUNT as usize)?;
         if let Some(sampler) = survey.sampler() {
             self.plan(sampler, 0..0)?;
+        } else if self.shrink {
+            bail_option!("shrink", "--shrink needs a generator; a corpus or a table has no parameters");
         } else if self.is_random() {
             let option = if self.randomize { "randomize" } else { "param" };
             bail_option!(option, "--randomize and --param need a generator; a corpus or a table has no parameters");
@@ -61,7 +79,7 @@ impl HuntOptions {
         Ok(())
     }
 
-    fn is_random(&self) -> bool {
+    pub(super) fn is_random(&self) -> bool {
         self.randomize || !self.params.is_empty()
     }
 
@@ -70,7 +88,7 @@ impl HuntOptions {
         if self.is_random() {
             Ok(sampler.random_plan(sampler.source().randomized(&self.params)?, replicates))
         } else {
-            Ok(sampler.plan(vec![sampler.source().values().into()], replicates))
+            Ok(sampler.plan_as_set(rows))
         }
     }
 }
@@ -108,6 +126,12 @@ pub struct Hunt {
     pub worst: Vec<Hit>,
     /// The first twelve failures.
     pub failures: Vec<Hit>,
+    /// The failures by their exception and its place, the largest group first.
+    pub groups: Vec<FailureGroup>,
+    /// The conditions on the parameters that fresh samples have confirmed, the weightiest first.
+    pub causes: Vec<Cause>,
+    /// The settings nearest to the defaults that give a hit, if those were asked for and there was one.
+    pub shrunk: Option<Shrunk>,
     /// What the reader should know.
     #[serde(skip)]
     pub warnings: Vec<String>,
@@ -141,7 +165,7 @@ pub struct Hit {
 }
 
 impl Hit {
-    fn new(samples: &Samples, row: usize) -> Self {
+    pub(super) fn new(samples: &Samples, row: usize) -> Self {
         let metrics = samples.metrics().iter().zip(samples.columns());
         Self {
             id: samples.id(row),
@@ -156,7 +180,13 @@ impl Hit {
         }
     }
 
-    fn explained(self) -> Self {
+    /// Its seed and the values of its parameters, if a generator made it.
+    pub(super) fn request(&self) -> Request {
+        let (samples, row) = &self.found_in;
+        samples.generated().map(|(_, plan)| (plan.seed(*row), plan.values(*row))).unwrap_or_default()
+    }
+
+    pub(super) fn explained(self) -> Self {
         let (samples, row) = &self.found_in;
         Self { reason: samples.reason(*row), ..self }
     }
@@ -226,11 +256,50 @@ pub(super) fn hunt_each(
             break samples;
         }
     };
+    let places = std::mem::take(&mut tally.places);
+    let is_dear = 2 * tally.timeouts > tally.hits;
     let mut found = tally.finish(last.name().into(), options)?;
     found.n_retried = count_retried() - retried_before;
+    if let Some(sampler) = sampler {
+        sampler.announce(0);
+        // No shard can foresee these samples, and no later run is likely to ask for them.
+        let sampler = &sampler.clone().without_store();
+        let probe = &mut Probe::new(sampler, &options.condition);
+        found.causes = find_causes(&found, &places, is_dear, options, probe)?;
+        if options.shrink {
+            found.shrunk = hit_to_shrink(&found).map(|hit| shrink(hit, probe)).transpose()?;
+        }
+    }
     found.warnings.extend(options.condition.on(&last)?.warnings());
     found.warnings.extend(metric_tally.warnings_from_metrics());
     Ok((found, last))
+}
+
+fn find_causes(
+    found: &Hunt,
+    places: &[u32],
+    is_dear: bool,
+    options: &HuntOptions,
+    probe: &mut Probe,
+) -> Result<Vec<Cause>> {
+    if !options.causes || !options.is_random() {
+        return Ok(Vec::new());
+    }
+    let examined = match places.last() {
+        Some(&last) if places.len() < found.hits => last as usize + 1,
+        _ => found.samples,
+    };
+    let plan = &options.plan(probe.sampler, 0..examined)?;
+    let varied = &probe.sampler.source().randomized(&options.params)?;
+    causes::find(&Evidence { plan, varied, hits: places, is_dear }, probe)
+}
+
+/// One of the commonest sort.
+fn hit_to_shrink(found: &Hunt) -> Option<&Hit> {
+    match found.groups.first() {
+        Some(group) if group.count >= found.hits - found.n_failed => Some(&group.example),
+        _ => found.worst.first(),
+    }
 }
 
 /// What a hunt has found so far.
@@ -246,6 +315,9 @@ struct HitTally {
     /// Each hit with its margin, the widest first.
     worst: Vec<(f64, Hit)>,
     failures: Vec<Hit>,
+    groups: Groups,
+    /// The place in the hunt of each of the first hits.
+    places: Vec<u32>,
 }
 
 impl HitTally {
@@ -254,6 +326,7 @@ impl HitTally {
         self.samples += 1;
         if samples.status(row) != Status::Ok {
             self.failed += 1;
+            self.groups.add(samples, row);
             self.timeouts += usize::from(samples.status(row) == Status::Timeout);
             if self.failed <= LISTED {
                 self.failures.push(Hit::new(samples, row));
@@ -271,6 +344,9 @@ impl HitTally {
             return false;
         }
         self.hits += 1;
+        if self.places.len() < causes::MOST_HITS {
+            self.places.push(self.samples as u32 - 1);
+        }
         true
     }
 
@@ -286,6 +362,7 @@ impl HitTally {
         let total = words::count(self.samples, "sample");
         if self.failed == self.samples
             && !stopped_early
+            && !options.shrink
             && let Some(first) = self.failures.first()
         {
             let place = first.replay.as_ref().unwrap_or(&first.id);
@@ -330,6 +407,9 @@ impl HitTally {
             stopped_early,
             worst: self.worst.into_par_iter().map(|(_, hit)| hit.explained()).collect(),
             failures: self.failures,
+            groups: self.groups.finish(),
+            causes: Vec::new(),
+            shrunk: None,
             warnings,
         })
     }

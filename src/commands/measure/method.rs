@@ -92,7 +92,7 @@ pub fn overview(samples: &Samples) -> Result<Overview> {
         MetricOverview {
             metric: spec.name.clone(),
             n: summary.n,
-            n_undefined: tally.total - tally.failed - summary.n,
+            n_undefined: (tally.total - summary.n).saturating_sub(tally.failed),
             mean: defined(summary.mean),
             ci: summary.mean_interval(is_rate(column)).map(|interval| interval.map(|end| spec.clamp(end))),
             sd: defined(summary.sd),

@@ -14,6 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   pcgkit measure cave
   pcgkit measure cave:isc=0.45 --metric density,connectedness --samples 1e6
+  pcgkit measure dungeon --seeds 20270101..20270131        Your own seeds, or a file of them
   pcgkit measure levels/ --legend mario-ai --metric density,tag:enemy
   pcgkit measure 'a.csv + b.csv'";
 
@@ -39,11 +40,12 @@ impl CommandOptions for Options {
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let source = context.source(&self.source, &self.measure.sources)?;
+        let count = self.size.count(std::slice::from_ref(&source), context)?;
         let survey = context.survey(&source, &self.measure.metric, &self.measure)?;
-        survey.check_size(self.size.samples)?;
-        survey.announce(self.size.samples);
+        survey.check_size(count)?;
+        survey.announce(count);
         Ok(Box::new(move || {
-            let samples = survey.sample(self.size.samples)?;
+            let samples = survey.sample(count)?;
             report::report(overview(&samples)?, samples)
         }))
     }

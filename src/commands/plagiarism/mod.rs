@@ -85,9 +85,10 @@ impl CommandOptions for Options {
     };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
-        let options = self.options()?;
+        let mut options = self.options()?;
         let texts: Vec<&String> = [&self.reference].into_iter().chain(&self.candidate).collect();
         let sources = context.sources(&texts, &self.sources)?;
+        options.samples = self.size.count(&sources, context)?;
         options.check(&sources[0], sources.get(1))?;
         let sampling = context.sampling(&self.sources, None);
         Ok(Box::new(move || {

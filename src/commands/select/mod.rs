@@ -49,7 +49,7 @@ impl CommandOptions for Options {
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let sets =
-            ComparedSources::open(&[self.reference, self.candidate], self.size, &self.measure, FOOTPRINT, context)?;
+            ComparedSources::open(&[self.reference, self.candidate], &self.size, &self.measure, FOOTPRINT, context)?;
         if let Some(id) = &self.exemplar {
             check_exemplar(id, &sets.sources[0], sets.samples)?;
         }

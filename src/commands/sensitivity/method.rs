@@ -195,7 +195,7 @@ fn analyse(
     MetricSensitivity {
         metric: metric.into(),
         finding,
-        n_undefined: missing - tally.failed,
+        n_undefined: missing.saturating_sub(tally.failed),
         n_failed: tally.failed,
         indices,
     }

@@ -42,12 +42,13 @@ pub(crate) struct ComparedSources {
 impl ComparedSources {
     pub fn open(
         texts: &[String],
-        size: SizeArgs,
+        size: &SizeArgs,
         args: &MeasureArgs,
         footprint: Footprint,
         context: &mut Context,
     ) -> Result<Self> {
         let sources = context.sources(texts, &args.sources)?;
+        let samples = size.count(&sources, context)?;
         let mut names = args.metric.clone();
         if names.is_empty() && sources.len() > 1 {
             names = sources[0].default_metrics();
@@ -73,14 +74,14 @@ impl ComparedSources {
         let surveys = surveys.collect::<Result<Vec<_>>>()?;
         for survey in &surveys {
             if let Some(sampler) = survey.sampler() {
-                sampler.check_count(1, size.samples)?;
+                sampler.check_count(1, samples)?;
             }
-            survey.announce(size.samples);
+            survey.announce(samples);
         }
         let metrics = surveys[0].metrics();
         let progress = context.progress().clone();
         let has_named_metrics = !args.metric.is_empty();
-        let opened = Self { surveys, metrics, sources, progress, samples: size.samples, has_named_metrics };
+        let opened = Self { surveys, metrics, sources, progress, samples, has_named_metrics };
         opened.check_memory(footprint)?;
         Ok(opened)
     }
@@ -144,7 +145,7 @@ pub(crate) struct SetsArgs {
 
 impl SetsArgs {
     pub fn open(&self, context: &mut Context) -> Result<ComparedSources> {
-        let comparison = ComparedSources::open(&self.sources, self.size, &self.measure, OF_DENSITIES, context)?;
+        let comparison = ComparedSources::open(&self.sources, &self.size, &self.measure, OF_DENSITIES, context)?;
         check_limits(&self.limits, &comparison.metrics)?;
         Ok(comparison)
     }

@@ -1,9 +1,11 @@
 //! What several commands share.
 
+pub(crate) mod baseline;
 pub(crate) mod comparison;
 pub(crate) mod defaults;
 pub(crate) mod density;
 pub(crate) mod expression;
+pub(crate) mod named_seeds;
 pub(crate) mod options;
 pub(crate) mod report;
 pub(crate) mod sets;

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pcgkit_core::bail_option;
+use pcgkit_core::{bail_option, words};
 
 use super::defaults;
 use super::values::{count, finite, name_in, one_of, whole};
 use crate::analysis::Scale;
 use crate::io::config::parse_timeout;
-use crate::runner::FromArguments;
+use crate::runner::{Context, FromArguments};
 use crate::source::settings::{self, Setting};
-use crate::{ParamRange, Result, SourceOptions};
+use crate::{ParamRange, Result, Source, SourceOptions};
 
 const SCALES: [(&str, Scale); 3] = [("pooled", Scale::Pooled), ("reference", Scale::Reference), ("none", Scale::None)];
 
@@ -125,12 +125,42 @@ pub(crate) struct SweepArgs {
 }
 
 /// How much of each source is taken, where parameters are not swept.
-#[derive(clap::Args, FromArguments, Clone, Copy)]
+#[derive(clap::Args, FromArguments, Clone)]
 #[command(about = None, long_about = None)]
 pub(crate) struct SizeArgs {
     /// Samples of each generator; a corpus or a table is read whole
     #[arg(long, value_name = "N", default_value_t = defaults::SAMPLES, value_parser = count)]
     pub samples: usize,
+    #[command(flatten)]
+    pub named: SeedsArgs,
+}
+
+impl SizeArgs {
+    /// The number of samples of each generator. Call it before anything is set up to sample.
+    pub fn count(&self, sources: &[Source], context: &mut Context) -> Result<usize> {
+        self.named.count_or(self.samples, sources, context)
+    }
+}
+
+/// The user's own seeds, in place of `--samples`.
+#[derive(clap::Args, FromArguments, Clone)]
+#[command(about = None, long_about = None)]
+pub(crate) struct SeedsArgs {
+    /// Take these seeds in place of --samples: a range, a list with commas, or a file with a list or a column `seed`
+    #[arg(long, value_name = "A..B|FILE", allow_hyphen_values = true)]
+    pub seeds: Option<String>,
+}
+
+impl SeedsArgs {
+    /// Their number, or else `samples`. Call it before anything is set up to sample.
+    pub fn count_or(&self, samples: usize, sources: &[Source], context: &mut Context) -> Result<usize> {
+        let Some(count) = context.use_seeds(self.seeds.as_deref(), sources)? else { return Ok(samples) };
+        if count != samples && context.arguments.changed_inputs().contains_key("samples") {
+            context
+                .note_once(&format!("--samples is passed over, since --seeds names {}", words::count(count, "seed")));
+        }
+        Ok(count)
+    }
 }
 
 /// Which parameters each sample draws at random.

@@ -9,7 +9,7 @@ use pcgkit_core::bail_option;
 use self::method::{AdviceThresholds, LineMap, SyntaxOptions, syntax_with};
 use self::report::Colours;
 use crate::commands::shared::defaults;
-use crate::commands::shared::options::SourceArgs;
+use crate::commands::shared::options::{SeedsArgs, SourceArgs};
 use crate::commands::shared::values::{self, name_in, one_of};
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
@@ -41,6 +41,8 @@ pub(crate) struct Options {
     /// Samples of a generator; a corpus is read whole
     #[arg(long, value_name = "N", default_value_t = SyntaxOptions::default().samples, value_parser = values::count)]
     samples: usize,
+    #[command(flatten)]
+    named: SeedsArgs,
     /// The axial map: every line through two corners, without those whose neighbours all meet one of them, or
     /// the fewest that keep every corner in view
     #[arg(long, value_name = "MAP", value_parser = one_of(&LINE_MAPS))]
@@ -114,8 +116,9 @@ impl CommandOptions for Options {
                 "--metric-option {option} has no effect on `syntax`, which has options of its own, such as --radius"
             );
         }
-        let options = self.options()?;
+        let mut options = self.options()?;
         let source = context.source(&self.source, &self.sources)?;
+        options.samples = self.named.count_or(self.samples, std::slice::from_ref(&source), context)?;
         options.check(&source)?;
         let sampling = context.sampling(&self.sources, None);
         Ok(Box::new(move || {

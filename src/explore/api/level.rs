@@ -49,9 +49,6 @@ pub(super) fn level(call: &Call, request: LevelRequest) -> Result<Json> {
         };
         sampler.sampling = call.sampling();
         let seed = seed.unwrap_or(sampler.seeds().get(u64::from(row) % Seeds::COUNT));
-        if u64::from(seed) >= Seeds::COUNT {
-            bail!("a seed has 31 bits, so {seed} is too large");
-        }
         let plan = Plan::Rows(vec![(seed, sampler.source().values().into())]);
         let (samples, mut kept) = sampler.run_showing(plan, 1, |_, product| Some(product.clone()))?;
         (samples, kept.remove(0), call.on_generator::<generate::Options>(sampler.source())?.with("replay", seed)?)

@@ -1,6 +1,7 @@
 //! Tile grids. Their files and replies give [`raw::RawLevel`]s, which a legend turns into grids.
 
 mod additions;
+mod change;
 mod compare;
 mod describe;
 mod files;
@@ -140,6 +141,14 @@ impl Kind for GridKind {
         entities.sort_unstable();
         bytes.extend(entities.concat().bytes());
         Some(bytes)
+    }
+
+    fn content_hash(&self, content: &dyn Artifact) -> Option<u64> {
+        downcast(content).map(change::hash)
+    }
+
+    fn differ(&self) -> Option<&'static dyn super::change::Differ> {
+        Some(&change::GridDiffer)
     }
 
     fn comparer(&self) -> Option<&'static dyn Comparer> {

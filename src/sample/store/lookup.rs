@@ -33,19 +33,17 @@ impl Known {
 
 /// The numbers of the replicates of a plan. One of explicit seeds could hold any.
 fn replicates_of_plan(plan: &Plan) -> RangeInclusive<u32> {
-    match plan {
-        Plan::Points { replicates, .. } | Plan::Random { replicates, .. } => {
-            replicates.start as u32..=replicates.end.saturating_sub(1) as u32
-        }
-        Plan::Rows(_) | Plan::Levels(_) => 0..=u32::MAX,
+    match plan.scrambled_replicates() {
+        Some(replicates) => replicates.start as u32..=replicates.end.saturating_sub(1) as u32,
+        None => 0..=u32::MAX,
     }
 }
 
 /// The number of a row's replicate, as a range. An explicit seed could be any replicate's.
 pub(super) fn replicates_of_row(plan: &Plan, row: usize) -> RangeInclusive<u32> {
-    match plan {
-        Plan::Points { .. } | Plan::Random { .. } => plan.id(row) as u32..=plan.id(row) as u32,
-        Plan::Rows(_) | Plan::Levels(_) => 0..=u32::MAX,
+    match plan.scrambled_replicates() {
+        Some(_) => plan.id(row) as u32..=plan.id(row) as u32,
+        None => 0..=u32::MAX,
     }
 }
 

@@ -91,7 +91,7 @@ pub(super) fn verify(
         let measured = measure_rows(round.len(), metrics, &Sampling::default(), |rows, deliver| {
             let seeds = round[rows.clone()].iter().map(|probe| probe.seed).collect();
             let values = round[rows].iter().flat_map(|probe| probe.values.clone()).collect();
-            source.produce(&Requests { seeds, values, pictures: false }, deliver)
+            source.produce(&Requests { seeds, values, ..Requests::default() }, deliver)
         })?;
         for (row, probe) in round.iter().enumerate() {
             if probe.status == Status::Crash && measured.status[row] != Status::Crash {

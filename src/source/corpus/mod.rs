@@ -49,6 +49,7 @@ impl Corpus {
         let (ids, contents): (Vec<_>, Vec<_>) = levels.unzip();
         let contents: Arc<[Arc<dyn Artifact>]> = contents.into();
         let mut metrics = registry.metrics.for_content(kind.content_type());
+        metrics.add_failed();
         let tagged = contents.clone();
         metrics.tags = TagSource::of(move || tagged.clone());
         Self { name: name.into(), kind, ids: ids.into(), contents, metrics, remarks: Remarks::default() }

@@ -1,5 +1,6 @@
 //! `exec:`, a generator that stays alive and answers requests.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
@@ -10,11 +11,14 @@ use super::conduct::Conduct;
 use super::fault::Fault;
 use super::made::{Deliver, Made, Maker};
 use super::process::Program;
-use super::protocol::{Greeting, Pool, Reply, Request};
+use super::protocol::{Greeting, Pool, Reply, Request, Wait};
 use super::sample::Sample;
 use crate::lock::lock;
 use crate::source::Requests;
 use crate::{ParamKind, Result, bail};
+
+/// A request is timed again if its process was new, but some workers quit after every sample.
+const MOST_TIMINGS: usize = 3;
 
 pub struct Exec {
     pool: Pool<SampleRequest>,
@@ -45,16 +49,39 @@ impl Exec {
 impl Maker for Exec {
     fn make(&self, requests: &Requests, deliver: &mut Deliver) -> Result<()> {
         let Program { folder, base, .. } = &self.pool.program;
-        let read = |request: &SampleRequest, reply: Reply| {
+        let was_first = Cell::new(false);
+        let read = |request: &SampleRequest, reply: Reply, wait: Wait| {
             let file_keys = if request.wants_picture { &["file", "picture"][..] } else { &["file"] };
             for name in file_keys.iter().filter_map(|&key| reply.get(key)?.as_str()) {
                 self.check_is_new(&folder.join(name), request.seed, &request.values)?;
             }
-            Ok(Made::from_reply(reply, folder, base, request.wants_picture).map_err(Fault::from))
+            was_first.set(wait.is_first);
+            let made = Made::from_reply(reply, folder, base, request.wants_picture).map_err(Fault::from);
+            Ok(made.map(|made| Made { time: Some(wait.time), ..made }))
         };
         let wants_picture = requests.pictures;
         let each = requests.iter().map(|(seed, values)| SampleRequest { seed, values: values.into(), wants_picture });
-        self.pool.ask(&each.collect::<Vec<_>>(), &read, deliver)
+        if !requests.is_timed {
+            return self.pool.ask(&each.collect::<Vec<_>>(), &read, deliver);
+        }
+        // One at a time, so that none waits in a queue.
+        for (index, request) in each.enumerate() {
+            for tries in 1..=MOST_TIMINGS {
+                let mut is_done = false;
+                self.pool.ask(std::slice::from_ref(&request), &read, &mut |_, made| {
+                    is_done = made.is_err() || !was_first.get() || tries == MOST_TIMINGS;
+                    if is_done { deliver(index, made) } else { Ok(()) }
+                })?;
+                if is_done {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn restart(&self) {
+        self.pool.dismiss_idle();
     }
 
     fn conduct(&self) -> &Conduct {

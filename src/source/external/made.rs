@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use pcgkit_core::words;
 use serde_json::Value as Json;
@@ -13,7 +14,7 @@ use crate::io::{BaseFolder, Remarks, limits, paths};
 use crate::kinds::files::{CorpusOptions, FileContent};
 use crate::kinds::product::ReportedValue;
 use crate::kinds::read::{Draft, Readable};
-use crate::source::Requests;
+use crate::source::{Requests, TIME};
 use crate::{Artifact, Export, Picture, Result, bail, kinds};
 
 /// Brings requests to a program.
@@ -22,6 +23,9 @@ pub trait Maker: Send + Sync {
     fn make(&self, requests: &Requests, deliver: &mut Deliver) -> Result<()>;
 
     fn conduct(&self) -> &Conduct;
+
+    /// Ends the processes that are at rest.
+    fn restart(&self) {}
 
     /// The end of what a program that is still running has written to stderr.
     fn stderr(&self) -> String {
@@ -45,6 +49,8 @@ pub struct Made {
     /// What the reply says of the sample as a whole.
     pub warning: Option<String>,
     pub unknown_keys: UnknownKeys,
+    /// From the request to its answer, if that was measured.
+    pub time: Option<Duration>,
 }
 
 #[derive(Clone)]
@@ -166,7 +172,9 @@ impl Made {
         }
         let value = |made: &Self, name: &str| ReportedValue::find(&made.metrics, name)?.value;
         let mut names = self.metrics.iter().chain(&other.metrics).map(|reported| &reported.name);
-        names.find(|name| value(self, name) != value(other, name)).map(|name| format!("another `{name}`"))
+        names
+            .find(|name| *name != TIME && value(self, name) != value(other, name))
+            .map(|name| format!("another `{name}`"))
     }
 }
 

@@ -210,7 +210,7 @@ impl Scorer {
         self.check()?;
         let pool = self.pool()?;
         let request = ContentRequest::of(artifact).map_err(|error| error.context(name()))?;
-        let read = |_: &_, reply| {
+        let read = |_: &_, reply, _| {
             lock(&self.health).has_answered = true;
             Ok(self.read(reply).map_err(Fault::from))
         };

@@ -22,6 +22,7 @@ mod sample;
 mod template;
 mod trial;
 
+pub(crate) use made::Opaque;
 pub(crate) use metric::ExternalMetrics;
 
 pub(crate) use crate::io::command::is_program;

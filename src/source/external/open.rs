@@ -69,7 +69,13 @@ impl Registry {
             if is_worker { start_worker(program)? } else { prepare_run(program, &given, options, &mut remarks)? };
         remarks.warnings.extend(greeting.warnings.iter().map(|warning| format!("in its greeting, {warning}")));
         let values = values_of(&greeting.params, &given, &named.settings())?;
-        let first = first_sample(&*maker, &greeting.params, &values, timeout)?;
+        let defaults: Vec<f64> = greeting.params.iter().map(|spec| spec.default).collect();
+        let first_at = |values| first_sample(&*maker, &greeting.params, values, timeout);
+        let first = if options.may_fail_as_set && values != defaults {
+            first_at(&defaults).or_else(|_| first_at(&values))?
+        } else {
+            first_at(&values)?
+        };
         let unknown_keys = &first.made.unknown_keys;
         if !unknown_keys.is_empty() && !unknown_keys.may_be_mistake() {
             remarks.note(unknown_keys.remark());

@@ -70,6 +70,9 @@ impl Run {
         let limit = hangs.limit();
         let started = Instant::now();
         let mut outcome = self.run_once(sample, limit)?;
+        if let Ok(made) = &mut outcome {
+            made.time = Some(started.elapsed());
+        }
         if let Err(fault) = &mut outcome
             && fault.failure.status == Status::Timeout
         {

@@ -23,6 +23,7 @@ macro_rules! implements {
 
 mod adjectives;
 mod analyses;
+mod causes;
 mod content;
 mod games;
 mod program;

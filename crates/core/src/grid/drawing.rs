@@ -10,6 +10,7 @@ use crate::{Picture, Rgb};
 /// Columns between two floors.
 const GAP: usize = 2;
 const PAPER: Rgb = [0xff; 3];
+const PALE_SOLID: Rgb = [0xd8, 0xd9, 0xdd];
 /// In a larger picture no glyph would have room.
 const MOST_TILES_WITH_GLYPHS: usize = 250_000;
 /// A kind of tile that covers more than one tile in so many is terrain, and letters on it would be noise.
@@ -39,6 +40,30 @@ pub struct Drawing<'a> {
 impl<'a> Drawing<'a> {
     /// The level's tiles, entities, links, and its user's own path and marks.
     pub fn of(level: &'a TileGrid) -> Self {
+        let mut drawing = Self::of_walls(level);
+        drawing.draw_tags();
+        drawing.draw_links();
+        drawing.add_own(level.path(), level.marks());
+        drawing
+    }
+
+    /// Only its walls, so pale that painted tiles stand out.
+    pub fn pale(level: &'a TileGrid) -> Self {
+        let mut drawing = Self::of_walls(level);
+        let walls = &drawing.picture;
+        let colour = |x, y| if walls.pixels()[y * walls.width() + x] == SOLID_COLOUR { PALE_SOLID } else { PAPER };
+        drawing.picture = Picture::from_fn(walls.width(), walls.height(), colour);
+        drawing
+    }
+
+    /// Gives a tile a colour, which the key explains.
+    pub fn paint(&mut self, place: Place, colour: Rgb, meaning: &str) {
+        let [x, y] = self.spot(place);
+        self.picture.set(x, y, colour);
+        self.add_to_key(Look { colour, glyph: None, is_landmark: false }, meaning);
+    }
+
+    fn of_walls(level: &'a TileGrid) -> Self {
         let lefts = Self::first_columns(level);
         let width = level.floors().map(|floor| floor.width() + GAP).sum::<usize>() - GAP;
         let size = [width, level.floors().map(TileGrid::height).max().unwrap_or(0)];
@@ -53,9 +78,6 @@ impl<'a> Drawing<'a> {
             annotations: Annotations { size, floors, ..Annotations::default() },
         };
         drawing.draw_upper_floors();
-        drawing.draw_tags();
-        drawing.draw_links();
-        drawing.add_own(level.path(), level.marks());
         drawing
     }
 

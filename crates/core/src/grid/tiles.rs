@@ -122,6 +122,13 @@ impl TileGrid {
         }
     }
 
+    /// Whether its tiles are only `#` and `.`, as its bits say.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_only_bits(&self) -> bool {
+        self.kinds.is_none()
+    }
+
     /// What the tiles mean.
     pub fn legend(&self) -> &Arc<Legend> {
         self.kinds.as_ref().map_or(&SOLID_OR_OPEN, |kinds| &kinds.legend)

@@ -6,10 +6,11 @@ use pcgkit_stats::summary::{Summary, is_rate};
 use super::pairing::Pairs;
 use crate::commands::shared::sets::counter_warnings;
 use crate::sample::Magnitude;
+use crate::source::FAILED;
 use crate::{Result, Samples, Status, bail};
 
 /// With fewer rows on a side, only a gross change is noticed.
-const FEW_ROWS: usize = 30;
+pub(crate) const FEW_ROWS: usize = 30;
 /// Two values that differ by less than this share of the standard deviation are one value, rounded in two ways.
 const ROUNDING: f64 = 1e-6;
 
@@ -89,6 +90,9 @@ pub(super) fn of(baseline: &Samples, current: &Samples, warnings: &mut Vec<Strin
             undefined_flags(baseline, before),
             undefined_flags(current, after),
         );
+        if name == FAILED && column.values().eq(flags[0].values()) {
+            continue;
+        }
         // Metrics that are undefined together are one fact, which must not count several times.
         if !flags.iter().any(|earlier| earlier.values().eq(undefined.values())) {
             flags.push(undefined);
@@ -107,7 +111,7 @@ pub(super) fn of(baseline: &Samples, current: &Samples, warnings: &mut Vec<Strin
 fn failure_flags(baseline: &Samples, current: &Samples) -> TestColumn {
     let flags =
         |samples: &Samples| (0..samples.len()).map(|row| f64::from(samples.status(row) != Status::Ok)).collect();
-    TestColumn::new("failed".into(), flags(baseline), flags(current))
+    TestColumn::new(FAILED.into(), flags(baseline), flags(current))
 }
 
 /// 1 for each sample that ran but has no value in `values`, else 0.

@@ -13,6 +13,7 @@ use pcgkit_stats::shift::{Design, Scores};
 use pcgkit_stats::summary::{Summary, defined};
 use serde::Serialize;
 
+pub(super) use self::columns::FEW_ROWS;
 use self::columns::TestColumn;
 use self::evidence::{Evidence, Finding, MOST_ROWS};
 use self::pairing::Pairs;

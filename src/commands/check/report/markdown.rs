@@ -2,6 +2,7 @@
 
 use super::{SHIFT_COLUMNS, shift_rows, verdict};
 use crate::commands::check::outcome::Outcome;
+use crate::report::markdown::{code, plain, table};
 
 pub(super) fn document(outcomes: &[Outcome], warnings: &[String]) -> String {
     let mut text = format!("## pcgkit check: {}\n\n", verdict(outcomes));
@@ -26,25 +27,4 @@ pub(super) fn document(outcomes: &[Outcome], warnings: &[String]) -> String {
         text += &format!("\nWarning: {}\n", plain(warning));
     }
     text
-}
-
-fn table(columns: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let head = format!("| {} |\n|{}\n", columns.join(" | "), " --- |".repeat(columns.len()));
-    head + &rows.map(|row| format!("| {} |\n", row.join(" | "))).collect::<String>()
-}
-
-/// Text from users stays text.
-fn plain(text: &str) -> String {
-    let mut escaped = String::new();
-    for letter in text.chars() {
-        if "\\`*_[]<>|&~$".contains(letter) {
-            escaped.push('\\');
-        }
-        escaped.push(if letter.is_control() { ' ' } else { letter });
-    }
-    escaped
-}
-
-fn code(text: &str) -> String {
-    if text.contains(['`', '|', '\n']) { plain(text) } else { format!("`{text}`") }
 }

@@ -4,15 +4,15 @@ mod junit;
 mod markdown;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use pcgkit_core::words;
 
 use super::outcome::Outcome;
 use super::{baseline, figure};
-use crate::commands::shared::report::samples;
+use crate::commands::shared;
 use crate::io::BaseFolder;
 use crate::report::{NewBaseline, Report, Table, cells, csv, shown};
+use crate::source::Fingerprint;
 use crate::{Result, Samples};
 
 const JUNIT_FILE: &str = "check-junit.xml";
@@ -29,14 +29,20 @@ pub(super) struct Findings {
     /// The samples before and after, for each outcome of a drift test in turn.
     pub compared: Vec<[Samples; 2]>,
     /// The baselines to write.
-    pub blessed: Vec<(PathBuf, Samples)>,
+    pub blessed: Vec<Blessed>,
     pub warnings: Vec<String>,
+}
+
+pub(super) struct Blessed {
+    pub path: PathBuf,
+    pub samples: Samples,
+    pub fingerprints: Vec<Option<Fingerprint>>,
 }
 
 pub(super) fn report(findings: Findings, base: &BaseFolder) -> Result<Report> {
     let Findings { outcomes, compared, blessed, mut warnings } = findings;
     let passed = outcomes.iter().all(|outcome| outcome.passed);
-    let paths: Vec<String> = blessed.iter().map(|(path, _)| path.display().to_string()).collect();
+    let paths: Vec<String> = blessed.iter().map(|blessed| blessed.path.display().to_string()).collect();
     if !passed && !paths.is_empty() {
         warnings.push("a rule failed in the run that was blessed; mend that and bless again before you commit".into());
     }
@@ -55,11 +61,14 @@ pub(super) fn report(findings: Findings, base: &BaseFolder) -> Result<Report> {
         let name = if number == 1 { String::new() } else { number.to_string() };
         report.add_figure(&name, move || figure::before_and_after(&drift, &sides));
     }
-    for (path, samples) in blessed {
+    if outcomes.iter().any(|outcome| !outcome.worst.is_empty()) {
+        report.add_figure("worst", move || figure::worst(&outcomes));
+    }
+    for Blessed { path, samples, fingerprints } in blessed {
         let rows = words::count(samples.len(), "sample");
         let name = samples.name().to_owned();
         let mut bytes = Vec::new();
-        let table = samples::table(Arc::new(samples));
+        let table = shared::baseline::table(samples, fingerprints);
         csv::write(&table, &mut bytes)?;
         report.say(format!("Blessed {rows} of {name} as the baseline `{}`.", path.display()));
         let keeps_old = baseline::has_other_columns(&path, base, &table.columns);
@@ -83,8 +92,11 @@ fn summarise(report: &mut Report, outcomes: &[Outcome]) {
         let rows = shift_rows(outcome);
         if !rows.is_empty() {
             report.show(&SHIFT_COLUMNS, rows);
-            report.say("If the change is meant, `--bless` makes it the new baseline.");
         }
+    }
+    if outcomes.iter().any(|outcome| !outcome.passed && (outcome.drift.is_some() || outcome.exact.is_some())) {
+        report
+            .say("`pcgkit diff` tells what has changed. If the change is meant, `--bless` makes it the new baseline.");
     }
     report.say(format!("{}.", verdict(outcomes)));
 }
@@ -96,6 +108,9 @@ fn verdict(outcomes: &[Outcome]) -> String {
 }
 
 fn explanation(outcome: &Outcome) -> String {
+    if outcome.exact.is_some() {
+        return outcome.detail.clone();
+    }
     let what = if outcome.drift.is_some() { "the unbiased energy distance" } else { "it" };
     format!("{what} is {} ({})", outcome.shown, outcome.detail.trim_end_matches('.'))
 }

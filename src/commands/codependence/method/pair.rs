@@ -83,7 +83,7 @@ impl ParamPair {
                     value_a: a.param.spec.value(a.values[cell / columns]),
                     value_b: b.param.spec.value(b.values[cell % columns]),
                     n: summary.n,
-                    n_undefined: each - summary.n - n_failed,
+                    n_undefined: (each - summary.n).saturating_sub(n_failed),
                     n_failed,
                     mean: defined(summary.mean),
                     sd: defined(summary.sd),

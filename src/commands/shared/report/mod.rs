@@ -2,6 +2,7 @@
 
 mod content;
 pub(crate) mod density_marks;
+pub(crate) mod gallery;
 pub(crate) mod histogram;
 pub(crate) mod level_pair;
 pub(crate) mod samples;

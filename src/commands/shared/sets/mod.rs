@@ -12,7 +12,7 @@ pub(crate) use self::axes::{check_choice, check_limits, choose_axes, limits_of};
 pub(crate) use self::counters::counter_warnings;
 pub(crate) use self::remarks::Remarks;
 use crate::sample::{Magnitude, Tally};
-use crate::{MetricSpec, Result, Samples, bail};
+use crate::{MetricSpec, Result, Samples, Status, bail};
 
 /// A set that loses this share of its rows or more no longer stands for its source.
 const MUCH_LEFT_OUT: f64 = 0.25;
@@ -86,7 +86,7 @@ impl Set {
         for (column, MetricSpec { name, .. }) in columns.iter().zip(metrics) {
             Magnitude::of(column).check(name, &source)?;
         }
-        let n_failed = Tally::of(samples).failed;
+        let n_failed = (0..samples.len()).filter(|&row| !is_complete[row] && samples.status(row) != Status::Ok).count();
         let size = SetSize { source, n: rows.len(), n_undefined: samples.len() - rows.len() - n_failed, n_failed };
         Ok(Self { size, rows, columns })
     }

@@ -116,7 +116,7 @@ impl Curve {
             CurvePoint {
                 value: profile.spec.value(profile.values[point]),
                 n: summary.n,
-                n_undefined: cells[point].len() - summary.n - failures[point],
+                n_undefined: (cells[point].len() - summary.n).saturating_sub(failures[point]),
                 n_failed: failures[point],
                 mean: defined(summary.mean),
                 sd: defined(summary.sd),

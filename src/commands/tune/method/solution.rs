@@ -113,7 +113,7 @@ impl Solution {
                 low: defined(band.low),
                 high: defined(band.high),
                 n: summary.n,
-                n_undefined: fresh.len() - summary.n - n_failed,
+                n_undefined: (fresh.len() - summary.n).saturating_sub(n_failed),
                 n_failed,
                 mean: defined(summary.mean),
                 ci: summary

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Reply;
 use super::pool::{Pool, Request};
@@ -16,7 +16,15 @@ use crate::{Result, Status};
 static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
 /// Makes an answer or a fault of the reply to a request. An error stops the run.
-pub type ReadReply<'a, R, A> = &'a dyn Fn(&R, Reply) -> Result<Result<A, Fault>>;
+pub type ReadReply<'a, R, A> = &'a dyn Fn(&R, Reply, Wait) -> Result<Result<A, Fault>>;
+
+/// How long a reply took. It is the request's own time only if no other was sent with it.
+#[derive(Clone, Copy)]
+pub struct Wait {
+    pub time: Duration,
+    /// A process's first reply may have waited for the rest of its start.
+    pub is_first: bool,
+}
 
 /// What came of sending a request once.
 pub struct Attempt<A> {
@@ -38,6 +46,7 @@ impl<R: Request> Pool<R> {
         mut take: impl FnMut(usize, Attempt<A>) -> Result<()>,
     ) -> Result<()> {
         let hangs = &self.conduct.hangs;
+        let mut started = Instant::now();
         let first_id = self.send(worker, requests)?;
         let limit = hangs.limit();
         let mut has_ever_answered = hangs.has_answers();
@@ -47,23 +56,24 @@ impl<R: Request> Pool<R> {
         let mut last_success = None;
         while oldest < requests.len() {
             let age = worker.age;
-            let started = Instant::now();
             let is_awaited = |id: u64| id.checked_sub(first_id).and_then(|at| is_open.get(at as usize)) == Some(&true);
             match worker.wait_for_reply(started, limit, has_ever_answered, is_awaited) {
                 WaitOutcome::Reply(id, reply) => {
                     let place = (id - first_id) as usize;
-                    answers.add(requests[place].sample(), started.elapsed());
+                    let wait = Wait { time: started.elapsed(), is_first: age == 0 };
+                    answers.add(requests[place].sample(), wait.time);
                     has_ever_answered = true;
                     is_open[place] = false;
                     while is_open.get(oldest) == Some(&false) {
                         oldest += 1;
                     }
-                    let outcome = read(requests[place], reply)?;
+                    let outcome = read(requests[place], reply, wait)?;
                     if outcome.is_ok() {
                         worker.age_at_last_success = Some(age);
                         last_success = Some(place);
                     }
                     take(place, Attempt { outcome, age, is_fatal: false })?;
+                    started = Instant::now();
                 }
                 WaitOutcome::Retired => break,
                 WaitOutcome::Fault(mut fault) => {

@@ -8,6 +8,7 @@ mod pool;
 mod reply;
 mod worker;
 
+pub use exchange::Wait;
 pub use greeting::Greeting;
 #[cfg(any(test, fuzzing))]
 pub use line::{Line, classify, object_in};

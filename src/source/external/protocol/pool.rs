@@ -62,6 +62,11 @@ impl<R> Pool<R> {
         lock(&self.idle).push(worker);
     }
 
+    pub fn dismiss_idle(&self) {
+        let idle = std::mem::take(&mut *lock(&self.idle));
+        dismiss(idle);
+    }
+
     /// The end of the stderr of a process that is at rest.
     pub fn stderr(&self) -> String {
         lock(&self.idle).last().map(|worker| worker.child.stderr()).unwrap_or_default()
@@ -75,7 +80,7 @@ impl<R> Pool<R> {
 
 impl<R> Drop for Pool<R> {
     fn drop(&mut self) {
-        dismiss(std::mem::take(&mut lock(&self.idle)));
+        self.dismiss_idle();
     }
 }
 
