@@ -10,6 +10,7 @@ from . import (
     adjectives,
     compare,
     diff,
+    evaluate,
     explore,
     games,
     loading,
@@ -23,7 +24,21 @@ from . import (
 )
 from .trials import TRIALS
 
-AREAS = (sampling, diff, store, workers, loading, compare, plagiarism, games, syntax, adjectives, world, explore)
+AREAS = (
+    sampling,
+    diff,
+    store,
+    workers,
+    loading,
+    compare,
+    evaluate,
+    plagiarism,
+    games,
+    syntax,
+    adjectives,
+    world,
+    explore,
+)
 JOBS = {job.name: job for area in AREAS for job in area.JOBS}
 
 

@@ -8,6 +8,7 @@ import sys
 from . import noisy_worker
 from .causes import causes
 from .drift import drift
+from .false_alarms import false_alarms
 from .program import result
 
 CASES, FEWEST_MET = 20, 19
@@ -68,4 +69,10 @@ def tuning_under_noise() -> Finding:
     return f"Under noise, the search meets {met} of {CASES} targets, with {spent}.", met < FEWEST_MET
 
 
-TRIALS = {"tuning": tuning, "noisy-tuning": tuning_under_noise, "drift": drift, "causes": causes}
+TRIALS = {
+    "tuning": tuning,
+    "noisy-tuning": tuning_under_noise,
+    "drift": drift,
+    "causes": causes,
+    "false-alarms": false_alarms,
+}

@@ -5,6 +5,7 @@
 extern crate pcgkit_core as pcgkit;
 
 pub mod copies;
+pub mod distance;
 pub mod games;
 mod gauge;
 pub mod grid;

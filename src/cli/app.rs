@@ -120,9 +120,6 @@ impl App {
         if options.store.shard.is_none() {
             *verdict = EarlierVerdict::of(&arguments, options.output.out.as_deref(), inputs.clone());
         }
-        for format in &options.output.format {
-            format.check()?;
-        }
         let mut folder = options.output.out.clone().unwrap_or_else(|| arguments.default_folder());
         let terminal = Arc::new(Terminal::new(options.output.quiet));
         let rescue = Arc::new(Rescue::default());

@@ -20,8 +20,11 @@
 pub(crate) mod adjectives;
 pub(crate) mod check;
 pub(crate) mod codependence;
+pub(crate) mod compare;
+pub(crate) mod control;
 pub(crate) mod corner;
 pub(crate) mod diff;
+pub(crate) mod diversity;
 pub(crate) mod edistance;
 pub(crate) mod generate;
 pub(crate) mod heatmap;
@@ -66,6 +69,9 @@ pub(crate) const ALL: &[Entry] = &[
     Entry::of::<kde::Options>(),
     Entry::of::<corner::Options>(),
     Entry::of::<heatmap::Options>(),
+    Entry::of::<compare::Options>(),
+    Entry::of::<diversity::Options>(),
+    Entry::of::<control::Options>(),
     Entry::of::<edistance::Options>(),
     Entry::of::<plagiarism::Options>(),
     Entry::of::<select::Options>(),

@@ -80,7 +80,7 @@ fn simulate_and_report(mut world: World) -> Result<()> {
     let society = Society::new(&world)?;
     let report = populate::report(world, society, Origin::default(), &[], false)?;
     for (_, draw) in &report.figures {
-        draw();
+        draw(report.page);
     }
     for (_, table) in &report.tables {
         csv::write(table, &mut std::io::sink())?;

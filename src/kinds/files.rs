@@ -140,7 +140,7 @@ impl Origin {
 pub(crate) struct Item {
     /// Its id, unless another has the same.
     short_id: String,
-    file: Arc<Path>,
+    pub file: Arc<Path>,
     has_own_name: bool,
     pub content: Arc<dyn Artifact>,
 }

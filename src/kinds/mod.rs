@@ -13,6 +13,7 @@ pub(crate) mod change;
 mod compare;
 #[cfg(test)]
 mod contract;
+pub(crate) mod distance;
 pub(crate) mod files;
 pub(crate) mod legend;
 pub(crate) mod measure;
@@ -30,12 +31,13 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
 use self::change::Differ;
 pub(crate) use self::compare::Comparer;
+use self::distance::DistanceKinds;
 pub(crate) use self::grid::{own_marks_in, picture_from_png};
 use self::measure::Measure;
 use self::product::OwnMarks;
 use self::read::Reader;
 use crate::io::BaseFolder;
-use crate::{Artifact, Export, Legend, Picture};
+use crate::{Artifact, Export, Legend, Picture, Result, bail};
 
 /// Every kind, in the order in which `pcgkit list` shows their metrics.
 #[rustfmt::skip]
@@ -152,10 +154,29 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// The part of it within `area`, which lies inside its size.
+    fn crop(&self, _content: &dyn Artifact, _area: Area) -> Result<Arc<dyn Artifact>> {
+        bail!("{} cannot be cut into pieces", self.name())
+    }
+
+    /// How far apart two pieces of it lie, if that can be told without metrics.
+    fn distances(&self) -> Option<&'static dyn DistanceKinds> {
+        None
+    }
+
     /// What `pcgkit list` says of a corpus. Without `has_legend`, some of its content has no tags.
     fn describe(&self, _contents: &[Arc<dyn Artifact>], _has_legend: bool) -> Description {
         Description::default()
     }
+}
+
+/// A rectangle of cells.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Area {
+    pub x: usize,
+    pub y: usize,
+    pub width: usize,
+    pub height: usize,
 }
 
 /// What a kind has to say of a corpus, besides how many levels it has.

@@ -11,14 +11,12 @@ use crate::{Result, bail};
 pub struct Figure(pub(super) pcgkit_plot::Figure);
 
 impl Figure {
-    /// Its file in PNG, SVG or PDF. PDF needs the feature `pdf`.
+    /// Its file in PNG, SVG or PDF.
     pub fn bytes(&self, format: Format) -> Result<Vec<u8>> {
-        format.check()?;
         match format {
             Format::Png => self.0.png(),
             Format::Svg => Ok(self.0.svg()?.into_bytes()),
-            #[cfg(feature = "pdf")]
-            Format::Pdf => Ok(self.0.pdf()),
+            Format::Pdf => self.0.pdf(),
             _ => bail!("a figure is png, svg or pdf, not {}", format.extension()),
         }
     }

@@ -1,7 +1,5 @@
 //! The file formats of a report.
 
-use crate::{Result, bail};
-
 /// A kind of file that a report can be saved as, as in `--format`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -14,7 +12,7 @@ pub enum Format {
     Png,
     /// A file for each figure.
     Svg,
-    /// A file for each figure. It needs the feature `pdf`.
+    /// A file for each figure.
     Pdf,
     /// One page with the summary, the figures and the first rows of the tables.
     Html,
@@ -35,13 +33,5 @@ impl Format {
     pub(super) fn extension(self) -> &'static str {
         let (name, _) = Self::NAMES.into_iter().find(|(_, format)| *format == self).expect("every format has a name");
         name
-    }
-
-    /// Refuses one that this build cannot write.
-    pub(crate) fn check(self) -> Result<()> {
-        if self == Self::Pdf && !cfg!(feature = "pdf") {
-            bail!("this pcgkit was built without PDF; build it with `--features pdf`, or take --format svg");
-        }
-        Ok(())
     }
 }

@@ -70,7 +70,8 @@ impl Report {
                 Block::Text(text) => _ = writeln!(body, "<p>{}</p>", prose(text)),
             }
         }
-        let figures = self.figures.par_iter().map(|(name, draw)| draw().html(&self.file_stem(name)));
+        let figures =
+            self.figures.par_iter().map(|(name, draw)| draw(self.page).finished().html(&self.file_stem(name)));
         for figure in figures.collect::<Result<Vec<_>>>()? {
             _ = writeln!(body, "<figure>{figure}</figure>");
         }

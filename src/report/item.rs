@@ -1,7 +1,7 @@
 //! An item of a study: one figure or table, beside what a paper states.
 
 use pcgkit_core::words;
-use pcgkit_plot::Figure;
+use pcgkit_plot::{Figure, Page};
 use serde::Serialize;
 
 use super::{Cell, Finding, Report, Stated, Table, Verdict, cells, shown};
@@ -39,12 +39,19 @@ pub(crate) struct Panel {
 
 impl Item {
     pub(super) fn draw(&self, study: &Report) -> Figure {
+        let is_plain = study.page == Page::default() || self.panels.len() == 1;
+        let (columns, part) = study.page.divided(self.columns.clamp(1, self.panels.len().max(1)));
         let panel = |panel: &Panel| {
             let (_, section) = &study.sections[panel.section];
             let (_, draw) = &section.figures[panel.figure];
-            (panel.title.clone(), draw())
+            (panel.title.clone(), draw(if is_plain { study.page } else { Page { has_no_title: true, ..part } }))
         };
-        Figure::of_panels(self.panels.iter().map(panel).collect(), self.columns)
+        let panels = self.panels.iter().map(panel).collect();
+        if is_plain {
+            Figure::of_panels(panels, self.columns)
+        } else {
+            Figure::of_printed_panels(panels, columns, study.page)
+        }
     }
 
     /// Its title, its verdict, and how many of the claims that were tested hold.

@@ -8,6 +8,7 @@ mod html;
 mod item;
 pub(crate) mod markdown;
 pub(crate) mod outputs;
+pub(crate) mod printed;
 mod public;
 mod save;
 pub(crate) mod spool;
@@ -18,6 +19,7 @@ mod verdict;
 
 use std::path::PathBuf;
 
+use pcgkit_plot::Page;
 use serde::Serialize;
 
 pub use self::figure::Figure;
@@ -36,7 +38,7 @@ use crate::{Error, Result};
 pub(crate) const SCHEMA: u32 = 1;
 
 /// Draws a figure when a format needs it, and not before.
-pub(crate) type Drawing = Box<dyn Fn() -> pcgkit_plot::Figure + Send + Sync>;
+pub(crate) type Drawing = Box<dyn Fn(Page) -> pcgkit_plot::Figure + Send + Sync>;
 
 /// Writes a file that is too large to be held in memory.
 pub(crate) type Writing = Box<dyn Fn(&mut (dyn std::io::Write + Send)) -> std::io::Result<()> + Send + Sync>;
@@ -63,6 +65,8 @@ pub struct Report {
     pub(crate) document: Option<String>,
     pub(crate) tables: Vec<(String, Table)>,
     pub(crate) figures: Vec<(String, Drawing)>,
+    /// What they are laid out for.
+    pub(crate) page: Page,
     /// Written whatever the formats, each under its own whole name.
     pub(crate) files: Vec<(String, Vec<u8>)>,
     /// A study's analyses, each with the name of its folder.
@@ -100,6 +104,7 @@ impl Report {
             summary: Vec::new(),
             tables: Vec::new(),
             figures: Vec::new(),
+            page: Page::default(),
             files: Vec::new(),
             work_files: Vec::new(),
             adds_to_earlier_levels: false,
@@ -131,8 +136,20 @@ impl Report {
         self.tables.push((name.into(), table));
     }
 
-    pub(crate) fn add_figure(&mut self, name: &str, draw: impl Fn() -> pcgkit_plot::Figure + Send + Sync + 'static) {
+    pub(crate) fn add_figure(
+        &mut self,
+        name: &str,
+        draw: impl Fn(Page) -> pcgkit_plot::Figure + Send + Sync + 'static,
+    ) {
         self.figures.push((name.into(), Box::new(draw)));
+    }
+
+    /// Lays out its figures for this page, and those of its sections as far as they ask nothing else.
+    pub(crate) fn set_page(&mut self, page: Page) {
+        self.page = page;
+        for (_, section) in &mut self.sections {
+            section.set_page(section.page.or(page));
+        }
     }
 
     pub(crate) fn add_file(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) {

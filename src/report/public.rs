@@ -51,7 +51,7 @@ impl Report {
     /// Draws the figure with this name; `""` is the main one.
     pub fn figure(&self, name: &str) -> Result<Figure> {
         let draw = self.find("figure", &self.figures, name)?;
-        Ok(Figure(draw()))
+        Ok(Figure(draw(self.page).finished()))
     }
 
     /// The names of its sections. Those of a study are its analyses, each named as its folder is.
@@ -74,9 +74,6 @@ impl Report {
 
     /// As [`Report::save`], and also tells what was kept or removed.
     pub fn save_with_notes(&self, folder: impl AsRef<Path>, formats: &[Format]) -> Result<Saved> {
-        for format in formats {
-            format.check()?;
-        }
         self.write(folder.as_ref(), formats)
     }
 

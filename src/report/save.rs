@@ -153,11 +153,13 @@ impl Report {
         let formats = target.formats;
         let wants_figures = Format::OF_FIGURES.iter().any(|format| formats.contains(format));
         let wanted = if wants_figures { self.figures.as_slice() } else { &[] };
-        let own = wanted.par_iter().map(|(name, draw)| target.figure(&Figure(draw()), &self.file_stem(name), formats));
+        let own = wanted
+            .par_iter()
+            .map(|(name, draw)| target.figure(&Figure(draw(self.page).finished()), &self.file_stem(name), formats));
         // The page shows an item's PNG, and links to its SVG.
         let item_formats = [formats, &[Format::Png, Format::Svg]].concat();
         let items = self.items.par_iter().filter(|item| !item.panels.is_empty());
-        let items = items.map(|item| target.figure(&Figure(item.draw(self)), &item.stem, &item_formats));
+        let items = items.map(|item| target.figure(&Figure(item.draw(self).finished()), &item.stem, &item_formats));
         Ok(own.chain(items).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 

@@ -10,6 +10,7 @@ use super::clashes::Destination;
 use super::definition::AnyOptions;
 use super::programs::SourceHints;
 use super::{Arguments, CommandOptions, Job, Sharding};
+use crate::commands::shared::filter::Filter;
 use crate::commands::shared::named_seeds::NamedSeeds;
 use crate::commands::shared::options::{MeasureArgs, SourceArgs};
 use crate::commands::shared::values;
@@ -57,6 +58,8 @@ pub(crate) struct Context {
     pub(super) destinations: Vec<Destination>,
     /// The seeds that the user has named for the command that is being prepared.
     pub seeds: Option<SeedList>,
+    /// Those of `--where`, which have something to add to the command's report.
+    pub filters: Vec<Filter>,
     /// What was found doubtful in preparing it.
     warnings: Vec<String>,
     /// The notes so far, since a study may open one source many times.
@@ -71,6 +74,7 @@ pub(crate) struct Prepared {
     pub sharding: Sharding,
     job: Job,
     sources: Vec<Source>,
+    filters: Vec<Filter>,
     warnings: Vec<String>,
     base: BaseFolder,
 }
@@ -98,6 +102,7 @@ impl Context {
             open_already: None,
             destinations: Vec::new(),
             seeds: None,
+            filters: Vec::new(),
             warnings: Vec::new(),
             noted: Mutex::default(),
             opened: Vec::new(),
@@ -121,6 +126,7 @@ impl Context {
 
     pub(super) fn prepare_options(&mut self, arguments: Arguments, options: AnyOptions) -> Result<Prepared> {
         self.begin(&arguments);
+        arguments.page()?;
         if options.writes_report
             && let Some(folder) = self.out.clone()
         {
@@ -128,13 +134,23 @@ impl Context {
         }
         let first_source = self.opened.len();
         let first_warning = self.warnings.len();
+        let first_filter = self.filters.len();
         let job = (options.prepare)(self)?;
+        let filters = self.filters.split_off(first_filter);
         let warnings = self.warnings.split_off(first_warning);
         let sources = self.opened[first_source..].to_vec();
         if let Some(note) = note_on_unused_samples(&arguments, &sources) {
             self.observer.note(&note);
         }
-        Ok(Prepared { arguments, sharding: options.sharding, job, sources, warnings, base: self.base().clone() })
+        Ok(Prepared {
+            arguments,
+            sharding: options.sharding,
+            job,
+            sources,
+            filters,
+            warnings,
+            base: self.base().clone(),
+        })
     }
 
     /// Reads the options of a command whose parts the caller uses itself, and turns to that command.
@@ -215,7 +231,11 @@ impl Context {
             return Ok(sources);
         }
         let texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
-        let sources = self.hints.open(&self.configured(args)?, &texts, args.options()?, &self.observer)?;
+        let mut sources = self.hints.open(&self.configured(args)?, &texts, args.options()?, &self.observer)?;
+        args.give_names(&mut sources)?;
+        for note in sources.iter().filter_map(|source| source.labels().note(&source.name())) {
+            self.note_once(&note);
+        }
         for note in sources.iter().flat_map(Source::notes) {
             self.note_once(note);
         }
@@ -362,9 +382,14 @@ impl Prepared {
     /// Runs the job, and records in its report how it was asked for.
     pub fn run(self) -> Result<Finished> {
         let mut report = (self.job)()?;
+        for filter in &self.filters {
+            filter.add_to(&mut report);
+        }
         self.arguments.sign(&mut report);
+        report.set_page(self.arguments.page()?);
         report.base = self.base;
-        Ok(Finished { report, source_warnings: [self.warnings, warnings_of(&self.sources)].concat() })
+        report.warnings.splice(0..0, self.warnings);
+        Ok(Finished { report, source_warnings: warnings_of(&self.sources) })
     }
 
     /// Runs the job for the samples that it puts into the store, and returns the sources' warnings. What the job

@@ -3,6 +3,7 @@
 use clap::Args;
 use pcgkit_core::suggest;
 
+use super::figure_args::FigureArgs;
 use super::{Arguments, Context, FromArguments, RunOptions};
 use crate::report::{Outputs, Report};
 use crate::{Result, bail, commands};
@@ -22,6 +23,9 @@ pub(crate) trait CommandOptions: Args + FromArguments + 'static {
     const RECORDING: Recording = Recording::Analysis;
     /// All that it may write, so that an input under one of these names is refused before sampling.
     const OUTPUTS: Outputs = Outputs::MAIN;
+
+    /// Whether it takes the options for print.
+    const HAS_FIGURES: bool = true;
 
     fn sharding(&self) -> Sharding {
         Sharding::NeedsContent
@@ -81,6 +85,7 @@ pub(crate) struct Definition {
     pub naming: &'static [&'static str],
     pub recording: Recording,
     pub outputs: Outputs,
+    pub has_figures: bool,
     add_options: fn(clap::Command) -> clap::Command,
     read: fn(&Arguments) -> Result<AnyOptions>,
 }
@@ -101,6 +106,7 @@ impl Definition {
             naming: Options::NAMING,
             recording: Options::RECORDING,
             outputs: Options::OUTPUTS,
+            has_figures: Options::HAS_FIGURES,
             add_options: Options::augment_args,
             read: |arguments| {
                 let options: Options = arguments.read()?;
@@ -155,7 +161,13 @@ impl Definition {
     }
 
     fn subcommand(&self) -> clap::Command {
-        (self.add_options)(clap::Command::new(self.last_word()))
+        let command = (self.add_options)(clap::Command::new(self.last_word()));
+        if !self.has_figures {
+            return command;
+        }
+        // A group of options would put its own words in place of the command's.
+        let about = command.get_about().cloned().unwrap_or_default();
+        FigureArgs::augment_args(command).about(about)
     }
 
     /// Its options and those of the whole run, with all that clap derives from them.

@@ -9,6 +9,7 @@ mod blame;
 mod clashes;
 mod context;
 mod definition;
+mod figure_args;
 mod library;
 mod programs;
 mod record;

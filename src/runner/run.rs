@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pcgkit_plot::Page;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Arguments, Context, Observer, Prepared, Sharding, clashes};
@@ -40,12 +41,15 @@ pub(crate) struct Run {
     writes_report: bool,
     /// The report that it repeats, if any.
     saved_report: Option<SavedReport>,
+    /// What was asked of the figures, which wins over what that report asked.
+    page: Page,
 }
 
 impl Run {
     pub fn prepare(registry: &Registry, mut arguments: Arguments, settings: RunSettings) -> Result<Self> {
         let mut registry = registry.clone();
         registry.base = registry.base.listing_in(settings.inputs.clone());
+        let page = arguments.page()?;
         let saved_report = saved_report_in(&arguments, &registry.base)?;
         let options = if let Some(saved) = &saved_report {
             arguments = saved.arguments()?;
@@ -67,7 +71,7 @@ impl Run {
         if settings.shard.is_none() {
             clashes::check(&context.destinations, &settings.formats, &settings.inputs)?;
         }
-        Ok(Self { context, command, writes_report, saved_report })
+        Ok(Self { context, command, writes_report, saved_report, page })
     }
 
     /// Whether its report belongs in an output folder.
@@ -96,6 +100,7 @@ impl Run {
         }
         if let Some(saved) = &self.saved_report {
             saved.compare(&mut report);
+            report.set_page(self.page.or(report.page));
         }
         Ok(report)
     }

@@ -32,6 +32,11 @@ impl Arguments {
         }
         // The values of one key may fill several places, as `sources` fills `reference` and `candidates`.
         positionals.sort_by_key(|(index, _)| *index);
+        if let [(index, _)] = &mut positionals[..]
+            && inputs.contains_key("sources")
+        {
+            *index = 1;
+        }
         for (expected_index, (index, texts)) in (1..).zip(positionals) {
             // A value that comes after a gap would silently take the missing one's place.
             if index != expected_index {

@@ -44,6 +44,17 @@ impl MetricWarnings {
         }
     }
 
+    /// Those of these rows, by their places among them.
+    pub fn of_rows(&self, rows: &[usize]) -> Self {
+        let mut kept = Self::default();
+        for (metric, warned) in &self.0 {
+            for place in (0..rows.len()).filter(|&place| warned.is_warned.get(rows[place]) == Some(&true)) {
+                kept.add(metric, place, &warned.first_text);
+            }
+        }
+        kept
+    }
+
     /// Adds to a metric the warnings of one that it is computed from.
     pub fn pass_on(&mut self, warned: Option<Warned>, metric: &str) {
         let Some(warned) = warned else { return };

@@ -15,6 +15,7 @@ mod store;
 mod survey;
 mod tally;
 mod unfilled;
+mod with_content;
 
 pub(crate) use level_set::{Level, LevelSet, check_exemplar, find_exemplar};
 pub(crate) use magnitude::Magnitude;
@@ -27,5 +28,6 @@ pub(crate) use stability::{Contents, FirstMade, Repeater};
 pub(crate) use store::{Rescue, Shard, Store};
 pub use survey::Survey;
 pub(crate) use tally::Tally;
+pub(crate) use with_content::WithContent;
 
 pub use crate::kinds::product::Status;

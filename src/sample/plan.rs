@@ -41,16 +41,32 @@ impl Plan {
     /// The replicate's number, which is the same at every point.
     pub fn id(&self, row: usize) -> u64 {
         match self {
-            Self::Points { replicates, .. } | Self::Random { replicates, .. } => {
-                replicates.start + (row % count(replicates)) as u64
+            Self::Points { seeds, replicates, .. } | Self::Random { seeds, replicates, .. } => {
+                seeds.id(replicate_of(row, replicates))
             }
             Self::Rows(_) | Self::Levels(_) => row as u64,
         }
     }
 
+    /// The plan of these rows. Those of one point keep their ids.
+    pub fn keeping_rows(&self, rows: &[usize]) -> Self {
+        let mut kept = self.clone();
+        match &mut kept {
+            Self::Points { seeds, replicates, .. } | Self::Random { seeds, replicates, .. } if self.points() == 1 => {
+                let chosen = rows.iter().map(|&row| replicate_of(row, replicates)).collect();
+                *seeds = ReplicateSeeds::Chosen(seeds.clone().into(), chosen);
+                *replicates = 0..rows.len() as u64;
+                kept
+            }
+            _ => Self::Rows(rows.iter().map(|&row| (self.seed(row), self.values(row))).collect()),
+        }
+    }
+
     pub fn seed(&self, row: usize) -> u32 {
         match self {
-            Self::Points { seeds, .. } | Self::Random { seeds, .. } => seeds.get(self.id(row)),
+            Self::Points { seeds, replicates, .. } | Self::Random { seeds, replicates, .. } => {
+                seeds.get(replicate_of(row, replicates))
+            }
             Self::Rows(rows) => {
                 let (seed, _) = rows[row];
                 seed
@@ -102,6 +118,10 @@ impl Plan {
         }
         requests
     }
+}
+
+fn replicate_of(row: usize, replicates: &Range<u64>) -> u64 {
+    replicates.start + (row % count(replicates)) as u64
 }
 
 fn count(replicates: &Range<u64>) -> usize {

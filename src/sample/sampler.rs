@@ -9,15 +9,19 @@ use super::parallel::{Finished, Measured, measure_and_record, measure_rows};
 use super::samples::Origin;
 use super::seed_list::ReplicateSeeds;
 use super::store::{Keeper, StoredSource};
-use super::{Plan, Samples, Sampling, SeedList};
+use super::{Plan, Samples, Sampling, SeedList, WithContent};
 use crate::source::{Fingerprint, Measure, Outcome, Product, Requests, Selection, Swept, catch_panic};
-use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result, Shared, memory};
+use crate::{Artifact, GeneratorSource, MetricSpec, ParamRange, Picture, Result, Shared, kinds, memory};
 
 /// The most measurements that one run holds in memory: 4 GB of them.
 const MOST_VALUES: usize = 500_000_000;
 
 /// The measurements of one group of [`Sampler::groups`]: 64 MB of them.
 const GROUP_VALUES: usize = 8_000_000;
+
+/// About what a piece of content takes, with what a search for neighbours keeps of it.
+const BYTES_PER_CONTENT: usize = 600;
+const BYTES_PER_CELL: usize = 3;
 
 /// Samples a generator in parallel, on the current rayon pool. The threads never change the result.
 #[derive(Clone)]
@@ -125,7 +129,17 @@ impl Sampler {
 
     /// The same replicates at each of these points.
     pub(crate) fn plan(&self, points: Vec<Vec<f64>>, replicates: Range<u64>) -> Plan {
-        Plan::Points { seeds: self.replicate_seeds(), points, replicates }
+        let most = self.source.chosen.as_ref().map_or(u64::MAX, |chosen| chosen.len() as u64);
+        Plan::Points {
+            seeds: self.replicate_seeds(),
+            points,
+            replicates: replicates.start.min(most)..replicates.end.min(most),
+        }
+    }
+
+    /// Its sets have only these rows of those that it would give.
+    pub(crate) fn keeping_rows(&self, rows: &[usize]) -> Self {
+        Self { source: self.source.keeping_rows(rows), ..self.clone() }
     }
 
     /// One sample per replicate, each at its own random values of the `varied` parameters.
@@ -151,9 +165,13 @@ impl Sampler {
     }
 
     fn replicate_seeds(&self) -> ReplicateSeeds {
-        match &self.sampling.seeds {
+        let all = match &self.sampling.seeds {
             Some(seeds) => ReplicateSeeds::Named(seeds.clone()),
             None => ReplicateSeeds::Scrambled(self.seeds()),
+        };
+        match &self.source.chosen {
+            Some(chosen) => ReplicateSeeds::Chosen(all.into(), chosen.clone()),
+            None => all,
         }
     }
 
@@ -260,6 +278,20 @@ impl Sampler {
         keep: impl Fn(usize, &Arc<dyn Artifact>) -> T + Sync,
     ) -> Result<(Samples, Vec<Option<T>>)> {
         self.run_showing(plan, 0, |row, product| product.artifact.as_ref().map(|artifact| keep(row, artifact)))
+    }
+
+    /// As [`Sampler::run`], and also returns each row's content. It is refused if that cannot all be held.
+    pub(crate) fn run_with_content(&self, plan: Plan) -> Result<WithContent> {
+        let example = self.source.produce(&plan.values(0), plan.seed(0)).ok().and_then(|product| product.artifact);
+        let size = example.and_then(|content| kinds::of(&*content).size(&*content));
+        let cells: usize = size.map_or(0, |size| size.iter().product());
+        if let Err(shortfall) = memory::check(plan.len() as f64 * (BYTES_PER_CONTENT + BYTES_PER_CELL * cells) as f64) {
+            let all = words::count(plan.len(), "sample");
+            let most = words::thousands(shortfall.fitting(plan.len()));
+            bail_option!("samples", "the content of {all} would need {shortfall}. Ask for {most} or fewer");
+        }
+        let (samples, contents) = self.run_keeping(plan, |_, content| content.clone())?;
+        Ok(WithContent { samples, contents })
     }
 
     /// As [`Sampler::run_keeping`], for whole products, of which the first `shown` come with a program's pictures.

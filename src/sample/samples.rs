@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Plan;
 use super::parallel::Measured;
 use crate::source::table::{Column, Values};
-use crate::source::{FAILED, Fingerprint, MetricSet, Product};
+use crate::source::{FAILED, Fingerprint, Labels, MetricSet, Product, labels};
 use crate::{Artifact, Corpus, GeneratorSource, MetricSpec, MetricTable, Picture, Status, Value};
 
 const FAILED_AT_RANDOM: &str = "it failed at random, and worked when it was asked again";
@@ -198,6 +198,40 @@ impl Samples {
             ..Measured::default()
         };
         Some(Self::new(self.name.clone(), Origin::Generated(source.clone(), plan), self.metrics.clone(), measured))
+    }
+
+    /// These rows, with their ids and labels.
+    pub(crate) fn keeping_rows(&self, rows: &[usize]) -> Self {
+        let origin = match &self.origin {
+            Origin::Generated(source, plan) => Origin::Generated(source.clone(), plan.keeping_rows(rows)),
+            Origin::Corpus(corpus) => Origin::Corpus(corpus.keeping_rows(rows)),
+            Origin::Table(table) => Origin::Table(table.keeping_rows(rows)),
+        };
+        let message = |(place, &row): (usize, &usize)| Some((place, self.message(row)?.to_owned()));
+        let measured = Measured {
+            status: rows.iter().map(|&row| self.status(row)).collect(),
+            columns: self.columns().iter().map(|column| rows.iter().map(|&row| column[row]).collect()).collect(),
+            messages: rows.iter().enumerate().filter_map(message).collect(),
+            warnings: self.measured.warnings.of_rows(rows),
+        };
+        Self::new(self.name.clone(), origin, self.metrics.clone(), measured)
+    }
+
+    pub(crate) fn labels(&self) -> &Labels {
+        match &self.origin {
+            Origin::Generated(..) => &labels::NONE,
+            Origin::Corpus(corpus) => &corpus.labels,
+            Origin::Table(table) => &table.labels,
+        }
+    }
+
+    /// A copy in which `step` is a metric, if it is only a label.
+    pub(crate) fn with_steps_as_metric(&self) -> Option<Self> {
+        let steps = self.labels().steps.as_ref().filter(|_| self.column(labels::STEP).is_none())?;
+        let mut copy = self.clone();
+        copy.metrics.push(MetricSpec::new(labels::STEP, "The step of training."));
+        copy.measured.columns.push(steps.to_vec());
+        Some(copy)
     }
 
     /// `seed N`, or else the row's id.

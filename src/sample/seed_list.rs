@@ -91,6 +91,8 @@ impl SeedList {
 pub(crate) enum ReplicateSeeds {
     Scrambled(Seeds),
     Named(SeedList),
+    /// Only some of another's replicates, which keep their ids.
+    Chosen(Box<Self>, Arc<[u64]>),
 }
 
 impl ReplicateSeeds {
@@ -99,6 +101,14 @@ impl ReplicateSeeds {
         match self {
             Self::Scrambled(seeds) => seeds.get(replicate),
             Self::Named(seeds) => seeds.get(replicate as usize),
+            Self::Chosen(all, chosen) => all.get(chosen[replicate as usize]),
+        }
+    }
+
+    pub fn id(&self, replicate: u64) -> u64 {
+        match self {
+            Self::Chosen(all, chosen) => all.id(chosen[replicate as usize]),
+            _ => replicate,
         }
     }
 }

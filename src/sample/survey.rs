@@ -7,7 +7,7 @@ use pcgkit_core::bail_option;
 use super::parallel::{Finished, Measured, measure_and_record};
 use super::samples::Origin;
 use super::store::{Keeper, StoredSource};
-use super::{Plan, Sampler, Samples, Sampling, Status};
+use super::{Plan, Sampler, Samples, Sampling, Status, WithContent};
 use crate::progress::Unit;
 use crate::source::{FAILED, Fingerprint, Measure, Product, Selection, TIME};
 use crate::{Corpus, MetricSpec, MetricTable, Result, Source};
@@ -66,6 +66,26 @@ impl Survey {
             bail_option!("metric", "{} has no default metrics; name one with --metric", source.name());
         }
         Ok(survey)
+    }
+
+    pub(crate) fn without_metrics(source: &Source, sampling: Sampling) -> Self {
+        Self(match source {
+            Source::Generator(generator) => Surveyed::Generator(Sampler::without_metrics(generator, sampling)),
+            Source::Corpus(corpus) => {
+                Surveyed::Corpus { corpus: corpus.clone(), metrics: Selection::default(), sampling }
+            }
+            Source::Table(table) => Surveyed::Table { table: table.clone(), metrics: Vec::new(), sampling },
+        })
+    }
+
+    /// It gives only these rows of those that it would.
+    pub(crate) fn keeping_rows(mut self, rows: &[usize]) -> Self {
+        match &mut self.0 {
+            Surveyed::Generator(sampler) => *sampler = sampler.keeping_rows(rows),
+            Surveyed::Corpus { corpus, .. } => *corpus = corpus.keeping_rows(rows),
+            Surveyed::Table { table, .. } => *table = table.keeping_rows(rows),
+        }
+        self
     }
 
     /// Takes other seeds, if the source is a generator. The default is 0.
@@ -150,6 +170,16 @@ impl Survey {
             Some(sampler) => sampler.check_size(1, count),
             None => Ok(()),
         }
+    }
+
+    /// As [`Survey::sample`], with the content of each row that has any.
+    pub(crate) fn sample_with_content(&self, count: usize) -> Result<WithContent> {
+        if let Some(sampler) = self.sampler() {
+            return sampler.run_with_content(sampler.plan_as_set(0..count));
+        }
+        let samples = self.sample(count)?;
+        let contents = (0..samples.len()).map(|row| samples.artifact(row)).collect();
+        Ok(WithContent { samples, contents })
     }
 
     /// `count` samples of a generator, or the whole of a corpus or a table.

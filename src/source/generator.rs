@@ -30,6 +30,10 @@ pub struct GeneratorSource {
     pub(crate) metrics: MetricSet,
     /// Which of the independent streams of seeds it takes.
     pub(crate) stream: u64,
+    /// What `--name` calls it.
+    pub(super) alias: Option<String>,
+    /// The only replicates that it gives, if `--where` has chosen some.
+    pub(crate) chosen: Option<Arc<[u64]>>,
     /// The options that a command needs in order to open it as it is, each with its value.
     options: Vec<(String, String)>,
     /// False after `exec:` and `run:`, where all the rest is the command.
@@ -73,6 +77,8 @@ impl GeneratorSource {
             producer,
             metrics,
             stream: 0,
+            alias: None,
+            chosen: None,
             options: Vec::new(),
             takes_inline: true,
             without_default: Vec::new(),
@@ -164,7 +170,11 @@ impl GeneratorSource {
 
     /// The source with its settings, as in `cave:isc=0.4`.
     pub(crate) fn label(&self) -> String {
-        self.label_at(&self.values)
+        self.alias.clone().unwrap_or_else(|| self.label_at(&self.values))
+    }
+
+    pub(crate) fn keeping_rows(&self, rows: &[usize]) -> Self {
+        Self { chosen: Some(rows.iter().map(|&row| row as u64).collect()), ..self.clone() }
     }
 
     /// The SOURCE that names the generator with these values, and the flags and values that must go with it.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pcgkit_metrics::games::Question;
 
 use super::definitions::Definitions;
+use super::labels::{Labels, STEP};
 use super::metric_set::unknown_metric;
 use super::of_sample::{FAILED, Fingerprint, failed_spec};
 use super::selection::{self, Offer, Selection};
@@ -22,6 +23,7 @@ pub struct MetricTable {
     pub(crate) status: Arc<[Status]>,
     /// The columns that are no default metrics: labels, the seed and the parameters.
     pub(crate) others: Arc<[Column]>,
+    pub(crate) labels: Labels,
     pub(crate) remarks: Remarks,
     pub(super) definitions: Definitions,
 }
@@ -50,6 +52,7 @@ impl MetricTable {
             ids: ids.into(),
             columns: columns.into(),
             others: Arc::default(),
+            labels: Labels::default(),
             remarks: Remarks::default(),
             definitions: Definitions::default(),
         })
@@ -58,12 +61,19 @@ impl MetricTable {
     /// A column takes the bounds of the metric of its name in `known`, if it keeps within them.
     pub(super) fn from_files(name: &str, read: Table, known: &[MetricSpec]) -> Result<Self> {
         let ids = read.ids();
+        let row_labels = read.labels();
+        let has_metric = read
+            .columns
+            .iter()
+            .any(|own| matches!(own.values, Values::Numbers(_)) && table::is_default_metric(&own.name));
         let mut columns = Vec::new();
         let mut others = Vec::new();
         let mut status = vec![Status::Ok; ids.len()];
         for column in read.columns {
             match column.values {
-                Values::Numbers(values) if table::is_default_metric(&column.name) => {
+                Values::Numbers(values)
+                    if table::is_default_metric(&column.name) || (!has_metric && column.name == STEP) =>
+                {
                     columns.push(MetricColumn { spec: column_spec(&column.name, &values, known), values });
                     continue;
                 }
@@ -100,7 +110,32 @@ impl MetricTable {
             remarks.note(format!("{name}: columns of text are labels, not metrics: {labels}"));
         }
         remarks.abridge();
-        Ok(Self { status: status.into(), others: others.into(), remarks, ..Self::with_ids(name, ids, columns)? })
+        Ok(Self {
+            status: status.into(),
+            others: others.into(),
+            labels: row_labels,
+            remarks,
+            ..Self::with_ids(name, ids, columns)?
+        })
+    }
+
+    pub(crate) fn keeping_rows(&self, rows: &[usize]) -> Self {
+        let column = |own: &MetricColumn| MetricColumn {
+            spec: own.spec.clone(),
+            values: rows.iter().map(|&row| own.values[row]).collect(),
+        };
+        Self {
+            ids: Arc::new(Vec::from_iter(rows.iter().map(|&row| self.ids.at(row).to_owned())).into()),
+            columns: self.columns.iter().map(column).collect(),
+            status: rows.iter().map(|&row| self.status[row]).collect(),
+            others: self
+                .others
+                .iter()
+                .map(|own| Column { name: own.name.clone(), values: own.values.of_rows(rows) })
+                .collect(),
+            labels: self.labels.of_rows(rows),
+            ..self.clone()
+        }
     }
 
     /// What reports call it.

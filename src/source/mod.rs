@@ -11,6 +11,8 @@ pub(crate) mod external;
 mod game;
 mod generator;
 mod input;
+mod labelled_path;
+pub(crate) mod labels;
 mod metric_set;
 mod metric_table;
 pub(crate) mod named;
@@ -32,6 +34,7 @@ use pcgkit_core::{Subject, bail_about};
 pub use corpus::Corpus;
 pub(crate) use game::{GameChoice, TagSource};
 pub use generator::GeneratorSource;
+pub(crate) use labels::Labels;
 pub(crate) use metric_set::MetricSet;
 use metric_set::SourceMetrics;
 pub use metric_table::MetricTable;
@@ -67,6 +70,32 @@ impl Source {
             Self::Generator(generator) => generator.label(),
             Self::Corpus(corpus) => corpus.name().into(),
             Self::Table(table) => table.name().into(),
+        }
+    }
+
+    /// Gives it another name in reports.
+    pub(crate) fn call(&mut self, name: &str) {
+        match self {
+            Self::Generator(generator) => generator.alias = Some(name.into()),
+            Self::Corpus(corpus) => corpus.name = name.into(),
+            Self::Table(table) => table.name = name.into(),
+        }
+    }
+
+    pub(crate) fn labels(&self) -> &Labels {
+        match self {
+            Self::Generator(_) => &labels::NONE,
+            Self::Corpus(corpus) => &corpus.labels,
+            Self::Table(table) => &table.labels,
+        }
+    }
+
+    /// The source with only these rows of a set of its outputs.
+    pub(crate) fn keeping_rows(&self, rows: &[usize]) -> Self {
+        match self {
+            Self::Generator(generator) => Self::Generator(generator.keeping_rows(rows)),
+            Self::Corpus(corpus) => Self::Corpus(corpus.keeping_rows(rows)),
+            Self::Table(table) => Self::Table(table.keeping_rows(rows)),
         }
     }
 

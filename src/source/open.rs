@@ -42,6 +42,8 @@ pub struct SourceOptions {
     /// Names and formulas of further metrics.
     pub define: Vec<(String, String)>,
     pub(crate) named: Named,
+    /// Chooses the levels of `limit=`.
+    pub(crate) seed: u64,
     /// Whether a program is of use though every sample fails at its settings, as long as its defaults work.
     pub(crate) may_fail_as_set: bool,
 }

@@ -1,11 +1,13 @@
 //! The SOURCEs that name files: corpora and tables, alone or pooled with ` + `.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use pcgkit_core::{bail_about, suggest};
 
 use super::corpus::gather;
+use super::corpus::shaping::{self, Row, Shaping};
+use super::labelled_path::{FileLabels, LabelledPath, warning_on_pooling};
 use super::settings::{self, Setting};
 use super::table::{LongFile, Table, TableOptions};
 use super::{Corpus, GameChoice, MetricTable, Registry, Source, SourceOptions};
@@ -26,7 +28,9 @@ enum Holding {
 
 /// One path of a pool, with its own options.
 struct Part {
+    /// With a wildcard for each label.
     path: PathBuf,
+    labelled: Option<LabelledPath>,
     /// What a `levels:` or `table:` prefix said.
     declared: Option<Holding>,
     settings: Vec<Setting>,
@@ -57,24 +61,41 @@ impl Registry {
         if holdings.contains(&Holding::Levels) {
             bail!("`{text}` pools levels with a table; run `pcgkit measure` on the levels and pool its measure.csv");
         }
+        check_labels(text, &parts)?;
         let mut table = Table::default();
-        for part in parts {
+        let mut kept = Vec::new();
+        for mut part in parts {
+            let limit = shaping::take_count(&mut part.settings, "limit")?;
+            let name = part.path.display().to_string();
+            let first = table.len();
             part.read_tables(&self.base, &mut table)?;
+            let count = table.len() - first;
+            match shaping::limited(limit, count, "row", &name, options.seed, &mut table.remarks) {
+                Some(chosen) => kept.extend(chosen.into_iter().map(|row| first + row)),
+                None => kept.extend(first..first + count),
+            }
         }
         let mut table = MetricTable::from_files(text, table, &self.metrics())?;
         table.definitions = self.metrics.definitions.clone();
+        if kept.len() < table.status.len() {
+            table = table.keeping_rows(&kept);
+        }
         Ok(Source::Table(table))
     }
 
     fn open_corpus(&self, text: &str, mut parts: Vec<Part>, shared: &SourceOptions) -> Result<Corpus> {
+        check_labels(text, &parts)?;
         let mut game = take_game(text, &mut parts)?.or(shared.game_choice()?);
         let mut collection = Collection::default();
         let mut first_kind: Option<&'static dyn Kind> = None;
-        for part in parts {
+        let mut gathered = Vec::new();
+        for mut part in parts {
+            let shaping = Shaping::take(&mut part.settings)?;
+            let first_item = collection.items.len();
             let options = CorpusOptions {
                 base: self.base.clone(),
                 folder: shared.named.folder.clone(),
-                settings: part.settings,
+                settings: part.settings.clone(),
                 legend: shared.legend_choice()?,
                 game: game.as_ref().map(|choice| choice.game),
                 is_declared: part.declared.is_some(),
@@ -85,6 +106,21 @@ impl Registry {
             if !kinds::are_same(first, kind) {
                 bail!("`{text}` pools {} with {}; a corpus holds one kind of content", first.name(), kind.name());
             }
+            let files = Vec::from_iter(collection.items[first_item..].iter().map(|item| &*item.file));
+            let labels = part.labels_of(&files, paths::folder_of, &mut collection.remarks)?;
+            gathered.push((part.path, shaping, labels));
+        }
+        // Ids are given before any level is left out, so that `limit=` does not change them.
+        let mut items = collection.take_items();
+        let mut rows = Vec::new();
+        for (path, shaping, labels) in gathered {
+            let own = labels.into_iter().zip(&mut items).map(|(labels, (id, content))| Row {
+                id,
+                content,
+                labels,
+                whole: None,
+            });
+            rows.extend(shaping.apply(own.collect(), &path.to_string_lossy(), shared.seed, &mut collection.remarks)?);
         }
         if let (None, Some((name, legend))) = (&game, collection.games.first()) {
             if let Some((other, other_legend)) = collection.games.iter().find(|(other, _)| other != name) {
@@ -92,7 +128,7 @@ impl Registry {
             }
             game = Some(GameChoice::new(name, format!("the legend {legend}"))?);
         }
-        let mut corpus = Corpus::from_files(text, first_kind.unwrap_or(kinds::ASSUMED), collection, self);
+        let mut corpus = Corpus::from_files(text, first_kind.unwrap_or(kinds::ASSUMED), rows, collection, self);
         corpus.metrics.play(game)?;
         Ok(corpus)
     }
@@ -106,11 +142,18 @@ impl Registry {
             _ => (None, text),
         };
         let (head, settings) = if exists(text) { (text, Vec::new()) } else { settings::split(text)? };
-        let path = folder.join(head);
+        let mut path = folder.join(head);
+        let labelled = if exists(head) { None } else { LabelledPath::of(&path) };
+        if labelled.is_some() {
+            path = LabelledPath::pattern(&path);
+        }
         if head.is_empty() {
             bail!("a source cannot be empty; name a generator, a folder of levels or a table");
         }
-        if !exists(head) && !paths::is_pattern(head) {
+        if !exists(head) && !paths::is_pattern(head) && labelled.is_none() {
+            if head.contains('{') && head.contains('}') {
+                bail!("there is no file or folder `{head}`; the labels that a path can have are {{run}} and {{step}}");
+            }
             if self.generator_names().contains(&head) {
                 bail!("`{head}` is a generator, and only corpora or tables can stand there");
             }
@@ -135,8 +178,16 @@ impl Registry {
                 bail!("unknown source `{head}`{hint} (`pcgkit list` shows the generators; no file has that name)");
             }
         }
-        Ok(Part { path, declared, settings, first_table: None })
+        Ok(Part { path, labelled, declared, settings, first_table: None })
     }
+}
+
+fn check_labels(text: &str, parts: &[Part]) -> Result<()> {
+    let labels = |part: &Part| part.labelled.as_ref().map(LabelledPath::names).unwrap_or_default();
+    if parts.iter().any(|part| labels(part) != labels(&parts[0])) {
+        bail!("the paths of `{text}` have different labels; write {{run}} and {{step}} in all of them or in none");
+    }
+    Ok(())
 }
 
 /// Takes `game=` out of the options of a pool's parts. It holds for the whole pool.
@@ -201,12 +252,33 @@ impl Part {
         Ok(Holding::Table)
     }
 
+    /// Those of each file. `place_of` gives what might be named after a run: a level's folder, or a table's own name.
+    fn labels_of<'a, Place: AsRef<Path>>(
+        &self,
+        files: &[&'a Path],
+        place_of: impl Fn(&'a Path) -> Place,
+        remarks: &mut Remarks,
+    ) -> Result<Vec<FileLabels>> {
+        let mut labels = Vec::with_capacity(files.len());
+        let mut places: Vec<Place> = Vec::new();
+        for same in files.chunk_by(|a, b| a.as_os_str() == b.as_os_str()) {
+            let own = self.labelled.as_ref().map(|labelled| labelled.labels(same[0])).transpose()?.unwrap_or_default();
+            labels.extend(std::iter::repeat_n(own, same.len()));
+            places.push(place_of(same[0]));
+        }
+        places.dedup_by(|a, b| a.as_ref().as_os_str() == b.as_ref().as_os_str());
+        let places: BTreeSet<PathBuf> = places.iter().map(|place| place.as_ref().into()).collect();
+        remarks.warnings.extend(labels.first().and_then(|first| warning_on_pooling(&self.path, &places, first)));
+        Ok(labels)
+    }
+
     fn read_tables(mut self, base: &BaseFolder, table: &mut Table) -> Result<()> {
         let mut options = TableOptions::new(self.declared.is_some());
         for (name, value) in &self.settings {
             options.set(name, value)?;
         }
         let mut seen = HashSet::new();
+        let mut read_files = Vec::new();
         for path in paths::expand(&self.path, base)? {
             let files = if base.is_dir(&path) { tables_in(&path, base)? } else { vec![path] };
             for file in files {
@@ -215,6 +287,7 @@ impl Part {
                     continue;
                 }
                 base.add_input(&file, Role::Table);
+                read_files.push(file.clone());
                 if let Some(read) = long_file(&file, base).and_then(|long| table.read_long(&file, long, options)) {
                     read?;
                     continue;
@@ -226,6 +299,12 @@ impl Part {
                 table.remarks.append_at(file.display(), remarks);
                 table.read(&file, &text, options)?;
             }
+        }
+        let mut remarks = Remarks::default();
+        let files = Vec::from_iter(read_files.iter().map(PathBuf::as_path));
+        table.file_labels.extend(self.labels_of(&files, |file| file.with_extension(""), &mut remarks)?);
+        if table.columns.iter().all(|column| column.name != super::labels::RUN) {
+            table.remarks.append(remarks);
         }
         Ok(())
     }

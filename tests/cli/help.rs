@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::run::{Folder, commands};
 
 /// These mean different things in different commands.
-const HOMONYMS: [&str; 1] = ["--from"];
+const HOMONYMS: [&str; 2] = ["--from", "--bandwidth"];
 
 /// An option or a positional argument, as the help lists it.
 struct Listed {

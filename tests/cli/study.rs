@@ -132,18 +132,6 @@ fn a_report_is_trusted_with_nothing_but_reading() {
     }
 }
 
-#[test]
-fn pdf_is_written_or_refused_by_name() {
-    let folder = Folder::new();
-    let line = "smoothness --param isc --metric density --samples 5 --format pdf --out out";
-    if cfg!(feature = "pdf") {
-        folder.ok(line);
-        assert!(std::fs::read(folder.path("out/smoothness.pdf")).unwrap().starts_with(b"%PDF-"));
-    } else {
-        folder.refuses(line, "--features pdf");
-    }
-}
-
 #[cfg(unix)]
 #[test]
 fn a_report_starts_a_program_only_if_it_is_allowed() {

@@ -4,6 +4,7 @@
 
 pub mod annotations;
 mod artifact;
+pub mod distances;
 mod error;
 mod generator;
 pub mod grid;

@@ -4,7 +4,7 @@ use pcgkit_core::Picture;
 
 use crate::level::Meaning;
 use crate::theme::MARGIN;
-use crate::{Align, Colour, Path, Point, Rect, Stroke, TextStyle, theme};
+use crate::{Align, Colour, Page, Path, Point, Rect, Stroke, TextStyle, theme};
 
 /// A drawing on white, measured in points. Later items cover earlier ones.
 #[derive(Debug, Clone)]
@@ -17,6 +17,10 @@ pub struct Figure {
     pub items: Vec<Item>,
     /// What the levels in it show that no key explains yet.
     pub(crate) meanings: Vec<Meaning>,
+    /// What it is laid out for.
+    pub page: Page,
+    /// Its first heading, whether or not that is shown.
+    pub(crate) title: String,
 }
 
 /// One step of a drawing.
@@ -46,7 +50,7 @@ pub enum Item {
 impl Figure {
     /// An empty figure.
     pub fn new(width: f64, height: f64) -> Self {
-        Self { width, height, items: Vec::new(), meanings: Vec::new() }
+        Self { width, height, items: Vec::new(), meanings: Vec::new(), page: Page::default(), title: String::new() }
     }
 
     /// Makes the figure taller, and returns the new strip at its bottom.
@@ -55,14 +59,27 @@ impl Figure {
         Rect::new(0.0, self.height - height, self.width, height)
     }
 
-    /// Adds a strip with a heading, and a remark under it unless that is empty.
+    /// Adds a strip with a heading, and a remark under it unless that is empty. A page may ask for none.
     pub fn heading(&mut self, title: &str, remark: &str) {
-        let room = self.width - 2.0 * MARGIN;
-        let strip = self.grow(30.0);
-        self.text(theme::TITLE.fitted(title, room), (MARGIN, strip.y + 19.0), theme::TITLE);
-        if !remark.is_empty() {
-            let strip = self.grow(18.0);
-            self.text(theme::NOTE.fitted(remark, room), (MARGIN, strip.y + 8.0), theme::NOTE.aligned(Align::Left));
+        if self.title.is_empty() {
+            self.title = title.into();
+        }
+        if self.page.has_no_title {
+            self.grow(4.0);
+            return;
+        }
+        let lines = if self.page.is_print() { 3 } else { 1 };
+        self.grow(11.0);
+        self.paragraph(title, theme::TITLE, lines);
+        self.paragraph(remark, theme::NOTE, lines);
+        self.grow(if remark.is_empty() { 1.0 } else { 3.0 });
+    }
+
+    /// Adds a strip with this text, in at most so many lines.
+    pub fn paragraph(&mut self, text: &str, style: TextStyle, most_lines: usize) {
+        for line in style.wrapped(text, self.width - 2.0 * MARGIN, most_lines) {
+            let y = self.grow(style.size + 4.0).y + 8.0;
+            self.text(line, (MARGIN, y), style.aligned(Align::Left));
         }
     }
 

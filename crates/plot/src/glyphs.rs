@@ -49,7 +49,12 @@ impl Figure {
                 self.fill(polygon(&[&stairs[..], &[(far, -far), (far, far)]].concat()), ink);
             }
             Glyph::Letter(letter) => {
-                self.text(letter, (x, y), TextStyle { size: 0.8 * side, ..theme::SMALL.coloured(ink).bold() });
+                let style = TextStyle { size: 0.8 * side, ..theme::SMALL.coloured(ink).bold() };
+                if !self.page.is_print() {
+                    self.text(letter, (x, y), style);
+                } else if let Some(outline) = crate::font::polygons(&letter.to_string(), (x, y), &style) {
+                    self.fill(outline, ink);
+                }
             }
         }
     }
@@ -70,12 +75,13 @@ impl Figure {
                 self.stroke_with_halo(Path { pieces: arms, closed: false }, Stroke::new(DANGER, 1.5 * width));
             }
             Mark::Pickup(number) => {
-                let radius = (0.36 * side).clamp(3.6, 7.0);
+                let radius = if self.page.is_print() { 8.5 } else { (0.36 * side).clamp(3.6, 7.0) };
                 let centre = (x + 0.4 * side + 0.6 * radius, y - 0.4 * side - 0.6 * radius);
                 self.dots([centre], radius + 0.6, theme::INK);
                 self.dots([centre], radius, theme::PAPER);
                 let size = radius * if number < 10 { 1.6 } else { 1.25 };
-                self.text(number.to_string(), centre, TextStyle { size, ..theme::SMALL.bold() });
+                let style = self.page.legible(TextStyle { size: size.min(theme::SMALL.size), ..theme::SMALL.bold() });
+                self.text(number.to_string(), centre, style);
             }
         }
     }

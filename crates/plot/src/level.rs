@@ -106,7 +106,9 @@ impl Figure {
             self.level_line(*kind, points, placement);
         }
         let pickups = annotations.marks.iter().filter(|(mark, _)| matches!(mark, Mark::Pickup(_))).count();
-        let is_numbered = rect.width.max(rect.height) >= NARROWEST_NUMBERED && pickups <= MOST_NUMBERED;
+        // Printed numbers cannot shrink with the picture.
+        let narrowest = NARROWEST_NUMBERED * if self.page.is_print() { 1.5 + pickups as f64 / 10.0 } else { 1.0 };
+        let is_numbered = rect.width.max(rect.height) >= narrowest && pickups <= MOST_NUMBERED;
         for &(mark, spot) in &annotations.marks {
             if matches!(mark, Mark::Pickup(_)) && !is_numbered {
                 continue;
@@ -185,10 +187,10 @@ impl Figure {
     }
 
     fn floor_label(&mut self, number: usize, (x, y): Point) {
-        let style = TextStyle { size: 6.5, ..theme::SMALL.aligned(Align::Left) };
+        let style = self.page.legible(TextStyle { size: 6.5, ..theme::SMALL.aligned(Align::Left) });
         let text = format!("floor {number}");
-        self.fill(Rect::new(x, y, style.width(&text) + 3.0, 7.5), theme::PAPER.faded(0.85));
-        self.text(text, (x + 1.5, y + 3.75), style);
+        self.fill(Rect::new(x, y, style.width(&text) + 3.0, style.size + 1.0), theme::PAPER.faded(0.85));
+        self.text(text, (x + 1.5, y + (style.size + 1.0) / 2.0), style);
     }
 }
 

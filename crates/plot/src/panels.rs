@@ -2,7 +2,7 @@
 
 use crate::backend::{self, SceneBackend};
 use crate::theme::MARGIN;
-use crate::{Figure, Item, Path, Point, Rect};
+use crate::{Figure, Item, Page, Rect, theme};
 
 /// How many columns suit this many panels: up to three, but four panels make a square.
 pub fn panel_columns(count: usize) -> usize {
@@ -41,9 +41,30 @@ impl Figure {
             let strip = whole.grow(row.iter().map(|(_, panel)| panel.height).fold(0.0, f64::max));
             for (column, (_, panel)) in row.iter_mut().enumerate() {
                 let offset = (column as f64 * width, strip.y);
-                whole.items.extend(panel.items.drain(..).map(|item| item.moved(offset)));
+                whole.items.extend(panel.items.drain(..).map(|item| item.placed(1.0, offset)));
                 whole.items.push(Item::Clip(None));
             }
+        }
+        whole
+    }
+
+    /// As [`Figure::of_panels`], for figures that were drawn for a part of `page` and without their headings.
+    pub fn of_printed_panels(panels: Vec<(Option<String>, Self)>, columns: usize, page: Page) -> Self {
+        let width = panels.iter().map(|(_, panel)| panel.width).fold(0.0, f64::max);
+        let mut whole = Self { page, ..Self::new(width * columns as f64, 0.0) };
+        let mut top = 0.0;
+        for (index, (title, panel)) in panels.into_iter().enumerate() {
+            if index % columns == 0 {
+                top = whole.height;
+            }
+            let title = if page.has_no_title { String::new() } else { title.unwrap_or(panel.title) };
+            let mut heading = Self::new(width, 8.0);
+            heading.paragraph(&format!("({}) {title}", char::from(b'a' + (index % 26) as u8)), theme::TITLE, 2);
+            let left = (index % columns) as f64 * width;
+            whole.items.extend(heading.items.into_iter().map(|item| item.placed(1.0, (left, top))));
+            whole.items.extend(panel.items.into_iter().map(|item| item.placed(1.0, (left, top + heading.height))));
+            whole.items.push(Item::Clip(None));
+            whole.height = whole.height.max(top + heading.height + panel.height);
         }
         whole
     }
@@ -58,27 +79,9 @@ impl Figure {
     }
 }
 
-impl Item {
-    fn moved(self, (right, down): Point) -> Self {
-        let point = |(x, y): Point| (x + right, y + down);
-        let points = |points: Vec<Point>| points.into_iter().map(point).collect();
-        let path = |path: Path| Path { pieces: path.pieces.into_iter().map(points).collect(), ..path };
-        let rect = |rect: Rect| Rect { x: rect.x + right, y: rect.y + down, ..rect };
-        match self {
-            Self::Fill(outline, colour) => Self::Fill(path(outline), colour),
-            Self::Stroke(line, stroke) => Self::Stroke(path(line), stroke),
-            Self::Dots { centres, radius, colour } => Self::Dots { centres: points(centres), radius, colour },
-            Self::Text(text, at, style) => Self::Text(text, point(at), style),
-            Self::Image(picture, place) => Self::Image(picture, rect(place)),
-            Self::Clip(area) => Self::Clip(area.map(rect)),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::theme;
 
     #[test]
     fn cells_run_along_the_rows_of_a_new_strip() {

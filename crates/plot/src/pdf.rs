@@ -1,21 +1,23 @@
-//! Figures as PDF. Text is drawn as outlines, so the file needs no font and looks the same in every viewer.
+//! Figures as PDF.
 
 use std::collections::BTreeSet;
 
 use miniz_oxide::deflate::compress_to_vec_zlib;
-use pcgkit_core::Picture;
+use pcgkit_core::{Picture, Result};
 use pdf_writer::types::LineJoinStyle;
-use pdf_writer::{Content, Filter, Name, Pdf, Ref};
+use pdf_writer::{Content, Filter, Name, Pdf, Ref, Str};
 use tiny_skia::PathSegment;
 
+use crate::pdf_font::PdfFont;
 use crate::raster::{discs, outline, text_transform};
-use crate::{Colour, Figure, Item, font};
+use crate::{Colour, Figure, Item};
 
 const COMPRESSION: u8 = 6;
 
 impl Figure {
     /// The figure as a PDF file of one page.
-    pub fn pdf(&self) -> Vec<u8> {
+    pub fn pdf(&self) -> Result<Vec<u8>> {
+        let fonts = PdfFont::all(&self.items)?;
         let width = self.width as f32;
         let height = self.height as f32;
         let mut page = Page { content: Content::new(), pictures: Vec::new(), opacities: BTreeSet::new(), clip: None };
@@ -23,19 +25,25 @@ impl Figure {
         page.content.transform([1.0, 0.0, 0.0, -1.0, 0.0, height]).set_line_join(LineJoinStyle::RoundJoin);
         for item in &self.items {
             page.content.save_state();
-            page.draw(item);
+            page.draw(item, &fonts);
             page.content.restore_state();
         }
 
         let [catalogue_id, tree_id, page_id, content_id] = [1, 2, 3, 4].map(Ref::new);
         let picture_id = |number: usize| Ref::new(5 + number as i32);
+        let font_id =
+            |number: usize| Ref::new(picture_id(page.pictures.len()).get() + PdfFont::OBJECTS * number as i32);
         let mut pdf = Pdf::new();
+        for (number, font) in fonts.iter().enumerate() {
+            font.write(&mut pdf, font_id(number));
+        }
         pdf.catalog(catalogue_id).pages(tree_id);
         pdf.pages(tree_id).kids([page_id]).count(1);
         {
             let mut entry = pdf.page(page_id);
             entry.media_box(pdf_writer::Rect::new(0.0, 0.0, width, height)).parent(tree_id).contents(content_id);
             let mut resources = entry.resources();
+            resources.fonts().pairs(fonts.iter().enumerate().map(|(number, font)| (font.name(), font_id(number))));
             let mut pictures = resources.x_objects();
             for number in 0..page.pictures.len() {
                 pictures.pair(Name(format!("P{number}").as_bytes()), picture_id(number));
@@ -59,7 +67,7 @@ impl Figure {
             image.width(picture.width() as i32).height(picture.height() as i32).bits_per_component(8);
             image.color_space().device_rgb();
         }
-        pdf.finish()
+        Ok(pdf.finish())
     }
 }
 
@@ -73,7 +81,7 @@ struct Page {
 
 impl Page {
     /// Draws nothing, and returns `None`, for an item without extent.
-    fn draw(&mut self, item: &Item) -> Option<()> {
+    fn draw(&mut self, item: &Item, fonts: &[PdfFont]) -> Option<()> {
         if let Some(clip) = self.clip
             && matches!(item, Item::Fill(..) | Item::Stroke(..) | Item::Dots { .. })
         {
@@ -96,8 +104,11 @@ impl Page {
                 }
             }
             Item::Text(text, at, style) => {
-                let letters = font::outline(text, style)?.transform(text_transform(text, *at, style))?;
-                self.paint(style.colour).trace(&letters).fill_nonzero();
+                let font = fonts.iter().find(|font| font.is_bold == style.bold)?;
+                let place = text_transform(text, *at, style).pre_scale(1.0, -1.0);
+                let content = self.paint(style.colour).content.begin_text().set_font(font.name(), style.size as f32);
+                content.set_text_matrix([place.sx, place.ky, place.kx, place.sy, place.tx, place.ty]);
+                content.show(Str(&font.encode(text))).end_text();
             }
             Item::Image(picture, rect) => {
                 self.content.transform([rect.width, 0.0, 0.0, -rect.height, rect.x, rect.bottom()].map(|at| at as f32));
@@ -172,7 +183,7 @@ mod tests {
         let mut figure = Figure::new(40.0, 20.0);
         figure.items.push(Item::Clip(Some(Rect::new(0.0, 0.0, 20.0, 20.0))));
         figure.fill(Rect::new(10.0, 0.0, 30.0, 20.0), Colour::hex(0xff0000).faded(0.2));
-        let file = figure.pdf();
+        let file = figure.pdf().unwrap();
         let stream = &file[file.windows(7).position(|bytes| bytes == b"stream\n").unwrap() + 7..];
         let drawing = String::from_utf8(miniz_oxide::inflate::decompress_to_vec_zlib(stream).unwrap()).unwrap();
         let expected = "0 20 l h W n 1 0 0 rg 1 0 0 RG /O51 gs 10 0 m 40 0 l 40 20 l 10 20 l h f* Q";

@@ -72,7 +72,7 @@ impl<'a> Plot<'a> {
     pub fn title(&mut self, title: &str, remark: &str) {
         let area = self.area;
         let style = theme::SMALL.aligned(Align::Left).bold();
-        self.figure.text(style.fitted(title, area.width), (area.x, area.y - 12.0), style);
+        self.figure.text(style.fitted(title, area.width + 12.0), (area.x, area.y - 12.0), style);
         if style.width(title) + theme::NOTE.width(remark) + 10.0 <= area.width {
             self.figure.text(remark, (area.right(), area.y - 12.0), theme::NOTE.aligned(Align::Right));
         }

@@ -10,14 +10,17 @@ use crate::{Align, Colour, Figure, Item, Path, Point, Rect, Stroke, TextStyle, f
 
 /// Pixels per point.
 pub(crate) const SCALE: f64 = 2.5;
+/// 600 pixels to the inch, which journals ask of line art.
+const PRINTED_SCALE: f64 = 600.0 / 72.0;
 /// A larger figure is drawn at a lower resolution.
 const MOST_PIXELS: f64 = 3e7;
 
 impl Figure {
     /// The figure as a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
-        let scale = SCALE.min((MOST_PIXELS / (self.width * self.height)).sqrt());
-        let width = (self.width * scale).ceil() as u32;
+        let wanted = if self.page.is_print() { PRINTED_SCALE } else { SCALE };
+        let scale = wanted.min((MOST_PIXELS / (self.width * self.height)).sqrt());
+        let width = (self.width * scale - 1e-6).ceil() as u32;
         let height = (self.height * scale).ceil() as u32;
         let size = IntSize::from_wh(width, height).ok_or("the figure is empty")?;
         let pixmap =
@@ -27,7 +30,15 @@ impl Figure {
         for item in &self.items {
             canvas.draw(item);
         }
-        encode(width, height, png::ColorType::Rgba, canvas.pixmap.data())
+        let per_metre = (scale * 72.0 / 0.0254).round() as u32;
+        let density = png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter };
+        encode(
+            width,
+            height,
+            png::ColorType::Rgba,
+            Some(density).filter(|_| self.page.is_print()),
+            canvas.pixmap.data(),
+        )
     }
 }
 
@@ -39,13 +50,20 @@ pub fn enlarged(picture: &Picture, factor: usize) -> Picture {
 
 /// A picture as a PNG file, pixel for pixel.
 pub fn picture_png(picture: &Picture) -> Result<Vec<u8>> {
-    encode(picture.width() as u32, picture.height() as u32, png::ColorType::Rgb, picture.pixels().as_flattened())
+    encode(picture.width() as u32, picture.height() as u32, png::ColorType::Rgb, None, picture.pixels().as_flattened())
 }
 
-fn encode(width: u32, height: u32, colours: png::ColorType, data: &[u8]) -> Result<Vec<u8>> {
+fn encode(
+    width: u32,
+    height: u32,
+    colours: png::ColorType,
+    density: Option<png::PixelDimensions>,
+    data: &[u8],
+) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(colours);
+    encoder.set_pixel_dims(density);
     encoder.set_compression(png::Compression::Fast);
     encoder.write_header().and_then(|mut writer| writer.write_image_data(data)).map_err(Error::new)?;
     Ok(file)

@@ -3,24 +3,24 @@
 use pcgkit_core::Picture;
 
 use crate::theme::MARGIN;
-use crate::{Figure, Rect, TextStyle, theme};
+use crate::{Figure, Page, Rect, TextStyle, theme};
 
 const GAP: f64 = 8.0;
 const CAPTION: f64 = 18.0;
 /// With more columns, a verdict would have no room under its picture.
 const MOST_EXPLAINED_COLUMNS: usize = 5;
 const NOTE: TextStyle = TextStyle { size: 10.5, ..theme::NOTE };
-const NOTE_HEIGHT: f64 = 12.5;
 const MOST_NOTE_LINES: usize = 6;
 
 /// A figure of pictures under a heading, in as many columns as suit their shape.
-pub fn contact_sheet(title: &str, remark: &str, pictures: Vec<(Option<Picture>, String)>) -> Figure {
+pub fn contact_sheet(page: Page, title: &str, remark: &str, pictures: Vec<(Option<Picture>, String)>) -> Figure {
     let is_small = pictures.len() == 1 && aspect(&pictures) < 2.0;
-    let mut figure = Figure::new(if is_small { 360.0 } else { 720.0 }, 0.0);
+    let mut figure = page.figure(if is_small { 360.0 } else { 720.0 });
     figure.heading(title, remark);
     let columns = (pictures.len() as f64 / aspect(&pictures)).sqrt().round().clamp(1.0, 8.0) as usize;
+    let columns = page.columns(columns, 1.5 * GAP + theme::widest_name(pictures.iter().map(|(_, caption)| caption)));
     let has_reasons = pictures.iter().any(|(picture, _)| picture.as_ref().and_then(reason_of).is_some());
-    if has_reasons && columns <= MOST_EXPLAINED_COLUMNS {
+    if has_reasons && columns <= page.columns(MOST_EXPLAINED_COLUMNS, 120.0) {
         for row in pictures.chunks(columns) {
             figure.explained_pictures(columns, row.to_vec(), &[]);
         }
@@ -41,17 +41,19 @@ impl Figure {
     pub fn explained_pictures(&mut self, columns: usize, row: Vec<(Option<Picture>, String)>, notes: &[Vec<String>]) {
         let reasons: Vec<Option<String>> =
             row.iter().map(|(picture, _)| picture.as_ref().and_then(reason_of)).collect();
+        let style = self.page.legible(NOTE);
+        let line_height = style.size + 2.0;
         let mut most_lines = 0;
         for (index, (room, reason)) in self.pictures(columns, row).into_iter().zip(reasons).enumerate() {
             let mut lines: Vec<String> =
-                notes.get(index).into_iter().flatten().map(|note| NOTE.fitted(note, room.width)).collect();
-            lines.extend(NOTE.wrapped(&reason.unwrap_or_default(), room.width, MOST_NOTE_LINES));
+                notes.get(index).into_iter().flatten().map(|note| style.fitted(note, room.width)).collect();
+            lines.extend(style.wrapped(&reason.unwrap_or_default(), room.width, MOST_NOTE_LINES));
             most_lines = most_lines.max(lines.len());
             for (number, line) in lines.into_iter().enumerate() {
-                self.text(line, (room.centre().0, room.bottom() + 25.0 + NOTE_HEIGHT * number as f64), NOTE);
+                self.text(line, (room.centre().0, room.bottom() + 25.0 + line_height * number as f64), style);
             }
         }
-        self.grow(NOTE_HEIGHT * most_lines as f64);
+        self.grow(line_height * most_lines as f64);
     }
 
     /// As [`Figure::pictures`], with the columns dividing the span from `left` to `right` equally.

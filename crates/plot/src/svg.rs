@@ -2,19 +2,22 @@
 
 use base64::Engine;
 use pcgkit_core::{Picture, Result};
+use tiny_skia::PathSegment;
 
+use crate::raster::text_transform;
 use crate::{Align, Colour, Figure, Item, Path, Point, Rect, TextStyle, enlarged, font, picture_png};
 
 const MOST_SVG_BYTES: usize = 1_500_000;
 
 impl Figure {
-    /// The figure as an SVG document, which can also stand inside HTML.
+    /// The figure as an SVG document, which can also stand inside HTML. One for print has its size in points.
     pub fn svg(&self) -> Result<String> {
+        let unit = if self.page.is_print() { "pt" } else { "" };
         let width = number(self.width);
         let height = number(self.height);
         let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{width}\" \
-             height=\"{height}\" viewBox=\"0 0 {width} {height}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{width}{unit}\" \
+             height=\"{height}{unit}\" viewBox=\"0 0 {width} {height}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
              stroke-linejoin=\"round\" fill-rule=\"evenodd\">\n<rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n"
         );
         let mut clip = String::new();
@@ -33,6 +36,11 @@ impl Figure {
                         format!("<circle cx=\"{}\" cy=\"{}\" r=\"{}\"/>", number(x), number(y), number(*radius))
                     };
                     format!("<g{}{clip}>{}</g>", paint("fill", colour), centres.iter().map(disc).collect::<String>())
+                }
+                // Outlines look the same without the font, and unseen text over them can still be searched.
+                Item::Text(content, at, style) if self.page.is_print() => {
+                    let unseen = TextStyle { colour: style.colour.faded(0.0), ..*style };
+                    outlines(content, *at, style).unwrap_or_default() + &text(content, *at, &unseen)
                 }
                 Item::Text(content, at, style) => text(content, *at, style),
                 Item::Image(picture, rect) => image(picture, rect)?,
@@ -107,6 +115,20 @@ fn path_data(path: &Path) -> String {
         format!("M{}{}", points.join("L"), if path.closed { "Z" } else { "" })
     };
     path.pieces.iter().map(piece).collect()
+}
+
+fn outlines(content: &str, at: Point, style: &TextStyle) -> Option<String> {
+    let point = |point: tiny_skia::Point| format!("{} {}", number(point.x.into()), number(point.y.into()));
+    let segment = |segment| match segment {
+        PathSegment::MoveTo(end) => format!("M{}", point(end)),
+        PathSegment::LineTo(end) => format!("L{}", point(end)),
+        PathSegment::QuadTo(handle, end) => format!("Q{} {}", point(handle), point(end)),
+        PathSegment::CubicTo(first, second, end) => format!("C{} {} {}", point(first), point(second), point(end)),
+        PathSegment::Close => "Z".into(),
+    };
+    let letters = font::outline(content, style)?.transform(text_transform(content, at, style))?;
+    let data: String = letters.segments().map(segment).collect();
+    Some(format!("<path d=\"{data}\" fill-rule=\"nonzero\"{}/>", paint("fill", &style.colour)))
 }
 
 fn text(content: &str, (x, y): Point, style: &TextStyle) -> String {

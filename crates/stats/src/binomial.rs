@@ -66,6 +66,17 @@ pub fn p_of_equal_rates([first_hits, first_trials]: [u64; 2], [second_hits, seco
     (2.0 * counts.map(chance).take_while(|&chance| chance > 1e-40).sum::<f64>()).min(1.0)
 }
 
+/// The two-sided p-value of Fisher's exact test as SciPy and R give it: the chance of a table that is no likelier.
+pub fn fisher_exact([first_hits, first_trials]: [u64; 2], [second_hits, second_trials]: [u64; 2]) -> f64 {
+    let hits = first_hits + second_hits;
+    let all_ways = ln_binomial(first_trials + second_trials, hits);
+    let log_chance =
+        |count: u64| ln_binomial(first_trials, count) + ln_binomial(second_trials, hits - count) - all_ways;
+    let limit = log_chance(first_hits) + 1e-7;
+    let tables = (hits.saturating_sub(second_trials)..=hits.min(first_trials)).map(log_chance);
+    tables.filter(|&log_chance| log_chance <= limit).map(f64::exp).sum::<f64>().min(1.0)
+}
+
 /// The rate at which there are at most `hits` with this chance.
 fn rate_at_which(hits: u64, trials: u64, chance: f64) -> f64 {
     if hits >= trials {
@@ -125,6 +136,12 @@ mod tests {
         ] {
             assert!((p_of_equal_rates(first, second) / expected - 1.0).abs() <= tolerance, "{first:?}");
         }
+    }
+
+    #[test]
+    fn the_exact_test_equals_scipys() {
+        assert!((fisher_exact([1, 10], [9, 12]) - 0.0036913550845439386).abs() < 1e-12);
+        assert!((fisher_exact([820, 1000], [15, 15]) - 0.08739940577156921).abs() < 1e-10);
     }
 
     /// The values are quantiles of the beta distribution, from SciPy.

@@ -44,6 +44,12 @@ pub fn rank_pairs(columns: &[Vec<f64>], meter: Meter) -> Vec<AxisPair> {
     pairs
 }
 
+/// The rank correlation of two columns without NaN, unless one is constant.
+pub fn spearman(first: &[f64], second: &[f64]) -> Option<f64> {
+    let products = rank_scores(first)?.into_iter().zip(rank_scores(second)?).map(|(a, b)| a * b);
+    Some((products.sum::<f64>() / (first.len() - 1) as f64).clamp(-1.0, 1.0))
+}
+
 /// The matrix of correlations between standardised columns.
 fn correlations(scores: &[Vec<f64>], meter: Meter) -> Vec<Vec<f64>> {
     let count = scores.len();

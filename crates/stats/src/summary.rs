@@ -28,6 +28,13 @@ impl Interval {
         (self.low..=self.high).contains(&number)
     }
 
+    /// The least interval that holds both.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
     /// Both ends through a function that never falls.
     #[must_use]
     #[doc(hidden)]

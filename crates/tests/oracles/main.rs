@@ -2,6 +2,7 @@
 //! and its tolerance.
 
 mod energy;
+mod false_alarms;
 mod kde;
 mod sobol;
 

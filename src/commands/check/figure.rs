@@ -1,7 +1,7 @@
 //! Each metric of a drift test, before and after; and the samples that break a rule.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Axis, Colour, Figure, Plot, Point, Rect, Stroke, Swatch, panel_columns, theme};
+use pcgkit_plot::{Axis, Colour, Figure, Page, Plot, Point, Rect, Stroke, Swatch, panel_columns, theme};
 use pcgkit_stats::kde::Line;
 use pcgkit_stats::summary::Summary;
 
@@ -18,8 +18,8 @@ const MOVED: Stroke = Stroke::new(theme::VERMILION, 1.6);
 const MOST_PANELS: usize = 24;
 const MOST_RULES: usize = 8;
 
-pub(super) fn worst(outcomes: &[Outcome]) -> Figure {
-    let mut figure = Figure::new(720.0, 0.0);
+pub(super) fn worst(page: Page, outcomes: &[Outcome]) -> Figure {
+    let mut figure = page.figure(720.0);
     figure.heading("The worst samples of each rule that failed", "");
     for outcome in outcomes.iter().filter(|outcome| !outcome.worst.is_empty()).take(MOST_RULES) {
         let offending = words::count(outcome.n_offending.unwrap_or_default(), "sample");
@@ -35,10 +35,10 @@ pub(super) fn worst(outcomes: &[Outcome]) -> Figure {
     figure
 }
 
-pub(crate) fn before_and_after(drift: &Drift, [before, after]: &[Samples; 2]) -> Figure {
+pub(crate) fn before_and_after(page: Page, drift: &Drift, [before, after]: &[Samples; 2]) -> Figure {
     let count = drift.metrics.len().min(MOST_PANELS);
-    let columns = panel_columns(count);
-    let mut figure = Figure::new([560.0, 720.0, 960.0][columns - 1], 0.0);
+    let columns = page.columns(panel_columns(count), 280.0);
+    let mut figure = page.figure([560.0, 720.0, 960.0][columns - 1]);
     let verdict = if drift.drifted { "has drifted" } else { "has not drifted" };
     figure.heading(
         &format!("{} {verdict} from {}", after.name(), before.name()),

@@ -17,6 +17,7 @@ use pcgkit_core::bail_option;
 use self::prepared::Check;
 pub(crate) use self::report::VERDICT_FILES;
 use self::report::{Findings, report};
+use crate::commands::shared::filter::FilterArgs;
 use crate::commands::shared::options::{MeasureArgs, SeedsArgs};
 use crate::commands::shared::values;
 use crate::io::config::{FILE_NAME, Node};
@@ -73,6 +74,8 @@ pub(crate) struct Options {
     samples: Option<usize>,
     #[command(flatten)]
     named: SeedsArgs,
+    #[command(flatten)]
+    filter: FilterArgs,
     #[command(flatten)]
     measure: MeasureArgs,
 }

@@ -3,6 +3,7 @@
 use pcgkit_core::words;
 use pcgkit_metrics::games::Question;
 use pcgkit_stats::binomial;
+use pcgkit_stats::grouped::{Units, mean_and_interval};
 use pcgkit_stats::summary::{self, Summary, defined};
 use serde::Serialize;
 
@@ -130,7 +131,7 @@ impl Outcome {
         let culprit = if is_extreme { column.iter().position(|&value| value == observed) } else { None };
         let mut detail = format!("of {}", words::count(summary.n, "sample"));
         if aggregate == Aggregate::Mean
-            && let Some(interval) = summary.mean_interval(summary::is_rate(column))
+            && let Some(interval) = interval_of_mean(column, samples)
         {
             let [low, high] =
                 [interval.low, interval.high].map(|end| words::within(end, 10.0 * (interval.high - interval.low)));
@@ -168,7 +169,9 @@ impl Outcome {
         let Some(rate) = defined(hits as f64 / judged as f64) else {
             return Self::never_defined(rule, "the condition");
         };
-        let interval = binomial::interval(hits as u64, judged as u64);
+        let column = Vec::from_iter(verdicts.iter().map(|verdict| verdict.map_or(f64::NAN, f64::from)));
+        let interval =
+            interval_of_mean(&column, samples).unwrap_or_else(|| binomial::interval(hits as u64, judged as u64));
         let [low, high] = [interval.low, interval.high].map(words::short);
         let detail =
             format!("{} of {}; 95% interval {low} to {high}", words::thousands(hits), words::count(judged, "sample"));
@@ -274,4 +277,11 @@ fn movements(drift: &Drift) -> String {
         }
     }
     clauses.join("; ")
+}
+
+/// A rule is about the mean of all rows, even where runs decide how sure that is.
+fn interval_of_mean(column: &[f64], samples: &Samples) -> Option<crate::Interval> {
+    let units = samples.labels().units().map(|units| Units { weigh_equally: false, ..units });
+    let (_, interval) = mean_and_interval(column, units.as_ref());
+    interval
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pcgkit_core::{bail_about, words};
+use pcgkit_core::{bail_about, bail_option, words};
 
 use super::Options;
 use super::baseline::{self, StoredBaseline};
@@ -15,6 +15,7 @@ use super::undecided::{self, Searched};
 use crate::commands::plagiarism::method::{PlagiarismOptions, plagiarism_with};
 use crate::commands::shared::defaults;
 use crate::commands::shared::expression::{CurveMeasure, Rule, Statistic};
+use crate::commands::shared::filter::FirstPass;
 use crate::commands::smoothness::method::{SmoothnessOptions, smoothness};
 use crate::io::{BaseFolder, file_subject};
 use crate::progress::Progress;
@@ -27,6 +28,7 @@ pub(super) struct Check {
     /// For the samples at the source's own settings, if anything needs them.
     survey: Option<Survey>,
     samples: usize,
+    first_pass: FirstPass,
     rules: Vec<(Rule, Needs)>,
     baseline: Option<Baseline>,
     progress: Progress,
@@ -82,8 +84,14 @@ impl Check {
             needed.announce(samples);
             survey = Some(needed);
         }
+        let filter = options.filter.open(context)?;
+        if filter.is_active() && (options.exact || rules.iter().any(|(_, needs)| matches!(needs, Needs::Sweep { .. })))
+        {
+            bail_option!("where", "--where cannot be used with --exact, or with a rule that sweeps a parameter");
+        }
+        let first_pass = filter.first_pass(&source, &options.measure.sources, context)?;
         let progress = context.sampling(&options.measure.sources, None).progress;
-        Ok(Self { name: name.unwrap_or_else(|| source.name()), survey, samples, rules, baseline, progress })
+        Ok(Self { name: name.unwrap_or_else(|| source.name()), survey, samples, first_pass, rules, baseline, progress })
     }
 
     pub fn has_baseline(&self) -> bool {
@@ -92,6 +100,7 @@ impl Check {
 
     /// Asks for the samples that a store can hold, which is all that a shard is for.
     pub fn sample_only(self) -> Result<()> {
+        self.first_pass.rows(self.samples)?;
         if let Some(survey) = &self.survey {
             survey.sample(self.samples)?;
         }
@@ -103,7 +112,20 @@ impl Check {
         Ok(())
     }
 
-    pub fn run(self, findings: &mut Findings) -> Result<()> {
+    /// Leaves only the samples that `--where` keeps.
+    fn narrow(&mut self) -> Result<()> {
+        let Some(rows) = self.first_pass.rows(self.samples)? else { return Ok(()) };
+        self.survey = self.survey.take().map(|survey| survey.keeping_rows(&rows));
+        for (_, needs) in &mut self.rules {
+            if let Needs::Levels { source, .. } = needs {
+                **source = source.keeping_rows(&rows);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn run(mut self, findings: &mut Findings) -> Result<()> {
+        self.narrow()?;
         let mut warnings = Vec::new();
         let mut samples = None;
         let mut fingerprints = Vec::new();
@@ -125,6 +147,13 @@ impl Check {
         match self.baseline.zip(samples) {
             Some((Baseline::Test { stored, options, snapshot }, samples)) => {
                 warnings.extend(stored.warnings);
+                if [&stored.samples, &samples].iter().any(|side| side.labels().units().is_some()) {
+                    warnings.push(
+                        "the drift test takes all samples as independent, so it also finds what only differs from run to \
+                         run; `edistance` and `compare` test the runs"
+                            .into(),
+                    );
+                }
                 if let Some(snapshot) = &snapshot {
                     let found = snapshot.compare(&samples, &fingerprints, sampler)?;
                     warnings.extend(found.warnings.clone());

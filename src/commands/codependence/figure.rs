@@ -1,7 +1,7 @@
 //! Figures 4, 5 and 7 of Cook et al.: surfaces, slices and highlighting; and the matrix of all pairs.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Align, Axis, Colour, Figure, Plot, Rect, Stroke, Surface, Swatch, theme};
+use pcgkit_plot::{Align, Axis, Colour, Figure, Page, Plot, Rect, Stroke, Surface, Swatch, theme};
 use pcgkit_stats::summary::Summary;
 
 use super::method::{Codependence, ParamPair, SurfaceCell};
@@ -48,8 +48,8 @@ fn spread_indices(count: usize, most: usize) -> Vec<usize> {
 }
 
 /// For each metric of one pair: the surface, a heat map, slices and the residuals.
-pub(crate) fn surfaces(source: &str, pairs: &[ParamPair]) -> Figure {
-    let mut figure = Figure::new(920.0, 0.0);
+pub(crate) fn surfaces(page: Page, source: &str, pairs: &[ParamPair]) -> Figure {
+    let mut figure = page.figure(920.0);
     let shown = strongest::surfaces(pairs, 2, MOST_METRICS);
     let remark = strongest::remark(shown.len(), pairs.len(), "metrics");
     for pair in shown {
@@ -64,7 +64,7 @@ pub(crate) fn surfaces(source: &str, pairs: &[ParamPair]) -> Figure {
             ),
             &format!("{}{gaps}{remark}", sample_words(source, pair)),
         );
-        let cells = figure.add_cells(4, 2, 330.0);
+        let cells = figure.add_cells(4, page.columns(2, 380.0), page.height(330.0, 460.0));
         surface(&mut figure, cells[0], pair);
         HeatMap::of_means(pair).draw(&mut figure, cells[1], pair);
         slices(&mut figure, cells[2], pair);
@@ -74,8 +74,8 @@ pub(crate) fn surfaces(source: &str, pairs: &[ParamPair]) -> Figure {
 }
 
 /// One panel of [`surfaces`] alone, to fit a column of a paper.
-pub(crate) fn panel(source: &str, pair: &ParamPair, draw: fn(&mut Figure, Rect, &ParamPair)) -> Figure {
-    let mut figure = Figure::new(460.0, 0.0);
+pub(crate) fn panel(page: Page, source: &str, pair: &ParamPair, draw: fn(&mut Figure, Rect, &ParamPair)) -> Figure {
+    let mut figure = page.figure(460.0);
     figure.heading(&format!("{} over {} and {}", pair.metric, pair.param_a, pair.param_b), &sample_words(source, pair));
     let cell = figure.grow(330.0);
     draw(&mut figure, cell, pair);
@@ -163,9 +163,9 @@ pub(crate) fn slices(figure: &mut Figure, cell: Rect, pair: &ParamPair) {
 }
 
 /// One seed's output across the surface, laid out as the heat map is.
-pub(crate) fn samples(pair: &ParamPair, sampler: &Sampler) -> Figure {
+pub(crate) fn samples(page: Page, pair: &ParamPair, sampler: &Sampler) -> Figure {
     let [a, b] = &pair.sides;
-    let columns = spread_indices(a.values.len(), MOST_PICTURES);
+    let columns = spread_indices(a.values.len(), page.columns(MOST_PICTURES, 95.0));
     let mut pictures = Vec::new();
     for row in spread_indices(b.values.len(), MOST_PICTURES).into_iter().rev() {
         for &column in &columns {
@@ -176,7 +176,7 @@ pub(crate) fn samples(pair: &ParamPair, sampler: &Sampler) -> Figure {
             pictures.push((sampler.picture(&values, 0), caption));
         }
     }
-    let mut figure = Figure::new(720.0, 0.0);
+    let mut figure = page.figure(720.0);
     figure.heading(
         &format!("One seed of {}", sampler.source().label()),
         &format!("captions are {}, {}", pair.param_a, pair.param_b),
@@ -198,23 +198,27 @@ fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
 }
 
 /// For each metric, the interaction of every pair.
-pub(crate) fn matrix(found: &Codependence) -> Figure {
+pub(crate) fn matrix(page: Page, found: &Codependence) -> Figure {
     const COLOUR_BAR: f64 = 96.0;
     let is_large = distinct(found.pairs.iter().map(|pair| &pair.param_b)).len() > LARGE_MATRIX;
+    let widest = theme::widest_name(found.pairs.iter().flat_map(|pair| [&pair.param_a, &pair.param_b]));
+    let room = page.room().map_or(f64::INFINITY, |room| room - COLOUR_BAR);
+    let most_params = MOST_PARAMS.min((((room - widest - 44.0) / 34.0) as usize).saturating_add(1)).max(2);
     let pairs =
-        strongest::surfaces(&found.pairs, MOST_PARAMS, if is_large { MOST_LARGE_MATRICES } else { 2 * MOST_METRICS });
+        strongest::surfaces(&found.pairs, most_params, if is_large { MOST_LARGE_MATRICES } else { 2 * MOST_METRICS });
     let across = distinct(pairs.iter().map(|pair| &pair.param_a));
     let down = distinct(pairs.iter().map(|pair| &pair.param_b));
     let metrics = distinct(pairs.iter().map(|pair| &pair.metric));
     let longest = theme::widest_name(across.iter().chain(&down));
-    let step = if is_large { 34.0 } else { 56.0 };
+    let step = ((room - longest - 44.0) / across.len() as f64).clamp(34.0, if is_large { 34.0 } else { 56.0 });
     let slant = if longest + 6.0 > step { theme::slanted_height(longest) } else { 0.0 };
-    let width = (across.len() as f64 * step).max(130.0);
+    let width = (across.len() as f64 * step).max(130_f64.min(room - longest - 44.0));
     let height = down.len() as f64 * step;
-    let columns = if is_large { 1 } else { metrics.len().min(3) };
+    let columns =
+        if is_large { 1 } else { metrics.len().min(3).min((room / (width + longest + 44.0)) as usize).max(1) };
     let rows = metrics.len().div_ceil(columns);
 
-    let mut figure = Figure::new((columns as f64 * (width + longest + 44.0) + COLOUR_BAR).max(460.0), 0.0);
+    let mut figure = page.figure((columns as f64 * (width + longest + 44.0) + COLOUR_BAR).max(460.0));
     let remark = strongest::remark(pairs.len(), found.pairs.len(), "surfaces");
     figure.heading(
         &format!("Interaction in {}", found.source),
@@ -250,11 +254,11 @@ pub(crate) fn change_words(pair: &ParamPair) -> String {
 }
 
 /// Each other parameter's curve before and after, the most moved first, under its name lit by how far it moved.
-pub(crate) fn change(found: &Codependence) -> Figure {
+pub(crate) fn change(page: Page, found: &Codependence) -> Figure {
     let groups = strongest::highlights(&found.highlights);
     let remark = strongest::remark(groups.iter().map(|group| group.len()).sum(), found.highlights.len(), "curves");
-    let columns = groups[0].len().min(3);
-    let mut figure = Figure::new(340.0 * columns.max(2) as f64, 0.0);
+    let columns = page.columns(groups[0].len().min(3), 280.0);
+    let mut figure = page.figure(340.0 * columns.max(2) as f64);
     figure.heading(
         &format!("Taking {}", change_words(&found.pairs[0])),
         &format!("{}; the brighter a name, the further its curve moves{remark}", found.source),

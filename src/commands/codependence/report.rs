@@ -21,27 +21,27 @@ pub(super) fn report(found: Codependence, sampler: Sampler) -> Result<Report> {
     if !found.highlights.is_empty() {
         summarise_change(&mut report, &found);
         report.add_table("highlight", highlights(&found.highlights));
-        report.add_figure("", move || figure::change(&shared));
+        report.add_figure("", move |page| figure::change(page, &shared));
         return Ok(report);
     }
     summarise(&mut report, &found);
     report.add_table("pairs", interactions(&found.pairs));
     if found.pairs.len() == sampler.metrics().len() {
-        report.add_figure("", move || figure::surfaces(&shared.source, &shared.pairs));
+        report.add_figure("", move |page| figure::surfaces(page, &shared.source, &shared.pairs));
     } else {
-        report.add_figure("", move || figure::matrix(&shared));
+        report.add_figure("", move |page| figure::matrix(page, &shared));
         let found = found.clone();
-        report.add_figure("strongest", move || figure::surfaces(&found.source, &[strongest(&found)]));
+        report.add_figure("strongest", move |page| figure::surfaces(page, &found.source, &[strongest(&found)]));
     }
     if found.pairs.len() == 1 {
         for (name, panel) in [("surface", figure::surface as fn(&mut _, _, &_)), ("slices", figure::slices)] {
             let found = found.clone();
-            report.add_figure(name, move || figure::panel(&found.source, &found.pairs[0], panel));
+            report.add_figure(name, move |page| figure::panel(page, &found.source, &found.pairs[0], panel));
         }
     }
     let pair = strongest(&found);
     if sampler.picture(sampler.source().values(), 0).is_some() {
-        report.add_figure("samples", move || figure::samples(&pair, &sampler));
+        report.add_figure("samples", move |page| figure::samples(page, &pair, &sampler));
     }
     Ok(report)
 }

@@ -1,6 +1,6 @@
 //! The corner plot: a curve for each metric, over contours for each pair.
 
-use pcgkit_plot::{Axis, Figure, Plot, Rect, theme};
+use pcgkit_plot::{Axis, Figure, Page, Plot, Rect, theme};
 
 use super::method::Corner;
 use crate::Interval;
@@ -8,16 +8,27 @@ use crate::commands::shared::report::density_marks as marks;
 use crate::commands::shared::report::density_marks::Layer;
 
 const GAP: f64 = 14.0;
+/// A smaller panel has no room for its ticks.
+const NARROWEST: f64 = 58.0;
 
-pub(crate) fn draw(found: &Corner, limits: &[(String, Interval)]) -> Figure {
-    let count = found.metrics.len();
+pub(crate) fn draw(page: Page, found: &Corner, limits: &[(String, Interval)]) -> Figure {
+    let count =
+        page.room().map_or(usize::MAX, |room| ((room - 110.0) / (NARROWEST + GAP)) as usize).min(found.metrics.len());
     let axes: Vec<Axis> = (0..count).map(|metric| axis(found, metric, limits)).collect();
     let side = (640.0 / count as f64).clamp(116.0, 440.0);
     let ticks = axes.iter().skip(1).flat_map(|axis| axis.ticks((side / 28.0) as usize));
     let left = 40.0 + ticks.map(|tick| theme::SMALL.width(&tick.label)).fold(26.0, f64::max);
-    let mut figure = Figure::new(left + count as f64 * (side + GAP) + 14.0, 0.0);
+    let side = page.room().map_or(side, |room| (room - left - 14.0) / count as f64 - GAP);
+    let mut figure = page.figure(left + count as f64 * (side + GAP) + 14.0);
     let contours = if count > 1 { Some(found.contours_hold) } else { None };
     marks::heading_and_key(&mut figure, "Corner plot", &found.rows, contours);
+    if count < found.metrics.len() {
+        figure.paragraph(
+            &format!("Only the first {count} of {} metrics fit this width", found.metrics.len()),
+            theme::NOTE,
+            2,
+        );
+    }
     let top = figure.grow(count as f64 * (side + GAP) + 46.0).y + 10.0;
     let weight = (side / 300.0).clamp(0.6, 1.0);
     for y in 0..count {

@@ -20,7 +20,7 @@ pub(super) fn report(found: Corner, limits: Vec<(String, Interval)>) -> Result<R
     report.show(&columns, found.sets.iter().map(row));
     report.say(finding(&found));
     report.add_table("", table(&found));
-    report.add_figure("", move || figure::draw(&found, &limits));
+    report.add_figure("", move |page| figure::draw(page, &found, &limits));
     Ok(report)
 }
 

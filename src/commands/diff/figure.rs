@@ -1,8 +1,7 @@
 //! Some seeds, each as it was, as it is, and where the two differ.
 
 use pcgkit_core::words;
-use pcgkit_plot::theme::MARGIN;
-use pcgkit_plot::{Align, Figure, theme};
+use pcgkit_plot::{Figure, Page, theme};
 
 use super::method::{Example, Pictures};
 use super::tally::SeedChange;
@@ -15,14 +14,10 @@ const MOST_LINES: usize = 6;
 const LONG: usize = 4;
 const CHANGED: Rgb = [0xd5, 0x5e, 0x00];
 
-pub(super) fn draw(old: &str, new: &str, finding: &str, examples: &[Example]) -> Figure {
-    let mut figure = Figure::new(WIDTH, 0.0);
+pub(super) fn draw(page: Page, old: &str, new: &str, finding: &str, examples: &[Example]) -> Figure {
+    let mut figure = page.figure(WIDTH);
     figure.heading(&format!("From {old} to {new}"), "");
-    let style = theme::NOTE.aligned(Align::Left);
-    for line in style.wrapped(finding, WIDTH - 2.0 * MARGIN, MOST_LINES) {
-        let y = figure.grow(17.0).y + 8.0;
-        figure.text(line, (MARGIN, y), style);
-    }
+    figure.paragraph(finding, theme::NOTE, MOST_LINES);
     for example in examples {
         let Pictures { old, new, changes } = example.pictures.clone();
         let Some(any) = new.as_ref().or(old.as_ref()) else { continue };

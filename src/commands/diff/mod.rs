@@ -14,7 +14,7 @@ use pcgkit_core::bail_option;
 use self::method::{DiffOptions, Side};
 use self::sides::Opened;
 use crate::commands::shared::baseline::metrics_to_watch;
-use crate::commands::shared::options::{MeasureArgs, SizeArgs};
+use crate::commands::shared::options::{MeasureArgs, OutputsArgs};
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::sample::Magnitude;
@@ -34,6 +34,7 @@ The exit status is 0 with changes too; `check --exact` is the one that fails.";
 /// Run two versions of a generator on the same seeds, and say what has changed
 #[derive(clap::Args, FromArguments)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("condition", |arg| arg.help("Keep only the seeds whose old sample meets this, as in 'playable == 1'")))]
 #[command(mut_arg("metric", |arg| arg.help("Metrics to compare [default: the default set, and the count of each tag]")))]
 #[command(mut_arg("samples", |arg| arg.help("Seeds to try; a folder has its own")))]
 pub(crate) struct Options {
@@ -50,7 +51,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "COMMAND", requires = "against")]
     build: Option<String>,
     #[command(flatten)]
-    size: SizeArgs,
+    outputs: OutputsArgs,
     #[command(flatten)]
     measure: MeasureArgs,
 }
@@ -73,8 +74,10 @@ impl CommandOptions for Options {
             (None, None) => bail_option!("against", "name the new source too, or give --against REVISION"),
         };
         opened.share_judges(context)?;
-        let samples = opened.choose_seeds(&self.size, context)?;
+        let samples = opened.choose_seeds(&self.outputs.size, context)?;
         let names = self.metric_names(&opened, context)?;
+        let old = Source::Generator(opened.old.generator.clone());
+        let first_pass = self.outputs.filter.open(context)?.first_pass(&old, &self.measure.sources, context)?;
         let side = |side: &sides::OpenSide| -> Result<Side> {
             let survey = context.survey(&Source::Generator(side.generator.clone()), &names, &self.measure);
             let survey = survey.map_err(|error| error.context(&side.name))?.with_fingerprints().without_store();
@@ -82,8 +85,14 @@ impl CommandOptions for Options {
             sampler.announce(samples);
             Ok(Side { name: side.name.clone(), sampler, can_replay: side.can_replay })
         };
-        let options = DiffOptions { old: side(&opened.old)?, new: side(&opened.new)?, samples };
+        let mut options = DiffOptions { old: side(&opened.old)?, new: side(&opened.new)?, samples };
         Ok(Box::new(move || {
+            if let Some(rows) = first_pass.rows(samples)? {
+                for side in [&mut options.old, &mut options.new] {
+                    side.sampler = side.sampler.keeping_rows(&rows);
+                }
+                options.samples = rows.len();
+            }
             let mut found = method::diff(&options)?;
             found.warnings.extend(opened.warnings_of_revision());
             report::report(found)

@@ -34,7 +34,7 @@ pub(super) fn report(found: Diff) -> Result<Report> {
     let Diff { old, new, finding, metrics, examples, rows, .. } = found;
     report.add_table("", seed_table(rows));
     report.add_table("metrics", Table::new(&METRIC_COLUMNS, metrics.iter().map(metric_cells)));
-    report.add_figure("", move || figure::draw(&old, &new, &finding, &examples));
+    report.add_figure("", move |page| figure::draw(page, &old, &new, &finding, &examples));
     Ok(report)
 }
 

@@ -10,7 +10,7 @@ use self::method::{EdistanceOptions, edistance_with};
 use self::report::report;
 use crate::Result;
 use crate::commands::shared::comparison::{ComparedSources, Footprint};
-use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
+use crate::commands::shared::options::{MeasureArgs, OutputsArgs, ScaleArgs};
 use crate::commands::shared::values;
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
@@ -40,7 +40,7 @@ pub(crate) struct Options {
     #[arg(value_name = "CAND", required = true)]
     candidates: Vec<String>,
     #[command(flatten)]
-    size: SizeArgs,
+    outputs: OutputsArgs,
     #[command(flatten)]
     units: ScaleArgs,
     /// Permutations in each test; 0 for no test
@@ -85,7 +85,7 @@ impl CommandOptions for Options {
         let bytes_per_row = energy::BYTES_PER_ROW + if compares_tiles { BYTES_PER_LEVEL } else { 0 };
         let sets = ComparedSources::open(
             &[vec![self.reference], self.candidates].concat(),
-            &self.size,
+            &self.outputs,
             &self.measure,
             Footprint { copies: COPIES, bytes_per_row },
             context,

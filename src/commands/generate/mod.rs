@@ -4,6 +4,7 @@ mod report;
 
 use pcgkit_core::bail_option;
 
+use crate::commands::shared::filter::FilterArgs;
 use crate::commands::shared::options::{SeedsArgs, SourceArgs};
 use crate::commands::shared::report::KeptContent;
 use crate::commands::shared::{defaults, values};
@@ -35,6 +36,8 @@ pub(crate) struct Options {
     #[command(flatten)]
     named: SeedsArgs,
     #[command(flatten)]
+    filter: FilterArgs,
+    #[command(flatten)]
     sources: SourceArgs,
 }
 
@@ -47,18 +50,25 @@ impl CommandOptions for Options {
         check_count("replay", self.replay.iter().map(SeedRange::len).sum())?;
         let source = context.source(&self.source, &self.sources)?;
         let generator = source.clone().into_generator()?;
-        let count = self.named.count_or(self.samples, &[source], context)?;
+        let count = self.named.count_or(self.samples, std::slice::from_ref(&source), context)?;
         check_count("seeds", count)?;
         let sampler = Sampler::without_metrics(&generator, context.sampling(&self.sources, None));
         let is_replay = !self.replay.is_empty();
         let is_by_seed = is_replay || self.named.seeds.is_some();
-        let plan = if is_replay {
+        if is_replay && self.filter.condition.is_some() {
+            bail_option!("where", "--where cannot be used with --replay; name the seeds with --seeds");
+        }
+        let first_pass = self.filter.open(context)?.first_pass(&source, &self.sources, context)?;
+        let mut plan = if is_replay {
             let seeds = self.replay.into_iter().flat_map(|range| range.0);
             Plan::Rows(seeds.map(|seed| (seed, generator.values().into())).collect())
         } else {
             sampler.plan_as_set(0..count)
         };
         Ok(Box::new(move || {
+            if let Some(rows) = first_pass.rows(count)? {
+                plan = plan.keeping_rows(&rows);
+            }
             let (samples, content) = KeptContent::make(&sampler, plan, report::MOST_PICTURES)?;
             let mut report = report::report(samples, content, is_by_seed)?;
             // Seeds are replayed one after another to collect their levels.

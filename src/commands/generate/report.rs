@@ -83,7 +83,7 @@ pub(crate) fn report(samples: Samples, content: Vec<KeptContent>, by_seed: bool)
         };
         let title = samples.name().to_owned();
         let pictures: Vec<_> = pictures.into_iter().zip(captions).collect();
-        report.add_figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));
+        report.add_figure("", move |page| pcgkit_plot::contact_sheet(page, &title, &remark, pictures.clone()));
     }
     let mut table = samples::table(Arc::new(samples));
     if by_seed {

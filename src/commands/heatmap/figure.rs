@@ -1,7 +1,7 @@
 //! For each tag, the maps of all sources on one scale, and their differences from the first.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Align, Axis, Colour, Figure, Plot, Rect, theme};
+use pcgkit_plot::{Align, Axis, Colour, Figure, Page, Plot, Rect, theme};
 
 use super::method::{Heatmap, TagMap};
 
@@ -30,7 +30,7 @@ struct Group {
     colour: fn(f64) -> Colour,
 }
 
-pub(super) fn draw(found: &Heatmap) -> Figure {
+pub(super) fn draw(page: Page, found: &Heatmap) -> Figure {
     let mut groups = Vec::new();
     for maps in found.maps.chunks(found.sources) {
         groups.push(shares(maps));
@@ -52,34 +52,43 @@ pub(super) fn draw(found: &Heatmap) -> Figure {
     } else {
         WIDTH
     };
-    let mut figure = Figure::new(width, 0.0);
+    let mut figure = page.figure(width);
+    let width = figure.width;
+    let is_wide = page.room().is_none_or(|room| room >= WIDTH);
     let remark = if is_even { "" } else { "; grey where no level reaches" };
     figure.heading("Heat map", &format!("the share of levels that have the tag in each cell{remark}"));
-    if found.sources == 1 && !is_long && !is_lone {
+    if found.sources == 1 && !is_long && !is_lone && is_wide {
         // One source has a scale for each tag, so its tags stand side by side.
         let mut groups = groups.into_iter().peekable();
         while groups.peek().is_some() {
             let top = figure.height;
             for (side, group) in groups.by_ref().take(2).enumerate() {
                 figure.height = top;
-                draw_group(&mut figure, found, group, side as f64 * WIDTH / 2.0, WIDTH / 2.0, 1);
+                draw_group(&mut figure, found, group, side as f64 * width / 2.0, width / 2.0, 1);
             }
         }
-    } else if found.sources == 2 && !is_long {
+    } else if found.sources == 2 && !is_long && is_wide {
         // The one difference stands beside its two maps.
         let mut groups = groups.into_iter();
         while let Some(pair) = groups.next() {
             let top = figure.height;
-            let width_of_pair = (WIDTH_OF_THREE - 2.0 * SCALE) * 2.0 / 3.0 + SCALE;
+            let width_of_pair = (width - 2.0 * SCALE) * 2.0 / 3.0 + SCALE;
             draw_group(&mut figure, found, pair, 0.0, width_of_pair, 2);
             if let Some(difference) = groups.next() {
                 figure.height = top;
-                draw_group(&mut figure, found, difference, width_of_pair, WIDTH_OF_THREE - width_of_pair, 1);
+                draw_group(&mut figure, found, difference, width_of_pair, width - width_of_pair, 1);
             }
         }
     } else {
         for group in groups {
-            draw_group(&mut figure, found, group, 0.0, width, if is_long { 1 } else { found.sources.min(3) });
+            draw_group(
+                &mut figure,
+                found,
+                group,
+                0.0,
+                width,
+                if is_long { 1 } else { page.columns(found.sources.min(3), 280.0) },
+            );
         }
     }
     figure
@@ -87,7 +96,7 @@ pub(super) fn draw(found: &Heatmap) -> Figure {
 
 fn shares(maps: &[TagMap]) -> Group {
     let panel = |map: &TagMap| Panel {
-        title: format!("{} in {} ({})", map.tag, map.source, words::count(map.levels, "level")),
+        title: format!("{} in {} ({})", map.tag, map.short_name, words::count(map.levels, "level")),
         values: (0..map.hits.len()).map(|cell| map.share(cell)).collect(),
     };
     let high = greatest(maps.iter().flat_map(|map| well_covered(map).map(|cell| map.share(cell))));
@@ -98,7 +107,7 @@ fn differences(maps: &[TagMap]) -> Group {
     let first = &maps[0];
     let difference = |map: &TagMap, cell| map.share(cell) - first.share(cell);
     let panel = |map: &TagMap| Panel {
-        title: format!("{} minus {}", map.source, first.source),
+        title: format!("{} minus {}", map.short_name, first.short_name),
         values: (0..map.hits.len()).map(|cell| difference(map, cell)).collect(),
     };
     let is_sure_in_first = |cell: &usize| first.coverage[*cell] >= fewest_for_scale(first);
@@ -115,7 +124,7 @@ fn differences(maps: &[TagMap]) -> Group {
 
 fn coverage(maps: &[TagMap]) -> Group {
     let panel = |map: &TagMap| Panel {
-        title: format!("levels of {} in each cell", map.source),
+        title: format!("levels of {} in each cell", map.short_name),
         values: map.coverage.iter().map(|&count| if count > 0 { count.into() } else { f64::NAN }).collect(),
     };
     let high = greatest(maps.iter().map(|map| map.levels as f64));

@@ -6,14 +6,16 @@ use pcgkit_core::{bail_option, words};
 use pcgkit_metrics::games::Rules;
 use pcgkit_metrics::walk::Layout;
 use pcgkit_stats::binomial;
+use pcgkit_stats::grouped::UnitMean;
 use rayon::prelude::*;
 
 use super::canvas::{Alignment, Bounds, Canvas, stretched};
 use super::layers::Layer;
+use crate::commands::shared::short_names::short_names;
 use crate::lock::lock;
 use crate::progress::{Progress, Unit};
 use crate::sample::Tally;
-use crate::{Artifact, Result, Sampler, Source, TileGrid, bail, kinds};
+use crate::{Artifact, Interval, Result, Sampler, Source, TileGrid, bail, kinds};
 
 const MOST_CELLS: usize = 1 << 22;
 /// The chance that any cell of a map is said to differ, where none does.
@@ -35,6 +37,13 @@ pub(super) struct Input {
     pub layers: Vec<Layer>,
 }
 
+impl Input {
+    pub fn keeping_rows(&self, rows: &[usize]) -> Self {
+        let sampler = self.sampler.as_ref().map(|sampler| sampler.keeping_rows(rows));
+        Self { source: self.source.keeping_rows(rows), sampler, layers: self.layers.clone() }
+    }
+}
+
 pub(super) struct Heatmap {
     pub bounds: Bounds,
     pub alignment: Alignment,
@@ -48,17 +57,35 @@ pub(super) struct Heatmap {
 
 pub(super) struct TagMap {
     pub source: String,
+    pub short_name: String,
     pub tag: String,
     pub levels: usize,
     /// Row by row, as is `coverage`.
     pub hits: Vec<u32>,
     pub coverage: Vec<u32>,
+    /// Each cell's share over the runs, or over the levels that pieces were cut from, if there are such.
+    pub over_units: Option<Vec<UnitMean>>,
 }
 
 impl TagMap {
     /// NaN where no level reaches the cell.
     pub fn share(&self, cell: usize) -> f64 {
         f64::from(self.hits[cell]) / f64::from(self.coverage[cell])
+    }
+
+    /// The 95% interval of a cell's share, given the exact one of its counts.
+    pub fn interval(&self, cell: usize, exact: Interval) -> Interval {
+        let of_units = self.over_units.as_ref().and_then(|cells| cells[cell].interval());
+        of_units.map_or(exact, |of_units| of_units.hull(exact).map(|end| end.clamp(0.0, 1.0)))
+    }
+
+    fn estimate(&self, cell: usize) -> UnitMean {
+        if let Some(cells) = &self.over_units {
+            return cells[cell];
+        }
+        let mean = self.share(cell);
+        let units = self.coverage[cell] as usize;
+        UnitMean { mean, variance: mean * (1.0 - mean) / (units as f64 - 1.0), units }
     }
 
     pub fn is_covered_evenly(&self) -> bool {
@@ -71,7 +98,11 @@ impl TagMap {
             (0..self.hits.len()).filter(|&cell| self.coverage[cell] > 0 && other.coverage[cell] > 0).collect();
         let counts = |map: &Self, cell: usize| [map.hits[cell], map.coverage[cell]].map(u64::from);
         let differs = |&cell: &usize| {
-            binomial::p_of_equal_rates(counts(self, cell), counts(other, cell)) * shared.len() as f64 <= LEVEL
+            let mut p_value = binomial::p_of_equal_rates(counts(self, cell), counts(other, cell));
+            if self.over_units.is_some() || other.over_units.is_some() {
+                p_value = p_value.max(self.estimate(cell).p_of_equal(&other.estimate(cell)));
+            }
+            p_value * shared.len() as f64 <= LEVEL
         };
         shared.par_iter().copied().filter(differs).collect()
     }
@@ -93,18 +124,21 @@ pub(super) fn heatmap(inputs: &[Input], options: &HeatmapOptions, progress: &Pro
         );
     }
 
+    let short_names = short_names(&Vec::from_iter(inputs.iter().map(|input| input.source.name())));
     let mut maps = Vec::new();
     for (layer, tag) in options.tags.iter().enumerate() {
-        for (input, counts) in inputs.iter().zip(&mut counted) {
+        for ((input, counts), short_name) in inputs.iter().zip(&mut counted).zip(&short_names) {
             let mut canvas = std::mem::take(&mut counts.canvases[layer]);
             canvas.cover(bounds);
             let levels = canvas.levels();
             maps.push(TagMap {
                 source: input.source.name(),
+                short_name: short_name.clone(),
                 tag: tag.clone(),
                 levels,
                 coverage: canvas.coverage(),
                 hits: canvas.hits,
+                over_units: shares_over_units(input, layer, options, size, bounds)?,
             });
             warnings.extend(warning_on_layer(input, layer, counts, &maps[maps.len() - 1]));
         }
@@ -123,6 +157,27 @@ pub(super) fn heatmap(inputs: &[Input], options: &HeatmapOptions, progress: &Pro
         remarks.push("The levels differ in size, and share their top left corner; --align chooses another way.".into());
     }
     Ok(Heatmap { bounds, alignment: options.alignment, sources: inputs.len(), maps, remarks, warnings })
+}
+
+/// Counts each unit again by itself, if the source has units.
+fn shares_over_units(
+    input: &Input,
+    layer: usize,
+    options: &HeatmapOptions,
+    size: Option<[usize; 2]>,
+    bounds: Bounds,
+) -> Result<Option<Vec<UnitMean>>> {
+    let Some(units) = input.source.labels().units() else { return Ok(None) };
+    let mut shares = vec![Vec::new(); bounds.area()];
+    for rows in units.members() {
+        let own = Input { layers: vec![input.layers[layer].clone()], ..input.keeping_rows(&rows) };
+        let mut canvas = count(&own, options, size, &Progress::default(), &mut Vec::new())?.canvases.remove(0);
+        canvas.cover(bounds);
+        for ((shares, coverage), hits) in shares.iter_mut().zip(canvas.coverage()).zip(canvas.hits) {
+            shares.push(f64::from(hits) / f64::from(coverage));
+        }
+    }
+    Ok(Some(shares.iter().map(|shares| UnitMean::of(shares, None)).collect()))
 }
 
 fn warning_on_layer(input: &Input, layer: usize, counts: &Counts, map: &TagMap) -> Option<String> {

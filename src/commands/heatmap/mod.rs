@@ -11,7 +11,7 @@ use pcgkit_core::bail_option;
 use self::canvas::Alignment;
 use self::layers::Layer;
 use self::method::{HeatmapOptions, heatmap};
-use crate::commands::shared::options::{SizeArgs, SourceArgs};
+use crate::commands::shared::options::{OutputsArgs, SourceArgs};
 use crate::commands::shared::values::{one_of, whole};
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::{Result, Sampler, Source};
@@ -53,7 +53,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N", value_parser = whole)]
     floor: Option<usize>,
     #[command(flatten)]
-    size: SizeArgs,
+    outputs: OutputsArgs,
     #[command(flatten)]
     opening: SourceArgs,
 }
@@ -74,8 +74,11 @@ impl CommandOptions for Options {
         }
         let mut inputs = Vec::new();
         let sources = context.sources(&self.sources, &self.opening)?;
-        let samples = self.size.count(&sources, context)?;
+        let samples = self.outputs.size.count(&sources, context)?;
+        let filter = self.outputs.filter.open(context)?;
+        let mut first_passes = Vec::new();
         for source in sources {
+            first_passes.push(filter.first_pass(&source, &self.opening, context)?);
             source.require_grids("a heat map")?;
             source.require_legend()?;
             let layers = tags.iter().map(|tag| Layer::of(tag, &source)).collect::<Result<Vec<Layer>>>()?;
@@ -96,6 +99,13 @@ impl CommandOptions for Options {
             samples,
         };
         let progress = context.progress().clone();
-        Ok(Box::new(move || report::report(heatmap(&inputs, &options, &progress)?)))
+        Ok(Box::new(move || {
+            for (input, pass) in inputs.iter_mut().zip(first_passes) {
+                if let Some(rows) = pass.rows(samples)? {
+                    *input = input.keeping_rows(&rows);
+                }
+            }
+            report::report(heatmap(&inputs, &options, &progress)?)
+        }))
     }
 }

@@ -83,7 +83,7 @@ pub(super) fn report(found: Heatmap) -> Result<Report> {
     }
     let found = Arc::new(found);
     report.add_table("", table(found.clone()));
-    report.add_figure("", move || figure::draw(&found));
+    report.add_figure("", move |page| figure::draw(page, &found));
     Ok(report)
 }
 
@@ -131,7 +131,11 @@ fn table(found: Arc<Heatmap>) -> Table {
         let interval = |map: &TagMap| {
             let counts = (map.hits[cell], map.coverage[cell]);
             let exact = || binomial::interval(counts.0.into(), counts.1.into());
-            if counts.1 == 0 { None } else { Some(*lock(&intervals).entry(counts).or_insert_with(exact)) }
+            if counts.1 == 0 {
+                None
+            } else {
+                Some(map.interval(cell, *lock(&intervals).entry(counts).or_insert_with(exact)))
+            }
         };
         let [x, y] = [cell % found.bounds.width, cell / found.bounds.width];
         cells.extend(cells![

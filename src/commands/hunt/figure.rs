@@ -1,7 +1,7 @@
 //! The worst hits, each over its seed and its metrics.
 
 use pcgkit_core::words;
-use pcgkit_plot::Figure;
+use pcgkit_plot::{Figure, Page};
 use rayon::prelude::*;
 
 use super::method::{Hit, Hunt};
@@ -10,8 +10,8 @@ use crate::commands::shared::report::gallery::{self, Shown};
 
 const MOST_METRICS: usize = 3;
 
-pub(crate) fn draw(found: &Hunt) -> Figure {
-    let mut figure = Figure::new(720.0, 0.0);
+pub(crate) fn draw(page: Page, found: &Hunt) -> Figure {
+    let mut figure = page.figure(720.0);
     let mut remark = format!("{}: {}", count(found), rate(found));
     if let Some(cause) = found.causes.first() {
         remark += &format!("; {} have {}", words::percent(cause.share_of_hits), cause.text);

@@ -63,7 +63,7 @@ pub(super) fn report(survey: &Survey, options: &HuntOptions) -> Result<Report> {
         }
     });
     report.add_table("", table);
-    report.add_figure("", move || figure::draw(&found));
+    report.add_figure("", move |page| figure::draw(page, &found));
     Ok(report)
 }
 

@@ -34,6 +34,7 @@ pub(crate) struct Options {
 
 impl CommandOptions for Options {
     const NAME: &str = "init";
+    const HAS_FIGURES: bool = false;
     const RECORDING: Recording = Recording::Never;
 
     fn writes_report(&self) -> bool {

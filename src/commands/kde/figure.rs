@@ -1,15 +1,15 @@
 //! Curves for one metric, or contours for two.
 
-use pcgkit_plot::{Figure, Plot};
+use pcgkit_plot::{Figure, Page, Plot};
 
 use super::method::Kde;
 use crate::Interval;
 use crate::commands::shared::report::density_marks as marks;
 use crate::commands::shared::report::density_marks::Layer;
 
-pub(crate) fn draw(found: &Kde, limits: &[(String, Interval)]) -> Figure {
+pub(crate) fn draw(page: Page, found: &Kde, limits: &[(String, Interval)]) -> Figure {
     let has_two_metrics = found.metrics.len() == 2;
-    let mut figure = Figure::new(640.0, 0.0);
+    let mut figure = page.figure(640.0);
     let contours = if has_two_metrics { Some(found.contours_hold) } else { None };
     marks::heading_and_key(&mut figure, "Kernel density estimate", &found.rows, contours);
     let layer = |index: usize| Layer { index, set: &found.rows[index], estimate: &found.sets[index].estimate };
@@ -18,7 +18,7 @@ pub(crate) fn draw(found: &Kde, limits: &[(String, Interval)]) -> Figure {
         let reach = layers.iter().flat_map(|layer| marks::reach(layer.estimate, axis)).collect();
         marks::axis(&found.metrics[axis], axis, &found.rows, reach, limits)
     };
-    let cell = figure.grow(if has_two_metrics { 500.0 } else { 340.0 });
+    let cell = figure.grow(page.height(if has_two_metrics { 500.0 } else { 340.0 }, 640.0));
     if has_two_metrics {
         let x = axis(0);
         let y = axis(1);

@@ -26,7 +26,7 @@ pub(super) fn report(found: Kde, limits: Vec<(String, Interval)>) -> Result<Repo
     if let Some(finding) = finding(&found) {
         report.say(finding);
     }
-    report.add_figure("", move || figure::draw(&found, &limits));
+    report.add_figure("", move |page| figure::draw(page, &found, &limits));
     Ok(report)
 }
 

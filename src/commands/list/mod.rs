@@ -24,6 +24,7 @@ pub(crate) struct Options {
 
 impl CommandOptions for Options {
     const NAME: &str = "list";
+    const HAS_FIGURES: bool = false;
 
     fn writes_report(&self) -> bool {
         false

@@ -1,7 +1,7 @@
 //! A histogram of each metric.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Axis, Figure, Plot, Rect, Stroke, panel_columns, theme};
+use pcgkit_plot::{Axis, Figure, Page, Plot, Rect, Stroke, panel_columns, theme};
 
 use super::method::{MetricOverview, Overview};
 use crate::Samples;
@@ -10,7 +10,7 @@ use crate::commands::shared::report::histogram;
 const MOST_BINS: f64 = 40.0;
 const MOST_PANELS: usize = 36;
 
-pub(crate) fn draw(found: &Overview, samples: &Samples) -> Figure {
+pub(crate) fn draw(page: Page, found: &Overview, samples: &Samples) -> Figure {
     let mut panels: Vec<(&MetricOverview, &Vec<f64>)> = found.metrics.iter().zip(samples.columns()).collect();
     let mut subtitle = format!("{}; the line is the mean", words::count(found.samples, "sample"));
     if panels.len() > MOST_PANELS {
@@ -22,10 +22,10 @@ pub(crate) fn draw(found: &Overview, samples: &Samples) -> Figure {
         panels.truncate(MOST_PANELS);
     }
     let count = panels.len();
-    let columns = panel_columns(count);
-    let mut figure = Figure::new([560.0, 720.0, 960.0][columns - 1], 0.0);
+    let columns = page.columns(panel_columns(count), 200.0);
+    let mut figure = page.figure([560.0, 720.0, 960.0][columns - 1]);
     figure.heading(&found.source, &subtitle);
-    let cells = figure.add_cells(count, columns, if count == 1 { 320.0 } else { 220.0 });
+    let cells = figure.add_cells(count, columns, page.height(if count == 1 { 320.0 } else { 220.0 }, 560.0));
     for ((metric, values), cell) in panels.into_iter().zip(cells) {
         panel(&mut figure, cell, metric, values);
     }

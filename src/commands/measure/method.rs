@@ -1,6 +1,7 @@
 //! What a set of samples looks like, metric by metric.
 
-use pcgkit_stats::summary::{Summary, defined, is_rate};
+use pcgkit_stats::grouped::mean_and_interval;
+use pcgkit_stats::summary::{Summary, defined};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -42,7 +43,7 @@ pub struct MetricOverview {
     pub n: usize,
     /// How many ran but left it undefined.
     pub n_undefined: usize,
-    /// The mean.
+    /// The mean. Where there are runs, it is the mean of their means.
     pub mean: Option<f64>,
     /// The 95% interval of the mean.
     pub ci: Option<Interval>,
@@ -83,18 +84,21 @@ pub struct LostLevel {
 /// Summarises each metric, and counts what is undefined or failed. It is an error if every sample failed.
 pub fn overview(samples: &Samples) -> Result<Overview> {
     let tally = Tally::of(samples);
+    let units = samples.labels().units();
     let metrics = samples.metrics().par_iter().zip(samples.columns()).map(|(spec, column)| {
         let mut summary = Summary::of(column);
         if !Magnitude::of(&[summary.min, summary.max]).is_usable() {
             summary.mean = f64::NAN;
             summary.sd = f64::NAN;
         }
+        let (mean, ci) =
+            if summary.mean.is_nan() { (f64::NAN, None) } else { mean_and_interval(column, units.as_ref()) };
         MetricOverview {
             metric: spec.name.clone(),
             n: summary.n,
             n_undefined: (tally.total - summary.n).saturating_sub(tally.failed),
-            mean: defined(summary.mean),
-            ci: summary.mean_interval(is_rate(column)).map(|interval| interval.map(|end| spec.clamp(end))),
+            mean: defined(mean),
+            ci: ci.map(|interval| interval.map(|end| spec.clamp(end))),
             sd: defined(summary.sd),
             min: defined(summary.min),
             max: defined(summary.max),

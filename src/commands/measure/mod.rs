@@ -7,7 +7,7 @@ mod report;
 use self::method::overview;
 use crate::Result;
 use crate::commands::shared::defaults;
-use crate::commands::shared::options::{MeasureArgs, SizeArgs};
+use crate::commands::shared::options::{MeasureArgs, OutputsArgs};
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
 
 const EXAMPLES: &str = "\
@@ -26,7 +26,7 @@ pub(crate) struct Options {
     #[arg(default_value = defaults::SOURCE)]
     source: String,
     #[command(flatten)]
-    size: SizeArgs,
+    outputs: OutputsArgs,
     #[command(flatten)]
     measure: MeasureArgs,
 }
@@ -40,12 +40,13 @@ impl CommandOptions for Options {
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let source = context.source(&self.source, &self.measure.sources)?;
-        let count = self.size.count(std::slice::from_ref(&source), context)?;
-        let survey = context.survey(&source, &self.measure.metric, &self.measure)?;
-        survey.check_size(count)?;
-        survey.announce(count);
+        let count = self.outputs.size.count(std::slice::from_ref(&source), context)?;
+        let filtered =
+            self.outputs.filter.open(context)?.survey(&source, &self.measure.metric, &self.measure, context)?;
+        filtered.survey.check_size(count)?;
+        filtered.survey.announce(count);
         Ok(Box::new(move || {
-            let samples = survey.sample(count)?;
+            let samples = filtered.sample(count)?;
             report::report(overview(&samples)?, samples)
         }))
     }

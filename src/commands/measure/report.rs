@@ -20,7 +20,7 @@ pub(super) fn report(found: Overview, samples: Samples) -> Result<Report> {
     tell_of_losses(&mut report, &found, &samples);
     let samples = Arc::new(samples);
     report.add_table("", samples::table(samples.clone()));
-    report.add_figure("", move || figure::draw(&found, &samples));
+    report.add_figure("", move |page| figure::draw(page, &found, &samples));
     Ok(report)
 }
 

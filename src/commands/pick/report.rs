@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pcgkit_core::words;
-use pcgkit_plot::Figure;
+use pcgkit_plot::{Figure, Page};
 use rayon::prelude::*;
 
 use super::method::Picked;
@@ -38,7 +38,7 @@ pub(super) fn report(found: Picked) -> Result<Report> {
     let chosen = Arc::new(found.chosen);
     report.add_table("", samples::table(chosen.clone()));
     let remark = found.condition.map(|condition| format!("where {condition}")).unwrap_or_default();
-    report.add_figure("", move || sheet(&chosen, &remark, found.order.as_deref()));
+    report.add_figure("", move |page| sheet(page, &chosen, &remark, found.order.as_deref()));
     Ok(report)
 }
 
@@ -85,7 +85,7 @@ fn summarise(report: &mut Report, found: &Picked) {
     report.say(format!("With `{BASELINE_FILE}` as its baseline, `check --exact` fails once any of them changes."));
 }
 
-fn sheet(chosen: &Samples, remark: &str, order: Option<&str>) -> Figure {
+fn sheet(page: Page, chosen: &Samples, remark: &str, order: Option<&str>) -> Figure {
     let title = format!("{} of {}", words::count(chosen.len(), "seed"), chosen.name());
     let shown = |row: usize| {
         let value = order.and_then(|metric| Some(format!("{metric} {}", words::short(chosen.column(metric)?[row]))));
@@ -96,9 +96,9 @@ fn sheet(chosen: &Samples, remark: &str, order: Option<&str>) -> Figure {
         let remark =
             if chosen.len() > MOST_PICTURES { format!("the first {MOST_PICTURES} {remark}") } else { remark.into() };
         let pictures = samples.into_iter().map(|one| (one.picture, one.caption.replace("seed ", ""))).collect();
-        return pcgkit_plot::contact_sheet(&title, &remark, pictures);
+        return pcgkit_plot::contact_sheet(page, &title, &remark, pictures);
     }
-    let mut figure = Figure::new(720.0, 0.0);
+    let mut figure = page.figure(720.0);
     figure.heading(&title, remark);
     gallery::draw(&mut figure, &samples);
     figure.key_to_tiles();

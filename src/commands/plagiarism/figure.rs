@@ -1,36 +1,39 @@
 //! The figures of `plagiarism`: the worst pairs, as in the paper's Figures 3 and 4, and all lengths.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Axis, Figure, Path, Plot, Point, Rect, Stroke, Swatch, theme};
+use pcgkit_plot::{Axis, Figure, Page, Path, Plot, Point, Rect, Stroke, Swatch, theme};
 
 use super::method::{Match, MatchSide, Plagiarism};
 use super::report::remarks;
 use crate::commands::shared::report::level_pair;
+use crate::commands::shared::short_names::short_names;
 use crate::{Artifact, TileGrid};
 
 const MARK: Stroke = Stroke::new(theme::BLUE, 1.8);
 const CANDIDATES: Stroke = theme::line(theme::BLUE);
 const YARDSTICK: Stroke = theme::line(theme::VERMILION).dashed();
 
+/// The short names of the reference and of the candidate, which may be the same source.
+fn names(found: &Plagiarism) -> [String; 2] {
+    let names = short_names(&Vec::from_iter(std::iter::once(&found.reference).chain(&found.candidate)));
+    [names[0].clone(), names[names.len() - 1].clone()]
+}
+
 fn heading(figure: &mut Figure, found: &Plagiarism) {
     let levels = |count| words::count(count, "level");
+    let [reference, candidate] = names(found);
     match &found.candidate {
-        Some(candidate) => figure.heading(
+        Some(_) => figure.heading(
             "Plagiarism",
-            &format!(
-                "{} of {candidate} against {} of {}",
-                levels(found.n_candidate),
-                found.n_reference,
-                found.reference
-            ),
+            &format!("{} of {candidate} against {} of {reference}", levels(found.n_candidate), found.n_reference,),
         ),
-        None => figure.heading("Self-plagiarism", &format!("{} of {}", levels(found.n_reference), found.reference)),
+        None => figure.heading("Self-plagiarism", &format!("{} of {reference}", levels(found.n_reference))),
     }
 }
 
 /// The pair of each criterion, once if several criteria pick it.
-pub(crate) fn pairs(found: &Plagiarism) -> Figure {
-    let mut figure = Figure::new(860.0, 0.0);
+pub(crate) fn pairs(page: Page, found: &Plagiarism) -> Figure {
+    let mut figure = page.figure(860.0);
     heading(&mut figure, found);
     for (index, worst) in found.criteria.iter().enumerate() {
         if found.criteria[..index].iter().any(|earlier| is_same_pair(&earlier.pair, &worst.pair)) {
@@ -38,10 +41,8 @@ pub(crate) fn pairs(found: &Plagiarism) -> Figure {
         }
         let picking_it = found.criteria.iter().filter(|other| is_same_pair(&other.pair, &worst.pair));
         let titles: Vec<&str> = picking_it.map(|other| title(&other.criterion)).collect();
-        let candidate = match &found.candidate {
-            Some(candidate) if worst.criterion != "yardstick" => candidate,
-            _ => &found.reference,
-        };
+        let [reference, candidate] = names(found);
+        let candidate = if worst.criterion == "yardstick" { &reference } else { &candidate };
         pair(&mut figure, &titles.join(" · "), &worst.pair, candidate, found);
     }
     if found.criteria.is_empty() {
@@ -85,7 +86,8 @@ fn pair(figure: &mut Figure, title: &str, found: &Match, candidate_source: &str,
     let caption = |side: &MatchSide, source: &str| {
         format!("{} of {}", words::percent(side.share.unwrap_or(0.0)), level_pair::caption(&side.id, side.seed, source))
     };
-    let pictures = [(first, caption(candidate, candidate_source)), (second, caption(reference, &all.reference))];
+    let [reference_source, _] = names(all);
+    let pictures = [(first, caption(candidate, candidate_source)), (second, caption(reference, &reference_source))];
     let [candidate_place, reference_place] = level_pair::draw(figure, pictures);
     let candidate_part = fade_around_part(figure, candidate_place, candidate, width, height);
     let reference_part = fade_around_part(figure, reference_place, reference, width, height);
@@ -120,8 +122,8 @@ fn fade_around_part(figure: &mut Figure, place: Rect, side: &MatchSide, width: u
 }
 
 /// For each length, the share of levels whose largest copied part is at least that long.
-pub(crate) fn lengths(found: &Plagiarism) -> Figure {
-    let mut figure = Figure::new(640.0, 0.0);
+pub(crate) fn lengths(page: Page, found: &Plagiarism) -> Figure {
+    let mut figure = page.figure(640.0);
     heading(&mut figure, found);
     let candidates = survival(&found.matches);
     let yardstick = survival(&found.reference_matches);
@@ -133,7 +135,7 @@ pub(crate) fn lengths(found: &Plagiarism) -> Figure {
     }
     let longest = candidates.iter().chain(&yardstick).map(|&(length, _)| length).fold(1.0, f64::max);
     let x = Axis::new(format!("largest copied part, in {}s", found.unit), 0.0, 1.04 * longest).whole();
-    let area = figure.grow(340.0);
+    let area = figure.grow(page.height(340.0, 440.0));
     let mut plot = Plot::new(&mut figure, area, x, Axis::new("share of levels with at least that", 0.0, 1.03));
     plot.line(candidates, CANDIDATES);
     plot.line(yardstick, YARDSTICK);

@@ -8,7 +8,7 @@ use pcgkit_core::bail_option;
 
 use self::method::{PartAlign, PartShape, PartSize, PlagiarismOptions, plagiarism_with};
 use crate::Result;
-use crate::commands::shared::options::{SizeArgs, SourceArgs};
+use crate::commands::shared::options::{OutputsArgs, SourceArgs};
 use crate::commands::shared::values::{self, name_in, one_of};
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
@@ -62,7 +62,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "SIDE", value_parser = one_of(&SIDES))]
     align: Option<Side>,
     #[command(flatten)]
-    size: SizeArgs,
+    outputs: OutputsArgs,
     #[command(flatten)]
     sources: SourceArgs,
 }
@@ -88,10 +88,17 @@ impl CommandOptions for Options {
         let mut options = self.options()?;
         let texts: Vec<&String> = [&self.reference].into_iter().chain(&self.candidate).collect();
         let sources = context.sources(&texts, &self.sources)?;
-        options.samples = self.size.count(&sources, context)?;
+        options.samples = self.outputs.size.count(&sources, context)?;
         options.check(&sources[0], sources.get(1))?;
         let sampling = context.sampling(&self.sources, None);
+        let filter = self.outputs.filter.open(context)?;
+        let passes = sources
+            .iter()
+            .map(|source| filter.first_pass(source, &self.sources, context))
+            .collect::<Result<Vec<_>>>()?;
         Ok(Box::new(move || {
+            let sources = passes.iter().zip(&sources).map(|(pass, source)| pass.narrow(source, options.samples));
+            let sources = sources.collect::<Result<Vec<_>>>()?;
             report::report(plagiarism_with(&sources[0], sources.get(1), &options, &sampling)?, &options)
         }))
     }
@@ -115,7 +122,7 @@ impl Options {
             align,
             by: self.by,
             exemplar: self.exemplar.clone(),
-            samples: self.size.samples,
+            samples: self.outputs.size.samples,
             seed: self.sources.seed(),
         })
     }

@@ -51,9 +51,9 @@ pub(super) fn report(found: Plagiarism, options: &PlagiarismOptions) -> Result<R
     report.add_table("duplicates", Table::new(&["candidate", "same_as", "of_reference"], rows));
     let found = Arc::new(found);
     let pairs = found.clone();
-    report.add_figure("", move || figure::pairs(&pairs));
+    report.add_figure("", move |page| figure::pairs(page, &pairs));
     if found.copying.n > 0 {
-        report.add_figure("lengths", move || figure::lengths(&found));
+        report.add_figure("lengths", move |page| figure::lengths(page, &found));
     }
     Ok(report)
 }
@@ -124,6 +124,9 @@ fn summarise(report: &mut Report, found: &Plagiarism, options: &PlagiarismOption
             Some(_) => {}
         }
     }
+    if found.candidate.is_some() {
+        sentences.push("One changed tile ends a copied part; `diversity --reference` finds near copies.".into());
+    }
     report.say(sentences.join("\n"));
 }
 
@@ -152,9 +155,10 @@ fn verdict(found: &Plagiarism, options: &PlagiarismOptions) -> Vec<String> {
         let [share, covered] = means(yardstick);
         let above = words::thousands(above);
         sentences.push(format!(
-            "Yardstick: the reference levels share up to {} with each other ({share} on average, {covered} covered). \
-             {above} of the {} candidates copy more than that.",
+            "Yardstick: the reference levels share up to {} with each other, and {} at the 95th percentile \
+             ({share} on average, {covered} covered). {above} of the {} candidates copy more than that percentile.",
             most(yardstick),
+            words::thousands(found.yardstick_length.unwrap_or(0)),
             words::thousands(found.n_candidate),
         ));
     }

@@ -1,7 +1,7 @@
 //! The map of a world: territories, relations, and each settlement as a pie of its districts.
 
 use pcgkit_core::words::count;
-use pcgkit_plot::{Align, Axis, Colour, Figure, Path, Plot, Point, Rect, Stroke, Swatch, TextStyle, theme};
+use pcgkit_plot::{Align, Axis, Colour, Figure, Page, Path, Plot, Point, Rect, Stroke, Swatch, TextStyle, theme};
 use pcgkit_world::{Attitude, Design, Settlement, SocialType, World};
 
 use super::report::Populated;
@@ -27,16 +27,16 @@ fn relation_stroke(design: &Design, kind: usize) -> Stroke {
     if rank % 2 == 1 { stroke.dashed() } else { stroke }
 }
 
-pub(crate) fn draw(all: &Populated) -> Figure {
+pub(crate) fn draw(page: Page, all: &Populated) -> Figure {
     let world = &all.world;
     let extent = world.maps().extent();
     let settlements = world.settlements();
-    let mut figure = Figure::new(SIDE + 90.0, 0.0);
+    let mut figure = page.figure(SIDE + 90.0);
     let counts = [count(settlements.len(), "settlement"), count(all.society.len(), "character")];
     let remark = format!("{}; an arrow runs from the holder of a relation to its target", counts.join(", "));
     figure.heading(&format!("{} at generation {}", all.title, world.generation()), &remark);
 
-    let scale = SIDE / extent.x.max(extent.y);
+    let scale = (figure.width - 90.0) / extent.x.max(extent.y);
     let strip = figure.grow(extent.y * scale + 56.0);
     let area = Rect::new(68.0, strip.y + 8.0, extent.x * scale, extent.y * scale);
     figure.image(ground(world), area);
@@ -141,7 +141,7 @@ fn pie(figure: &mut Figure, settlement: &Settlement, centre: Point, radius: f64)
 
 /// Writes the id above the mark, or below it at the top edge.
 fn label(figure: &mut Figure, id: &str, (x, y): Point, radius: f64, area: Rect) {
-    let style = TextStyle { size: 9.5, bold: true, ..theme::SMALL };
+    let style = figure.page.legible(TextStyle { size: 9.5, bold: true, ..theme::SMALL });
     let half = style.width(id) / 2.0 + 1.0;
     let rise = radius + 7.5;
     let y = if y - rise - 5.0 < area.y { y + rise } else { y - rise };

@@ -1,7 +1,7 @@
 //! The histogram of each set, and its gallery.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Axis, Figure, Plot, Rect, panel_columns, theme};
+use pcgkit_plot::{Axis, Figure, Page, Plot, Rect, panel_columns, theme};
 
 use super::method::{ExpressiveRange, Gallery, RangeAxis, RangeSet};
 use crate::Samples;
@@ -11,12 +11,12 @@ fn axis(cells: &RangeAxis) -> Axis {
     Axis::new(&cells.metric, cells.low, cells.high)
 }
 
-pub(crate) fn draw(found: &ExpressiveRange) -> Figure {
+pub(crate) fn draw(page: Page, found: &ExpressiveRange) -> Figure {
     let count = found.sets.len();
-    let columns = panel_columns(count);
+    let columns = page.columns(panel_columns(count), 280.0);
     let rows = count.div_ceil(columns);
-    let side = [500.0, 370.0, 320.0][columns - 1];
-    let mut figure = Figure::new(columns as f64 * side + 90.0, 0.0);
+    let side = page.room().map_or([500.0, 370.0, 320.0][columns - 1], |room| (room - 90.0) / columns as f64);
+    let mut figure = page.figure(columns as f64 * side + 90.0);
     let coverage = |set: &RangeSet| format!("coverage {}", words::percent(set.coverage));
     let is_randomized = found.sets.iter().any(|set| !set.randomized.is_empty());
     let title = if is_randomized { "Expressive range with random parameters" } else { "Expressive range" };
@@ -46,13 +46,13 @@ pub(crate) fn draw(found: &ExpressiveRange) -> Figure {
     figure
 }
 
-pub(crate) fn gallery(title: &str, gallery: &Gallery, samples: &Samples) -> Figure {
+pub(crate) fn gallery(page: Page, title: &str, gallery: &Gallery, samples: &Samples) -> Figure {
     const CAPTION: f64 = 16.0;
     let pictures: Vec<_> =
         gallery.exhibits.iter().filter_map(|exhibit| Some((exhibit, samples.picture(exhibit.row)?))).collect();
     let tallness =
         pictures.iter().map(|(_, picture)| picture.height() as f64 / picture.width().max(1) as f64).fold(0.0, f64::max);
-    let mut figure = Figure::new(if tallness < 0.4 { 1000.0 } else { 760.0 }, 0.0);
+    let mut figure = page.figure(if tallness < 0.4 { 1000.0 } else { 760.0 });
     figure.heading(title, "In each region, the sample nearest to its middle, over its id");
     let width = (figure.width - 90.0) / gallery.x.bins as f64;
     let height = (width * tallness).clamp(20.0, 700.0 / gallery.y.bins as f64) + CAPTION + 8.0;

@@ -11,7 +11,7 @@ use crate::commands::shared::options::RandomArgs;
 use crate::commands::shared::values;
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job, Sharding};
-use crate::{ParamRange, Result, Samples, Survey, bail};
+use crate::{ParamRange, Result, Samples, bail};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,10 +76,10 @@ impl Options {
         if !self.random.randomize && self.random.param.is_empty() {
             return Ok(Sets { comparison, randomized: None });
         }
-        if comparison.surveys.iter().all(|survey| survey.sampler().is_none()) {
+        if comparison.samplers().next().is_none() {
             bail!("--randomize and --param need a generator; a corpus or a table has no parameters");
         }
-        for sampler in comparison.surveys.iter().filter_map(Survey::sampler) {
+        for sampler in comparison.samplers() {
             sampler.source().randomized(&self.random.param)?;
         }
         Ok(Sets { comparison, randomized: Some(self.random.param.clone()) })

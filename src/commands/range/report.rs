@@ -23,7 +23,7 @@ pub(super) fn report(found: ExpressiveRange, samples: Vec<Samples>) -> Result<Re
         report.add_table("gallery", gallery_table(&found));
     }
     let drawn = found.clone();
-    report.add_figure("", move || figure::draw(&drawn));
+    report.add_figure("", move |page| figure::draw(page, &drawn));
     for (place, samples) in samples.into_iter().map(Arc::new).enumerate() {
         let numbered = |name: &str| if place == 0 { name.into() } else { format!("{name}-{}", place + 1) };
         if !found.sets[place].randomized.is_empty() {
@@ -31,7 +31,7 @@ pub(super) fn report(found: ExpressiveRange, samples: Vec<Samples>) -> Result<Re
         }
         if let Some(gallery) = found.sets[place].gallery.clone() {
             let title = sets::label(&found.sets[place].size);
-            report.add_figure(&numbered("gallery"), move || figure::gallery(&title, &gallery, &samples));
+            report.add_figure(&numbered("gallery"), move |page| figure::gallery(page, &title, &gallery, &samples));
         }
     }
     Ok(report)

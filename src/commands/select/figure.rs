@@ -2,17 +2,18 @@
 
 use pcgkit_core::words;
 use pcgkit_plot::theme::MARGIN;
-use pcgkit_plot::{Align, Figure, theme};
+use pcgkit_plot::{Align, Figure, Page, theme};
 
 use super::method::{Pick, Selection};
 use crate::commands::shared::report::level_pair;
 use crate::{Picture, Samples};
 
-pub(crate) fn draw(found: &Selection, [reference, candidate]: &[Samples; 2]) -> Figure {
-    let mut figure = Figure::new(860.0, 0.0);
+pub(crate) fn draw(page: Page, found: &Selection, [reference, candidate]: &[Samples; 2]) -> Figure {
+    let mut figure = page.figure(860.0);
     let count = words::count(found.candidate.n, "sample");
     let others = words::thousands(found.reference.n);
-    let remark = format!("{count} of {} against {others} of {}", found.candidate.source, found.reference.source);
+    let remark =
+        format!("{count} of {} against {others} of {}", found.candidate.short_name, found.reference.short_name);
     figure.heading("Selection by distance in the metrics", &remark);
     for pick in &found.picks {
         let title = match pick.criterion.as_str() {
@@ -22,10 +23,14 @@ pub(crate) fn draw(found: &Selection, [reference, candidate]: &[Samples; 2]) -> 
             _ => "Furthest from the exemplar",
         };
         level_pair::subheading(&mut figure, title, &format!("distance {}", words::short(pick.distance)));
-        let reference_caption =
-            format!("reference {}", level_pair::caption(&pick.reference, pick.reference_seed, reference.name()));
-        let candidate_caption =
-            format!("candidate {}", level_pair::caption(&pick.candidate, pick.candidate_seed, candidate.name()));
+        let reference_caption = format!(
+            "reference {}",
+            level_pair::caption(&pick.reference, pick.reference_seed, &found.reference.short_name)
+        );
+        let candidate_caption = format!(
+            "candidate {}",
+            level_pair::caption(&pick.candidate, pick.candidate_seed, &found.candidate.short_name)
+        );
         match (reference.picture(pick.pair.reference), candidate.picture(pick.pair.candidate)) {
             (Some(reference), Some(candidate)) => {
                 level_pair::draw(&mut figure, [(reference, reference_caption), (candidate, candidate_caption)]);

@@ -8,7 +8,7 @@ use self::method::{SelectOptions, select_with};
 use self::report::report;
 use crate::Result;
 use crate::commands::shared::comparison::{ComparedSources, Footprint};
-use crate::commands::shared::options::{MeasureArgs, ScaleArgs, SizeArgs};
+use crate::commands::shared::options::{MeasureArgs, OutputsArgs, ScaleArgs};
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::sample::check_exemplar;
@@ -37,7 +37,7 @@ pub(crate) struct Options {
     #[command(flatten)]
     units: ScaleArgs,
     #[command(flatten)]
-    size: SizeArgs,
+    outputs: OutputsArgs,
     #[command(flatten)]
     measure: MeasureArgs,
 }
@@ -49,7 +49,7 @@ impl CommandOptions for Options {
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let sets =
-            ComparedSources::open(&[self.reference, self.candidate], &self.size, &self.measure, FOOTPRINT, context)?;
+            ComparedSources::open(&[self.reference, self.candidate], &self.outputs, &self.measure, FOOTPRINT, context)?;
         if let Some(id) = &self.exemplar {
             check_exemplar(id, &sets.sources[0], sets.samples)?;
         }

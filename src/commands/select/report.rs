@@ -30,7 +30,7 @@ pub(super) fn report(found: Selection, sets: [Samples; 2]) -> Result<Report> {
         report
             .add_table(name, Table::lazy(&COLUMNS, pairs.len(), move |at, cells| cells.extend(row(&sets, pairs[at]))));
     }
-    report.add_figure("", move || figure::draw(&found, &sets));
+    report.add_figure("", move |page| figure::draw(page, &found, &sets));
     Ok(report)
 }
 

@@ -1,7 +1,7 @@
 //! Bars of each parameter's three indices, in a panel for each metric.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Axis, Colour, Figure, Plot, Rect, Stroke, Swatch, panel_columns, theme};
+use pcgkit_plot::{Axis, Colour, Figure, Page, Plot, Rect, Stroke, Swatch, panel_columns, theme};
 
 use super::finding::strongest;
 use super::method::{MetricSensitivity, Sensitivity};
@@ -13,11 +13,11 @@ const ON_MEAN: Colour = theme::GREEN.faded(0.85);
 const FIRST: Colour = theme::BLUE.faded(0.85);
 const TOTAL: Colour = Colour::hex(0xe69f00).faded(0.85);
 
-pub(crate) fn draw(found: &Sensitivity) -> Figure {
+pub(crate) fn draw(page: Page, found: &Sensitivity) -> Figure {
     let count = found.metrics.len().min(MOST_PANELS);
     let params = found.metrics[0].indices.len() - 1;
-    let columns = panel_columns(count);
-    let mut figure = Figure::new([560.0, 780.0, 1080.0][columns - 1], 0.0);
+    let columns = page.columns(panel_columns(count), 280.0);
+    let mut figure = page.figure([560.0, 780.0, 1080.0][columns - 1]);
     let mut subtitle = format!("{}; whiskers are 95% intervals", words::count(found.samples, "sample"));
     if params > MOST_PARAMS {
         subtitle += &format!("; the {MOST_PARAMS} strongest of {params} parameters");

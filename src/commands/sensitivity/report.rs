@@ -69,6 +69,6 @@ pub(super) fn report(found: Sensitivity) -> Result<Report> {
     for metric in metrics {
         report.say(&metric.finding);
     }
-    report.add_figure("", move || figure::draw(&found));
+    report.add_figure("", move |page| figure::draw(page, &found));
     Ok(report)
 }

@@ -5,12 +5,15 @@ pub(crate) mod comparison;
 pub(crate) mod defaults;
 pub(crate) mod density;
 pub(crate) mod expression;
+pub(crate) mod filter;
 pub(crate) mod named_seeds;
 pub(crate) mod options;
 pub(crate) mod report;
 pub(crate) mod sets;
+pub(crate) mod short_names;
 pub(crate) mod sweep;
 pub(crate) mod values;
+pub(crate) mod variety;
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;

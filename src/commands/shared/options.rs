@@ -6,6 +6,7 @@ use std::time::Duration;
 use pcgkit_core::{bail_option, words};
 
 use super::defaults;
+use super::filter::FilterArgs;
 use super::values::{count, finite, name_in, one_of, whole};
 use crate::analysis::Scale;
 use crate::io::config::parse_timeout;
@@ -49,11 +50,32 @@ pub(crate) struct SourceArgs {
     /// Add a metric that is arithmetic on others, as in 'spare=count:key - count:lock'
     #[arg(long, value_name = "NAME=FORMULA", help_heading = "Metrics", hide = true)]
     pub define: Vec<String>,
+    /// What the report calls the sources, in order; repeat it, or separate them by commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub name: Vec<String>,
 }
 
 impl SourceArgs {
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or_default()
+    }
+
+    /// Fewer names than sources leave the last ones as they are, and so does an empty name.
+    pub fn give_names(&self, sources: &mut [Source]) -> Result<()> {
+        if self.name.len() > sources.len() {
+            let names = words::count(self.name.len(), "name");
+            bail_option!("name", "--name gives {names} to {}", words::count(sources.len(), "source"));
+        }
+        for (place, (source, name)) in sources.iter_mut().zip(&self.name).enumerate() {
+            if name.trim().is_empty() {
+                continue;
+            }
+            if self.name[..place].contains(name) {
+                bail_option!("name", "--name gives `{name}` to two sources");
+            }
+            source.call(name.trim());
+        }
+        Ok(())
     }
 
     pub fn options(&self) -> Result<SourceOptions> {
@@ -80,6 +102,7 @@ impl SourceArgs {
             legend: self.legend.clone(),
             solid: self.solid.clone(),
             timeout: self.timeout,
+            seed: self.seed(),
             ..SourceOptions::default()
         })
     }
@@ -122,6 +145,16 @@ pub(crate) struct SweepArgs {
     /// Samples at each point
     #[arg(long, value_name = "N", default_value_t = defaults::SAMPLES_PER_STEP, value_parser = count)]
     pub samples: usize,
+}
+
+/// Which outputs of each source make its set.
+#[derive(clap::Args, FromArguments, Clone)]
+#[command(about = None, long_about = None)]
+pub(crate) struct OutputsArgs {
+    #[command(flatten)]
+    pub size: SizeArgs,
+    #[command(flatten)]
+    pub filter: FilterArgs,
 }
 
 /// How much of each source is taken, where parameters are not swept.

@@ -1,15 +1,15 @@
 //! Figure 6 of Cook et al.: the raw parameter beside its slider, over the outputs of each.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Align, Axis, Figure, Plot, Rect, Stroke, Swatch, theme};
+use pcgkit_plot::{Align, Axis, Figure, Page, Plot, Rect, Stroke, Swatch, theme};
 
 use super::method::Smoothed;
 use crate::{Interval, Sampler};
 
 const PICTURED: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
-pub(crate) fn draw(found: &Smoothed, sampler: &Sampler) -> Figure {
-    let mut figure = Figure::new(760.0, 0.0);
+pub(crate) fn draw(page: Page, found: &Smoothed, sampler: &Sampler) -> Figure {
+    let mut figure = page.figure(760.0);
     figure.heading(&format!("{} smoothed for {}", found.param, found.metric), &found.source);
     let segments = found.segments.iter().enumerate().map(|(index, segment)| {
         let name =
@@ -17,7 +17,7 @@ pub(crate) fn draw(found: &Smoothed, sampler: &Sampler) -> Figure {
         (Swatch::Line(theme::line(theme::set(index))), name)
     });
     figure.key(segments.chain([(Swatch::Dot(theme::INK), "measured mean".into())]));
-    let cells = figure.add_cells(2, 2, 280.0);
+    let cells = figure.add_cells(2, page.columns(2, 280.0), page.height(280.0, 560.0));
     let measured = found.checks.iter().filter_map(|check| check.ci).flat_map(|ci| [ci.low, ci.high]);
     let y = Axis::covering(&found.metric, found.curve.iter().map(|point| point.1).chain(measured));
     raw_panel(&mut figure, cells[0], found, y.clone());
@@ -37,7 +37,9 @@ fn picture_row(
     value_at: impl Fn(f64) -> Option<f64>,
 ) {
     let mut pictures = Vec::new();
-    for position in PICTURED {
+    let is_narrow = figure.page.columns(PICTURED.len(), 100.0) < PICTURED.len();
+    let positions = Vec::from_iter(PICTURED.into_iter().step_by(if is_narrow { 2 } else { 1 }));
+    for &position in &positions {
         if let Some(value) = value_at(position) {
             let values = sampler.source().values_with([(found.swept.index, value)]);
             let caption = format!("{}: {}", words::percent(position), found.swept.shown(value));
@@ -47,7 +49,7 @@ fn picture_row(
     if pictures.iter().all(|(picture, _)| picture.is_none()) {
         return;
     }
-    let first = figure.pictures_between(36.0, figure.width - 16.0, PICTURED.len(), pictures)[0];
+    let first = figure.pictures_between(36.0, figure.width - 16.0, positions.len(), pictures)[0];
     if first.height > 60.0 {
         figure.text(name, (22.0, first.centre().1), theme::LABEL.turned(90.0));
     } else {

@@ -37,7 +37,7 @@ pub(super) fn report(found: Smoothed, sampler: Sampler) -> Result<Report> {
         report.add_file("smooth-lookup.json", lookup(&found, &sampler));
     }
     report.say(&found.finding);
-    report.add_figure("", move || figure::draw(&found, &sampler));
+    report.add_figure("", move |page| figure::draw(page, &found, &sampler));
     Ok(report)
 }
 

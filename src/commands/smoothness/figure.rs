@@ -1,7 +1,7 @@
 //! Figures 2 and 3 of Cook et al.: for each parameter a panel per metric, over a strip of outputs.
 
 use pcgkit_core::words;
-use pcgkit_plot::{Axis, Colour, Figure, Plot, Point, Rect, Span, Stroke, Swatch, panel_columns, theme};
+use pcgkit_plot::{Axis, Colour, Figure, Page, Plot, Point, Rect, Span, Stroke, Swatch, panel_columns, theme};
 
 use super::method::{Curve, CurvePoint, Smoothness};
 use super::strongest::strongest;
@@ -24,12 +24,12 @@ pub(crate) enum Style {
     Scatter,
 }
 
-pub(crate) fn draw(found: &Smoothness, sampler: &Sampler, style: Style) -> Figure {
+pub(crate) fn draw(page: Page, found: &Smoothness, sampler: &Sampler, style: Style) -> Figure {
     let shown = strongest(&found.curves, MOST_CURVES, MOST_PARAMS);
     let blocks: Vec<&[&Curve]> = shown.chunk_by(|a, b| a.param == b.param).collect();
     let first = &found.curves[0].points[0];
-    let columns = panel_columns(blocks.iter().map(|curves| curves.len()).max().unwrap_or(1));
-    let mut figure = Figure::new([640.0, 820.0, 1020.0][columns - 1], 0.0);
+    let columns = page.columns(panel_columns(blocks.iter().map(|curves| curves.len()).max().unwrap_or(1)), 280.0);
+    let mut figure = page.figure([640.0, 820.0, 1020.0][columns - 1]);
     let samples = words::count(first.n + first.n_undefined + first.n_failed, "sample");
     let mut subtitle = format!("{samples} at each point");
     if shown.len() < found.curves.len() {
@@ -37,7 +37,7 @@ pub(crate) fn draw(found: &Smoothness, sampler: &Sampler, style: Style) -> Figur
     }
     figure.heading(&format!("Smoothness of {}", found.source), &subtitle);
     figure.key(key(&shown, style));
-    let height = if found.curves.len() == 1 { 350.0 } else { 240.0 };
+    let height = if found.curves.len() == 1 { page.height(350.0, 640.0) } else { page.height(240.0, 480.0) };
     for curves in blocks {
         figure.grow(4.0);
         let mut left = f64::INFINITY;
@@ -168,13 +168,18 @@ fn strip(figure: &mut Figure, left: f64, right: f64, curve: &Curve, sampler: &Sa
     let picture = |value: f64| {
         (sampler.picture(&sampler.source().values_with([(curve.swept.index, value)]), 0), curve.swept.shown(value))
     };
-    let mut pictures: Vec<_> = spec.steps(curve.points.len().min(MOST_PICTURES)).into_iter().map(picture).collect();
+    let most = if figure.page.columns(MOST_PICTURES, 56.0) < MOST_PICTURES {
+        MOST_PICTURES.div_ceil(2)
+    } else {
+        MOST_PICTURES
+    };
+    let mut pictures: Vec<_> = spec.steps(curve.points.len().min(most)).into_iter().map(picture).collect();
     let Some(example) = pictures.iter().find_map(|(picture, _)| picture.as_ref()) else { return };
     if example.width() > 3 * example.height() {
         for (_, caption) in &mut pictures {
             *caption = format!("{} = {caption}", spec.name);
         }
-        figure.pictures_between(left, right, 3, pictures);
+        figure.pictures_between(left, right, figure.page.columns(3, 170.0), pictures);
     } else {
         // Few pictures would grow huge, so they keep to the middle.
         let spare = (right - left - 130.0 * pictures.len() as f64).max(0.0) / 2.0;

@@ -30,7 +30,7 @@ pub(super) fn report(found: Smoothness, sampler: Sampler, scatter: bool) -> Resu
     let mut add_figure = |name: &str, style: Style| {
         let found = found.clone();
         let sampler = sampler.clone();
-        report.add_figure(name, move || figure::draw(&found, &sampler, style));
+        report.add_figure(name, move |page| figure::draw(page, &found, &sampler, style));
     };
     add_figure("", Style::Band);
     if scatter {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pcgkit_core::words;
-use pcgkit_plot::{Align, Colour, Figure, Point, Rect, Stroke, Swatch, theme};
+use pcgkit_plot::{Align, Colour, Figure, Page, Point, Rect, Stroke, Swatch, theme};
 use pcgkit_stats::summary::Summary;
 
 use super::method::{NodeMeasure, Syntax, SyntaxGraph, SyntaxLevel};
@@ -87,7 +87,7 @@ pub(crate) fn add_all(report: &mut Report, found: &Arc<Syntax>, look: Look) {
 
     let mut add = |name: &str, title: String, levels: usize, layers: Vec<Layer>| {
         let found = found.clone();
-        report.add_figure(name, move || sheet(&title, &found, levels, &layers, look));
+        report.add_figure(name, move |page| sheet(page, &title, &found, levels, &layers, look));
     };
     let vga = |name| Layer::Measure(Graph::Vga, name);
     let axial = |name| Layer::Measure(Graph::Axial, name);
@@ -106,8 +106,8 @@ pub(crate) fn add_all(report: &mut Report, found: &Arc<Syntax>, look: Look) {
     }
 }
 
-fn sheet(title: &str, found: &Syntax, levels: usize, layers: &[Layer], look: Look) -> Figure {
-    let mut figure = Figure::new(WIDTH, 0.0);
+fn sheet(page: Page, title: &str, found: &Syntax, levels: usize, layers: &[Layer], look: Look) -> Figure {
+    let mut figure = page.figure(WIDTH);
     let all = found.levels.len();
     figure.heading(title, &if levels < all { format!("the first {levels} of {all} levels") } else { String::new() });
     let levels = &found.levels[..levels];
@@ -124,7 +124,8 @@ fn sheet(title: &str, found: &Syntax, levels: usize, layers: &[Layer], look: Loo
             _ => 4,
         }
     };
-    let width = (WIDTH - 2.0 * MARGIN) / columns as f64 - 2.0 * MARGIN;
+    let columns = page.columns(columns, 190.0);
+    let width = (figure.width - 2.0 * MARGIN) / columns as f64 - 2.0 * MARGIN;
     for row in maps.chunks(columns) {
         let height = row.iter().map(|(level, _)| width / aspect(level)).fold(0.0, f64::max).min(WIDTH);
         let strip = figure.grow(ABOVE + height + BELOW).inset(MARGIN, 0.0, MARGIN, 0.0);

@@ -9,6 +9,7 @@ use pcgkit_core::bail_option;
 use self::method::{AdviceThresholds, LineMap, SyntaxOptions, syntax_with};
 use self::report::Colours;
 use crate::commands::shared::defaults;
+use crate::commands::shared::filter::FilterArgs;
 use crate::commands::shared::options::{SeedsArgs, SourceArgs};
 use crate::commands::shared::values::{self, name_in, one_of};
 use crate::report::Outputs;
@@ -43,6 +44,8 @@ pub(crate) struct Options {
     samples: usize,
     #[command(flatten)]
     named: SeedsArgs,
+    #[command(flatten)]
+    filter: FilterArgs,
     /// The axial map: every line through two corners, without those whose neighbours all meet one of them, or
     /// the fewest that keep every corner in view
     #[arg(long, value_name = "MAP", value_parser = one_of(&LINE_MAPS))]
@@ -121,7 +124,9 @@ impl CommandOptions for Options {
         options.samples = self.named.count_or(self.samples, std::slice::from_ref(&source), context)?;
         options.check(&source)?;
         let sampling = context.sampling(&self.sources, None);
+        let first_pass = self.filter.open(context)?.first_pass(&source, &self.sources, context)?;
         Ok(Box::new(move || {
+            let source = first_pass.narrow(&source, options.samples)?;
             let mut found = syntax_with(&source, &options, sampling)?;
             if self.detail.is_none() && found.levels.iter().any(|level| level.grid.is_none()) {
                 found.warnings.push(format!(

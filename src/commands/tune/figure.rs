@@ -2,7 +2,7 @@
 
 use pcgkit_core::words;
 use pcgkit_plot::theme::MARGIN;
-use pcgkit_plot::{Align, Axis, Colour, Figure, Plot, Stroke, Swatch, theme};
+use pcgkit_plot::{Align, Axis, Colour, Figure, Page, Plot, Stroke, Swatch, theme};
 
 use super::method::{Solution, TargetOutcome, Tuned};
 use super::report::share_words;
@@ -13,8 +13,8 @@ const PICTURES: u64 = 6;
 const TRIED: Colour = theme::MUTED.faded(0.45);
 const WANTED: Colour = theme::GREEN.faded(0.25);
 
-pub(crate) fn draw(found: &Tuned, sampler: &Sampler) -> Figure {
-    let mut figure = Figure::new(720.0, 0.0);
+pub(crate) fn draw(page: Page, found: &Tuned, sampler: &Sampler) -> Figure {
+    let mut figure = page.figure(720.0);
     let targets = &found.solutions[0].targets;
     let title = format!("{} tuned for {}", found.source, words::list(targets.iter().map(|target| &target.target)));
     figure.heading(&title, if found.met { "" } else { "not met; these are the nearest settings" });
@@ -56,7 +56,7 @@ fn search_panel(figure: &mut Figure, found: &Tuned, metrics: &[MetricSpec]) {
         )
     };
     let order = Axis::new("settings in the order tried", 0.0, found.tried.len() as f64).padded(0.03).whole();
-    let cell = figure.grow(310.0).inset(0.0, -12.0, 0.0, 0.0);
+    let cell = figure.grow(figure.page.height(310.0, 720.0)).inset(0.0, -12.0, 0.0, 0.0);
     let mut plot = Plot::new(figure, cell, second.map_or(order, axis), axis(0));
     let wanted_x = match second {
         Some(second) => wanted_range(&targets[second].metric, &plot.x, targets, metrics),

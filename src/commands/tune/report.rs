@@ -63,7 +63,7 @@ pub(super) fn report(found: Tuned, sampler: Sampler) -> Result<Report> {
                 is:{lines}"
         ));
     }
-    report.add_figure("", move || figure::draw(&found, &sampler));
+    report.add_figure("", move |page| figure::draw(page, &found, &sampler));
     Ok(report)
 }
 

@@ -3,7 +3,9 @@
 mod additions;
 mod change;
 mod compare;
+mod crop;
 mod describe;
+mod distance;
 mod files;
 mod formats;
 mod interpret;
@@ -29,8 +31,8 @@ pub(crate) use self::formats::png::picture as picture_from_png;
 use super::measure::{Measure, erase, erase_all};
 use super::product::OwnMarks;
 use super::read::Reader;
-use super::{Comparer, Description, Kind, downcast};
-use crate::{Artifact, Export, Legend, Metric, Picture, Place, Tile, TileGrid};
+use super::{Area, Comparer, Description, Kind, downcast};
+use crate::{Artifact, Export, Legend, Metric, Picture, Place, Result, Tile, TileGrid};
 
 pub(super) struct GridKind;
 
@@ -158,6 +160,14 @@ impl Kind for GridKind {
     fn size(&self, content: &dyn Artifact) -> Option<Vec<usize>> {
         let level: &TileGrid = downcast(content)?;
         Some(vec![level.width(), level.height()])
+    }
+
+    fn crop(&self, content: &dyn Artifact, area: Area) -> Result<Arc<dyn Artifact>> {
+        Ok(Arc::new(crop::crop(downcast(content).ok_or("it is no tile grid")?, area)?))
+    }
+
+    fn distances(&self) -> Option<&'static dyn super::distance::DistanceKinds> {
+        Some(&distance::GridDistances)
     }
 
     fn describe(&self, contents: &[Arc<dyn Artifact>], has_legend: bool) -> Description {

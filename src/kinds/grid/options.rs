@@ -12,7 +12,8 @@ use crate::kinds::files::{CorpusOptions, unknown_option};
 use crate::kinds::legend::{Fold, LegendChoice};
 use crate::progress::Progress;
 
-const NAMES: [&str; 8] = ["legend", "solid", "game", "layer", "rows", "columns", "transpose", "fold"];
+const NAMES: [&str; 12] =
+    ["legend", "solid", "game", "layer", "rows", "columns", "transpose", "fold", "limit", "split", "window", "stride"];
 
 /// How to read the levels of one path.
 #[derive(Debug, Clone, Default)]

@@ -2,6 +2,7 @@
 
 mod gather;
 mod room;
+pub(super) mod shaping;
 #[cfg(test)]
 mod tests;
 
@@ -9,7 +10,9 @@ use std::any::TypeId;
 use std::sync::Arc;
 
 pub(super) use self::gather::gather;
-use super::{MetricSet, Registry, TagSource};
+use self::shaping::Row;
+use super::labels::Names;
+use super::{Labels, MetricSet, Registry, TagSource};
 use crate::io::Remarks;
 use crate::kinds::files::Collection;
 use crate::kinds::{self, Kind};
@@ -23,6 +26,7 @@ pub struct Corpus {
     pub(crate) ids: Arc<[String]>,
     /// One for each id, and all of that kind.
     pub(crate) contents: Arc<[Arc<dyn Artifact>]>,
+    pub(crate) labels: Labels,
     pub(crate) metrics: MetricSet,
     pub(crate) remarks: Remarks,
 }
@@ -52,15 +56,40 @@ impl Corpus {
         metrics.add_failed();
         let tagged = contents.clone();
         metrics.tags = TagSource::of(move || tagged.clone());
-        Self { name: name.into(), kind, ids: ids.into(), contents, metrics, remarks: Remarks::default() }
+        Self {
+            name: name.into(),
+            kind,
+            ids: ids.into(),
+            contents,
+            labels: Labels::default(),
+            metrics,
+            remarks: Remarks::default(),
+        }
     }
 
-    pub(super) fn from_files(name: &str, kind: &'static dyn Kind, mut read: Collection, registry: &Registry) -> Self {
-        let mut corpus = Self::of_kind(name, kind, read.take_items(), registry);
+    pub(super) fn from_files(
+        name: &str,
+        kind: &'static dyn Kind,
+        rows: Vec<Row>,
+        read: Collection,
+        registry: &Registry,
+    ) -> Self {
+        let labels = labels_of(&rows);
+        let mut corpus = Self::of_kind(name, kind, rows.into_iter().map(|row| (row.id, row.content)), registry);
+        corpus.labels = labels;
         corpus.remarks = read.remarks;
         corpus.remarks.abridge();
         corpus.metrics.missing_legend = read.missing_legend.map(|error| super::about_source(error, name));
         corpus
+    }
+
+    pub(crate) fn keeping_rows(&self, rows: &[usize]) -> Self {
+        Self {
+            ids: rows.iter().map(|&row| self.ids[row].clone()).collect(),
+            contents: rows.iter().map(|&row| self.contents[row].clone()).collect(),
+            labels: self.labels.of_rows(rows),
+            ..self.clone()
+        }
     }
 
     /// An error if some levels have no legend, so that none of their tiles is solid or has a tag.
@@ -83,4 +112,19 @@ impl Corpus {
     pub(crate) fn default_metrics(&self) -> Vec<String> {
         self.metrics.defaults(&|| self.contents.first().cloned())
     }
+}
+
+/// In a pool, a level that was not cut is a whole of its own.
+fn labels_of(rows: &[Row]) -> Labels {
+    let mut labels = Labels::default();
+    if rows.iter().any(|row| row.labels.run.is_some()) {
+        labels.runs = Some(Names::of(rows.iter().map(|row| row.labels.run.as_deref().unwrap_or_default())));
+    }
+    if rows.iter().any(|row| row.labels.step.is_some()) {
+        labels.steps = Some(rows.iter().map(|row| row.labels.step.unwrap_or(f64::NAN)).collect());
+    }
+    if rows.iter().any(|row| row.whole.is_some()) {
+        labels.wholes = Some(Names::of(rows.iter().map(|row| row.whole.as_ref().unwrap_or(&row.id))));
+    }
+    labels
 }

@@ -22,6 +22,8 @@ pub use text::TextTable;
 pub use texts::Texts;
 
 use self::number::Mark;
+use super::labelled_path::FileLabels;
+use super::labels::{Labels, Names, PIECE_OF, RUN, STEP};
 use crate::io::{Remarks, in_file, json, limits, paths, some_of};
 
 /// How to read the tables of one path.
@@ -41,7 +43,7 @@ impl TableOptions {
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
         let subject = Subject::Parameter(name.into());
         if name != "decimal" {
-            bail_about!(subject, "a table has no option `{name}`{}", suggest::hint(name, ["decimal"]));
+            bail_about!(subject, "a table has no option `{name}`{}", suggest::hint(name, ["decimal", "limit"]));
         }
         self.decimal = match value {
             "point" | "." => Some(Mark::Point),
@@ -76,6 +78,8 @@ pub struct Table {
     names: Texts,
     /// Each file without its extension, and its number of rows.
     files: Vec<(PathBuf, usize)>,
+    /// What the path of each file says of its rows.
+    pub(super) file_labels: Vec<FileLabels>,
     /// Every column but `id`.
     pub columns: Vec<Column>,
     pub remarks: Remarks,
@@ -170,6 +174,35 @@ impl Table {
         Ok(())
     }
 
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    /// From the paths of its files, or else from its columns.
+    pub(super) fn labels(&self) -> Labels {
+        let of_rows = || {
+            self.file_labels.iter().zip(&self.files).flat_map(|(labels, (_, rows))| std::iter::repeat_n(labels, *rows))
+        };
+        let column = |name: &str| self.columns.iter().find(|column| column.name == name).map(|column| &column.values);
+        let names = |values: &Values| match values {
+            Values::Numbers(numbers) => {
+                Names::of(numbers.iter().map(|number| if number.is_nan() { String::new() } else { number.to_string() }))
+            }
+            Values::Labels { texts, .. } => Names::of(texts),
+        };
+        let mut labels = Labels { runs: column(RUN).map(names), steps: None, wholes: column(PIECE_OF).map(names) };
+        if let Some(Values::Numbers(steps)) = column(STEP) {
+            labels.steps = Some(steps[..].into());
+        }
+        if self.file_labels.iter().any(|labels| labels.run.is_some()) {
+            labels.runs = Some(Names::of(of_rows().map(|labels| labels.run.as_deref().unwrap_or_default())));
+        }
+        if self.file_labels.iter().any(|labels| labels.step.is_some()) {
+            labels.steps = Some(of_rows().map(|labels| labels.step.unwrap_or(f64::NAN)).collect());
+        }
+        labels
+    }
+
     /// The id of each row, with its file's name in front where files share ids.
     pub fn ids(&self) -> Texts {
         if self.files.len() == 1 {
@@ -183,7 +216,7 @@ impl Table {
 
 /// Whether a column of numbers is measured when no metric is named.
 pub fn is_default_metric(name: &str) -> bool {
-    name != "seed" && name != "status" && !name.starts_with("param.")
+    !["seed", "status", RUN, STEP, PIECE_OF].contains(&name) && !name.starts_with("param.")
 }
 
 impl Values {
@@ -191,6 +224,15 @@ impl Values {
         match self {
             Self::Numbers(numbers) => numbers.len(),
             Self::Labels { texts, .. } => texts.len(),
+        }
+    }
+
+    pub fn of_rows(&self, rows: &[usize]) -> Self {
+        match self {
+            Self::Numbers(numbers) => Self::Numbers(rows.iter().map(|&row| numbers[row]).collect()),
+            Self::Labels { texts, cause } => {
+                Self::Labels { texts: rows.iter().map(|&row| texts[row].clone()).collect(), cause: cause.clone() }
+            }
         }
     }
 

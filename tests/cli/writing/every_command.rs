@@ -22,7 +22,9 @@ const POSITIONALS: [(&str, &str); 11] = [
     ("<DESCRIPTION>", "open"),
     ("[WORLD]", "island"),
 ];
-const OPTIONS: [(&str, &str); 9] = [
+const OPTIONS: [(&str, &str); 11] = [
+    ("--ask", "isc=density"),
+    ("--tolerance", "0.1"),
     ("--samples", "16"),
     ("--steps", "4"),
     ("--budget", "60"),

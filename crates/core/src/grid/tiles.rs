@@ -1,5 +1,6 @@
 //! The artifact of most level generators.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
@@ -127,6 +128,17 @@ impl TileGrid {
     #[inline]
     pub fn has_only_bits(&self) -> bool {
         self.kinds.is_none()
+    }
+
+    /// The number of tiles of each kind on floor 0.
+    #[doc(hidden)]
+    pub fn tile_counts(&self) -> BTreeMap<Tile, usize> {
+        if let Some(kinds) = &self.kinds {
+            return kinds.tiles.counts();
+        }
+        let solid = self.solid.count_ones();
+        let counts = [('#', solid), ('.', self.solid.area() - solid)].into_iter().filter(|&(_, count)| count > 0);
+        counts.map(|(letter, count)| (letter.into(), count)).collect()
     }
 
     /// What the tiles mean.

@@ -11,6 +11,7 @@ mod group;
 mod points;
 mod pool;
 mod tables;
+pub mod units;
 
 use pcgkit_core::{Result, Rng, bail};
 use rayon::prelude::*;

@@ -55,8 +55,8 @@ pub(crate) fn describe(model: &Model, found: Description, lists_words: bool) -> 
     let bars: Vec<Bar> = found.adjectives.iter().map(bar).collect();
     let title = model.source.clone();
     let axis = Axis::new("from not at all (-1) to very (1)", -1.0, 1.0);
-    report.add_figure("", move || {
-        bar_chart(&title, "how far each word applies to these settings", axis.clone(), 0.0, &bars)
+    report.add_figure("", move |page| {
+        bar_chart(page, &title, "how far each word applies to these settings", axis.clone(), 0.0, &bars)
     });
     Ok(report)
 }

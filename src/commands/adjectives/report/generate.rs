@@ -76,7 +76,7 @@ pub(crate) fn generate(
         let pictures: Vec<_> = content.into_iter().map(|content| content.picture).zip(answers().map(caption)).collect();
         let title = description.to_owned();
         let remark = model.source.clone();
-        report.add_figure("", move || pcgkit_plot::contact_sheet(&title, &remark, pictures.clone()));
+        report.add_figure("", move |page| pcgkit_plot::contact_sheet(page, &title, &remark, pictures.clone()));
     }
     Ok(report)
 }

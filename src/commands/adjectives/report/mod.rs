@@ -5,7 +5,7 @@ mod generate;
 mod sample;
 mod train;
 
-use pcgkit_plot::{Axis, Colour, Figure, Plot, theme};
+use pcgkit_plot::{Axis, Colour, Figure, Page, Plot, theme};
 
 pub(super) use self::describe::describe;
 pub(super) use self::generate::generate;
@@ -27,8 +27,8 @@ struct Bar {
 }
 
 /// A level bar from 0 for each word, with a line at `mark`.
-fn bar_chart(title: &str, remark: &str, x: Axis, mark: f64, bars: &[Bar]) -> Figure {
-    let mut figure = Figure::new(640.0, 0.0);
+fn bar_chart(page: Page, title: &str, remark: &str, x: Axis, mark: f64, bars: &[Bar]) -> Figure {
+    let mut figure = page.figure(640.0);
     figure.heading(title, remark);
     let cell = figure.grow(90.0 + 22.0 * bars.len() as f64);
     let y = Axis::names("", bars.iter().map(|bar| bar.word.clone()).collect()).reversed();

@@ -51,8 +51,8 @@ pub(crate) fn sample(
         let pictures: Vec<_> = sheet.iter().map(|(row, content)| (content.picture.clone(), row.to_string())).collect();
         let title = samples.name().to_owned();
         let name = if number == 0 { String::new() } else { (number + 1).to_string() };
-        report.add_figure(&name, move || {
-            pcgkit_plot::contact_sheet(&title, "each with its id in labels.csv", pictures.clone())
+        report.add_figure(&name, move |page| {
+            pcgkit_plot::contact_sheet(page, &title, "each with its id in labels.csv", pictures.clone())
         });
     }
 

@@ -71,8 +71,8 @@ pub(crate) fn train(training: Training, folder: &Path) -> Result<Report> {
     let title = format!("Words learnt for {}", model.source);
     let lowest = bars.iter().map(|bar| bar.value).fold(0.0, f64::min);
     let axis = Axis::new("cross-validated skill", lowest.max(-1.0), 1.0);
-    report.add_figure("", move || {
-        bar_chart(&title, "a word that does not reach the line is not learnt", axis.clone(), LEAST_SKILL, &bars)
+    report.add_figure("", move |page| {
+        bar_chart(page, &title, "a word that does not reach the line is not learnt", axis.clone(), LEAST_SKILL, &bars)
     });
     Ok(report)
 }

@@ -59,10 +59,10 @@ pub(super) fn report(findings: Findings, base: &BaseFolder) -> Result<Report> {
     let drifts = outcomes.iter().filter_map(|outcome| outcome.drift.clone());
     for ((number, drift), sides) in (1..).zip(drifts).zip(compared) {
         let name = if number == 1 { String::new() } else { number.to_string() };
-        report.add_figure(&name, move || figure::before_and_after(&drift, &sides));
+        report.add_figure(&name, move |page| figure::before_and_after(page, &drift, &sides));
     }
     if outcomes.iter().any(|outcome| !outcome.worst.is_empty()) {
-        report.add_figure("worst", move || figure::worst(&outcomes));
+        report.add_figure("worst", move |page| figure::worst(page, &outcomes));
     }
     for Blessed { path, samples, fingerprints } in blessed {
         let rows = words::count(samples.len(), "sample");

@@ -1,8 +1,9 @@
 //! Which metrics carry a difference.
 
+use pcgkit_stats::energy::units::{Sample, p_of_units};
 use pcgkit_stats::energy::{self, Energy};
 use pcgkit_stats::scale::Standardised;
-use pcgkit_stats::summary::Summary;
+use pcgkit_stats::summary::{ALPHA, Summary};
 use serde::Serialize;
 
 use crate::commands::shared::sets::Set;
@@ -41,6 +42,11 @@ pub(super) fn by_metric(
     let distances = energy::by_metric(&scaled.reference, &scaled.candidate)?;
     let excess = |energy: &Energy| energy.unbiased.map(|unbiased| unbiased.max(0.0));
     let total: f64 = distances.iter().filter_map(excess).sum();
+    let holds_over_units = |metric: usize, energy: &Energy| {
+        let first = Sample { columns: &[&scaled.reference[metric]], units: reference.units.as_ref() };
+        let second = Sample { columns: &[&scaled.candidate[metric]], units: candidate.units.as_ref() };
+        (first.units.is_none() && second.units.is_none()) || p_of_units(first, second, energy.energy_distance) <= ALPHA
+    };
     let difference = |(metric, energy): (usize, &Energy)| MetricDifference {
         metric: metrics[metric].name.clone(),
         mean_reference: Summary::of(&reference.columns[metric]).mean,
@@ -51,7 +57,8 @@ pub(super) fn by_metric(
         // The bias of the plain statistic is what equal distributions give on average.
         stands_out: energy
             .unbiased
-            .is_some_and(|unbiased| energy.energy_distance > CLEAR * (energy.energy_distance - unbiased)),
+            .is_some_and(|unbiased| energy.energy_distance > CLEAR * (energy.energy_distance - unbiased))
+            && holds_over_units(metric, energy),
     };
     Ok(distances.iter().enumerate().map(difference).collect())
 }

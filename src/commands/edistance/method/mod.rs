@@ -8,7 +8,9 @@ mod carriers;
 mod patterns;
 mod tiles;
 
+use pcgkit_stats::energy::units::{Sample, p_of_runs, p_of_units};
 use pcgkit_stats::energy::{self, Energy};
+use pcgkit_stats::grouped::Units;
 use pcgkit_stats::meter::Meter;
 use pcgkit_stats::scale::{Scale, Standardised, standardise};
 use pcgkit_stats::summary::{ALPHA, Summary};
@@ -19,7 +21,7 @@ use self::tiles::Levels;
 pub use self::tiles::TileDistances;
 use crate::commands::shared::check_range;
 use crate::commands::shared::defaults;
-use crate::commands::shared::sets::{Remarks, Set, SetSize, shared_metrics};
+use crate::commands::shared::sets::{Remarks, Set, SetSize, halves_of_units, shared_metrics, warning_on_few_runs};
 use crate::progress::Progress;
 use crate::{Interval, MetricSpec, Result, Rng, Samples, bail};
 
@@ -166,9 +168,10 @@ pub(super) fn edistance_with(
         let scaled = standardise(&reference.columns, &set.columns, options.scale);
         remark_on_scale(&scaled, &metrics, [reference, set], &mut remarks);
         let tiles = reference_levels.against(&Levels::of(samples, set, options, progress)?, options, &mut warnings);
+        let units = [reference.units.as_ref(), set.units.as_ref()];
         candidates.push(CandidateDistance {
             size: set.size.clone(),
-            distance: SetDistance::new(test(&scaled, options, meter_for(cost_of(set)))?, tiles),
+            distance: SetDistance::new(test(&scaled, units, options, meter_for(cost_of(set)))?, tiles),
             p_holm: None,
             by_metric: carriers::by_metric(&metrics, reference, set, &scaled)?,
         });
@@ -183,6 +186,10 @@ pub(super) fn edistance_with(
         warnings.push(format!(
             "so few permutations can never show a difference at {ALPHA}; raise --permutations to {enough} or more"
         ));
+    }
+
+    for set in &sets[1..] {
+        warnings.extend(warning_on_few_runs([reference.size.runs, set.size.runs], set.name(), p_values.len(), false));
     }
 
     let windows = candidates.iter().filter_map(|candidate| candidate.distance.tiles.tile_kl_windows).min();
@@ -207,12 +214,37 @@ impl SetDistance {
     }
 }
 
-fn test(scaled: &Standardised, options: &EdistanceOptions, meter: Meter) -> Result<Energy> {
+fn test(scaled: &Standardised, units: [Option<&Units>; 2], options: &EdistanceOptions, meter: Meter) -> Result<Energy> {
     // If all are constant they stay, and give the distance 0.
     let is_kept = |metric: &usize| !scaled.constant.contains(metric) || scaled.constant.len() == scaled.units.len();
     let kept = (0..scaled.units.len()).filter(is_kept);
-    let (a, b): (Vec<_>, Vec<_>) = kept.map(|metric| (&scaled.reference[metric], &scaled.candidate[metric])).unzip();
-    energy::metered_test(&a, &b, options.permutations, options.seed, meter)
+    let (a, b): (Vec<_>, Vec<_>) =
+        kept.map(|metric| (&scaled.reference[metric][..], &scaled.candidate[metric][..])).unzip();
+    test_over_units([&a, &b], units, options.permutations, options.seed, meter)
+}
+
+/// Runs are dealt whole to the two sides. Other units can only make the test of the rows less sure.
+fn test_over_units(
+    columns: [&[&[f64]]; 2],
+    units: [Option<&Units>; 2],
+    permutations: usize,
+    seed: u64,
+    meter: Meter,
+) -> Result<Energy> {
+    let [first, second] = [0, 1].map(|side| Sample { columns: columns[side], units: units[side] });
+    if permutations > 0
+        && let Some(p_value) = p_of_runs(first, second, permutations, seed)
+    {
+        return Ok(Energy {
+            p_value: Some(p_value),
+            ..energy::metered_test(first.columns, second.columns, 0, seed, meter)?
+        });
+    }
+    let mut found = energy::metered_test(first.columns, second.columns, permutations, seed, meter)?;
+    if units.iter().any(Option::is_some) {
+        found.p_value = found.p_value.map(|of_rows| of_rows.max(p_of_units(first, second, found.energy_distance)));
+    }
+    Ok(found)
 }
 
 fn remark_on_scale(
@@ -254,14 +286,31 @@ fn baseline(
     let whole = standardise(&set.columns, &vec![Vec::new(); set.columns.len()], options.scale);
     let mut rng = Rng::new(!options.seed);
     let mut order = Vec::from_iter(0..set.size.n);
+    let mut members = set.units.as_ref().map(Units::members);
+    let mut sizes = [0, 0];
     let mut splits = Vec::new();
     let split_meter = meter.part(1.0 / options.splits as f64);
     for _ in 0..options.splits {
-        rng.shuffle(&mut order);
-        let halves = <[_; 2]>::from(order[..used].split_at(used / 2));
+        let halves = match &mut members {
+            Some(members) => halves_of_units(members, LARGEST_HALF, &mut rng),
+            None => {
+                rng.shuffle(&mut order);
+                [order[..used / 2].to_vec(), order[used / 2..used].to_vec()]
+            }
+        };
+        let halves = halves.each_ref().map(Vec::as_slice);
+        sizes = halves.map(<[usize]>::len);
         let pick = |rows: &[usize], column: &[f64]| rows.iter().map(|&row| column[row]).collect::<Vec<f64>>();
         let [a, b] = halves.map(|rows| whole.reference.iter().map(|column| pick(rows, column)).collect::<Vec<_>>());
-        let energy = energy::metered_test(&a, &b, options.permutations, rng.next_u64(), split_meter)?;
+        let [a, b] = [&a, &b].map(|columns| Vec::from_iter(columns.iter().map(Vec::as_slice)));
+        let units = halves.map(|rows| set.units.as_ref().map(|units| units.of_rows(rows)));
+        let energy = test_over_units(
+            [&a, &b],
+            units.each_ref().map(Option::as_ref),
+            options.permutations,
+            rng.next_u64(),
+            split_meter,
+        )?;
         splits.push(SetDistance::new(energy, levels.between(halves, most_windows, options, rng.next_u64())));
     }
     let summary =
@@ -274,7 +323,7 @@ fn baseline(
     let unbiased = summary(|split| split.energy_unbiased);
     Ok(Some(SplitBaseline {
         splits: options.splits,
-        halves: [used / 2, used - used / 2],
+        halves: sizes,
         distance: SetDistance {
             e_distance: e_distance.mean,
             energy_distance: summary(|split| Some(split.energy_distance)).mean,

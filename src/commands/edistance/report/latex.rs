@@ -4,13 +4,16 @@ use pcgkit_core::words;
 
 use super::{Column, Row, method_in_words};
 use crate::commands::edistance::method::Edistance;
+use crate::report::printed::latex_text;
 
 pub(super) fn table(found: &Edistance, rows: &[Row], columns: &[&Column]) -> String {
     let line = |cells: Vec<String>| format!("    {} \\\\\n", cells.join(" & "));
     let mut text = String::from("% Needs \\usepackage{booktabs}.\n\\begin{table*}\n  \\centering\n");
     text += "  \\small\n  \\setlength{\\tabcolsep}{4pt}\n";
-    text +=
-        &format!("  \\caption{{{} Lower is closer.}}\n  \\label{{tab:edistance}}\n", escaped(&method_in_words(found)));
+    text += &format!(
+        "  \\caption{{{} Lower is closer.}}\n  \\label{{tab:edistance}}\n",
+        latex_text(&method_in_words(found))
+    );
     text += &format!("  \\begin{{tabular}}{{l{}}}\n    \\toprule\n", "r".repeat(1 + columns.len()));
     text += &line(
         ["Data set", "$n$"].into_iter().chain(columns.iter().map(|column| column.latex)).map(String::from).collect(),
@@ -29,7 +32,7 @@ pub(super) fn table(found: &Edistance, rows: &[Row], columns: &[&Column]) -> Str
             Some(value) => format!("${value:.decimals$}$"),
             None => "--".into(),
         });
-        text += &line([escaped(&row.name), size].into_iter().chain(numbers).collect());
+        text += &line([latex_text(&row.short_name), size].into_iter().chain(numbers).collect());
     }
     text + "    \\bottomrule\n  \\end{tabular}\n\\end{table*}\n"
 }
@@ -44,30 +47,9 @@ fn decimals(values: impl Iterator<Item = f64> + Clone) -> usize {
     (3..=most).rfind(|&decimals| values.clone().any(|value| !format!("{value:.decimals$}").ends_with('0'))).unwrap_or(2)
 }
 
-fn escaped(text: &str) -> String {
-    let escape = |letter: char| match letter {
-        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{letter}"),
-        // After a line break, these would be read as its options.
-        '[' | ']' | '*' => format!("{{{letter}}}"),
-        '\\' => "\\textbackslash{}".into(),
-        '~' => "\\textasciitilde{}".into(),
-        '^' => "\\textasciicircum{}".into(),
-        '<' => "\\textless{}".into(),
-        '>' => "\\textgreater{}".into(),
-        '|' => "\\textbar{}".into(),
-        _ => letter.into(),
-    };
-    text.replace(char::is_control, " ").chars().map(escape).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn names_cannot_become_commands() {
-        assert_eq!(escaped("[a_b] 5%\n\\input{x}"), "{[}a\\_b{]} 5\\% \\textbackslash{}input\\{x\\}");
-    }
 
     #[test]
     fn a_small_p_value_is_never_rounded_to_zero() {

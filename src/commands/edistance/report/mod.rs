@@ -18,6 +18,7 @@ const LEAST_SHARE: f64 = 0.1;
 /// A row of the table: a candidate, or the baseline.
 struct Row<'a> {
     name: String,
+    short_name: String,
     distance: &'a SetDistance,
     candidate: Option<&'a CandidateDistance>,
     n_reference: usize,
@@ -67,13 +68,14 @@ pub(super) fn report(found: Edistance) -> Result<Report> {
     report.add_table("", table(&found, &rows));
     report.add_table("metrics", metrics_table(&found));
     report.add_file("edistance.tex", latex::table(&found, &rows, &columns));
-    report.add_figure("", move || figure::draw(&found));
+    report.add_figure("", move |page| figure::draw(page, &found));
     Ok(report)
 }
 
 fn rows(found: &Edistance) -> Vec<Row<'_>> {
     let candidates = found.candidates.iter().map(|candidate| Row {
         name: candidate.size.source.clone(),
+        short_name: candidate.size.short_name.clone(),
         distance: &candidate.distance,
         candidate: Some(candidate),
         n_reference: found.reference.n,
@@ -81,6 +83,7 @@ fn rows(found: &Edistance) -> Vec<Row<'_>> {
     });
     let baseline = found.baseline.iter().map(|baseline| Row {
         name: format!("{} (baseline)", found.reference.source),
+        short_name: format!("{} (baseline)", found.reference.short_name),
         distance: &baseline.distance,
         candidate: None,
         n_reference: baseline.halves[0],
@@ -104,6 +107,15 @@ fn method_in_words(found: &Edistance) -> String {
     let mut text = format!("Distance from {reference} in {metrics}, {}", scale_in_words(found.scale));
     if found.permutations > 0 {
         text += &format!("; {}", words::count(found.permutations, "permutation"));
+    }
+    if found
+        .candidates
+        .iter()
+        .map(|candidate| &candidate.size)
+        .chain([&found.reference])
+        .any(|size| size.runs > Some(1))
+    {
+        text += ". Where there are runs, they are the unit of the test";
     }
     if let Some(baseline) = &found.baseline {
         let splits = words::count(baseline.splits, "random split");
@@ -163,7 +175,7 @@ fn ranking(found: &Edistance) -> Option<String> {
 fn table(found: &Edistance, rows: &[Row]) -> Table {
     let columns = "reference,candidate,n_reference,n_candidate,e_distance,energy_distance,energy_unbiased,p_value,p_holm,\
         tile_kl,tile_kl_reverse,compression_distance,left_out_reference,left_out_candidate,scale,baseline,\
-        tile_kl_chance,tile_kl_windows";
+        tile_kl_chance,tile_kl_windows,runs_reference,runs_candidate";
     let scale = format!("{:?}", found.scale).to_lowercase();
     let row = |row: &Row| {
         let mut cells = cells![&found.reference.source, &row.name, row.n_reference, row.n_candidate];
@@ -171,6 +183,7 @@ fn table(found: &Edistance, rows: &[Row]) -> Table {
         let left_out = row.candidate.map(|candidate| candidate.size.left_out());
         cells.extend(cells![found.reference.left_out(), left_out, &scale, row.candidate.is_none()]);
         cells.extend(cells![row.distance.tiles.tile_kl_chance, row.distance.tiles.tile_kl_windows]);
+        cells.extend(cells![found.reference.runs, row.candidate.and_then(|candidate| candidate.size.runs)]);
         cells
     };
     Table::new(&Vec::from_iter(columns.split(',')), rows.iter().map(row))

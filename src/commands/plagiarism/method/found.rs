@@ -27,7 +27,9 @@ pub struct Plagiarism {
     pub copying: Copying,
     /// How much the reference levels copy from each other, if there are two sources.
     pub yardstick: Option<Copying>,
-    /// The candidates with a longer part than any two reference levels share.
+    /// The 95th percentile of the parts that reference levels share, without duplicates.
+    pub yardstick_length: Option<usize>,
+    /// The candidates with a longer part than that.
     pub n_above_yardstick: Option<usize>,
     /// The worst pair by each of the paper's criteria that has one.
     pub criteria: Vec<WorstPair>,

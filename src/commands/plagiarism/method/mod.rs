@@ -7,6 +7,7 @@
 mod found;
 mod obstacles;
 
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use pcgkit_core::bail_option;
@@ -18,6 +19,9 @@ use self::obstacles::Obstacles;
 use crate::commands::shared::defaults;
 use crate::sample::{Level, LevelSet, Sampling, check_exemplar, find_exemplar};
 use crate::{Result, Source, TileGrid, bail};
+
+const YARDSTICK_QUANTILE: f64 = 0.95;
+const FEWEST_FOR_QUANTILE: usize = 4;
 
 /// What makes one copied part worse than another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -99,6 +103,7 @@ pub(crate) fn plagiarism_with(
     sampling: &Sampling,
 ) -> Result<Plagiarism> {
     options.check(reference, candidate)?;
+    let has_pieces = reference.labels().wholes.is_some();
     let search_to_come = sampling.progress.stage_to_come("comparing");
     let reference = LevelSet::of(reference, options.samples, sampling)?;
     let ids = || reference.levels.iter().map(|level| level.id.as_str());
@@ -112,6 +117,13 @@ pub(crate) fn plagiarism_with(
     let mut warnings = reference.warnings;
     if let Some(candidate) = candidate {
         warnings.extend(candidate.warnings);
+    }
+    if has_pieces {
+        warnings.push(format!(
+            "pieces of one level of {} are compared with each other, and those that overlap look like copies; this search \
+             needs no `window=`",
+            reference.name
+        ));
     }
     warnings.append(&mut found.warnings);
     found.warnings = warnings;
@@ -168,6 +180,27 @@ impl Matches {
     }
 }
 
+/// A high quantile of what reference levels share. One pair never sets it, unless there are hardly any others.
+fn yardstick_length(matches: &[Match]) -> Option<usize> {
+    let mut pairs = HashSet::new();
+    let mut lengths = Vec::new();
+    for found in matches {
+        let mut is_counted = true;
+        if let (Some(own), Some(other)) = (&found.candidate, &found.reference) {
+            let is_duplicate = own.share == Some(1.0) && other.share == Some(1.0);
+            is_counted = !is_duplicate && pairs.insert(BTreeSet::from([&own.id, &other.id]));
+        }
+        if is_counted {
+            lengths.extend(found.length);
+        }
+    }
+    lengths.sort_unstable();
+    match lengths.len() {
+        ..FEWEST_FOR_QUANTILE => matches.iter().filter_map(|found| found.length).max(),
+        count => Some(lengths[(YARDSTICK_QUANTILE * (count - 1) as f64) as usize]),
+    }
+}
+
 impl<'a> ComparedLevels<'a> {
     fn new(reference: &'a LevelSet, candidate: Option<&'a LevelSet>, options: &PlagiarismOptions) -> Self {
         let levels: Vec<&Level> = [reference].into_iter().chain(candidate).flat_map(|set| &set.levels).collect();
@@ -194,7 +227,7 @@ impl<'a> ComparedLevels<'a> {
         let (matches, obstacles, duplicates) = self.search(exemplar, sampling)?;
         let yardstick =
             if matches.within_reference.is_empty() { None } else { Some(Copying::of(&matches.within_reference)) };
-        let longest_in_reference = yardstick.as_ref().and_then(|yardstick| yardstick.max_length);
+        let yardstick_length = yardstick_length(&matches.within_reference);
         let count_above =
             |limit: usize| matches.of_candidates.iter().filter(|found| found.length > Some(limit)).count();
         Ok(Plagiarism {
@@ -204,7 +237,8 @@ impl<'a> ComparedLevels<'a> {
             n_candidate: self.candidates.len(),
             unit: self.rules.shape.unit().into(),
             copying: Copying::of(&matches.of_candidates),
-            n_above_yardstick: longest_in_reference.map(count_above),
+            yardstick_length,
+            n_above_yardstick: yardstick_length.map(count_above),
             yardstick,
             criteria: matches.worst_pairs(self.by),
             warnings: obstacles.warnings(self, &matches.of_candidates),

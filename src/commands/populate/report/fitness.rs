@@ -1,6 +1,6 @@
 //! Fitness over the generations.
 
-use pcgkit_plot::{Axis, Colour, Figure, Plot, Span, Stroke, Swatch, theme};
+use pcgkit_plot::{Axis, Colour, Figure, Page, Plot, Span, Stroke, Swatch, theme};
 use pcgkit_world::{Record, Terms};
 
 use super::Populated;
@@ -10,9 +10,9 @@ const SPREAD: Colour = theme::BLUE.faded(0.2);
 /// Several terms often lie at 1, so each is drawn thinner than the one under it.
 const TERM_WIDTHS: [f64; Terms::NAMES.len()] = [5.0, 3.5, 2.0, 2.0, 1.2];
 
-pub(super) fn draw(all: &Populated) -> Figure {
+pub(super) fn draw(page: Page, all: &Populated) -> Figure {
     let history = all.world.history();
-    let mut figure = Figure::new(640.0, 0.0);
+    let mut figure = page.figure(640.0);
     figure.heading(&format!("Fitness of {}", all.title), "");
     let generations = Axis::new("generation", 0.0, all.world.generation().max(1).into()).whole().padded(0.01);
     fitness_panel(&mut figure, history, generations.clone());

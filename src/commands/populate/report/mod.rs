@@ -59,13 +59,13 @@ pub(crate) fn report(
     }
     populated.summarise(&origin, &mut report);
     tables::add(&populated, &mut report);
-    for (name, draw) in [("", super::figure::draw as fn(&Populated) -> _), ("fitness", fitness::draw)] {
+    for (name, draw) in [("", super::figure::draw as fn(_, &Populated) -> _), ("fitness", fitness::draw)] {
         let populated = Arc::clone(&populated);
-        report.add_figure(name, move || draw(&populated));
+        report.add_figure(name, move |page| draw(page, &populated));
     }
     if !yields::curves(populated.world.design()).is_empty() {
         let populated = Arc::clone(&populated);
-        report.add_figure("yields", move || yields::draw(&populated));
+        report.add_figure("yields", move |page| yields::draw(page, &populated));
     }
     report.add_work_file(STATE_FILE, populated.world.state(origin).to_json());
     if graphml {

@@ -1,6 +1,6 @@
 //! The thesis's Figure 3.1, for a design: what each district yields against the map that it depends on.
 
-use pcgkit_plot::{Axis, Figure, Plot, theme};
+use pcgkit_plot::{Axis, Figure, Page, Plot, theme};
 use pcgkit_world::{Curve, Design, Function, Maps};
 
 use super::Populated;
@@ -28,11 +28,11 @@ pub(super) fn curves(design: &Design) -> Vec<YieldCurve<'_>> {
     curves
 }
 
-pub(super) fn draw(populated: &Populated) -> Figure {
+pub(super) fn draw(page: Page, populated: &Populated) -> Figure {
     let design = populated.world.design();
     let curves = curves(design);
-    let columns = if curves.len() <= 4 && curves.len() != 3 { 2 } else { 3 };
-    let mut figure = Figure::new(350.0 * columns as f64, 0.0);
+    let columns = page.columns(if curves.len() <= 4 && curves.len() != 3 { 2 } else { 3 }, 280.0);
+    let mut figure = page.figure(350.0 * columns as f64);
     figure.heading(&format!("What the districts of {} yield", populated.title), "");
     let cells = figure.add_cells(curves.len(), columns, 220.0);
     for (index, YieldCurve { district, resource, full_yield, curve }) in curves.into_iter().enumerate() {

@@ -30,6 +30,7 @@ pub(crate) fn draw(figure: &mut Figure, samples: &[Shown]) {
         3..6 if !is_judged => 2,
         _ => 1,
     };
+    let columns = figure.page.columns(columns, if is_judged { 170.0 } else { 130.0 });
     for row in samples.chunks(columns) {
         let pictures = row.iter().map(|sample| (sample.picture.clone(), sample.caption.clone())).collect();
         figure.explained_pictures(columns, pictures, &Vec::from_iter(row.iter().map(|sample| sample.notes.clone())));

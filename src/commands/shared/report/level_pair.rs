@@ -6,6 +6,7 @@ use pcgkit_plot::{Align, Figure, Rect, TextStyle, theme};
 use crate::Picture;
 
 const CAPTION: f64 = 20.0;
+const LINE: f64 = 14.0;
 const GAP: f64 = 22.0;
 /// The greatest height of a square picture. A tall one may take twice that.
 const SQUARE: f64 = 400.0;
@@ -17,10 +18,16 @@ pub(crate) fn caption(id: &str, seed: Option<u32>, source: &str) -> String {
 
 /// Adds a line that names what follows, with a remark after it.
 pub(crate) fn subheading(figure: &mut Figure, title: &str, remark: &str) {
-    let y = figure.grow(30.0).y + 19.0;
     let style = TextStyle { size: 13.0, ..theme::TITLE };
     let x = MARGIN + style.width(title) + 10.0;
     let note = theme::SMALL.aligned(Align::Left);
+    if figure.page.is_print() && x + note.width(remark) > figure.width - MARGIN {
+        figure.grow(11.0);
+        figure.paragraph(title, style, 3);
+        figure.paragraph(remark, note, 3);
+        return;
+    }
+    let y = figure.grow(30.0).y + 19.0;
     figure.text(title, (MARGIN, y), style);
     figure.text(note.fitted(remark, figure.width - MARGIN - x), (x, y), note);
 }
@@ -43,20 +50,25 @@ pub(crate) fn draw(figure: &mut Figure, pictures: [(Picture, String); 2]) -> [Re
     let most_height = SQUARE * (tallest / widest).clamp(0.4, 2.0);
     let scale = (most_width / widest).min(most_height / tallest);
 
-    let top = figure.height + CAPTION;
+    let style = theme::NOTE.aligned(Align::Left);
+    let most_lines = if figure.page.is_print() && !is_long { 3 } else { 1 };
+    let [first_caption, second_caption] =
+        [first_caption, second_caption].map(|caption| style.wrapped(&caption, most_width, most_lines));
+    let above = figure.height + CAPTION / 2.0;
+    let top = figure.height + CAPTION + LINE * (first_caption.len().max(second_caption.len()).max(1) - 1) as f64;
     let first_place = Rect::new(MARGIN, top, width(&first) * scale, height(&first) * scale);
     let (x, y) = if is_long { (MARGIN, first_place.bottom() + GAP) } else { (MARGIN + most_width + GAP, top) };
     let second_place = Rect::new(x, y, width(&second) * scale, height(&second) * scale);
     let room_below = if is_long { CAPTION + 2.0 } else { 6.0 };
     figure.grow(first_place.bottom().max(second_place.bottom()) - figure.height + room_below);
 
-    let style = theme::NOTE.aligned(Align::Left);
-    let mut draw_one = |picture: Picture, place: Rect, caption: &str, caption_y: f64| {
-        figure.text(style.fitted(caption, most_width), (place.x, caption_y), style);
+    let mut draw_one = |picture: Picture, place: Rect, caption: &[String], caption_y: f64| {
+        for (number, line) in caption.iter().enumerate() {
+            figure.text(line, (place.x, caption_y + LINE * number as f64), style);
+        }
         figure.image(picture, place);
         figure.stroke(place, theme::FRAME);
     };
-    let above = top - CAPTION / 2.0;
     draw_one(first, first_place, &first_caption, above);
     // The room between stacked pictures is left free for marks that join them.
     let second_caption_y = if is_long { second_place.bottom() + CAPTION / 2.0 } else { above };

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::report::{Cell, Table};
 use crate::sample::Plan;
+use crate::source::labels::{Labels, Names, PIECE_OF, RUN, STEP};
 use crate::source::table::Values;
 use crate::{GeneratorSource, Samples, Status};
 
@@ -16,6 +17,8 @@ pub(crate) fn table(samples: Arc<Samples>) -> Table {
     columns.extend(params.iter().map(|spec| format!("param.{}", spec.name)));
     let (_, recorded_params) = samples.recorded_settings();
     columns.extend(recorded_params.iter().map(|column| column.name.clone()));
+    let labels = label_columns(&samples);
+    columns.extend(labels.iter().map(|(name, _)| name.to_string()));
     let metrics = metrics_in_table(&samples);
     columns.extend(metrics.iter().map(|&metric| samples.metrics()[metric].name.clone()));
     let constant = match samples.generated() {
@@ -39,11 +42,29 @@ pub(crate) fn table(samples: Arc<Samples>) -> Table {
                     samples.status(row).name().into(),
                 ]);
                 cells.extend(params.iter().map(|column| cell(&column.values)));
+                cells.extend(labels.iter().map(|(_, cell)| cell(row)));
             }
         }
         cells.extend(metrics.iter().map(|&metric| Cell::Number(samples.columns()[metric][row])));
     });
     Table { constant: (constant, HEAD.len()), ..table }
+}
+
+pub(crate) type CellOfRow = Box<dyn Fn(usize) -> Cell + Send + Sync>;
+
+/// The columns `run`, `step` and `piece_of`, as far as the samples have them and no metric has the name.
+pub(crate) fn label_columns(samples: &Samples) -> Vec<(&'static str, CellOfRow)> {
+    let Labels { runs, steps, wholes } = samples.labels().clone();
+    let text = |names: Names| -> CellOfRow { Box::new(move |row| names.at(row).into()) };
+    let number = |steps: Arc<[f64]>| -> CellOfRow {
+        Box::new(move |row| if steps[row].fract() == 0.0 { Cell::Whole(steps[row] as i64) } else { steps[row].into() })
+    };
+    let columns = [(RUN, runs.map(text)), (STEP, steps.map(number)), (PIECE_OF, wholes.map(text))];
+    columns
+        .into_iter()
+        .filter(|(name, _)| samples.column(name).is_none())
+        .filter_map(|(name, cell)| Some((name, cell?)))
+        .collect()
 }
 
 /// The places of the metrics that have a column. A parameter that stands for a metric has one already.

@@ -21,7 +21,7 @@ pub(crate) fn size_cells(size: &SetSize) -> Vec<Cell> {
 
 /// A set's name in a figure.
 pub(crate) fn label(size: &SetSize) -> String {
-    format!("{} ({})", size.source, count(size))
+    format!("{} ({})", size.short_name, count(size))
 }
 
 fn count(size: &SetSize) -> String {

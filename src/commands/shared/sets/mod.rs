@@ -3,14 +3,18 @@
 mod axes;
 mod counters;
 mod remarks;
+mod units;
 
 use pcgkit_core::words;
+use pcgkit_stats::grouped::Units;
 use serde::Serialize;
 
 pub use self::axes::MetricPair;
 pub(crate) use self::axes::{check_choice, check_limits, choose_axes, limits_of};
 pub(crate) use self::counters::counter_warnings;
 pub(crate) use self::remarks::Remarks;
+pub(crate) use self::units::{halves_of_units, warning_on_few_runs};
+use super::short_names::short_names;
 use crate::sample::{Magnitude, Tally};
 use crate::{MetricSpec, Result, Samples, Status, bail};
 
@@ -29,11 +33,36 @@ pub struct SetSize {
     pub n_undefined: usize,
     /// The samples that failed.
     pub n_failed: usize,
+    /// The number of its runs, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runs: Option<usize>,
+    /// What figures call it.
+    #[serde(skip)]
+    pub(crate) short_name: String,
 }
 
 impl SetSize {
     pub(crate) fn left_out(&self) -> usize {
         self.n_undefined + self.n_failed
+    }
+}
+
+/// What one of several sources is called.
+#[derive(Debug, Clone)]
+pub(crate) struct SetName {
+    pub full: String,
+    pub short: String,
+}
+
+impl SetName {
+    /// One that occurs again has its place in the list added.
+    pub fn all(sources: &[&Samples]) -> Vec<Self> {
+        let mut names = Vec::new();
+        for (place, samples) in sources.iter().enumerate() {
+            let is_repeat = sources[..place].iter().any(|earlier| earlier.name() == samples.name());
+            names.push(if is_repeat { format!("{} #{}", samples.name(), place + 1) } else { samples.name().into() });
+        }
+        short_names(&names).into_iter().zip(names).map(|(short, full)| Self { full, short }).collect()
     }
 }
 
@@ -44,6 +73,8 @@ pub(crate) struct Set {
     /// Where each row is in the source's samples.
     pub rows: Vec<usize>,
     pub columns: Vec<Vec<f64>>,
+    /// What tests rest on, unless that is the rows.
+    pub units: Option<Units>,
 }
 
 impl Set {
@@ -53,10 +84,9 @@ impl Set {
             warnings.extend(counter_warnings(sources));
         }
         let mut sets = Vec::new();
-        for (place, samples) in sources.iter().enumerate() {
-            let is_repeat = sources[..place].iter().any(|earlier| earlier.name() == samples.name());
-            let name = if is_repeat { format!("{} #{}", samples.name(), place + 1) } else { samples.name().into() };
+        for (samples, name) in sources.iter().zip(SetName::all(sources)) {
             warnings.extend(Tally::of(samples).warnings()?);
+            warnings.extend(samples.labels().warning_on_steps(&name.full));
             let set = Self::of(samples, name, metrics)?;
             let SetSize { source, n, .. } = &set.size;
             if *n == 0 {
@@ -72,7 +102,8 @@ impl Set {
         Ok(sets)
     }
 
-    fn of(samples: &Samples, source: String, metrics: &[MetricSpec]) -> Result<Self> {
+    fn of(samples: &Samples, name: SetName, metrics: &[MetricSpec]) -> Result<Self> {
+        let source = name.full;
         let column = |spec: &MetricSpec| samples.column(&spec.name).ok_or(format!("{source} lacks `{}`", spec.name));
         let whole = metrics.iter().map(column).collect::<Result<Vec<_>, _>>()?;
         let mut is_complete = vec![true; samples.len()];
@@ -87,8 +118,11 @@ impl Set {
             Magnitude::of(column).check(name, &source)?;
         }
         let n_failed = (0..samples.len()).filter(|&row| !is_complete[row] && samples.status(row) != Status::Ok).count();
-        let size = SetSize { source, n: rows.len(), n_undefined: samples.len() - rows.len() - n_failed, n_failed };
-        Ok(Self { size, rows, columns })
+        let n_undefined = samples.len() - rows.len() - n_failed;
+        let labels = samples.labels().of_rows(&rows);
+        let size =
+            SetSize { source, n: rows.len(), n_undefined, n_failed, runs: labels.run_count(), short_name: name.short };
+        Ok(Self { size, rows, columns, units: labels.units() })
     }
 
     pub fn name(&self) -> &str {
