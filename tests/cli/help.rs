@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::run::{Folder, commands};
 
 /// These mean different things in different commands.
-const HOMONYMS: [&str; 2] = ["--from", "--bandwidth"];
+const HOMONYMS: [&str; 3] = ["--from", "--bandwidth", "--by"];
 
 /// An option or a positional argument, as the help lists it.
 struct Listed {

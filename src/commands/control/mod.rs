@@ -37,13 +37,13 @@ pub(crate) struct Options {
     #[arg(long, value_name = "PARAM=METRIC", required = true)]
     ask: Vec<String>,
     /// The greatest error that is a hit: one for all asks, or one for each with commas between
-    #[arg(long, value_name = "T", required = true, value_delimiter = ',', value_parser = not_negative)]
+    #[arg(long, value_name = "SIZE", required = true, value_delimiter = ',', value_parser = not_negative)]
     tolerance: Vec<f64>,
     /// What saved levels were asked for: a table with the column `id`, and one for each PARAM
     #[arg(long, value_name = "TABLE")]
     asked: Option<String>,
     /// Ask a generator for only this range of a parameter [default: its whole range]
-    #[arg(long, value_name = "NAME=LOW..HIGH", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME[=LOW..HIGH]", value_delimiter = ',')]
     param: Vec<ParamRange>,
     /// Values to ask for along each parameter
     #[arg(long, value_name = "N", default_value_t = defaults::STEPS, value_parser = values::whole)]
