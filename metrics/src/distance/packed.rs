@@ -132,8 +132,8 @@ fn fill_group(packed: &Packed, rows: &[Vec<u64>], lanes: &[Lanes], first: usize,
 fn differing_bits(row: &[u64], lanes: &[Lanes]) -> [u64; LANES] {
     let mut counts = [0; LANES];
     for (&own, others) in row.iter().zip(lanes) {
-        for lane in 0..LANES {
-            counts[lane] += u64::from((own ^ others.words[lane]).count_ones());
+        for (count, other) in counts.iter_mut().zip(&others.words) {
+            *count += u64::from((own ^ other).count_ones());
         }
     }
     counts
@@ -149,8 +149,8 @@ fn differing_codes(row: &[u64], lanes: &[Lanes], bits_per_tile: usize) -> [[u64;
         let mut own_tiles = 0;
         for (&own, others) in own.iter().zip(others) {
             own_tiles |= own;
-            for lane in 0..LANES {
-                differs[lane] |= own ^ others.words[lane];
+            for (differs, other) in differs.iter_mut().zip(&others.words) {
+                *differs |= own ^ other;
             }
         }
         for lane in 0..LANES {
