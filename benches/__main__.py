@@ -9,6 +9,7 @@ import time
 from . import (
     adjectives,
     compare,
+    content,
     diff,
     evaluate,
     explore,
@@ -32,6 +33,7 @@ AREAS = (
     loading,
     compare,
     evaluate,
+    content,
     plagiarism,
     games,
     syntax,

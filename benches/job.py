@@ -94,4 +94,8 @@ def agree(ours: Measured, theirs: Measured) -> bool:
     if isinstance(ours, str) or isinstance(theirs, str) or theirs.answer is None:
         return True
     found, expected = ours.answer or {}, theirs.answer
-    return found.keys() == expected.keys() and all(math.isclose(found[key], expected[key]) for key in expected)
+    return found.keys() == expected.keys() and all(
+        # Heights have single precision.
+        math.isclose(found[key], expected[key], rel_tol=1e-6 if key == "slope" else 1e-9)
+        for key in expected
+    )

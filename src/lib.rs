@@ -67,9 +67,9 @@ mod study;
 
 pub use cli::App;
 pub use pcgkit_core::{
-    Artifact, Choice, Entity, Error, Export, Generator, Input, InputKind, InputSpec, Inputs, Legend, Metric,
-    MetricOption, MetricSpec, ParamKind, ParamSpec, Params, Picture, Place, Prepared, Result, Rgb, Rng, Shared, Tile,
-    TileGrid, Value, bail,
+    Artifact, Choice, Edge, Entity, Error, Export, Generator, Graph, HeightMap, Input, InputKind, InputSpec, Inputs,
+    Legend, Metric, MetricOption, MetricSpec, Node, ParamKind, ParamSpec, Params, Picture, Place, Prepared, Result,
+    Rgb, Rng, Shared, Text, Tile, TileGrid, Value, Voxels, bail,
 };
 pub use pcgkit_derive::Choice;
 /// Turns the fields of a struct into a generator's parameters.

@@ -8,11 +8,17 @@ pub mod copies;
 pub mod distance;
 pub mod games;
 mod gauge;
+pub mod graph;
 pub mod grid;
+pub mod heights;
+mod regions;
+mod relief;
 pub mod speech;
 pub mod syntax;
 pub mod terrain;
+pub mod text;
 pub mod tree;
+pub mod voxels;
 pub mod walk;
 
 pub use gauge::Gauge;

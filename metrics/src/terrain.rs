@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use pcgkit::{MetricSpec, Shared, Terrain};
 
-use crate::gauge::{Gauge, weighted_mean};
+use crate::gauge::Gauge;
+use crate::relief::Land;
 
 /// Every metric of a [`Terrain`].
 pub fn metrics() -> Vec<Gauge<Terrain>> {
@@ -49,94 +50,40 @@ pub fn metrics() -> Vec<Gauge<Terrain>> {
     ]
 }
 
-/// The cells that are not sea.
-struct Land {
-    mask: Vec<bool>,
-    cells: Vec<usize>,
-}
-
-impl Land {
-    fn of(terrain: &Terrain, shared: &mut Shared) -> Rc<Self> {
-        shared.get_or_compute(|_| {
-            let sea = terrain.mask(Terrain::SEA).unwrap_or_else(|| vec![false; terrain.heights().len()]);
-            let cells = (0..sea.len()).filter(|&cell| !sea[cell]).collect();
-            Self { mask: sea.iter().map(|sea| !sea).collect(), cells }
-        })
-    }
-
-    fn mean(&self, value: impl Fn(usize) -> f32) -> Option<f64> {
-        weighted_mean(self.cells.iter().map(|&cell| (value(cell), 1.0)))
-    }
-}
-
-/// The cells west, east, north and south. Beyond the map's edge, a cell is its own neighbour.
-fn neighbours(terrain: &Terrain, cell: usize) -> [usize; 4] {
-    let columns = terrain.columns();
-    let x = cell % columns;
-    let west = if x > 0 { cell - 1 } else { cell };
-    let east = if x + 1 < columns { cell + 1 } else { cell };
-    let north = if cell >= columns { cell - columns } else { cell };
-    let south = if cell + columns < terrain.heights().len() { cell + columns } else { cell };
-    [west, east, north, south]
+fn land(terrain: &Terrain, shared: &mut Shared) -> Rc<Land> {
+    shared.get_or_compute(|_| {
+        let sea = terrain.mask(Terrain::SEA).unwrap_or_else(|| vec![false; terrain.heights().len()]);
+        Land::new(terrain.columns(), sea.iter().map(|sea| !sea).collect())
+    })
 }
 
 fn land_share(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
-    Some(Land::of(terrain, shared).cells.len() as f64 / terrain.heights().len() as f64)
+    Some(land(terrain, shared).count as f64 / terrain.heights().len() as f64)
 }
 
 fn cover(terrain: &Terrain, shared: &mut Shared, names: &[&str]) -> Option<f64> {
     let masks: Vec<Vec<bool>> = names.iter().filter_map(|name| terrain.mask(name)).collect();
-    Land::of(terrain, shared).mean(|cell| f32::from(masks.iter().any(|mask| mask[cell])))
+    land(terrain, shared).mean(|cell| f32::from(masks.iter().any(|mask| mask[cell])))
 }
 
 fn height_range(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
-    let mut heights: Vec<f32> = Land::of(terrain, shared).cells.iter().map(|&cell| terrain.heights()[cell]).collect();
-    let last = heights.len().checked_sub(1)?;
-    let tail = heights.len() / 50;
-    let [low, high] = [tail, last - tail].map(|rank| *heights.select_nth_unstable_by(rank, f32::total_cmp).1);
-    Some(f64::from(high - low))
+    land(terrain, shared).height_range(terrain.heights())
 }
 
 fn slope(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
-    Land::of(terrain, shared).mean(|cell| {
-        let [east, south] = terrain.gradient(cell % terrain.columns(), cell / terrain.columns());
-        (east * east + south * south).sqrt().atan().to_degrees()
-    })
+    land(terrain, shared).slope(|x, y| terrain.gradient(x, y))
 }
 
 fn ruggedness(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
-    let surface = |cell: usize| terrain.heights()[cell].max(0.0);
-    let around = |cell| neighbours(terrain, cell).map(surface).iter().sum::<f32>() / 4.0;
-    Land::of(terrain, shared).mean(|cell| (surface(cell) - around(cell)).abs())
+    land(terrain, shared).ruggedness(terrain.heights(), 0.0)
 }
 
 fn coastline(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
-    let land = Land::of(terrain, shared);
-    let shores = land.mean(|cell| neighbours(terrain, cell).iter().filter(|&&next| !land.mask[next]).count() as f32)?;
-    Some(shores * 1000.0 / terrain.cell_size())
+    land(terrain, shared).coastline(terrain.heights(), terrain.cell_size())
 }
 
 fn islands(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
-    let land = Land::of(terrain, shared);
-    let mut unseen = land.mask.clone();
-    let mut count = 0.0;
-    let mut front = Vec::new();
-    for &start in &land.cells {
-        if unseen[start] {
-            unseen[start] = false;
-            count += 1.0;
-            front.push(start);
-        }
-        while let Some(cell) = front.pop() {
-            for next in neighbours(terrain, cell) {
-                if unseen[next] {
-                    unseen[next] = false;
-                    front.push(next);
-                }
-            }
-        }
-    }
-    Some(count)
+    Some(land(terrain, shared).islands() as f64)
 }
 
 #[cfg(test)]

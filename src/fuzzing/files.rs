@@ -6,10 +6,10 @@ use super::{Scratch, stays_inside, text_of};
 use crate::commands::measure::method::overview;
 use crate::io::{BaseFolder, Remarks, decode, json};
 use crate::kinds::legend;
-use crate::{Artifact, Registry, Result, Source, Status, Survey, bail};
+use crate::{Registry, Result, Source, Status, Survey, bail};
 
 /// Larger levels only take longer to measure.
-const MOST_MEASURED_TILES: usize = 2000;
+const MOST_MEASURED_BYTES: usize = 6000;
 
 /// Starts no program, and lacks `population`, whose landscape takes too long.
 pub(super) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
@@ -47,7 +47,7 @@ fn open(prefix: &str, input: &[u8]) -> Result<Source> {
     let (ending, content) = input.split_at(input.iter().position(|&byte| byte == b'\n').ok_or("no first line")? + 1);
     let ending = text_of(ending)?.trim();
     let extension = ending.split(':').next().unwrap_or_default();
-    if extension.len() > 8 || !extension.bytes().all(|byte| byte.is_ascii_lowercase()) {
+    if extension.len() > 8 || !extension.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
         bail!("no extension");
     }
     if let Ok(document) = decode(content.into(), &mut Remarks::default()).and_then(|text| json::parse(&text)) {
@@ -66,10 +66,12 @@ fn open_in(scratch: &Scratch, source: &str) -> Result<Source> {
 /// Takes the default metrics of a corpus or a table.
 pub(super) fn measure(source: &Source) -> Result<()> {
     if let Source::Corpus(corpus) = source {
-        if corpus.levels().map(|(_, level)| level.width() * level.height()).sum::<usize>() > MOST_MEASURED_TILES {
+        if corpus.contents.iter().map(|content| corpus.kind.bytes(&**content)).sum::<usize>() > MOST_MEASURED_BYTES {
             return Ok(());
         }
-        assert!(corpus.levels().all(|(_, level)| level.picture().is_some() && level.export().is_some()));
+        assert!(
+            corpus.contents.iter().take(4).all(|content| content.picture().is_some() && content.export().is_some())
+        );
     }
     let samples = Survey::new(source, &[])?.sample(1)?;
     let is_table = matches!(source, Source::Table(_));

@@ -16,11 +16,14 @@ pub(crate) use self::scratch::{Scratch, stays_inside};
 
 type Target = fn(&[u8]) -> Result<()>;
 
-const TARGETS: [(&str, Target); 14] = [
+const TARGETS: [(&str, Target); 17] = [
+    ("arrays", files::levels),
     ("conditions", typed::conditions),
     ("config", typed::config),
     ("designs", world::designs),
+    ("graphs", files::levels),
     ("grids", files::levels),
+    ("heights", files::levels),
     ("labels", adjectives::labels),
     ("legends", files::legends),
     ("maps", files::levels),

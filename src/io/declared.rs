@@ -10,7 +10,7 @@ use super::{excerpt, settings};
 use crate::{Interval, MetricSpec, ParamKind, ParamSpec, Result, Value, bail};
 
 const PARAM_KEYS: [&str; 9] = ["name", "type", "min", "max", "default", "values", "fixed", "scale", "doc"];
-const METRIC_KEYS: [&str; 4] = ["name", "min", "max", "doc"];
+const METRIC_KEYS: [&str; 5] = ["name", "min", "max", "doc", "values"];
 
 /// The keys and values of one declaration.
 pub type Fields = Map<String, Json>;
@@ -29,6 +29,10 @@ pub fn metric(name: &str, fields: &Fields, warnings: &mut Vec<String>) -> Result
     let mut spec = MetricSpec::new(name, text_at(fields, "doc"));
     spec.min = number_at(fields, "min", name)?;
     spec.max = number_at(fields, "max", name)?;
+    if let Some(values) = given(fields, "values") {
+        let values = values.as_array().ok_or_else(|| format!("`values` of `{name}` must be a list of texts"))?;
+        spec.values = Some(values.iter().map(super::json::plain_text).collect());
+    }
     if spec.min.zip(spec.max).is_some_and(|(min, max)| min > max) {
         bail!("`min` of `{name}` is above its `max`");
     }

@@ -11,6 +11,10 @@ pub const HEAD_ROWS: usize = 60;
 /// In order of preference. Commas come late because they are also decimal marks.
 pub const DELIMITERS: [u8; 4] = [b'\t', b';', b',', b'|'];
 
+/// The words, in lower case, for a value that is not there. Spreadsheet errors such as `#DIV/0!` are too.
+const MISSING: [&str; 14] =
+    ["", "na", "n/a", "n.a.", "nan", "-nan", "<na>", "null", "none", "undefined", "-", "–", "—", "#n/a"];
+
 /// Text whose lines are cut into cells.
 #[derive(Debug, Clone, Copy)]
 pub struct Delimited<'a> {
@@ -52,14 +56,20 @@ impl Row {
 impl<'a> Delimited<'a> {
     /// Takes the delimiter that Excel's `sep=` line names, else the one that cuts most rows to the same width.
     pub fn new(text: &'a str) -> Self {
+        let best = Self::with_any_delimiter(text);
+        // A lone column needs no delimiter, and a comma in it can only be a decimal mark.
+        let is_lone_column = best.delimiter == b',' && declared_delimiter(text).is_none() && best.is_one_column();
+        if is_lone_column { Self { text, delimiter: b';' } } else { best }
+    }
+
+    /// The same, for a text that is known to have several columns.
+    pub fn with_any_delimiter(text: &'a str) -> Self {
         if let Some(delimiter) = declared_delimiter(text) {
             return Self { text, delimiter };
         }
         let mut candidates = DELIMITERS.map(|delimiter| Self { text, delimiter });
         candidates.sort_by_cached_key(|candidate| Reverse(candidate.agreeing_rows()));
-        let best = candidates[0];
-        // A lone column needs no delimiter, and a comma in it can only be a decimal mark.
-        if best.delimiter == b',' && best.is_one_column() { Self { text, delimiter: b';' } } else { best }
+        candidates[0]
     }
 
     /// Whether the first row has one cell, and each other near the top has one or else the halves of a fraction.
@@ -109,9 +119,51 @@ impl<'a> Delimited<'a> {
     }
 }
 
+pub fn is_missing(cell: &str) -> bool {
+    let is_spreadsheet_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
+    is_spreadsheet_error || MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
 /// Reads every row as a record, whatever its width.
 pub fn reader(bytes: &[u8], delimiter: u8) -> Reader<&[u8]> {
     ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(bytes)
+}
+
+/// Whether the text is a header of names over rows with numbers, with spaces or tabs between the cells.
+pub fn is_spaced_table(text: &str) -> bool {
+    let mut lines = text.lines().filter(|line| !line.trim().is_empty()).take(HEAD_ROWS).map(spaced_cells);
+    let Some(names) = lines.next() else { return false };
+    let rows: Vec<Vec<&str>> = lines.collect();
+    let is_name = |name: &&str| {
+        name.starts_with(char::is_alphabetic)
+            && name.chars().all(|mark| mark.is_alphanumeric() || "_.:-".contains(mark))
+    };
+    let is_fraction =
+        |cell: &&str| cell.parse::<f64>().is_ok_and(|number| number.fract() != 0.0) && cell.matches('.').count() == 1;
+    let Some(width) = rows.first().map(Vec::len) else { return false };
+    // A title of a few words may stand over a grid of integers.
+    let has_table_of_integers = width == names.len()
+        && rows.len() > 2 * width
+        && rows.iter().flatten().any(|cell| cell.len() > 2 && cell.parse::<i64>().is_ok());
+    names.iter().all(is_name)
+        && (names.len()..=names.len() + 1).contains(&width)
+        && rows
+            .iter()
+            .all(|row| row.len() == width && row.iter().any(|cell| cell.parse::<f64>().is_ok() || is_missing(cell)))
+        && (rows.iter().flatten().any(is_fraction) || (width > 1 && has_table_of_integers))
+}
+
+/// The same cells with tabs between them.
+pub fn spaces_to_tabs(text: &str) -> String {
+    text.lines().map(|line| spaced_cells(line).join("\t") + "\n").collect()
+}
+
+/// NumPy puts `#` in front of a header, and R puts texts in quotes.
+fn spaced_cells(line: &str) -> Vec<&str> {
+    let parts = line.trim().trim_start_matches('#').split('"').enumerate();
+    parts
+        .flat_map(|(place, part)| if place % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+        .collect()
 }
 
 /// What to write in front of a cell, so that a spreadsheet keeps it as text and does not run it as a formula.

@@ -62,6 +62,24 @@ fn without_python_words(text: &str) -> Cow<'_, str> {
     mended.into()
 }
 
+/// A list or a dict of plain values, as Python prints it.
+pub fn parse_python(text: &str) -> Option<Value> {
+    let mut translated = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(start) = rest.find(['\'', '"']) {
+        let (inside, after) = rest[start + 1..].split_once(&rest[start..=start])?;
+        translated += &python_words(&rest[..start]);
+        translated += &Value::from(inside).to_string();
+        rest = after;
+    }
+    parse(text).or_else(|_| parse(&(translated + &python_words(rest)))).ok()
+}
+
+fn python_words(text: &str) -> String {
+    let words = [("True", "true"), ("False", "false"), ("None", "null"), (",)", "]"), ("(", "["), (")", "]")];
+    words.iter().fold(text.to_owned(), |text, (python, json)| text.replace(python, json))
+}
+
 /// The value of a key, in whatever case the key is written.
 pub fn field<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
     object.get(key).or_else(|| {

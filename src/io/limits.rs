@@ -18,6 +18,12 @@ pub const LEGEND_BYTES: u64 = 4 * MIB;
 pub const LEVEL_TILES: usize = 1 << 26;
 /// Tiles in one corpus. Each takes up to four bytes.
 pub const CORPUS_TILES: usize = 1 << 30;
+/// Bytes in a height map.
+pub const HEIGHT_MAP_BYTES: u64 = 512 * MIB;
+/// Values in one array, and voxels in one file.
+const ARRAY_VALUES: usize = 1 << 29;
+const GRAPH_NODES: usize = 100_000;
+const GRAPH_EDGES: usize = 1_000_000;
 /// Columns in a table.
 pub const TABLE_COLUMNS: usize = 10_000;
 /// Cells in a table, empty ones included.
@@ -32,6 +38,32 @@ pub fn level_area(width: usize, height: usize) -> Result<usize> {
         Some(area) if area <= LEVEL_TILES => Ok(area),
         _ => bail!("a level of {width} by {height} tiles is past the limit of {LEVEL_TILES} tiles (8192 by 8192)"),
     }
+}
+
+/// The number of voxels in a box of this size, if there are some and not too many.
+pub fn volume([x, y, z]: [usize; 3]) -> Result<usize> {
+    match x.saturating_mul(y).saturating_mul(z) {
+        0 => bail!("the box has no voxels"),
+        volume if volume <= LEVEL_TILES => Ok(volume),
+        _ => bail!("a box of {x} x {y} x {z} is past the limit of {LEVEL_TILES} voxels"),
+    }
+}
+
+pub fn check_array(values: usize) -> Result<()> {
+    if values > ARRAY_VALUES {
+        bail!("its {values} values are past the limit of {ARRAY_VALUES}; save them in several files");
+    }
+    match memory::check(8.0 * values as f64) {
+        Ok(()) => Ok(()),
+        Err(shortfall) => bail!("its {values} values would need {shortfall}. Save them in several files"),
+    }
+}
+
+pub fn check_graph(nodes: usize, edges: usize) -> Result<()> {
+    if nodes > GRAPH_NODES || edges > GRAPH_EDGES {
+        bail!("the graph is past the limit of {GRAPH_NODES} nodes and {GRAPH_EDGES} edges");
+    }
+    Ok(())
 }
 
 /// Refuses a corpus once it has grown to too many tiles.

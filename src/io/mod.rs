@@ -8,8 +8,10 @@ pub mod declared;
 mod decode;
 pub mod delimited;
 pub mod digest;
+pub mod image;
 pub mod inputs;
 pub mod json;
+pub mod json_table;
 pub mod limits;
 pub mod links;
 pub mod paths;
@@ -18,6 +20,7 @@ mod remarks;
 pub mod settings;
 pub mod temporary;
 pub mod write;
+pub mod xml;
 
 pub use self::base_folder::{BaseFolder, file_subject, in_file};
 pub use self::decode::{decode, is_plain_text};

@@ -40,6 +40,12 @@ impl Remarks {
         self.notices.extend(other.notices.iter().map(|notice| format!("{place}: {notice}")));
     }
 
+    /// Takes over the remarks on one of many parts. Warnings get `place` in front, and a notice stands once for all.
+    pub fn append_from(&mut self, place: impl Display, other: Self) {
+        self.append_at(place, Self { warnings: other.warnings, notices: Vec::new() });
+        self.append(Self { warnings: Vec::new(), notices: other.notices });
+    }
+
     /// Replaces a long tail of remarks by their number.
     pub fn abridge(&mut self) {
         for (list, noun) in [(&mut self.warnings, "warnings"), (&mut self.notices, "notices")] {

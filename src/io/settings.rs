@@ -98,6 +98,21 @@ pub(crate) fn parse_range(range: &str) -> Result<Interval> {
     }
 }
 
+pub(crate) fn switch(value: &str) -> Option<bool> {
+    match value.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" | "1" => Some(true),
+        "false" | "no" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// The two numbers of `WIDTHxHEIGHT`, each at least 1.
+pub(crate) fn parse_size(text: &str) -> Option<[usize; 2]> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let (width, height) = text.split_once(['x', 'X'])?;
+    Some([side(width)?, side(height)?])
+}
+
 /// `text` as one word of a POSIX shell command.
 pub(crate) fn shell_word(text: &str) -> String {
     let is_plain =

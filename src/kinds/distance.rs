@@ -10,6 +10,11 @@ pub(crate) trait DistanceKinds: Sync {
     /// As `--distance` takes them, with the default first.
     fn names(&self) -> &'static [&'static str];
 
+    /// Whether content can be compared mirrored and turned.
+    fn takes_poses(&self) -> bool {
+        false
+    }
+
     /// `sets` holds all the content that will be compared, with the reference first.
     fn choose(&self, choice: DistanceChoice, sets: &[Vec<&dyn Artifact>]) -> Box<dyn ContentDistance>;
 }
@@ -43,5 +48,35 @@ pub(crate) trait ContentDistance: Send + Sync {
     /// Where two differ.
     fn marks(&self, _first: &dyn Artifact, _second: &dyn Artifact) -> Option<PairMarks> {
         None
+    }
+}
+
+/// The distance of a kind that has only one, without options.
+#[derive(Clone, Copy)]
+pub(super) struct OneDistance {
+    pub names: &'static [&'static str],
+    pub in_words: &'static str,
+    pub among: Among,
+}
+
+type Among = fn(&[&dyn Artifact]) -> Result<Box<dyn Distances>>;
+
+impl DistanceKinds for OneDistance {
+    fn names(&self) -> &'static [&'static str] {
+        self.names
+    }
+
+    fn choose(&self, _: DistanceChoice, _: &[Vec<&dyn Artifact>]) -> Box<dyn ContentDistance> {
+        Box::new(*self)
+    }
+}
+
+impl ContentDistance for OneDistance {
+    fn among(&self, contents: &[&dyn Artifact]) -> Result<Box<dyn Distances>> {
+        (self.among)(contents)
+    }
+
+    fn in_words(&self) -> String {
+        self.in_words.into()
     }
 }

@@ -12,7 +12,7 @@ use serde_json::Value as Json;
 use super::legend::LegendChoice;
 use super::read::{Draft, Readable};
 use crate::io::settings::Setting;
-use crate::io::{BaseFolder, Remarks, json, paths};
+use crate::io::{BaseFolder, Remarks, delimited, json, json_table, paths};
 use crate::progress::Progress;
 use crate::{Artifact, Error, Result};
 
@@ -30,13 +30,42 @@ pub(crate) struct CorpusOptions {
     pub game: Option<&'static dyn Game>,
     /// Whether the user has said that the files hold levels, even if they look like tables.
     pub is_declared: bool,
+    /// The option `kind=`.
+    pub kind: Option<Readable>,
+    /// Whether the path names one file, and no folder or pattern.
+    pub is_lone_file: bool,
     pub progress: Progress,
 }
 
-/// The error for a setting that is none of a kind's `known` options.
-pub(crate) fn unknown_option(name: &str, known: &[&str]) -> Error {
-    let message = format!("a corpus has no option `{name}`{}", suggest::hint(name, known.iter().copied()));
-    Error::from(message).about(Subject::Parameter(name.into()))
+impl CorpusOptions {
+    /// The legend that `legend=` or `solid=` gives, or else that of the run.
+    pub fn legend_choice(&self) -> Option<LegendChoice> {
+        let own = self.settings.iter().rev().find_map(|(name, value)| match name.as_str() {
+            "legend" => Some(LegendChoice::Named { name: value.clone(), folder: self.folder.clone() }),
+            "solid" => Some(LegendChoice::Solid(value.clone())),
+            _ => None,
+        });
+        own.or_else(|| self.legend.clone())
+    }
+
+    /// Gives each setting to `set`, and refuses one that is not `known`.
+    pub fn read_settings(&self, known: &[&str], mut set: impl FnMut(&str, &str) -> Result<()>) -> Result<()> {
+        for (name, value) in &self.settings {
+            let subject = Subject::Parameter(name.clone());
+            if !known.contains(&name.as_str()) {
+                let hint = suggest::hint(name, known.iter().copied().chain(["kind", "game", "limit"]));
+                let content =
+                    self.kind.filter(|kind| !kind.is_assumed()).map(|kind| format!(" of {}", kind.kind.name()));
+                return Err(Error::from(format!(
+                    "a corpus{} has no option `{name}`{hint}",
+                    content.unwrap_or_default()
+                ))
+                .about(subject));
+            }
+            set(name, value).map_err(|error| error.context(format_args!("{name}={value}")).about(subject))?;
+        }
+        Ok(())
+    }
 }
 
 pub(crate) trait FileReader: Send + Sync {
@@ -48,13 +77,27 @@ pub(crate) trait FileReader: Send + Sync {
         Vec::new()
     }
 
+    /// Once all of `path` is read, takes out the files that only repeat others. Returns each with the reason.
+    fn sift(&self, _path: &Path, _batches: &mut [Batch]) -> Result<Vec<(PathBuf, &'static str)>> {
+        Ok(Vec::new())
+    }
+
     /// Finishes all that was read of `path`, and adds it to `collection`.
     fn finish(&self, _path: &Path, batches: Vec<Batch>, collection: &mut Collection) -> Result<()> {
-        for file in batches.into_iter().flat_map(|batch| batch.files) {
-            collection.items.extend(file.into_pieces().map(|(origin, draft)| origin.item(draft)));
-        }
-        Ok(())
+        finish_each(batches, collection, |draft| Ok(draft))
     }
+}
+
+/// Adds what `finish` makes of each draft to `collection`.
+pub(super) fn finish_each(
+    batches: Vec<Batch>,
+    collection: &mut Collection,
+    finish: impl Fn(Arc<dyn Draft>) -> Result<Arc<dyn Artifact>>,
+) -> Result<()> {
+    for (origin, draft) in batches.into_iter().flat_map(|batch| batch.files).flat_map(ReadFile::into_pieces) {
+        collection.items.push(origin.item(finish(draft)?));
+    }
+    Ok(())
 }
 
 /// What a file turned out to hold.
@@ -70,6 +113,17 @@ pub(crate) enum FileContent {
     Other(&'static str),
     /// Text that cannot be parsed, so that there is no telling what it was meant to be.
     Broken(Error),
+}
+
+impl FileContent {
+    /// These drafts, each with any name of its own.
+    pub(super) fn of<T: Draft>(drafts: impl IntoIterator<Item = (Option<String>, T)>) -> Self {
+        let pieces: Vec<Piece> =
+            drafts.into_iter().map(|(name, draft)| Piece { name, draft: Arc::new(draft) }).collect();
+        let sizes = pieces.iter().filter_map(|piece| super::of(&*piece.draft).size(&*piece.draft));
+        let cells = sizes.map(|size| size.iter().product::<usize>()).sum();
+        if pieces.is_empty() { Self::Empty } else { Self::Pieces { pieces, cells } }
+    }
 }
 
 /// One piece of content in a file.
@@ -227,6 +281,7 @@ pub(crate) fn is_table(file: &Path, text: &str) -> bool {
         Some(TableFormat::JsonLines) => {
             json::lines(text).next().is_none_or(|line| line.is_ok_and(|(_, value)| is_row(&value)))
         }
-        Some(TableFormat::Json) | None => false,
+        Some(TableFormat::Json) => json_table::is_by_columns(text, is_row),
+        None => delimited::is_spaced_table(text),
     }
 }

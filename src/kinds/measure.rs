@@ -20,6 +20,11 @@ pub(crate) trait Measure: Send + Sync {
 
     fn measure(&self, product: &Product, shared: &mut Shared) -> Result<Option<f64>, Failure>;
 
+    /// The categories that a sample is in. A number is one too, as a program would write it.
+    fn texts(&self, product: &Product, shared: &mut Shared) -> Result<Option<Vec<String>>, Failure> {
+        Ok(self.measure(product, shared)?.map(|number| vec![number.to_string()]))
+    }
+
     /// Whether it looks at the tags of tiles, and not only at their kinds.
     fn needs_legend(&self) -> bool {
         true

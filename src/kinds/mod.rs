@@ -3,21 +3,30 @@
 //! A kind is one folder here, with its entry in [`ALL`]. Its content is a type that implements [`Artifact`], which
 //! draws and exports it. The files beside this one are what kinds share, and so is `legend/`, which gives tiles tags.
 
+mod graph;
 mod grid;
+mod heights;
 pub(crate) mod population;
 mod speech;
 mod terrain;
+mod text;
 mod tree;
+mod voxels;
 
+mod arrays;
 pub(crate) mod change;
 mod compare;
 #[cfg(test)]
 mod contract;
 pub(crate) mod distance;
+mod documents;
 pub(crate) mod files;
+pub(crate) mod foreign;
+mod glimpse;
 pub(crate) mod legend;
 pub(crate) mod measure;
 pub(crate) mod product;
+mod prose;
 pub(crate) mod read;
 pub(crate) mod replies;
 
@@ -29,20 +38,26 @@ use pcgkit_metrics::games::{Game, Question, Rules, Tags, Verdict};
 use serde_json::{Map, Value as Json};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
+pub(crate) use self::arrays::is_array_file;
 use self::change::Differ;
 pub(crate) use self::compare::Comparer;
 use self::distance::DistanceKinds;
+pub(crate) use self::graph::is_for_graphs;
 pub(crate) use self::grid::{own_marks_in, picture_from_png};
 use self::measure::Measure;
 use self::product::OwnMarks;
-use self::read::Reader;
+use self::read::{Draft, Reader};
 use crate::io::BaseFolder;
-use crate::{Artifact, Export, Legend, Picture, Result, bail};
+use crate::{Artifact, Export, Legend, MetricSpec, Picture, Result, bail};
 
 /// Every kind, in the order in which `pcgkit list` shows their metrics.
 #[rustfmt::skip]
 pub(crate) static ALL: &[&dyn Kind] = &[
     &grid::GridKind,
+    &graph::GraphKind,
+    &heights::HeightsKind,
+    &voxels::VoxelsKind,
+    &text::TextKind,
     &terrain::TerrainKind,
     &tree::TreeKind,
     &speech::SpeechKind,
@@ -75,6 +90,16 @@ pub(crate) trait Kind: Send + Sync {
     /// The tags that such a metric names, if it would measure 0 or nothing for a misspelt one.
     fn tags_in_metric(&self, _name: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Refuses one of its metrics that lacks an option.
+    fn check_metric(&self, _spec: &MetricSpec) -> Result<()> {
+        Ok(())
+    }
+
+    /// What it assumes of content under the rules, in place of what their game would say.
+    fn assumptions(&self, _rules: &Rules) -> Option<String> {
+        None
     }
 
     /// The metric that puts a question to a game, if games can judge the kind.
@@ -154,6 +179,11 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// About how much memory it takes.
+    fn bytes(&self, content: &dyn Artifact) -> usize {
+        3 * self.size(content).map_or(0, |size| size.iter().product())
+    }
+
     /// The part of it within `area`, which lies inside its size.
     fn crop(&self, _content: &dyn Artifact, _area: Area) -> Result<Arc<dyn Artifact>> {
         bail!("{} cannot be cut into pieces", self.name())
@@ -191,6 +221,19 @@ pub(crate) struct Description {
     pub paragraphs: Vec<String>,
     /// Keys of the result in JSON.
     pub json: Map<String, Json>,
+}
+
+impl Description {
+    const MOST_ROWS: usize = 50;
+
+    /// That of pieces with these numbers of some `parts`.
+    fn of_sizes(parts: &str, sizes: impl Iterator<Item = usize> + Clone) -> Self {
+        let ends = [sizes.clone().min(), sizes.max()].map(Option::unwrap_or_default);
+        let [least, most] = ends.map(pcgkit_core::words::thousands);
+        let extent =
+            if least == most { format!("each of {least} {parts}") } else { format!("of {least} to {most} {parts}") };
+        Self { extent: Some(extent), json: Map::from_iter([(parts.into(), ends.into())]), ..Self::default() }
+    }
 }
 
 /// The kind of every type that is not listed, such as a user's own artifact.
@@ -239,6 +282,16 @@ pub(crate) fn downcast<T: Artifact>(content: &dyn Artifact) -> Option<&T> {
 
 pub(crate) fn downcast_shared<T: Artifact>(content: Arc<dyn Artifact>) -> Option<Arc<T>> {
     (content as Arc<dyn Any + Send + Sync>).downcast().ok()
+}
+
+/// Those of the contents that are `T`s.
+fn downcast_all<'a, T: Artifact>(contents: &[&'a dyn Artifact]) -> Vec<&'a T> {
+    contents.iter().filter_map(|&content| downcast(content)).collect()
+}
+
+/// Takes back a draft that the kind's own reader made.
+fn take_draft<T: Artifact + Clone>(draft: Arc<dyn Draft>) -> T {
+    Arc::unwrap_or_clone(downcast_shared(draft).expect("a kind is given only its own drafts"))
 }
 
 /// The bytes to save at `path` in place of `exported`, if they differ. Content is exported before its place is known.

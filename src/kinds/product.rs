@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use pcgkit_metrics::games::Rules;
 
-use crate::{Artifact, Error, Picture, Place, Result};
+use crate::{Artifact, Error, Export, Picture, Place, Result};
 
 /// The longest side of a picture that goes into a figure.
 pub(super) const LARGEST_PICTURE: usize = 2048;
@@ -21,6 +21,8 @@ pub(crate) struct ReportedValue {
     pub name: String,
     /// `None` stands for undefined.
     pub value: Option<f64>,
+    /// In place of a number, the categories that the sample is in.
+    pub texts: Option<Vec<String>>,
     /// Why the value may mislead.
     pub warning: Option<String>,
 }
@@ -46,13 +48,19 @@ pub(crate) struct Product {
     pub metrics: Vec<ReportedValue>,
     /// A program's own picture, which is shown in place of the artifact's.
     pub picture: Option<Picture>,
+    /// A program's own file, which is saved and passed on in place of the artifact's.
+    pub file: Option<Export>,
     /// How long making it took, if that was asked for.
     pub time: Option<Duration>,
 }
 
 impl Product {
     pub fn of(artifact: Arc<dyn Artifact>) -> Self {
-        Self { artifact: Some(artifact), metrics: Vec::new(), picture: None, time: None }
+        Self { artifact: Some(artifact), metrics: Vec::new(), picture: None, file: None, time: None }
+    }
+
+    pub fn export(&self) -> Option<Export> {
+        self.file.clone().or_else(|| self.artifact.as_ref()?.export())
     }
 
     /// How it looks, at a size fit for a figure. A panic in drawing it gives nothing.

@@ -8,12 +8,14 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use pcgkit_core::suggest;
 use serde_json::{Map, Value as Json};
 
 use super::files::{CorpusOptions, FileReader};
+use super::glimpse::Glimpse;
 use super::replies::{Finisher, ProgramLegends, Unchanged};
-use super::{ALL, ASSUMED, Kind, are_same};
-use crate::io::{Remarks, json};
+use super::{ALL, ASSUMED, Kind, are_same, documents};
+use crate::io::{Remarks, paths};
 use crate::{Artifact, Result, bail};
 
 /// Content as a file or a reply has it.
@@ -36,8 +38,26 @@ pub(crate) enum Printed<'a> {
 }
 
 pub(crate) trait Reader: Sync {
-    /// Whether files with this one's extension hold the kind.
-    fn has_format(&self, file: &Path) -> bool;
+    /// What the option `kind=` calls it.
+    fn word(&self) -> &'static str;
+
+    /// The extensions of the files that hold this kind, unless their content or `kind=` says otherwise.
+    fn own_extensions(&self) -> &'static [&'static str];
+
+    /// Those of the assumed kind's that it can read too, besides JSON.
+    fn shared_extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether a file of the assumed kind's format holds this kind instead.
+    fn recognises(&self, _glimpse: &Glimpse) -> bool {
+        false
+    }
+
+    /// Whether a program's output is of this kind, and not of the assumed one.
+    fn claims_printed(&self, _output: Printed, _has_legend: bool) -> bool {
+        false
+    }
 
     /// What reads its files under these options, which it refuses if it does not know them.
     fn files(&self, options: &CorpusOptions) -> Result<Box<dyn FileReader>>;
@@ -78,9 +98,7 @@ pub(crate) trait Reader: Sync {
     }
 
     /// Whether a line of JSON Lines or an item of a list holds the kind, and so is no row of a table.
-    fn claims_json(&self, value: &Json) -> bool {
-        self.reply_keys().iter().any(|key| json::field(value, key).is_some())
-    }
+    fn claims_json(&self, value: &Json) -> bool;
 
     /// Whether the text of a CSV or TSV file holds the kind, and so is no table.
     fn claims_delimited(&self, _text: &str) -> bool {
@@ -107,6 +125,12 @@ pub(crate) struct Readable {
     pub reader: &'static dyn Reader,
 }
 
+impl std::fmt::Debug for Readable {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.reader.word())
+    }
+}
+
 impl Readable {
     pub fn all() -> impl Iterator<Item = Self> {
         ALL.iter().filter_map(|&kind| Some(Self { kind, reader: kind.reader()? }))
@@ -116,24 +140,31 @@ impl Readable {
         Self { kind: ASSUMED, reader: ASSUMED.reader().expect("the assumed kind can be read") }
     }
 
-    /// The kind that a file's name suggests. A format that several kinds have stands for the first in the list.
-    pub fn for_file(file: &Path) -> Option<Self> {
-        Self::all().find(|readable| readable.reader.has_format(file))
+    pub fn is_assumed(self) -> bool {
+        are_same(self.kind, ASSUMED)
     }
 
-    /// The kind that most of the files suggest. Of several with as many, it is the first in the list.
-    pub fn for_files<'a>(files: impl Iterator<Item = &'a Path>) -> Option<Self> {
-        let suggested: Vec<Self> = files.filter_map(Self::for_file).collect();
-        let mut best = None;
-        let mut most = 0;
-        for readable in Self::all() {
-            let count = suggested.iter().filter(|other| are_same(other.kind, readable.kind)).count();
-            if count > most {
-                best = Some(readable);
-                most = count;
-            }
+    /// The kind that `kind=` names.
+    pub fn named(word: &str) -> Result<Self> {
+        match Self::all().find(|readable| readable.reader.word() == word.trim()) {
+            Some(readable) => Ok(readable),
+            None => bail!(
+                "unknown kind `{word}`{}",
+                suggest::hint(word, Self::all().map(|readable| readable.reader.word()))
+            ),
         }
-        best
+    }
+
+    /// The kind that a file's name suggests.
+    pub fn for_file(file: &Path) -> Option<Self> {
+        let extension = paths::extension(file);
+        Self::all().find(|readable| readable.reader.own_extensions().contains(&extension.as_str()))
+    }
+
+    pub fn can_read(self, file: &Path) -> bool {
+        let extension = paths::extension(file);
+        let mut known = self.reader.own_extensions().iter().chain(self.reader.shared_extensions());
+        known.any(|known| *known == extension) || documents::is_json(file)
     }
 
     /// Every key under which a reply may hold content, with its kind.

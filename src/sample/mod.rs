@@ -21,6 +21,7 @@ pub(crate) use level_set::{Level, LevelSet, check_exemplar, find_exemplar};
 pub(crate) use magnitude::Magnitude;
 pub(crate) use plan::Plan;
 pub use sampler::Sampler;
+pub(crate) use samples::Origin;
 pub use samples::Samples;
 pub(crate) use sampling::Sampling;
 pub(crate) use seed_list::{SeedList, SeedRange, parse_seed};

@@ -21,7 +21,6 @@ const GROUP_VALUES: usize = 8_000_000;
 
 /// About what a piece of content takes, with what a search for neighbours keeps of it.
 const BYTES_PER_CONTENT: usize = 600;
-const BYTES_PER_CELL: usize = 3;
 
 /// Samples a generator in parallel, on the current rayon pool. The threads never change the result.
 #[derive(Clone)]
@@ -283,9 +282,8 @@ impl Sampler {
     /// As [`Sampler::run`], and also returns each row's content. It is refused if that cannot all be held.
     pub(crate) fn run_with_content(&self, plan: Plan) -> Result<WithContent> {
         let example = self.source.produce(&plan.values(0), plan.seed(0)).ok().and_then(|product| product.artifact);
-        let size = example.and_then(|content| kinds::of(&*content).size(&*content));
-        let cells: usize = size.map_or(0, |size| size.iter().product());
-        if let Err(shortfall) = memory::check(plan.len() as f64 * (BYTES_PER_CONTENT + BYTES_PER_CELL * cells) as f64) {
+        let bytes = example.map_or(0, |content| kinds::of(&*content).bytes(&*content));
+        if let Err(shortfall) = memory::check(plan.len() as f64 * (BYTES_PER_CONTENT + bytes) as f64) {
             let all = words::count(plan.len(), "sample");
             let most = words::thousands(shortfall.fitting(plan.len()));
             bail_option!("samples", "the content of {all} would need {shortfall}. Ask for {most} or fewer");

@@ -108,12 +108,31 @@ impl Samples {
         }
     }
 
+    /// All that the row's request gave, made again if need be.
+    pub(crate) fn product(&self, row: usize) -> Option<Product> {
+        match self.generated() {
+            Some((source, plan)) => source.produce(&plan.values(row), plan.seed(row)).ok(),
+            None => Some(Product::of(self.artifact(row)?)),
+        }
+    }
+
     pub(crate) fn picture(&self, row: usize) -> Option<Picture> {
-        let product = match self.generated() {
-            Some((source, plan)) => source.produce(&plan.values(row), plan.seed(row)).ok()?,
-            None => Product::of(self.artifact(row)?),
-        };
-        self.metric_set()?.picture(&product)
+        self.metric_set()?.picture(&self.product(row)?)
+    }
+
+    /// Adds a last column, unless there is one of that name.
+    pub(crate) fn add_column(&mut self, spec: MetricSpec, values: Vec<f64>) {
+        if self.column(&spec.name).is_none() {
+            self.metrics.push(spec);
+            self.measured.columns.push(values);
+        }
+    }
+
+    /// Takes a column out. It is empty if there is none.
+    pub(crate) fn take_column(&mut self, metric: &str) -> Vec<f64> {
+        let Some(place) = self.metrics.iter().position(|spec| spec.name == metric) else { return Vec::new() };
+        self.metrics.remove(place);
+        self.measured.columns.remove(place)
     }
 
     /// Why the row's level is won or lost, if its source has a game.

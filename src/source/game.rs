@@ -73,7 +73,9 @@ impl MetricSet {
         let Some((choice, kind)) = choice.zip(self.kind) else { return Ok(()) };
         let game = choice.game;
         if kind.game_metric(game, Question::Playable).is_none() {
-            bail!("the game `{}` judges tile grids, and this source gives {}", game.name(), kind.name());
+            let other = games::ALL.into_iter().find(|&other| self.can_be_judged_by(other));
+            let way_out = other.map(|other| format!("; `{}` judges those", other.name())).unwrap_or_default();
+            bail!("the game `{}` judges tile grids, and this source gives {}{way_out}", game.name(), kind.name());
         }
         self.rules.game = Some(game);
         self.game = Some(choice);
@@ -81,6 +83,16 @@ impl MetricSet {
             self.replace_built_in(self.with_options(metric)?);
         }
         Ok(())
+    }
+
+    /// The game that can judge the content, and that its tags are likely to be for.
+    pub(super) fn fitting_game(&self) -> Option<&'static dyn Game> {
+        let tags = self.tags.get();
+        games::ALL.into_iter().find(|&game| self.can_be_judged_by(game) && game.fits(&tags))
+    }
+
+    pub(super) fn can_be_judged_by(&self, game: &'static dyn Game) -> bool {
+        self.kind.is_some_and(|kind| kind.game_metric(game, Question::Playable).is_some())
     }
 
     /// The names of the game's metrics that are measured if none is named.
@@ -104,9 +116,12 @@ impl MetricSet {
     }
 
     fn game_note(&self, source: &str) -> Option<String> {
-        let GameChoice { game, origin } = self.game.as_ref()?;
-        let mut note =
-            format!("{source} is judged as `{}`, by {origin}: {}", game.name(), game.assumptions(&self.rules));
+        let of_kind = self.kind.and_then(|kind| kind.assumptions(&self.rules));
+        let Some(GameChoice { game, origin }) = &self.game else {
+            return Some(format!("{source} gives {}: {}", self.kind?.name(), of_kind?));
+        };
+        let assumptions = of_kind.unwrap_or_else(|| game.assumptions(&self.rules));
+        let mut note = format!("{source} is judged as `{}`, by {origin}: {assumptions}", game.name());
         let own = words::list(Question::ALL.iter().map(|question| question.name()).filter(|name| self.is_own(name)));
         if !own.is_empty() {
             note += &format!("; but {own} is the program's own metric, and not the game's");
@@ -186,7 +201,7 @@ impl Source {
         if !judges && !may_suggest {
             return None;
         }
-        let fitting = games::fitting(&set.tags.get()).map(Game::name).filter(|&name| name != platformer::NAME);
+        let fitting = set.fitting_game().map(Game::name).filter(|&name| name != platformer::NAME);
         let source = self.name();
         let assumed = format!(
             "no game was named, so `playable` judges {source} as a `{}`: by jumps from the left edge to the right",

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use pcgkit_core::{Subject, suggest};
 use pcgkit_metrics::games::{self, Question, Rules};
 
+use super::category::{self, CODE_PREFIX, Categories};
 use super::definitions::Definitions;
 use super::external::ExternalMetrics;
 use super::of_sample::Failed;
@@ -39,6 +40,7 @@ pub(crate) struct MetricSet {
     pub(super) game: Option<GameChoice>,
     pub tags: TagSource,
     pub(super) is_program: bool,
+    pub categories: Categories,
 }
 
 type Search = dyn Fn(&str) -> Option<Arc<dyn Measure>> + Send + Sync;
@@ -118,14 +120,14 @@ impl MetricSet {
     }
 
     pub fn specs(&self) -> Vec<MetricSpec> {
-        let specs = self.metrics.iter().map(|metric| metric.spec().clone());
+        let specs = self.metrics.iter().flat_map(|metric| category::specs_of_values(metric.spec()));
         self.definitions
             .added_to(specs.filter(|spec| !self.external.has(&spec.name)).chain(self.external.specs()).collect())
     }
 
     /// What casts doubt on the values so far.
     pub fn warnings(&self, source: &str) -> Vec<String> {
-        [self.external.warnings(), self.game_warnings(source)].concat()
+        [self.external.warnings(), self.game_warnings(source), self.categories.warnings(source)].concat()
     }
 
     pub fn require_legend(&self) -> Result<()> {
@@ -137,8 +139,10 @@ impl MetricSet {
 
     /// The default metrics. An example of the content is asked for only if it could change them.
     pub fn defaults(&self, example: &dyn Fn() -> Option<Arc<dyn Artifact>>) -> Vec<String> {
-        let mut names = if !self.own.is_empty() {
-            self.own.clone()
+        let own = self.metrics[..self.own.len()].iter().flat_map(|metric| category::specs_of_values(metric.spec()));
+        let own: Vec<String> = own.filter(|spec| spec.by_default).map(|spec| spec.name).collect();
+        let mut names = if !own.is_empty() {
+            own
         } else if self.has_builtin
             && let Some(special) = self.kind.and_then(|kind| kind.special_defaults(example))
         {
@@ -167,13 +171,70 @@ impl MetricSet {
         Ok(chosen)
     }
 
-    /// Only the name of an external metric can stand for several.
+    pub(super) fn is_category(&self, name: &str) -> bool {
+        self.is_given_by_program(name)
+            && self.find_whole(name, "").is_ok_and(|found| matches!(&found[..], [only] if only.spec().values.is_some()))
+    }
+
+    pub(super) fn own_categories(&self) -> Vec<String> {
+        self.own.iter().filter(|name| !self.external.has(name) && self.is_category(name)).cloned().collect()
+    }
+
+    fn is_given_by_program(&self, name: &str) -> bool {
+        self.is_own(name) || self.external.has(name)
+    }
+
+    /// The category and the value of `CATEGORY:VALUE`, if a program may give that category.
+    fn split_value<'a>(&self, name: &'a str) -> Option<(&'a str, &'a str)> {
+        let (head, value) = name.split_once(':').filter(|(_, value)| !value.is_empty() && !self.is_own(name))?;
+        let may_come_late =
+            self.search.is_some() && self.unlisted(name).is_none() && head != "walk" && !self.is_built_in(head);
+        if self.is_given_by_program(head) || may_come_late { Some((head, value)) } else { None }
+    }
+
+    /// The name of a category stands for a metric of each known value.
     fn find(&self, name: &str, source: &str) -> Result<Vec<Arc<dyn Measure>>> {
+        if let Some(category) = name.strip_prefix(CODE_PREFIX) {
+            return Ok(self
+                .find_whole(category, source)?
+                .into_iter()
+                .map(|metric| self.categories.of_codes(metric))
+                .collect());
+        }
+        if let Some((head, value)) = self.split_value(name) {
+            match self.find_whole(head, source) {
+                Ok(found) if found.len() == 1 => return Ok(vec![self.categories.of_value(found[0].clone(), value)]),
+                Err(error) if self.is_given_by_program(head) => return Err(error),
+                _ => {}
+            }
+        }
+        let mut metrics = Vec::new();
+        for metric in self.find_whole(name, source)? {
+            match &metric.spec().values {
+                None => metrics.push(metric),
+                Some(values) if values.is_empty() || values.len() > category::MOST_VALUES => {
+                    let name = &metric.spec().name;
+                    bail!(
+                        "`{name}` is text; name one of its values, as in `{name}:{}`",
+                        values.first().map_or("VALUE", String::as_str)
+                    );
+                }
+                Some(values) => {
+                    metrics.extend(values.iter().map(|value| self.categories.of_value(metric.clone(), value)))
+                }
+            }
+        }
+        Ok(metrics)
+    }
+
+    /// Only the name of an external metric can stand for several.
+    fn find_whole(&self, name: &str, source: &str) -> Result<Vec<Arc<dyn Measure>>> {
         if let Some(scores) = self.external.find(name)? {
             return Ok(scores);
         }
         let listed = self.metrics.iter().rfind(|metric| metric.spec().name == name).cloned();
         if let Some(metric) = listed {
+            self.kind.map_or(Ok(()), |kind| kind.check_metric(metric.spec()))?;
             return Ok(vec![metric]);
         }
         if let Some(metric) = self.unlisted(name) {
@@ -190,10 +251,12 @@ impl MetricSet {
         {
             return Ok(vec![metric]);
         }
-        if Question::named(name).is_some() && self.is_built_in(Question::Playable.name()) {
-            let way_out = match games::fitting(&self.tags.get()) {
+        let judges: Vec<&str> =
+            games::ALL.into_iter().filter(|&game| self.can_be_judged_by(game)).map(|game| game.name()).collect();
+        if Question::named(name).is_some() && self.has_builtin && !judges.is_empty() {
+            let way_out = match self.fitting_game() {
                 Some(game) => format!("its tags fit `--game {}`", game.name()),
-                None => format!("give --game with one of {}", games::ALL.map(|game| game.name()).join(", ")),
+                None => format!("give --game with one of {}", judges.join(", ")),
             };
             bail!("`{name}` is a verdict of a game, and {source} has none; {way_out}");
         }
@@ -233,6 +296,10 @@ impl MetricSet {
     fn has(&self, name: &str) -> bool {
         if self.is_built_in(name) || self.external.has_exactly(name) {
             return true;
+        }
+        if let Some((_, value)) = self.split_value(name).filter(|(head, _)| self.is_given_by_program(head)) {
+            return !value.contains(['-', '+', '/', '*', '^', '(', ' ', ':'])
+                || self.specs().iter().any(|spec| spec.name == name);
         }
         if self.unlisted(name).is_none() {
             return false;

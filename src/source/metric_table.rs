@@ -1,9 +1,13 @@
 //! Measurements without the content that they came from.
 
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+use pcgkit_core::suggest;
 use pcgkit_metrics::games::Question;
 
+use super::category::{self, values_in_cell};
 use super::definitions::Definitions;
 use super::labels::{Labels, STEP};
 use super::metric_set::unknown_metric;
@@ -94,6 +98,11 @@ impl MetricTable {
                 && column.name != Fingerprint::COLUMN
         };
         if !columns.iter().any(|column| column.spec.by_default) {
+            for category in others.iter().filter(|column| is_plain_category(column, true)) {
+                columns.extend(values_of(category).iter().filter_map(|value| column_of_value(category, value)));
+            }
+        }
+        if !columns.iter().any(|column| column.spec.by_default) {
             let causes = others.iter().filter(is_label).filter_map(label_cause);
             let causes: String = causes.take(3).map(|cause| format!("; {cause}")).collect();
             bail!("{name} has no column of numbers to take as a metric{causes}");
@@ -105,7 +114,14 @@ impl MetricTable {
             columns.push(MetricColumn { spec: failed_spec(), values });
         }
         let mut remarks = read.remarks;
-        let labels = some_of(others.iter().filter(is_label).map(|column| &column.name), 8);
+        let labels = some_of(
+            others
+                .iter()
+                .filter(is_label)
+                .filter(|column| !is_plain_category(column, !has_metric))
+                .map(|column| &column.name),
+            8,
+        );
         if !labels.is_empty() {
             remarks.note(format!("{name}: columns of text are labels, not metrics: {labels}"));
         }
@@ -159,8 +175,43 @@ impl MetricTable {
     }
 
     /// The named columns, each once.
-    pub(crate) fn select(&self, names: &[impl AsRef<str>]) -> Result<Selection<&MetricColumn>> {
+    pub(crate) fn select(&self, names: &[impl AsRef<str>]) -> Result<Selection<Cow<'_, MetricColumn>>> {
         selection::select(&self, names)
+    }
+
+    /// Whether the name is that of a column of text, and not of one of numbers with a slip in it.
+    pub(super) fn is_category(&self, name: &str) -> bool {
+        self.category(name)
+            .is_some_and(|column| values_of(column).iter().all(|value| value.replace(',', ".").parse::<f64>().is_err()))
+    }
+
+    /// The column of text with this name.
+    pub(crate) fn category(&self, name: &str) -> Option<&Column> {
+        let is_text = |column: &&Column| matches!(column.values, Values::Labels { .. });
+        self.others
+            .iter()
+            .filter(is_text)
+            .find(|column| column.name == name || table::key(&column.name) == table::key(name))
+    }
+
+    pub(super) fn default_categories(&self) -> Vec<String> {
+        let has_values =
+            |column: &Column| self.columns.iter().any(|own| own.spec.name.starts_with(&format!("{}:", column.name)));
+        let categories = self.others.iter().filter(|column| is_plain_category(column, has_values(column)));
+        categories.map(|column| column.name.clone()).collect()
+    }
+
+    /// The metric `CATEGORY:VALUE`, unless a column has that name. A value that no row has is most likely a slip.
+    fn of_value(&self, name: &str) -> Option<Result<MetricColumn>> {
+        let (head, value) =
+            name.split_once(':').filter(|_| self.columns.iter().all(|column| column.spec.name != name))?;
+        let category = self.category(head)?;
+        let values = values_of(category);
+        if !values.contains(value) && suggest::nearest(value, values.iter().map(String::as_str)).is_some() {
+            let hint = suggest::hint(value, values.iter().map(String::as_str));
+            return Some(Err(format!("no row of {} has `{value}` as its `{head}`{hint}", self.name).into()));
+        }
+        column_of_value(category, value).map(Ok)
     }
 
     /// Case, spaces and hyphens in a name do not matter.
@@ -179,7 +230,7 @@ impl MetricTable {
 }
 
 impl<'a> Offer for &'a MetricTable {
-    type Metric = &'a MetricColumn;
+    type Metric = Cow<'a, MetricColumn>;
 
     fn spec_of(column: &Self::Metric) -> &MetricSpec {
         &column.spec
@@ -189,11 +240,28 @@ impl<'a> Offer for &'a MetricTable {
     fn has(&self, name: &str) -> bool {
         let is_like =
             |column: &MetricColumn| !name.contains(" - ") && table::key(&column.spec.name) == table::key(name);
-        self.columns.iter().any(|column| column.spec.name == name) || self.columns.iter().any(is_like)
+        let is_value = |(head, value): (&str, &str)| {
+            self.category(head).is_some_and(|category| {
+                value.chars().all(|mark| mark.is_alphanumeric() || mark == '_') || values_of(category).contains(value)
+            })
+        };
+        self.columns.iter().any(|column| column.spec.name == name)
+            || self.columns.iter().any(is_like)
+            || name.split_once(':').is_some_and(is_value)
     }
 
     fn find(&self, name: &str) -> Result<Vec<Self::Metric>> {
-        Ok(vec![self.column(name)?])
+        if let Some(column) = self.of_value(name) {
+            return Ok(vec![Cow::Owned(column?)]);
+        }
+        match self.category(name).filter(|category| is_plain_category(category, true)) {
+            Some(category) => Ok(values_of(category)
+                .iter()
+                .filter_map(|value| column_of_value(category, value))
+                .map(Cow::Owned)
+                .collect()),
+            None => Ok(vec![Cow::Borrowed(self.column(name)?)]),
+        }
     }
 
     fn definitions(&self) -> &Definitions {
@@ -218,6 +286,40 @@ fn column_spec(name: &str, values: &[f64], known: &[MetricSpec]) -> MetricSpec {
         spec.max = known.max;
     }
     spec
+}
+
+fn values_of(category: &Column) -> BTreeSet<String> {
+    let Values::Labels { texts, .. } = &category.values else { return BTreeSet::new() };
+    texts.iter().collect::<HashSet<_>>().into_iter().filter_map(|cell| values_in_cell(cell)).flatten().collect()
+}
+
+/// Whether it has a few values, none of them a number. Unless it `may_be_unique`, some must repeat.
+fn is_plain_category(column: &Column, may_be_unique: bool) -> bool {
+    let Values::Labels { texts, .. } = &column.values else { return false };
+    if !table::is_default_metric(&column.name) || column.name == Fingerprint::COLUMN {
+        return false;
+    }
+    let mut values = HashSet::new();
+    let mut count = 0;
+    for value in texts.iter().filter_map(|cell| values_in_cell(cell)).flatten() {
+        count += 1;
+        if value.replace(',', ".").parse::<f64>().is_ok()
+            || (values.insert(value) && values.len() > category::MOST_VALUES)
+        {
+            return false;
+        }
+    }
+    count > 0 && (may_be_unique || values.len() < count)
+}
+
+fn column_of_value(category: &Column, value: &str) -> Option<MetricColumn> {
+    let Values::Labels { texts, .. } = &category.values else { return None };
+    let has_value =
+        |cell: &String| values_in_cell(cell).map_or(f64::NAN, |values| values.iter().any(|own| own == value).into());
+    Some(MetricColumn {
+        spec: category::spec_of_value(&category.name, value),
+        values: texts.iter().map(has_value).collect(),
+    })
 }
 
 fn label_cause(column: &Column) -> Option<String> {

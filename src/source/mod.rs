@@ -4,6 +4,7 @@
 //! three types, so that an analysis states in its signature which it needs.
 
 mod builtin;
+pub(crate) mod category;
 mod corpus;
 mod definitions;
 pub(crate) mod digest;
@@ -145,6 +146,22 @@ impl Source {
         let is_program = |name: &String| self.metric_set().is_some_and(|metrics| metrics.external.has(name));
         let head = |name: String| name.split('.').next().unwrap_or_default().to_owned();
         self.ingredients(metric).into_iter().filter(is_program).map(head)
+    }
+
+    /// Whether the name is that of a metric whose values are texts. It may start an external metric.
+    pub(crate) fn is_category(&self, name: &str) -> bool {
+        match self {
+            Self::Table(table) => table.is_category(name),
+            _ => self.metric_set().is_some_and(|metrics| metrics.is_category(name)),
+        }
+    }
+
+    /// The categories whose shares are shown when no metric is named.
+    pub(crate) fn default_categories(&self) -> Vec<String> {
+        match self {
+            Self::Table(table) => table.default_categories(),
+            _ => self.metric_set().map(MetricSet::own_categories).unwrap_or_default(),
+        }
     }
 
     /// Whether a name is that of one of its metrics, of a formula or of a parameter.

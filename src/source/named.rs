@@ -122,7 +122,7 @@ impl Registry {
         let is_judged = generator.metrics.rules.game.is_some();
         for (name, value) in &options.metric_options {
             if (is_judged && Rules::options().iter().any(|option| option.name == *name))
-                || ["moves", "blocked"].contains(&name.as_str())
+                || ["moves", "blocked", "sea"].contains(&name.as_str())
             {
                 generator.add_option("--metric-option", &format!("{name}={value}"));
             }

@@ -158,6 +158,12 @@ fn hash_of_own_metrics(product: &Product) -> u64 {
         hasher.update(name.as_bytes());
         hasher.update(&value.to_le_bytes());
     }
+    let mut categories: Vec<_> =
+        product.metrics.iter().filter_map(|reported| Some((&reported.name, reported.texts.as_ref()?))).collect();
+    categories.sort();
+    for category in categories {
+        hasher.update(serde_json::json!(category).to_string().as_bytes());
+    }
     hasher.digest()
 }
 

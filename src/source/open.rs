@@ -127,6 +127,9 @@ impl Registry {
     /// Refuses a mistaken legend, even where no source turns out to need it.
     pub(super) fn check_legend(&self, options: &SourceOptions) -> Result<()> {
         let Some(choice) = options.legend_choice()? else { return Ok(()) };
+        if crate::kinds::is_for_graphs(&choice, &self.base) {
+            return Ok(());
+        }
         let option = if options.legend.is_some() { "legend" } else { "solid" };
         let loaded = choice.load(&Census::default(), &self.base, &mut Remarks::default());
         loaded.map(drop).map_err(|error| error.about_option(option))

@@ -16,6 +16,7 @@ use crate::io::links::real_path;
 use crate::io::paths::{self, Listing};
 use crate::io::{BaseFolder, Remarks, file_subject, in_file, limits};
 use crate::kinds::files::{Collection, CorpusOptions, TableFormat, is_table};
+use crate::kinds::read::Readable;
 use crate::kinds::{self, Kind};
 use crate::{Result, bail};
 
@@ -91,6 +92,11 @@ impl Registry {
         let mut gathered = Vec::new();
         for mut part in parts {
             let shaping = Shaping::take(&mut part.settings)?;
+            let kind = part.settings.extract_if(.., |(name, _)| name == "kind").last();
+            let kind = kind
+                .map(|(_, word)| Readable::named(&word))
+                .transpose()
+                .map_err(|error| super::about_parameter(error, "kind"))?;
             let first_item = collection.items.len();
             let options = CorpusOptions {
                 base: self.base.clone(),
@@ -98,7 +104,9 @@ impl Registry {
                 settings: part.settings.clone(),
                 legend: shared.legend_choice()?,
                 game: game.as_ref().map(|choice| choice.game),
-                is_declared: part.declared.is_some(),
+                is_declared: part.declared.is_some() || kind.is_some(),
+                kind,
+                is_lone_file: false,
                 progress: self.progress.clone(),
             };
             let kind = gather(&part.path, &options, &mut collection)?;
@@ -237,14 +245,23 @@ impl Part {
             return Ok(declared);
         }
         let files = paths::expand(&self.path, base)?;
-        if files.iter().any(|file| TableFormat::of(file).is_none() || base.is_dir(file)) {
+        let may_be_table = |file: &PathBuf| {
+            TableFormat::of(file).is_some() || ["txt", "dat", "out"].contains(&paths::extension(file).as_str())
+        };
+        if settings::has(&self.settings, "kind") || !files.iter().all(may_be_table) {
             return Ok(Holding::Levels);
         }
         let first = &files[0];
+        if base.is_dir(first) {
+            return Ok(Holding::Levels);
+        }
         if long_file(first, base).is_some_and(|file| is_table(first, &file.start)) {
             return Ok(Holding::Table);
         }
-        let read = TableText::read(first, base)?;
+        let read = match TableText::read(first, base) {
+            Err(_) if TableFormat::of(first).is_none() => return Ok(Holding::Levels),
+            read => read?,
+        };
         if !is_table(first, &read.text) {
             return Ok(Holding::Levels);
         }

@@ -20,6 +20,7 @@ mod hunt;
 #[cfg(unix)]
 mod interrupt;
 mod items;
+mod kinds;
 #[cfg(unix)]
 mod long_work;
 mod numbers;

@@ -31,7 +31,9 @@ fn a_spreadsheet_is_pooled_with_json_lines() {
     folder.report("measure 'a.csv + b.jsonl' --metric 'Dead Ends'");
     assert_eq!(folder.read("out/measure.csv"), "id,seed,status,dead_ends\na/1,,ok,2.5\na/2,,ok,\nb/1,,ok,4\n");
     assert_eq!(folder.report("list a.csv")["result"]["labels"][0], "tester");
-    folder.refuses("measure a.csv --metric tester", "holds labels, since `Ada` on line 4 is not a number");
+    assert_eq!(folder.report("measure a.csv --metric tester")["result"]["metrics"][0]["metric"], "tester:Ada");
+    folder.write("c.csv", "a,b\n1,2\n3,about 4\n");
+    folder.refuses("range c.csv --metric a,b", "holds labels, since `about 4` on line 3 is not a number");
 }
 
 #[test]

@@ -25,13 +25,67 @@ pub struct Annotations {
     pub key: Vec<(Look, String)>,
     /// Why the level is won or lost.
     pub reason: Option<String>,
+    /// Content that has no pixels of its own.
+    pub sketch: Option<Sketch>,
 }
 
 impl Annotations {
     /// Whether the pixels alone show it all.
     pub fn are_only_a_key(&self) -> bool {
-        self.symbols.is_empty() && self.lines.is_empty() && self.marks.is_empty() && self.floors.is_empty()
+        let has_nothing_on_tiles = self.symbols.is_empty() && self.lines.is_empty() && self.marks.is_empty();
+        has_nothing_on_tiles && self.floors.is_empty() && self.sketch.is_none()
     }
+}
+
+/// A length in a sketch is counted in this many parts of the picture's width.
+pub const PARTS_OF_SKETCH: i32 = 100_000;
+
+/// What figures draw on a blank picture.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Sketch {
+    /// Nodes and edges.
+    Graph(GraphSketch),
+    /// The start of a text.
+    Text(String),
+}
+
+/// A graph that has been laid out.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct GraphSketch {
+    /// In the graph's order.
+    pub nodes: Vec<SketchNode>,
+    /// One for each pair of nodes that are joined.
+    pub edges: Vec<SketchEdge>,
+    /// Each lies midway between two nodes, which are the same for a mark on a node.
+    pub marks: Vec<(Mark, [usize; 2])>,
+    /// The usual length of an edge.
+    pub spacing: i32,
+}
+
+/// A node that has been laid out.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SketchNode {
+    /// Its middle.
+    pub at: [i32; 2],
+    /// Its id.
+    pub name: String,
+    /// Those of its tags.
+    pub looks: Vec<Look>,
+    /// Tells whether the player can get there.
+    pub shade: Option<Rgb>,
+}
+
+/// All the edges between two nodes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct SketchEdge {
+    /// The places of the nodes.
+    pub ends: [usize; 2],
+    /// Whether one can go from the first to the second, and back.
+    pub leads: [bool; 2],
+    /// Those of their tags.
+    pub looks: Vec<Look>,
+    /// Whether a play that wins takes it.
+    pub is_on_route: bool,
 }
 
 /// How a tag is shown.

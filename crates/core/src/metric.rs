@@ -45,6 +45,9 @@ pub struct MetricSpec {
     pub by_default: bool,
     /// What `--metric-option` can set.
     pub options: Vec<MetricOption>,
+    /// If its values are texts, those that are known.
+    #[doc(hidden)]
+    pub values: Option<Vec<String>>,
 }
 
 /// A setting of a metric.
@@ -69,6 +72,7 @@ impl MetricSpec {
             max: None,
             by_default: true,
             options: Vec::new(),
+            values: None,
         }
     }
 

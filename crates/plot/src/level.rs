@@ -94,6 +94,9 @@ impl Figure {
         for (look, tag) in &annotations.key {
             self.explain(Meaning::Tag(*look, tag.clone()));
         }
+        if let Some(sketch) = &annotations.sketch {
+            self.sketch(sketch, rect);
+        }
         let (over, under): (Vec<_>, Vec<_>) =
             annotations.lines.iter().partition(|(kind, _)| *kind == LineKind::FatalMove);
         for (kind, points) in under {
@@ -123,7 +126,7 @@ impl Figure {
         }
     }
 
-    fn explain(&mut self, meaning: Meaning) {
+    pub(crate) fn explain(&mut self, meaning: Meaning) {
         if !self.meanings.contains(&meaning) {
             self.meanings.push(meaning);
         }
@@ -132,7 +135,10 @@ impl Figure {
     /// Several looks share their tile, along its diagonal.
     fn symbol(&mut self, looks: &[Look], spot: Spot, placement: Placement) {
         let side = if looks.iter().any(|look| look.is_landmark) { placement.landmark } else { placement.tile };
-        let (x, y) = placement.middle(spot);
+        self.looks(looks, placement.middle(spot), side);
+    }
+
+    pub(crate) fn looks(&mut self, looks: &[Look], (x, y): Point, side: f64) {
         let looks = &looks[..looks.len().min(3)];
         let own_side = side * [0.9, 0.68, 0.56][looks.len() - 1];
         if side < SMALLEST_GLYPH {
@@ -178,7 +184,7 @@ impl Figure {
     }
 
     /// Its tip stops `short` of `to`.
-    fn arrow_head(&mut self, from: Point, to: Point, short: f64, stroke: Stroke) {
+    pub(crate) fn arrow_head(&mut self, from: Point, to: Point, short: f64, stroke: Stroke) {
         let tip = towards(to, from, short);
         let base = towards(to, from, short + 2.0 + 2.0 * stroke.width);
         let across = (0.6 * (tip.1 - base.1), 0.6 * (base.0 - tip.0));
@@ -204,7 +210,7 @@ fn towards(from: Point, to: Point, length: f64) -> Point {
     (from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share)
 }
 
-fn stroke_of(kind: LineKind, width: f64) -> Stroke {
+pub(crate) fn stroke_of(kind: LineKind, width: f64) -> Stroke {
     match kind {
         LineKind::Link => Stroke::new(Colour::hex(0x17becf), 0.5 * width).dashed(),
         LineKind::Route => Stroke::new(theme::BLUE, width),

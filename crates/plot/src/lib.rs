@@ -23,6 +23,7 @@ mod pdf_font;
 mod plot;
 mod raster;
 mod sheet;
+mod sketch;
 mod style;
 mod surface;
 mod svg;

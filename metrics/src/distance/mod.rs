@@ -1,10 +1,12 @@
 //! Distances between two pieces of content.
 
+pub mod cells;
 mod coded;
 pub mod edit;
 mod marks;
 mod packed;
 mod sliding;
+pub mod structure;
 #[cfg(test)]
 mod tests;
 

@@ -50,7 +50,7 @@ impl Question {
         if self == Self::Solution { spec.at_least(0.0) } else { spec.between(0.0, 1.0) }
     }
 
-    fn answer(self, play: &dyn Play) -> Searched<Option<f64>> {
+    pub(super) fn answer(self, play: &dyn Play) -> Searched<Option<f64>> {
         let layout = play.layout();
         Ok(match self {
             Self::Playable => Some(play.playable()?.into()),
@@ -102,11 +102,7 @@ impl Metric for GameMetric {
             crate::warn_of_upper_floors(level, shared);
         }
         let play = shared.get_or_compute(|_| SharedPlay(self.game.play(level, &self.rules)));
-        let answer = self.question.answer(&*play.0);
-        if answer.is_err() {
-            shared.warn(format!("{}, so it is undefined; raise `--metric-option budget=`", self.rules.out_of_budget()));
-        }
-        Ok(answer.unwrap_or(None))
+        Ok(self.rules.answer_or_warn(self.question.answer(&*play.0), shared))
     }
 
     fn version(&self) -> &str {

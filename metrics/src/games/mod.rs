@@ -16,6 +16,7 @@ mod verdict;
 
 use pcgkit::{MetricSpec, Result, TileGrid, bail, suggest};
 
+pub use self::dungeon::{GraphGameMetric, judge_graph};
 pub use self::metric::{GameMetric, Question};
 pub use self::rules::Rules;
 pub use self::states::{OutOfBudget, Searched};

@@ -1,10 +1,11 @@
 //! A game with its options.
 
-use pcgkit::{MetricOption, MetricSpec, Result, Subject, TileGrid, bail_about};
+use pcgkit::{MetricOption, MetricSpec, Result, Shared, Subject, TileGrid, bail_about};
 
 use super::platformer::Physics;
 use super::states::Budget;
-use super::{Game, Play, Verdict};
+use super::{Game, Play, Searched, Verdict};
+use crate::heights::Survey;
 use crate::walk::{Movement, tag_list};
 
 /// A search that runs out of it has taken about a second and 100 MB.
@@ -25,6 +26,8 @@ pub struct Rules {
     pub budget: usize,
     /// The tags that the user knows to be of no consequence.
     pub ignored: Vec<String>,
+    /// How height maps are read.
+    pub survey: Survey,
     pub(super) physics: Physics,
     /// In pixels, for `mario`.
     pub(super) margin: f32,
@@ -37,6 +40,7 @@ impl Default for Rules {
             movement: Movement::default(),
             budget: DEFAULT_BUDGET,
             ignored: Vec::new(),
+            survey: Survey::default(),
             physics: Physics::default(),
             margin: DEFAULT_MARGIN,
         }
@@ -49,9 +53,10 @@ impl Rules {
         Self { game: Some(game), ..Self::default() }
     }
 
-    /// The options of all games.
+    /// The options of all games, and of height maps.
     pub fn options() -> Vec<MetricOption> {
-        super::ALL.iter().fold(Self::declare(MetricSpec::new("", "")), |spec, game| game.declare_options(spec)).options
+        let common = Survey::declare(Self::declare(MetricSpec::new("", "")));
+        super::ALL.iter().fold(common, |spec, game| game.declare_options(spec)).options
     }
 
     /// Declares the options that every game has.
@@ -66,6 +71,7 @@ impl Rules {
         match name {
             "moves" | "blocked" => self.movement.set_option(name, value)?,
             "physics" | "diagonals" | "enemies" => self.physics.set_option(name, value)?,
+            "sea" | "cell" => self.survey.set_option(name, value)?,
             "ignore" => self.ignored = tag_list(value),
             "budget" => match value.trim().parse::<f64>() {
                 Ok(states) if (1.0..=LARGEST_BUDGET).contains(&states) => self.budget = states as usize,
@@ -87,8 +93,18 @@ impl Rules {
 
     /// Why the level is won or lost, if it has a game.
     pub fn verdict(&self, level: &TileGrid) -> Option<Verdict> {
-        let verdict = self.play(level)?.verdict();
-        Some(verdict.unwrap_or_else(|_| Verdict::new(format!("undecided: {}", self.out_of_budget()))))
+        Some(self.verdict_of(&*self.play(level)?))
+    }
+
+    pub(super) fn verdict_of(&self, play: &dyn Play) -> Verdict {
+        play.verdict().unwrap_or_else(|_| Verdict::new(format!("undecided: {}", self.out_of_budget())))
+    }
+
+    pub(super) fn answer_or_warn(&self, answer: Searched<Option<f64>>, shared: &mut Shared) -> Option<f64> {
+        if answer.is_err() {
+            shared.warn(format!("{}, so it is undefined; raise `--metric-option budget=`", self.out_of_budget()));
+        }
+        answer.unwrap_or(None)
     }
 
     pub(super) fn new_budget(&self) -> Budget {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pcgkit::{Entity, Legend, TileGrid};
+use pcgkit::{Entity, Graph, Legend, TileGrid};
 
 use super::{Game, Rules};
 use crate::walk::roles::{self, BOX, ENEMY, FORCED, KEY, LADDER, LINK, LOCK, NAMED, REQUIRED, ROPE, Roles, SOLID};
@@ -77,6 +77,18 @@ impl Tags {
             }
             self.add_entities(level.entities());
             self.has_floors |= level.floor_count() > 1;
+        }
+    }
+
+    /// Adds the tags of a graph's nodes and edges. A node called `start` or `exit` counts as one.
+    pub fn add_graph(&mut self, graph: &Graph) {
+        self.has_entities = true;
+        self.has_links = true;
+        for tags in graph.tag_groups() {
+            self.add_group(tags);
+        }
+        for word in ["start", "exit"].into_iter().filter(|word| !graph.nodes_called(&[word]).is_empty()) {
+            self.add_group(&[word.into()]);
         }
     }
 

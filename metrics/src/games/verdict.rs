@@ -33,7 +33,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    pub(super) fn new(reason: impl Into<String>) -> Self {
+    /// A verdict that points nothing out.
+    pub fn new(reason: impl Into<String>) -> Self {
         Self { reason: reason.into(), ..Self::default() }
     }
 

@@ -11,7 +11,7 @@ pub struct WalkLength {
     name: String,
     from: String,
     to: String,
-    is_to_farthest: bool,
+    pub(crate) is_to_farthest: bool,
     movement: Movement,
 }
 

@@ -31,6 +31,8 @@ pub struct Layout {
     repeats: Vec<(Cell, Roles)>,
     /// Each `key.NAME` and `lock.NAME`.
     pub named: Vec<(Cell, String)>,
+    /// What verdicts call each cell of a graph's one row. A level of tiles has none.
+    pub names: Vec<String>,
 }
 
 impl Layout {
@@ -47,16 +49,7 @@ impl Layout {
         let floors = level.floors().take(count);
         let stride = floors.clone().map(TileGrid::width).max().unwrap_or(0) + 1;
         let rows = 1 + floors.clone().map(|floor| floor.height() + 1).sum::<usize>();
-        let mut layout = Self {
-            roles: vec![SOLID; rows * stride + 1],
-            stride,
-            upper_tops: Vec::new(),
-            moves: movement.moves,
-            links: Vec::new(),
-            present: 0,
-            repeats: Vec::new(),
-            named: Vec::new(),
-        };
+        let mut layout = Self::solid(stride, rows, movement.moves);
         let tile_roles = TileRoles::of(level.legend(), &movement.blocked);
         let mut top = 1;
         for floor in floors {
@@ -68,6 +61,61 @@ impl Layout {
         }
         layout.add_entities(level, movement);
         layout
+    }
+
+    fn solid(stride: usize, rows: usize, moves: Moves) -> Self {
+        Self {
+            roles: vec![SOLID; rows * stride + 1],
+            stride,
+            upper_tops: Vec::new(),
+            moves,
+            links: Vec::new(),
+            present: 0,
+            repeats: Vec::new(),
+            named: Vec::new(),
+            names: Vec::new(),
+        }
+    }
+
+    /// One row of cells with these tags. `links` name cells by their places in the row.
+    pub(super) fn of_places(tags: &[Vec<&String>], links: &[[usize; 2]], blocked: &[String]) -> Self {
+        let mut layout = Self::solid(tags.len() + 1, 3, Moves::Four);
+        for (place, tags) in tags.iter().enumerate() {
+            let cell = layout.cell_in_row(place);
+            layout.roles[cell] = 0;
+            for tag in tags.iter().map(|&tag| std::slice::from_ref(tag)) {
+                let roles = roles::of_tags(tag, blocked);
+                if layout.is(cell, roles) {
+                    layout.repeats.push((cell, roles));
+                }
+                layout.add_roles(cell, roles);
+                add_named(&mut layout.named, cell, tag);
+            }
+        }
+        for link in links {
+            let cells = link.map(|place| layout.cell_in_row(place));
+            layout.add_roles(cells[0], LINK);
+            layout.links.push(cells);
+        }
+        layout.links.sort_unstable();
+        layout.links.dedup();
+        layout
+    }
+
+    pub(super) fn add_roles(&mut self, cell: Cell, roles: Roles) {
+        self.roles[cell] |= roles;
+        self.present |= roles;
+    }
+
+    /// The cell at this place of the first row.
+    pub fn cell_in_row(&self, place: usize) -> Cell {
+        self.cell(Place::new(place, 0))
+    }
+
+    /// What a verdict calls the cell.
+    pub fn name(&self, cell: Cell) -> String {
+        let place = self.place(cell);
+        self.names.get(place.x).cloned().unwrap_or_else(|| place.to_string())
     }
 
     fn add_floor(&mut self, floor: &TileGrid, top: usize, tile_roles: &TileRoles) {

@@ -2,6 +2,7 @@
 
 mod diameter;
 mod distance;
+mod graph;
 #[allow(missing_docs, clippy::len_without_is_empty, reason = "it is for the games, and always has a border")]
 mod layout;
 mod movement;
@@ -12,6 +13,7 @@ pub(crate) mod testing;
 
 pub use diameter::longest_walk;
 pub use distance::WalkLength;
+pub use graph::GraphLayout;
 pub use layout::{Cell, Layout};
 pub(crate) use layout::{UNREACHED, shortest_walk};
 pub use movement::Movement;

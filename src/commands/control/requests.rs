@@ -217,7 +217,7 @@ impl Requests {
 fn column_of(table: &MetricTable, param: &str) -> Result<Vec<f64>> {
     for name in [format!("param.{param}"), param.into()] {
         if let Ok(found) = table.select(&[name])
-            && let [column] = found.measured[..]
+            && let [column] = &found.measured[..]
         {
             return Ok(column.values.clone());
         }

@@ -60,7 +60,8 @@ pub(super) fn in_words(kind: SeedChange) -> &'static str {
 
 /// For content that has no tiles: the new picture, pale, with the pixels that differ in colour.
 pub(super) fn changed_pixels((old, new): (&Picture, &Picture)) -> Option<Picture> {
-    if [old.width(), old.height()] != [new.width(), new.height()] {
+    let is_sketch = new.annotations().is_some_and(|annotations| annotations.sketch.is_some());
+    if is_sketch || [old.width(), old.height()] != [new.width(), new.height()] {
         return None;
     }
     Some(Picture::from_fn(new.width(), new.height(), |x, y| {

@@ -7,13 +7,11 @@ use std::sync::Arc;
 
 use crate::io::delimited::Delimited;
 use crate::io::{BaseFolder, Remarks, in_file, json, limits, paths, settings};
+use crate::kinds::read::Readable;
 use crate::sample::{SeedList, parse_seed};
 use crate::source::external::Opaque;
 use crate::source::{Failure, Outcome, Producer, Product, Requests};
 use crate::{Artifact, Export, GeneratorSource, Registry, Result, Source, Status, bail};
-
-/// The extensions under which tile grids are saved.
-const OF_LEVELS: [&str; 3] = ["txt", "csv", "json"];
 
 pub(super) struct SavedRun {
     base: BaseFolder,
@@ -70,9 +68,9 @@ impl SavedRun {
         Ok(Some(Self { base: base.clone(), samples, files }))
     }
 
-    /// Whether it is read as a corpus. Other content is compared by the bytes of its files.
+    /// Whether it is read as a corpus. Other content, and any image, is compared by the bytes of its files.
     pub fn holds_levels(&self) -> bool {
-        self.files.values().all(|file| OF_LEVELS.contains(&paths::extension(file).as_str()))
+        self.files.values().all(|file| Readable::for_file(file).is_some() && paths::extension(file) != "png")
     }
 
     pub fn seeds(&self) -> SeedList {

@@ -86,7 +86,7 @@ impl Opened {
     pub fn share_judges(&mut self, context: &Context) -> Result<()> {
         let [old, new] = [&self.old, &self.new].map(|side| &side.generator.metrics);
         if let Some((old_kind, new_kind)) = old.kind.zip(new.kind)
-            && old_kind.differ().is_some() != new_kind.differ().is_some()
+            && (old_kind.reader().is_some() || new_kind.reader().is_some())
             && !kinds::are_same(old_kind, new_kind)
         {
             bail!("{} gives {}, and {} gives {}", self.old.name, old_kind.name(), self.new.name, new_kind.name());

@@ -1,18 +1,23 @@
-//! A histogram of each metric.
+//! A histogram of each metric, and the shares of each category.
 
 use pcgkit_core::words;
 use pcgkit_plot::{Axis, Figure, Page, Plot, Rect, Stroke, panel_columns, theme};
 
+use super::categories::Category;
 use super::method::{MetricOverview, Overview};
 use crate::Samples;
 use crate::commands::shared::report::histogram;
 
 const MOST_BINS: f64 = 40.0;
+const MOST_CATEGORIES: usize = 8;
 const MOST_PANELS: usize = 36;
 
-pub(crate) fn draw(page: Page, found: &Overview, samples: &Samples) -> Figure {
+pub(crate) fn draw(page: Page, found: &Overview, samples: &Samples, categories: &[Category]) -> Figure {
     let mut panels: Vec<(&MetricOverview, &Vec<f64>)> = found.metrics.iter().zip(samples.columns()).collect();
-    let mut subtitle = format!("{}; the line is the mean", words::count(found.samples, "sample"));
+    panels.retain(|(metric, _)| categories.iter().all(|category| !category.has(&metric.metric)));
+    let mut subtitle = words::count(found.samples, "sample");
+    subtitle += if panels.is_empty() { "" } else { "; the line is the mean" };
+    subtitle += if categories.is_empty() { "" } else { "; whiskers are 95% intervals" };
     if panels.len() > MOST_PANELS {
         panels.sort_by_key(|(metric, _)| metric.sd.is_none_or(|sd| sd == 0.0));
         subtitle += &format!(
@@ -22,14 +27,39 @@ pub(crate) fn draw(page: Page, found: &Overview, samples: &Samples) -> Figure {
         panels.truncate(MOST_PANELS);
     }
     let count = panels.len();
-    let columns = page.columns(panel_columns(count), 200.0);
+    let columns = page.columns(panel_columns(count.max(1)), 200.0);
     let mut figure = page.figure([560.0, 720.0, 960.0][columns - 1]);
     figure.heading(&found.source, &subtitle);
-    let cells = figure.add_cells(count, columns, page.height(if count == 1 { 320.0 } else { 220.0 }, 560.0));
-    for ((metric, values), cell) in panels.into_iter().zip(cells) {
-        panel(&mut figure, cell, metric, values);
+    if count > 0 {
+        let cells = figure.add_cells(count, columns, page.height(if count == 1 { 320.0 } else { 220.0 }, 560.0));
+        for ((metric, values), cell) in panels.into_iter().zip(cells) {
+            panel(&mut figure, cell, metric, values);
+        }
+    }
+    for category in categories.iter().take(MOST_CATEGORIES) {
+        shares(&mut figure, category, found);
     }
     figure
+}
+
+/// A bar for each value, the commonest at the top.
+fn shares(figure: &mut Figure, category: &Category, found: &Overview) {
+    let of_value =
+        |value: &String| found.metrics.iter().find(|metric| metric.metric == format!("{}:{value}", category.name));
+    let bars: Vec<&MetricOverview> = category.values.iter().filter_map(of_value).collect();
+    let Some(longest) = bars.iter().filter_map(|bar| bar.ci.map(|ci| ci.high).or(bar.mean)).reduce(f64::max) else {
+        return;
+    };
+    let cell = figure.add_cells(1, 1, 70.0 + 20.0 * bars.len() as f64)[0];
+    let x = Axis::new(format!("share of samples, by {}", category.name), 0.0, (1.08 * longest).clamp(0.001, 1.0));
+    let mut plot = Plot::new(figure, cell, x, Axis::names("", category.values.iter().rev().cloned().collect()));
+    for (row, bar) in bars.iter().rev().enumerate() {
+        let y = row as f64;
+        plot.rect((0.0, y - 0.35), (bar.mean.unwrap_or(0.0), y + 0.35), theme::BLUE.faded(0.75));
+        if let Some(ci) = bar.ci {
+            plot.error_bar((ci.low, y), (ci.high, y), Stroke::new(theme::INK, 1.2));
+        }
+    }
 }
 
 fn panel(figure: &mut Figure, cell: Rect, metric: &MetricOverview, values: &[f64]) {

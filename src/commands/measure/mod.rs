@@ -1,5 +1,6 @@
 //! `pcgkit measure`.
 
+mod categories;
 mod figure;
 pub(crate) mod method;
 mod report;
@@ -41,13 +42,19 @@ impl CommandOptions for Options {
     fn prepare(self, context: &mut Context) -> Result<Job> {
         let source = context.source(&self.source, &self.measure.sources)?;
         let count = self.outputs.size.count(std::slice::from_ref(&source), context)?;
-        let filtered =
-            self.outputs.filter.open(context)?.survey(&source, &self.measure.metric, &self.measure, context)?;
+        let (categories, metrics) = categories::split(&source, &self.measure.metric);
+        let filter = self.outputs.filter.open(context)?;
+        let filtered = if metrics.is_empty() && !categories.is_empty() {
+            filter.survey_without_metrics(&source, &self.measure.sources, context)?
+        } else {
+            filter.survey(&source, &metrics, &self.measure, context)?
+        };
         filtered.survey.check_size(count)?;
         filtered.survey.announce(count);
         Ok(Box::new(move || {
-            let samples = filtered.sample(count)?;
-            report::report(overview(&samples)?, samples)
+            let mut samples = filtered.sample(count)?;
+            let categories = categories.iter().map(|name| categories::expand(&mut samples, name)).collect();
+            report::report(overview(&samples)?, samples, categories)
         }))
     }
 }

@@ -4,24 +4,50 @@ use std::sync::Arc;
 
 use pcgkit_core::words;
 
+use serde_json::json;
+
+use super::categories::Category;
 use super::figure;
 use super::method::Overview;
 use crate::commands::shared::report::samples;
-use crate::report::{Report, shown, shown_interval};
+use crate::report::{Cell, Report, Table, shown, shown_interval};
+use crate::source::category::cell_of_values;
 use crate::{Result, Samples};
 
 /// The most metrics that the terminal shows.
 const MOST_ROWS: usize = 60;
 const MOST_LOSSES: usize = 3;
 
-pub(super) fn report(found: Overview, samples: Samples) -> Result<Report> {
+pub(super) fn report(found: Overview, samples: Samples, categories: Vec<Category>) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
+    report.warnings.extend(categories.iter().filter_map(Category::warning));
+    if !categories.is_empty() {
+        let in_json = |category: &Category| json!({ "metric": category.name, "distinct": category.distinct, "values": category.values });
+        report.result["categories"] = categories.iter().map(in_json).collect();
+    }
     summarise(&mut report, &found);
     tell_of_losses(&mut report, &found, &samples);
     let samples = Arc::new(samples);
-    report.add_table("", samples::table(samples.clone()));
-    report.add_figure("", move |page| figure::draw(page, &found, &samples));
+    let categories: Arc<[Category]> = categories.into();
+    report.add_table("", with_texts(samples::table(samples.clone()), categories.clone()));
+    report.add_figure("", move |page| figure::draw(page, &found, &samples, &categories));
     Ok(report)
+}
+
+/// Adds a last column of text for each category.
+fn with_texts(mut table: Table, categories: Arc<[Category]>) -> Table {
+    if categories.is_empty() {
+        return table;
+    }
+    table.columns.extend(categories.iter().map(|category| category.name.clone()));
+    let fill = table.fill;
+    table.fill = Box::new(move |row, cells| {
+        fill(row, cells);
+        let texts = categories.iter().map(|category| category.rows.get(row).and_then(|values| values.as_deref()));
+        cells
+            .extend(texts.map(|values| values.map_or(Cell::EMPTY, |values| Cell::Text(cell_of_values(values).into()))));
+    });
+    table
 }
 
 fn tell_of_losses(report: &mut Report, found: &Overview, samples: &Samples) {

@@ -7,7 +7,7 @@ use pcgkit_core::words;
 use pcgkit_metrics::distance::{Counted, GridDistance, PairMarks};
 
 use crate::kinds::distance::{ContentDistance, DistanceChoice, DistanceKinds};
-use crate::kinds::downcast;
+use crate::kinds::{downcast, downcast_all};
 use crate::{Artifact, Legend, Result, Tile, TileGrid};
 
 /// So many levels of each set show which tiles it has.
@@ -28,13 +28,17 @@ impl DistanceKinds for GridDistances {
         &["hamming", "non-empty", "edit"]
     }
 
+    fn takes_poses(&self) -> bool {
+        true
+    }
+
     fn choose(&self, choice: DistanceChoice, sets: &[Vec<&dyn Artifact>]) -> Box<dyn ContentDistance> {
         let counted = match choice.name {
             "non-empty" => Counted::NonEmptyTiles,
             "edit" => Counted::ColumnEdits,
             _ => Counted::Tiles,
         };
-        let sets: Vec<Vec<&TileGrid>> = sets.iter().map(|set| grids(set)).collect();
+        let sets: Vec<Vec<&TileGrid>> = sets.iter().map(|set| downcast_all(set)).collect();
         let censuses: Vec<Census> = sets.iter().map(|set| Census::of(set)).collect();
         let empty: BTreeSet<Tile> = censuses.iter().flat_map(|census| census.tagged_empty.clone()).collect();
         let empty = if empty.is_empty() { Vec::from_iter(censuses[0].commonest_open()) } else { Vec::from_iter(empty) };
@@ -53,7 +57,7 @@ impl DistanceKinds for GridDistances {
 
 impl ContentDistance for Chosen {
     fn among(&self, contents: &[&dyn Artifact]) -> Result<Box<dyn Distances>> {
-        self.distance.among(&grids(contents))
+        self.distance.among(&downcast_all(contents))
     }
 
     fn in_words(&self) -> String {
@@ -91,10 +95,6 @@ impl ContentDistance for Chosen {
     fn marks(&self, first: &dyn Artifact, second: &dyn Artifact) -> Option<PairMarks> {
         self.distance.marks(downcast(first)?, downcast(second)?)
     }
-}
-
-fn grids<'a>(set: &[&'a dyn Artifact]) -> Vec<&'a TileGrid> {
-    set.iter().filter_map(|&content| downcast(content)).collect()
 }
 
 fn warnings_on_sizes(sets: &[Vec<&TileGrid>], counted: Counted) -> Vec<String> {

@@ -3,17 +3,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::formats::{self, Format, Request};
+use super::formats::{self, Request};
 use super::interpret::interpret;
 use super::options::LevelOptions;
-use super::raw::RawLevel;
-use crate::io::{Remarks, paths};
-use crate::kinds::downcast;
-use crate::kinds::files::{Batch, Collection, FileContent, FileReader, ReadFile};
+use super::sift;
+use crate::io::Remarks;
+use crate::kinds::arrays::{OneHot, is_array_file};
+use crate::kinds::files::{Batch, Collection, FileContent, FileReader};
 use crate::{Result, bail};
-
-/// Among levels of another format, an image with more colours than this is a picture of something.
-const MOST_LEVEL_COLOURS: usize = 16;
 
 impl FileReader for LevelOptions {
     fn read(&self, path: &Path, remarks: &mut Remarks) -> Result<FileContent> {
@@ -21,44 +18,32 @@ impl FileReader for LevelOptions {
             path,
             base: &self.base,
             layer: self.layer.as_deref(),
+            arrays: &self.arrays,
             is_levels: self.is_levels,
             progress: &self.progress,
         };
         formats::read(&request, remarks)
     }
 
-    /// Leaves out previews, tilesets and the figures of reports.
     fn remove_pictures(&self, batch: &mut Batch, stems: &HashSet<String>) -> Vec<PathBuf> {
-        let is_image = |file: &ReadFile| Format::of(&file.path) == Some(Format::Png);
-        let has_other_levels = !batch.files.iter().all(is_image);
-        let has_layers = has_layers(batch);
-        let is_picture = |file: &mut ReadFile| {
-            if !is_image(file) {
-                return false;
-            }
-            let is_colourful = || levels_in(file).any(|level| level.kinds_of_tile() > MOST_LEVEL_COLOURS);
-            let has_twin = stems.contains(&paths::stem(&file.path).to_lowercase());
-            if has_other_levels { has_layers || has_twin || is_colourful() } else { has_twin && is_colourful() }
-        };
-        batch.files.extract_if(.., is_picture).map(|file| file.path).collect()
+        // The pictures tell an export of LDtk's from other folders, so they stay until it is sifted.
+        if sift::is_simple_export(batch) { Vec::new() } else { sift::remove_pictures(batch, stems) }
     }
 
-    fn finish(&self, path: &Path, batches: Vec<Batch>, collection: &mut Collection) -> Result<()> {
-        if self.layer.is_some() && !batches.iter().any(has_layers) {
-            bail!("`layer=` is for Tiled maps and LDtk projects, and {} has neither", path.display());
+    fn sift(&self, path: &Path, batches: &mut [Batch]) -> Result<Vec<(PathBuf, &'static str)>> {
+        let path = path.display();
+        if self.layer.is_some() && !batches.iter().any(|batch| sift::has_layers(batch) || sift::is_simple_export(batch))
+        {
+            bail!("`layer=` is for Tiled maps and LDtk projects, and {path} has neither");
         }
-        for batch in batches {
-            interpret(batch, self, collection)?;
+        let is_for_arrays = self.arrays.key.is_some() || self.arrays.one_hot != OneHot::Found;
+        if is_for_arrays && !batches.iter().flat_map(|batch| &batch.files).any(|file| is_array_file(&file.path)) {
+            bail!("`key=` and `onehot=` are for NumPy's arrays, and {path} has none");
         }
-        Ok(())
+        sift::sift(batches, self.layer.as_deref())
     }
-}
 
-fn levels_in(file: &ReadFile) -> impl Iterator<Item = &RawLevel> {
-    file.pieces.iter().filter_map(|piece| downcast(&*piece.draft))
-}
-
-/// Whether any of its levels is a layer of an editor's file.
-fn has_layers(batch: &Batch) -> bool {
-    batch.files.iter().flat_map(levels_in).any(|level| level.is_layer)
+    fn finish(&self, _path: &Path, batches: Vec<Batch>, collection: &mut Collection) -> Result<()> {
+        batches.into_iter().try_for_each(|batch| interpret(batch, self, collection))
+    }
 }

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pcgkit_core::{Legend, Result, Tile, words};
+use pcgkit_core::{Legend, Result, Tile, bail, words};
 use rayon::prelude::*;
 
+use super::blocks;
 use super::numbering::Numbering;
 use super::options::LevelOptions;
 use super::raw::{PADDING, RawLevel};
@@ -39,12 +40,28 @@ pub fn interpret(batch: Batch, options: &LevelOptions, collection: &mut Collecti
     let files: Vec<PathBuf> = batch.files.iter().map(|file| file.path.clone()).collect();
     let mut levels = Vec::with_capacity(batch.files.iter().map(|file| file.pieces.len()).sum());
     for (origin, draft) in batch.files.into_iter().flat_map(ReadFile::into_pieces) {
-        levels.push(Placed { origin, raw: downcast_shared(draft).expect("a kind is given only its own drafts") });
+        let mut raw: Arc<RawLevel> = downcast_shared(draft).expect("a kind is given only its own drafts");
+        if let Some(size) = options.tile {
+            raw = Arc::new(
+                blocks::shrunk(Arc::unwrap_or_clone(raw), size).map_err(|error| error.context(origin.describe()))?,
+            );
+        }
+        levels.push(Placed { origin, raw });
     }
     let mut census = levels.par_iter().map(|level| level.raw.census()).reduce(Census::default, Census::merged);
     census.remove(PADDING.into());
 
-    let chosen = match &options.legend {
+    let mut remarks = Remarks::default();
+    if options.tile.is_none() {
+        remarks.warnings.extend(levels.first().and_then(|first| blocks::hint(&first.raw)));
+    }
+    let numbered = levels.iter().filter_map(|level| Some((&*level.origin.file, level.raw.numbering.as_deref()?)));
+    let numbering = Numbering::common(numbered, &mut remarks);
+    let by_names = match &options.legend {
+        Some(LegendChoice::Solid(listed)) => numbering.spell_out(listed).map(LegendChoice::Solid),
+        _ => None,
+    };
+    let chosen = match by_names.as_ref().or(options.legend.as_ref()) {
         Some(choice) => Some(choice.load(&census, &options.base, &mut collection.remarks)?),
         None => {
             let passed_over: HashSet<&Path> = files.iter().chain(&batch.others).map(PathBuf::as_path).collect();
@@ -53,8 +70,7 @@ pub fn interpret(batch: Batch, options: &LevelOptions, collection: &mut Collecti
     };
     collection.games.extend(chosen.iter().filter_map(|chosen| Some((chosen.game?, chosen.name.clone()))));
     let batch_name = batch_name(&batch.folder, &files).display();
-    let mut remarks = Remarks::default();
-    let legend = match settle_legend(chosen, &levels, &census, options, &mut remarks) {
+    let legend = match settle_legend(chosen, &numbering, &levels, &census, options, &mut remarks) {
         Ok(legend) => legend,
         Err(error) if options.fold.is_some() => return Err(error.context(batch_name)),
         Err(error) => {
@@ -106,19 +122,21 @@ fn batch_name<'a>(folder: &'a Path, files: &'a [PathBuf]) -> &'a Path {
 /// The `chosen` legend, or else the one that an editor's names imply, or else the one that can be assumed.
 fn settle_legend(
     chosen: Option<NamedLegend>,
+    numbering: &Numbering,
     levels: &[Placed],
     census: &Census,
     options: &LevelOptions,
     remarks: &mut Remarks,
 ) -> Result<Legend> {
-    let numbered = levels.iter().filter_map(|level| Some((&*level.origin.file, level.raw.numbering.as_deref()?)));
-    let numbering = Numbering::common(numbered, remarks);
     // A preset or a file says all there is to say.
     let takes_names = chosen.is_none() || matches!(options.legend, Some(LegendChoice::Solid(_)));
     let named = if let Some(chosen) = chosen {
         chosen
     } else if let Some(legend) = numbering.walls(census, remarks) {
         NamedLegend::new("of the values' names", legend)
+    } else if numbering.are_words {
+        let words = some_of(numbering.names.values().map(|names| format!("`{}`", names[0])), 16);
+        bail!("its tiles are the words {words}; name the solid ones with --solid, with commas between");
     } else {
         let alphabet = levels.iter().map(|level| level.raw.alphabet).min().unwrap_or(Alphabet::Characters);
         legend::assume(alphabet, census, remarks)?

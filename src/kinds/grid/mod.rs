@@ -1,6 +1,7 @@
 //! Tile grids. Their files and replies give [`raw::RawLevel`]s, which a legend turns into grids.
 
 mod additions;
+mod blocks;
 mod change;
 mod compare;
 mod crop;
@@ -13,6 +14,7 @@ mod numbering;
 mod options;
 mod raw;
 mod reader;
+mod sift;
 mod twins;
 mod worker_legend;
 
@@ -33,6 +35,11 @@ use super::product::OwnMarks;
 use super::read::Reader;
 use super::{Area, Comparer, Description, Kind, downcast};
 use crate::{Artifact, Export, Legend, Metric, Picture, Place, Result, Tile, TileGrid};
+
+/// Whether a text has levels in it, among whatever else.
+pub(super) fn holds_levels(text: &str) -> bool {
+    matches!(formats::page::find(text, false, &mut Default::default()), Ok(formats::page::Found::Levels(_)))
+}
 
 pub(super) struct GridKind;
 

@@ -15,8 +15,12 @@ const SOLID_NAMES: [&str; 3] = [Legend::SOLID, "wall", "walls"];
 pub struct Numbering {
     /// The tilesets of a Tiled map in order, each with the id of its first tile.
     pub tilesets: Vec<(u64, String)>,
-    /// The name of each value of an LDtk layer and that of its group, in lower case.
+    /// The names of tiles in lower case, such as that of an LDtk value and that of its group.
     pub names: BTreeMap<Tile, Vec<String>>,
+    /// Whether the file has the names in place of numbers, which then mean nothing to the user.
+    pub are_words: bool,
+    /// Why those called `solid` are, if the format leaves no doubt of it.
+    pub rule: Option<&'static str>,
 }
 
 impl Numbering {
@@ -35,6 +39,8 @@ impl Numbering {
             }
             common.tilesets.extend(own.tilesets.iter().skip(common.tilesets.len()).cloned());
             common.names.extend(own.names.clone());
+            common.are_words |= own.are_words;
+            common.rule = common.rule.or(own.rule);
         }
         common
     }
@@ -49,11 +55,17 @@ impl Numbering {
         let filled = census.kinds().filter(|&tile| tile != empty);
         let (solid, open): (Vec<Tile>, Vec<Tile>) = filled.partition(|tile| self.names.get(tile).is_some_and(is_wall));
         let show = |&tile: &Tile| match self.names.get(&tile) {
+            Some(names) if self.are_words => format!("`{}`", names[0]),
             Some(names) => format!("{} ({})", spelling::show(tile), names.join(", ")),
             None => spelling::show(tile),
         };
         let message = "no legend was found, so the values that are called `solid`, `wall` or `walls` are solid";
-        if open.is_empty() {
+        let is_plainly_open = |tile: &Tile| {
+            self.names.get(tile).is_some_and(|names| ["empty", "floor", "air"].contains(&names[0].as_str()))
+        };
+        if let Some(rule) = self.rule {
+            remarks.note(format!("no legend was found, so {rule}"));
+        } else if open.iter().all(is_plainly_open) {
             remarks.note(message);
         } else {
             let open = some_of(open.iter().map(show), 8);
@@ -62,6 +74,17 @@ impl Numbering {
         let legend = Legend::default().with(empty, &["passable", "empty"]);
         let legend = open.into_iter().fold(legend, |legend, tile| legend.with(tile, &["passable"]));
         Some(solid.into_iter().fold(legend, |legend, tile| legend.with(tile, &[Legend::SOLID])))
+    }
+
+    /// `--solid` with the tiles in place of their names, if it lists names.
+    pub fn spell_out(&self, listed: &str) -> Option<String> {
+        let tiles_called = |name: &str| {
+            let named =
+                self.names.iter().filter(|(_, names)| names.iter().any(|own| own.eq_ignore_ascii_case(name.trim())));
+            Some(Vec::from_iter(named.map(|(&tile, _)| spelling::spell(tile))).join(","))
+                .filter(|tiles| !tiles.is_empty())
+        };
+        Some(listed.split(',').map(tiles_called).collect::<Option<Vec<_>>>()?.join(","))
     }
 
     /// Adds the names as tags, but leaves it to `legend` what is solid.

@@ -1,19 +1,33 @@
 //! The options of a corpus, and the cropping and transposing that they ask for.
 
 use std::ops::Range;
-use std::path::Path;
 
-use pcgkit_core::{Error, Place, Result, Subject, bail};
+use pcgkit_core::{Place, Result, bail};
 use pcgkit_metrics::games::Game;
 
-use super::raw::RawLevel;
+use super::raw::{PADDING, RawLevel};
 use crate::io::BaseFolder;
-use crate::kinds::files::{CorpusOptions, unknown_option};
+use crate::io::settings::{parse_size, switch};
+use crate::kinds::arrays::ArrayOptions;
+use crate::kinds::files::CorpusOptions;
 use crate::kinds::legend::{Fold, LegendChoice};
 use crate::progress::Progress;
 
-const NAMES: [&str; 12] =
-    ["legend", "solid", "game", "layer", "rows", "columns", "transpose", "fold", "limit", "split", "window", "stride"];
+const NAMES: [&str; 13] = [
+    "legend",
+    "solid",
+    "layer",
+    "rows",
+    "columns",
+    "transpose",
+    "fold",
+    "tile",
+    "key",
+    "onehot",
+    "split",
+    "window",
+    "stride",
+];
 
 /// How to read the levels of one path.
 #[derive(Debug, Clone, Default)]
@@ -26,6 +40,9 @@ pub struct LevelOptions {
     pub(super) is_levels: bool,
     pub(super) layer: Option<String>,
     pub(super) fold: Option<Fold>,
+    pub(super) arrays: ArrayOptions,
+    /// The size of the block that is one tile.
+    pub(super) tile: Option<[usize; 2]>,
     rows: Option<Span>,
     columns: Option<Span>,
     transpose: bool,
@@ -36,36 +53,34 @@ impl LevelOptions {
         let mut options = Self {
             base: given.base.clone(),
             progress: given.progress.clone(),
-            legend: given.legend.clone(),
+            legend: given.legend_choice(),
             game: given.game,
             is_levels: given.is_declared,
             ..Self::default()
         };
-        for (name, value) in &given.settings {
-            options.set(name, value, &given.folder)?;
-        }
+        given.read_settings(&NAMES, |name, value| options.set(name, value))?;
         Ok(options)
     }
 
-    /// Takes one `NAME=VALUE` of a SOURCE whose relative paths start from `folder`.
-    fn set(&mut self, name: &str, value: &str, folder: &Path) -> Result<()> {
-        let explained =
-            |error: Error| error.context(format_args!("{name}={value}")).about(Subject::Parameter(name.into()));
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
         match name {
-            "legend" => self.legend = Some(LegendChoice::Named { name: value.into(), folder: folder.into() }),
-            "solid" => self.legend = Some(LegendChoice::Solid(value.into())),
             "layer" => self.layer = Some(value.into()),
-            "rows" => self.rows = Some(Span::parse(value).map_err(explained)?),
-            "columns" => self.columns = Some(Span::parse(value).map_err(explained)?),
-            "transpose" => self.transpose = switch(value).ok_or_else(|| explained("expected true or false".into()))?,
+            "rows" => self.rows = Some(Span::parse(value)?),
+            "columns" => self.columns = Some(Span::parse(value)?),
+            "transpose" => self.transpose = switch(value).ok_or("expected true or false")?,
             "fold" => {
                 self.fold = match switch(value) {
                     Some(true) => Some(Fold::usual()),
                     Some(false) => None,
-                    None => Some(Fold::parse(value).map_err(explained)?),
+                    None => Some(Fold::parse(value)?),
                 }
             }
-            _ => return Err(unknown_option(name, &NAMES)),
+            "tile" => {
+                let size = parse_size(value).or_else(|| parse_size(&format!("{value}x{value}")));
+                self.tile = Some(size.ok_or("expected the pixels or characters of one tile, as in 16 or 2x1")?);
+            }
+            "key" | "onehot" => self.arrays.set(name, value)?,
+            _ => {}
         }
         Ok(())
     }
@@ -73,7 +88,10 @@ impl LevelOptions {
     /// Whether the level lacks some of the rows or columns that were asked for.
     pub(super) fn overreaches(&self, level: &RawLevel) -> bool {
         let overreaches = |span: Option<Span>, count| span.is_some_and(|span| span.overreaches(count));
-        level.floors().any(|floor| overreaches(self.rows, floor.height()) || overreaches(self.columns, floor.width))
+        level.floors().any(|floor| {
+            overreaches(self.rows, floor.height() + floor.captions[0] + floor.captions[1])
+                || overreaches(self.columns, floor.width)
+        })
     }
 
     /// The level cropped, and then transposed.
@@ -99,9 +117,19 @@ impl LevelOptions {
     }
 
     fn reshape_floor(&self, level: RawLevel) -> Result<RawLevel> {
-        let rows = kept(self.rows, level.height(), "rows")?;
-        let columns = kept(self.columns, level.width, "columns")?;
+        let [above, below] = level.captions;
+        let of_file = kept(self.rows, above + level.height() + below, "rows")?;
+        let rows = of_file.start.saturating_sub(above)..of_file.end.saturating_sub(above).min(level.height());
+        if rows.is_empty() {
+            bail!("`rows=` leaves only captions: the level is in the rows {above}..{}", above + level.height() - 1);
+        }
+        let mut columns = kept(self.columns, level.width, "columns")?;
         let tile_at = |x: usize, y: usize| level.tiles.at(y * level.width + x);
+        // The rows that were cut off may have been the only long ones.
+        let is_padding = |x: usize| rows.clone().all(|y| tile_at(x, y) == PADDING.into());
+        while self.columns.is_none() && level.additions.is_none() && columns.len() > 1 && is_padding(columns.end - 1) {
+            columns.end -= 1;
+        }
         let mut tiles = Vec::with_capacity(rows.len() * columns.len());
         if self.transpose {
             for x in columns.clone() {
@@ -124,14 +152,6 @@ fn kept(span: Option<Span>, count: usize, option: &str) -> Result<Range<usize>> 
         bail!("`{option}=` leaves nothing: the level has {option} 0..{}", count - 1);
     }
     Ok(kept)
-}
-
-fn switch(value: &str) -> Option<bool> {
-    match value.trim().to_lowercase().as_str() {
-        "true" | "yes" | "on" | "1" => Some(true),
-        "false" | "no" | "off" | "0" => Some(false),
-        _ => None,
-    }
 }
 
 /// Rows or columns from `first` to `last` inclusive. Negative ones count back from the end.
@@ -174,10 +194,8 @@ mod tests {
     use crate::kinds::grid::formats::text;
 
     fn reshaped(settings: &[(&str, &str)]) -> Result<String> {
-        let mut options = LevelOptions::default();
-        for (name, value) in settings {
-            options.set(name, value, Path::new(""))?;
-        }
+        let settings = settings.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+        let options = LevelOptions::new(&CorpusOptions { settings, ..CorpusOptions::default() })?;
         Ok(options.reshape(text::parse("abcd\nefgh\nijkl", &mut Remarks::default())?)?.sketch())
     }
 

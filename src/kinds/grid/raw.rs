@@ -8,10 +8,8 @@ use pcgkit_core::{Artifact, Legend, Picture, Result, Tile, TileGrid, words};
 use super::additions::Additions;
 use super::numbering::Numbering;
 use crate::io::{Remarks, limits};
-use crate::kinds::downcast_shared;
 use crate::kinds::legend::{Alphabet, Census, spelling};
 use crate::kinds::product::LARGEST_PICTURE;
-use crate::kinds::read::Draft;
 
 /// Stands where a row was too short, until the legend tells which tile is open. No file can hold it.
 pub const PADDING: char = '\0';
@@ -28,6 +26,8 @@ pub struct RawLevel {
     pub is_padded: bool,
     /// Whether it is one layer of an editor's file.
     pub is_layer: bool,
+    /// How many lines above and below it were left out. `rows=` counts them, since it counts rows of the file.
+    pub captions: [usize; 2],
     pub numbering: Option<Arc<Numbering>>,
     pub additions: Option<Box<Additions>>,
 }
@@ -49,14 +49,10 @@ impl RawLevel {
             tiles: tiles.into(),
             is_padded: false,
             is_layer: false,
+            captions: [0; 2],
             numbering: None,
             additions: None,
         }
-    }
-
-    /// Takes back a draft that the reader of grids made.
-    pub fn from_draft(draft: Arc<dyn Draft>) -> Self {
-        Arc::unwrap_or_clone(downcast_shared(draft).expect("a kind is given only its own drafts"))
     }
 
     /// A level with rows of these shapes, whose tiles `push_row` appends. Short rows are padded, with a warning.

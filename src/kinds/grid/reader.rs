@@ -13,11 +13,11 @@ use super::raw::RawLevel;
 use super::worker_legend::WorkerLegend;
 use crate::Result;
 use crate::io::{Remarks, paths};
-use crate::kinds::downcast;
 use crate::kinds::files::{CorpusOptions, FileReader};
 use crate::kinds::legend::Alphabet;
 use crate::kinds::read::{Draft, Printed, Reader};
 use crate::kinds::replies::{Finisher, ProgramLegends};
+use crate::kinds::{downcast, take_draft};
 
 /// A worker's image of more colours is a picture, and not a level with a pixel per tile.
 const MOST_TILE_COLOURS: usize = 64;
@@ -25,8 +25,12 @@ const MOST_TILE_COLOURS: usize = 64;
 pub(super) struct GridReader;
 
 impl Reader for GridReader {
-    fn has_format(&self, file: &Path) -> bool {
-        Format::of(file).is_some()
+    fn word(&self) -> &'static str {
+        "grid"
+    }
+
+    fn own_extensions(&self) -> &'static [&'static str] {
+        &formats::EXTENSIONS
     }
 
     fn files(&self, options: &CorpusOptions) -> Result<Box<dyn FileReader>> {
@@ -39,7 +43,13 @@ impl Reader for GridReader {
 
     fn read_json(&self, key: &str, value: &Json, remarks: &mut Remarks) -> Result<Arc<dyn Draft>> {
         let read = if key == "floors" { formats::json::from_floors } else { formats::json::from_value };
-        Ok(Arc::new(read(value, remarks)?))
+        let level = read(value, remarks)?;
+        if level.numbering.as_ref().is_some_and(|numbering| numbering.are_words) {
+            crate::bail!(
+                "its tiles are words; send a number or a character for each, and name them in the greeting's `legend`"
+            );
+        }
+        Ok(Arc::new(level))
     }
 
     fn further_reply_keys(&self) -> &'static [&'static str] {
@@ -55,7 +65,7 @@ impl Reader for GridReader {
         if !additions::has_any(reply) {
             return Ok(draft);
         }
-        let mut level = RawLevel::from_draft(draft);
+        let mut level: RawLevel = take_draft(draft);
         additions::add(&mut level, reply, remarks)?;
         Ok(Arc::new(level))
     }
@@ -63,7 +73,7 @@ impl Reader for GridReader {
     fn read_printed(&self, output: Printed, remarks: &mut Remarks) -> Result<Arc<dyn Draft>> {
         Ok(Arc::new(match output {
             Printed::Png(bytes) => formats::png::parse(bytes)?,
-            Printed::Text(text) => formats::text::parse(text, remarks)?,
+            Printed::Text(text) => formats::page::single(text, remarks)?,
         }))
     }
 

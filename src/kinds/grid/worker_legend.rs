@@ -77,6 +77,11 @@ impl WorkerLegend {
             usual
         } else if alphabet == Alphabet::Numbers {
             tags_of_others = Some(&[Legend::SOLID]);
+            let assumed = "it gives no legend, so 0 is taken as open and every other number as solid";
+            match legend::hint_at_heights(alphabet, &census, "reply with them under `heights`") {
+                Some(hint) => remarks.warn(format!("{assumed}; {hint}")),
+                None => remarks.note(format!("{assumed}; --solid or --legend says otherwise")),
+            }
             unnamed(Legend::default().with('0', &["passable", "empty"]).with('1', &[Legend::SOLID]))
         } else {
             match legend::assume(alphabet, &census, remarks) {
@@ -157,7 +162,7 @@ impl SeenTiles {
 
 impl Finisher for WorkerLegend {
     fn finish(&self, seed: u32, draft: Arc<dyn Draft>) -> Result<Arc<dyn Artifact>> {
-        let mut level = RawLevel::from_draft(draft);
+        let mut level: RawLevel = crate::kinds::take_draft(draft);
         let legend = if level.floors().all(|floor| floor.tiles.iter().all(|tile| self.has(tile))) {
             self.legend.clone()
         } else {

@@ -36,6 +36,9 @@ pub fn assume(alphabet: Alphabet, census: &Census, remarks: &mut Remarks) -> Res
     let has_both = ["solid", "passable"].iter().all(|tag| census.kinds().any(|tile| binary.has_tag(tile, tag)));
     let enough = if options.is_empty() { 0.5 } else { 0.95 };
     let assumed = if known_share == 1.0 {
+        if census.has('1'.into()) && !census.has('#'.into()) {
+            remarks.note("no legend was found, so 0 is taken as open and 1 as solid; --solid 0 says the opposite");
+        }
         Some(binary)
     } else {
         match alphabet {
@@ -44,17 +47,29 @@ pub fn assume(alphabet: Alphabet, census: &Census, remarks: &mut Remarks) -> Res
                 Some(binary)
             }
             Alphabet::Characters => None,
-            Alphabet::Numbers => non_zero_is_solid(census, remarks),
+            Alphabet::Numbers => all_but_empty_are_solid(census, remarks),
             Alphabet::Colours => darker_is_solid(census, remarks),
         }
     };
     let Some(legend) = assumed else {
         let tiles = some_of(census.ranked().into_iter().map(|(tile, _)| spelling::show(tile)), 16);
+        let suggestion =
+            hint_at_heights(alphabet, census, "add `:kind=heights`").map_or(suggestion, |hint| format!("; {hint}"));
         bail!(
             "no legend says which of the tiles {tiles} are solid; name them with --solid, or give --legend NAME|FILE{suggestion}"
         );
     };
     Ok(NamedLegend::new(BINARY.name, legend))
+}
+
+/// So many different numbers are more likely heights than tiles.
+pub fn hint_at_heights(alphabet: Alphabet, census: &Census, way_out: &str) -> Option<String> {
+    let kinds = census.kinds().count();
+    if alphabet == Alphabet::Numbers && kinds >= 16 {
+        Some(format!("if its {kinds} different numbers are heights, {way_out}"))
+    } else {
+        None
+    }
 }
 
 /// Whether the legend has every kind of tile that occurs, and one of them is solid.
@@ -68,20 +83,20 @@ fn solid_or_open(census: &Census, is_solid: impl Fn(Tile) -> bool) -> Legend {
     census.kinds().fold(Legend::default(), |legend, tile| legend.with(tile, tags(tile)))
 }
 
-/// Zero is not the empty tile where there is none, nor where -1 is, as in Tiled's CSV export.
-fn non_zero_is_solid(census: &Census, remarks: &mut Remarks) -> Option<Legend> {
-    let zero = Tile::from('0');
-    if !census.has(zero) || census.kinds().any(|tile| tile.as_number().is_none_or(|number| number < 0)) {
-        return None;
-    }
-    let solid: Vec<String> = census.kinds().filter(|&tile| tile != zero).map(spelling::show).collect();
-    let message = format!("no legend was found, so 0 is taken as open and {} as solid", some_of(&solid, 8));
-    if solid.len() == 1 {
+/// The empty tile is 0, or -1 as in Tiled's CSV export.
+fn all_but_empty_are_solid(census: &Census, remarks: &mut Remarks) -> Option<Legend> {
+    let numbers: Vec<i64> = census.kinds().map(Tile::as_number).collect::<Option<_>>()?;
+    let least = numbers.into_iter().min().filter(|least| [-1, 0].contains(least))?;
+    let empty = Tile::from_number(least)?;
+    let solid: Vec<String> = census.kinds().filter(|&tile| tile != empty).map(spelling::show).collect();
+    let message = format!("no legend was found, so {least} is taken as open and {} as solid", some_of(&solid, 8));
+    if solid.len() <= 1 && !(least < 0 && census.has('0'.into())) {
         remarks.note(message);
     } else {
-        remarks.warn(format!("{message}; --solid or --legend says otherwise"));
+        let hint = hint_at_heights(Alphabet::Numbers, census, "add `:kind=heights`").map(|hint| format!("; {hint}"));
+        remarks.warn(format!("{message}; --solid or --legend says otherwise{}", hint.unwrap_or_default()));
     }
-    Some(solid_or_open(census, |tile| tile != zero))
+    Some(solid_or_open(census, |tile| tile != empty))
 }
 
 fn darker_is_solid(census: &Census, remarks: &mut Remarks) -> Option<Legend> {
@@ -122,9 +137,10 @@ mod tests {
     #[test]
     fn numbers_and_colours_are_split_only_where_the_split_is_plain() {
         assert_eq!(solid_among(Alphabet::Numbers, "0 2 17").unwrap(), "`2``17`");
+        assert_eq!(solid_among(Alphabet::Numbers, "-1 0 3").unwrap(), "`0``3`");
         assert_eq!(solid_among(Alphabet::Colours, "#f2eee4 #2b2d38").unwrap(), "`#2b2d38`");
         for (alphabet, tiles) in
-            [(Alphabet::Numbers, "-1 0 3"), (Alphabet::Numbers, "1 2"), (Alphabet::Colours, "# . #ff0000")]
+            [(Alphabet::Numbers, "-2 0 3"), (Alphabet::Numbers, "1 2"), (Alphabet::Colours, "# . #ff0000")]
         {
             assert_refused(solid_among(alphabet, tiles), "no legend says");
         }

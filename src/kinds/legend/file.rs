@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pcgkit_core::{Legend, Result, bail, suggest};
+use pcgkit_core::{Legend, Result, Tile, bail, suggest, words};
 use pcgkit_metrics::games;
 use serde_json::{Value, json};
 
@@ -32,8 +32,25 @@ pub fn read(path: &Path, base: &BaseFolder, remarks: &mut Remarks) -> Result<Nam
 pub fn named(document: &Value, name: String, remarks: &mut Remarks) -> Result<NamedLegend> {
     let mut own = Remarks::default();
     let game = json::field(document, "game").and_then(|value| game_in(value, &mut own));
+    let mut legend = from_json(document)?;
+    let void: Vec<(Tile, Vec<String>)> =
+        legend.iter().filter(|(_, tags)| is_void(tags)).map(|(tile, tags)| (tile, tags.into())).collect();
+    for (tile, tags) in void {
+        own.note(format!(
+            "{} is taken as solid, since it is {} and not passable",
+            spelling::show(tile),
+            words::list(&tags)
+        ));
+        legend = legend.with(tile, &Vec::from_iter(tags.iter().map(String::as_str).chain([Legend::SOLID])));
+    }
     remarks.append_at(&name, own);
-    Ok(NamedLegend { game, ..NamedLegend::new(name, from_json(document)?) })
+    Ok(NamedLegend { game, ..NamedLegend::new(name, legend) })
+}
+
+/// Whether the tags put a tile outside the level. An empty void may be the air of a pit.
+fn is_void(tags: &[String]) -> bool {
+    let has = |word: &str| tags.iter().any(|tag| tag.replace(['-', '_'], " ") == word);
+    (has("out of bounds") || (has("void") && !has("empty"))) && !has("passable") && !has(Legend::SOLID)
 }
 
 /// The game that the value of a key `game` names. People also put their own game's title there, which is no error.
@@ -97,7 +114,6 @@ pub fn to_json(legend: &Legend, game: Option<&str>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use pcgkit_core::Tile;
     use proptest::prelude::*;
 
     use super::*;

@@ -15,11 +15,11 @@ use std::path::{Path, PathBuf};
 
 use pcgkit_core::{Legend, Result, Tile, bail_about, suggest};
 
-pub use assume::{Alphabet, assume};
+pub use assume::{Alphabet, assume, hint_at_heights};
 pub use census::Census;
 #[cfg(any(test, fuzzing))]
-pub use file::{from_json, to_json};
-pub use file::{game_in, is_legend, named};
+pub use file::to_json;
+pub use file::{from_json, game_in, is_legend, named};
 pub use fold::Fold;
 pub use nearby::find_nearby;
 pub use of_game::{suits, usual_legend};
@@ -28,6 +28,9 @@ pub use presets::preset;
 use self::presets::{BINARY, PRESETS};
 
 use crate::io::{BaseFolder, Remarks, file_subject, in_file, paths};
+
+/// The only preset for graphs.
+pub const ZELDA_GRAPH: &str = "vglc-zelda-graph";
 
 /// The legend that the user asked for.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -69,11 +72,14 @@ pub fn load_named(name: &str, folder: &Path, base: &BaseFolder, remarks: &mut Re
         return Ok(NamedLegend::new(name, legend));
     }
     let path = folder.join(name);
+    if name == ZELDA_GRAPH && !base.exists(&path) {
+        bail_about!(file_subject(&path), "the legend `{name}` is for graphs, and these are tiles");
+    }
     if !base.exists(&path) {
         let hint = if name.contains(['.', '/', '\\']) {
             paths::similar_path(&path, base)
         } else {
-            suggest::hint(name, PRESETS.iter().map(|preset| preset.name))
+            suggest::hint(name, PRESETS.iter().map(|preset| preset.name).chain([ZELDA_GRAPH]))
         };
         bail_about!(file_subject(&path), "the legend `{name}` is neither a preset nor a file{hint}");
     }

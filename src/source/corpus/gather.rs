@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use pcgkit_core::{Result, bail_about};
+use pcgkit_core::{Result, bail_about, words};
 use rayon::prelude::*;
 
 use super::room::Room;
@@ -14,8 +14,8 @@ use crate::io::links::real_path;
 use crate::io::paths::{self, Listing};
 use crate::io::{Remarks, file_subject, in_file, limits, some_of, write};
 use crate::kinds::files::{self, Batch, Collection, CorpusOptions, FileContent, FileReader, ReadFile};
-use crate::kinds::read::{Readable, Reader};
-use crate::kinds::{self, Kind};
+use crate::kinds::read::Readable;
+use crate::kinds::{self, Kind, foreign};
 use crate::progress::{Stage, Unit};
 
 /// How far below a folder without levels to look for some.
@@ -24,6 +24,8 @@ const KEPT: &str = "kept aside by an earlier run";
 
 /// Adds the levels of a file, a folder or a pattern to `collection`, and returns their kind.
 pub fn gather(path: &Path, options: &CorpusOptions, collection: &mut Collection) -> Result<&'static dyn Kind> {
+    let is_lone_file = options.base.exists(path) && !options.base.is_dir(path);
+    let options = &CorpusOptions { is_lone_file, ..options.clone() };
     let sizes = collection.items.iter().filter_map(|item| kinds::of(&*item.content).size(&*item.content));
     let mut gatherer = Gatherer {
         options,
@@ -33,11 +35,12 @@ pub fn gather(path: &Path, options: &CorpusOptions, collection: &mut Collection)
         stage: options.progress.later_stage(&format!("reading {}", path.display()), Unit::Things("files")),
         batches: Vec::new(),
         skipped: BTreeMap::new(),
+        notices: BTreeMap::new(),
         seen_folders: HashSet::new(),
         may_repeat_files: false,
         remarks: &mut collection.remarks,
     };
-    if options.base.exists(path) && !options.base.is_dir(path) {
+    if options.is_lone_file {
         gatherer.named_file(path)?;
     } else {
         gatherer.folder_or_pattern(path)?;
@@ -45,7 +48,13 @@ pub fn gather(path: &Path, options: &CorpusOptions, collection: &mut Collection)
     if gatherer.may_repeat_files {
         gatherer.remove_repeated_files();
     }
-    let reading = gatherer.reading_as(Readable::assumed())?;
+    let reading = gatherer.reading_as(options.kind.unwrap_or_else(Readable::assumed))?;
+    if !gatherer.batches.is_empty() {
+        for (file, reason) in reading.files.sift(path, &mut gatherer.batches)? {
+            gatherer.skip(&file, reason);
+        }
+        gatherer.batches.retain(|batch| !batch.files.is_empty());
+    }
     let batches = gatherer.into_batches(path)?;
     for file in batches.iter().flat_map(|batch| &batch.files) {
         options.base.add_input(&file.path, Role::Level);
@@ -73,6 +82,8 @@ struct Gatherer<'a> {
     batches: Vec<Batch>,
     /// The paths that were left out, by reason.
     skipped: BTreeMap<&'static str, Vec<PathBuf>>,
+    /// What the readers of files have noted, each with the first file and the number of files that it holds for.
+    notices: BTreeMap<String, (PathBuf, usize)>,
     /// Links can lead to a folder twice.
     seen_folders: HashSet<PathBuf>,
     /// Whether a file can have been read twice. Finding that out is slow, and seldom needed.
@@ -87,7 +98,7 @@ impl Gatherer<'_> {
             return Ok(reading.clone());
         }
         // Not all that is read is a level: a folder may hold the report that this run is about to replace.
-        let options = CorpusOptions { base: self.options.base.probing(), ..self.options.clone() };
+        let options = CorpusOptions { base: self.options.base.probing(), kind: Some(readable), ..self.options.clone() };
         let files = readable.reader.files(&options)?.into();
         Ok(self.reading.insert(Reading { readable, files }).clone())
     }
@@ -102,7 +113,10 @@ impl Gatherer<'_> {
         limits::check_corpus(self.cells.load(Ordering::Relaxed))?;
         self.room.check().map_err(|error| in_file(error, paths::folder_of(path)))?;
         let mut remarks = Remarks::default();
-        let content = reader.read(path, &mut remarks).map_err(|error| in_file(error, path))?;
+        let content = match foreign::by_name(path) {
+            Some(what) if !self.options.is_declared => FileContent::Other(what),
+            _ => reader.read(path, &mut remarks).map_err(|error| in_file(error, path))?,
+        };
         if let FileContent::Pieces { cells, pieces } = &content {
             self.cells.fetch_add(*cells, Ordering::Relaxed);
             self.room.add(pieces.len(), *cells);
@@ -113,7 +127,8 @@ impl Gatherer<'_> {
 
     /// A file that the user named must hold levels.
     fn named_file(&mut self, path: &Path) -> Result<()> {
-        let reading = self.reading_as(Readable::for_file(path).unwrap_or_else(Readable::assumed))?;
+        let reading =
+            self.reading_as(self.options.kind.unwrap_or_else(|| Readable::for_content(path, self.options)))?;
         self.stage.expect(1);
         let (content, remarks) = self.read(&*reading.files, path)?;
         let name = path.display();
@@ -211,7 +226,8 @@ impl Gatherer<'_> {
         let is_telling = |file: &&Path| {
             !paths::is_hidden(file) && !paths::is_documentation(file) && !paths::is_report_of_generate(file)
         };
-        Readable::for_files(files.iter().map(PathBuf::as_path).filter(is_telling)).unwrap_or_else(Readable::assumed)
+        let telling = || Vec::from_iter(files.iter().map(PathBuf::as_path).filter(is_telling));
+        self.options.kind.unwrap_or_else(|| Readable::for_files(&telling(), self.options))
     }
 
     /// Reads those of a folder's files that are levels, and says whether there were any.
@@ -220,9 +236,17 @@ impl Gatherer<'_> {
         let stems = files::stems(&files);
         let mut wanted = Vec::new();
         for file in files {
-            match reason_in_name(&file, readable.reader, &stems, takes_any) {
+            match reason_in_name(&file, readable, &stems, takes_any) {
                 Some(reason) => self.skip(&file, reason),
                 None => wanted.push(file),
+            }
+        }
+        // Beside a kind's own files, one of a shared format is most likely a note or a picture.
+        if wanted.iter().any(|file| readable.reader.own_extensions().contains(&paths::extension(file).as_str())) {
+            let is_shared =
+                |file: &mut PathBuf| readable.reader.shared_extensions().contains(&paths::extension(file).as_str());
+            for file in Vec::from_iter(wanted.extract_if(.., is_shared)) {
+                self.skip(&file, "another format than the files beside it");
             }
         }
         if wanted.is_empty() {
@@ -236,7 +260,10 @@ impl Gatherer<'_> {
         let mut batch = Batch { folder: folder.to_owned(), ..Batch::default() };
         let mut broken = Vec::new();
         for (path, content) in wanted.into_iter().zip(contents) {
-            let (content, remarks) = content?;
+            let (content, mut remarks) = content?;
+            for notice in std::mem::take(&mut remarks.notices) {
+                self.notices.entry(notice).or_insert_with(|| (path.clone(), 0)).1 += 1;
+            }
             self.remarks.append_at(path.display(), remarks);
             match content {
                 FileContent::Pieces { pieces, .. } => batch.files.push(ReadFile { path, pieces }),
@@ -297,6 +324,11 @@ impl Gatherer<'_> {
                 skipped.chain(self.remarks.warnings.drain(..)).map(|cause| format!("; {cause}")).collect();
             bail_about!(file_subject(path), "there are no levels in {}{causes}", path.display());
         }
+        for (notice, (first, count)) in &self.notices {
+            let others =
+                if *count > 1 { format!(" and {}", words::count(count - 1, "more file")) } else { String::new() };
+            self.remarks.notices.push(format!("{}{others}: {notice}", first.display()));
+        }
         for notice in skipped {
             self.remarks.note(notice);
         }
@@ -309,17 +341,23 @@ impl Gatherer<'_> {
 }
 
 /// Why a file is no level, if its name says so. `stems` are those of its folder.
-fn reason_in_name(file: &Path, reader: &dyn Reader, stems: &HashSet<String>, takes_any: bool) -> Option<&'static str> {
-    let has_format = reader.has_format(file);
+fn reason_in_name(file: &Path, readable: Readable, stems: &HashSet<String>, takes_any: bool) -> Option<&'static str> {
+    let has_format = readable.can_read(file);
+    // A pattern such as `*.md` asks for the answers of a language model.
+    let is_documentation = paths::is_documentation(&if takes_any { file.with_extension("") } else { file.into() });
     if paths::is_hidden(file) {
         Some("hidden")
     } else if write::is_kept(file) && !takes_any {
         Some(KEPT)
-    } else if !has_format && paths::is_documentation(file) {
+    } else if (!has_format || !readable.is_assumed()) && is_documentation {
         Some("documentation")
+    } else if !readable.is_assumed() && paths::is_report_of_generate(file) {
+        Some("a report")
+    } else if !has_format && Readable::for_file(file).is_some() {
+        Some("another kind of content")
     } else if !has_format && !takes_any {
-        Some("not a level format; a pattern such as '*.dat' reads any file as text")
+        foreign::by_name(file).or(Some("not a level format; a pattern such as '*.dat' reads any file as text"))
     } else {
-        reader.reason_to_skip(file, stems)
+        readable.reader.reason_to_skip(file, stems)
     }
 }

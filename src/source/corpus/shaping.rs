@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pcgkit_core::{Subject, bail_about, words};
 use rayon::prelude::*;
 
-use crate::io::settings::Setting;
+use crate::io::settings::{self, Setting};
 use crate::io::{Remarks, limits};
 use crate::kinds::{self, Area};
 use crate::source::labelled_path::FileLabels;
@@ -44,8 +44,8 @@ impl Shaping {
         let about = |name: &str| Subject::Parameter(name.into());
         let cut = match (take(settings, "split"), window) {
             (Some(_), Some(_)) => bail_about!(about("window"), "give `split=` or `window=`, not both"),
-            (Some(size), None) => match size.split_once(['x', 'X']).map(|(width, height)| [width, height].map(count)) {
-                Some([Some(width), Some(height)]) => Some(Cut { width, height: Some(height), stride }),
+            (Some(size), None) => match settings::parse_size(&size) {
+                Some([width, height]) => Some(Cut { width, height: Some(height), stride }),
                 _ => bail_about!(about("split"), "split={size}: expected WIDTHxHEIGHT in tiles, as in 11x16"),
             },
             (None, Some(width)) => Some(Cut { width, height: None, stride }),

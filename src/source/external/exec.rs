@@ -56,7 +56,8 @@ impl Maker for Exec {
                 self.check_is_new(&folder.join(name), request.seed, &request.values)?;
             }
             was_first.set(wait.is_first);
-            let made = Made::from_reply(reply, folder, base, request.wants_picture).map_err(Fault::from);
+            let made = Made::from_reply(reply, folder, base, request.wants_picture, self.conduct().kind.get().copied())
+                .map_err(Fault::from);
             Ok(made.map(|made| Made { time: Some(wait.time), ..made }))
         };
         let wants_picture = requests.pictures;

@@ -47,7 +47,7 @@ pub(crate) fn workers(input: &[u8]) -> Result<()> {
     for line in lines {
         let Line::Reply(_, reply) = classify(line, |id| id < 10) else { continue };
         Scratch::check_paths(&Json::Object(reply.clone()), &["file", "picture"])?;
-        let made = Made::from_reply(reply, "".as_ref(), &base, true);
+        let made = Made::from_reply(reply, "".as_ref(), &base, true, None);
         let Ok(Made { content: Some(MadeContent::Draft { readable, draft }), .. }) = made else { continue };
         let finisher = match finishers.entry(readable.kind.name()) {
             Entry::Occupied(settled) => settled.into_mut(),

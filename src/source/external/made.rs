@@ -45,6 +45,8 @@ pub struct Made {
     pub content: Option<MadeContent>,
     pub metrics: Vec<ReportedValue>,
     pub picture: Option<Picture>,
+    /// The file that the content was read from, if that is kept as it is.
+    pub file: Option<Export>,
     pub remarks: Remarks,
     /// What the reply says of the sample as a whole.
     pub warning: Option<String>,
@@ -90,23 +92,38 @@ impl Artifact for Opaque {
 }
 
 impl Made {
-    /// Paths in the reply start from `folder`.
-    pub fn from_reply(mut reply: Reply, folder: &Path, base: &BaseFolder, wants_picture: bool) -> Result<Self> {
+    /// Paths in the reply start from `folder`. `settled` is the kind of the program's first sample.
+    pub fn from_reply(
+        mut reply: Reply,
+        folder: &Path,
+        base: &BaseFolder,
+        wants_picture: bool,
+        settled: Option<Readable>,
+    ) -> Result<Self> {
         let mut made = Self { metrics: metrics_of(&mut reply)?, ..Self::default() };
         made.warning = whole_warning(&reply, &made.metrics);
         made.unknown_keys = UnknownKeys::of(&reply);
         let given = |key: &str| reply.get(key).filter(|value| !value.is_null());
         let inline = Readable::by_reply_key().filter_map(|(key, readable)| Some((key, readable, given(key)?)));
         // `floors` may be a mere number beside the rows.
-        let mut inline = inline.filter(|(key, _, value)| *key != "floors" || !value.is_number());
+        let mut inline: Vec<_> = inline.filter(|(key, _, value)| *key != "floors" || !value.is_number()).collect();
+        // A worker for release 0.1.0 may send a `text` or a `graph` of its own beside its level or its numbers.
+        if given("file").is_some() || inline.iter().any(|(_, readable, _)| readable.is_assumed()) {
+            inline.retain(|(_, readable, _)| readable.is_assumed());
+        }
+        let mut inline = inline.into_iter();
         match (inline.next(), inline.next(), given("file")) {
             (Some((key, readable, value)), None, None) => {
-                let read = readable.reader.read_json(key, value, &mut made.remarks);
-                let draft = read.map_err(|error| error.context("in its reply"))?;
-                made.content = Some(MadeContent::Draft { readable, draft });
+                match readable.reader.read_json(key, value, &mut made.remarks) {
+                    Ok(draft) => made.content = Some(MadeContent::Draft { readable, draft }),
+                    Err(error) if !readable.is_assumed() && !made.metrics.is_empty() => {
+                        made.remarks.warn(format!("its `{key}` is left out: {error}"));
+                    }
+                    Err(error) => return Err(error.context("in its reply")),
+                }
             }
             (None, _, Some(Json::String(name))) => {
-                let read = made.read_file(&folder.join(name), base, wants_picture);
+                let read = made.read_file(&folder.join(name), base, wants_picture, settled);
                 read.map_err(|error| error.context("the `file` in its reply"))?;
             }
             (None, _, Some(_)) => bail!("`file` in its reply must be a path"),
@@ -136,24 +153,52 @@ impl Made {
 
     /// A file is content of a kind if it reads as one piece. If its name or the reply's metrics leave that in doubt, it
     /// must read without a fault, and is otherwise kept as it is.
-    fn read_file(&mut self, path: &Path, base: &BaseFolder, wants_picture: bool) -> Result<()> {
+    fn read_file(
+        &mut self,
+        path: &Path,
+        base: &BaseFolder,
+        wants_picture: bool,
+        settled: Option<Readable>,
+    ) -> Result<()> {
+        let options = CorpusOptions { base: base.clone(), ..CorpusOptions::default() };
         let by_name = Readable::for_file(path);
-        let is_doubtful = by_name.is_none() || !self.metrics.is_empty();
-        let readable = by_name.unwrap_or_else(Readable::assumed);
+        let readable = match settled {
+            Some(settled) if !settled.is_assumed() || by_name.is_none_or(Readable::is_assumed) => settled,
+            _ if self.metrics.is_empty() => Readable::for_content(path, &options),
+            _ => by_name.unwrap_or_else(Readable::assumed),
+        };
+        // Release 0.1.0 read no such file, and passed it on as it was.
+        let is_kept = !readable.is_assumed() || kinds::is_array_file(path);
+        let is_doubtful = by_name.is_none() || !self.metrics.is_empty() || is_kept;
         let mut remarks = Remarks::default();
-        let files = readable.reader.files(&CorpusOptions { base: base.clone(), ..CorpusOptions::default() })?;
-        let draft = match files.read(path, &mut remarks) {
+        let content = match kinds::foreign::by_name(path) {
+            Some(what) => Ok(FileContent::Other(what)),
+            None => readable.reader.files(&options)?.read(path, &mut remarks),
+        };
+        let draft = match content {
             Ok(FileContent::Pieces { mut pieces, .. }) if pieces.len() == 1 => {
-                if is_doubtful && !remarks.warnings.is_empty() { None } else { Some(pieces.remove(0).draft) }
+                if is_doubtful && !is_kept && !remarks.warnings.is_empty() {
+                    None
+                } else {
+                    Some(pieces.remove(0).draft)
+                }
             }
             Ok(FileContent::Empty) if !is_doubtful => bail!("it is empty; close it before replying"),
             Ok(FileContent::Broken(error)) | Err(error) if !is_doubtful => return Err(error),
+            Ok(FileContent::Broken(error)) | Err(error) if is_kept && self.metrics.is_empty() => {
+                self.remarks.warn(format!("its `file` is kept as it is, and not measured: {error}"));
+                None
+            }
             _ => None,
         };
         if let Some(draft) = draft {
             if !readable.reader.is_only_picture(&*draft) {
                 self.remarks.append(remarks);
                 self.content = Some(MadeContent::Draft { readable, draft });
+                if is_kept {
+                    self.file =
+                        Some(Export::new(paths::extension(path), base.read_bytes(path, limits::DOCUMENT_BYTES)?));
+                }
                 return Ok(());
             }
             if wants_picture {
@@ -170,7 +215,10 @@ impl Made {
         if self.content != other.content {
             return Some("other content".into());
         }
-        let value = |made: &Self, name: &str| ReportedValue::find(&made.metrics, name)?.value;
+        let value = |made: &Self, name: &str| match ReportedValue::find(&made.metrics, name) {
+            Some(reported) => (reported.value, reported.texts.clone()),
+            None => (None, None),
+        };
         let mut names = self.metrics.iter().chain(&other.metrics).map(|reported| &reported.name);
         names
             .find(|name| *name != TIME && value(self, name) != value(other, name))
@@ -188,7 +236,7 @@ mod tests {
 
     fn content(reply: &str, base: &BaseFolder) -> Result<Option<MadeContent>> {
         let reply = serde_json::from_str(reply).map_err(crate::Error::new)?;
-        Ok(Made::from_reply(reply, Path::new(""), base, true)?.content)
+        Ok(Made::from_reply(reply, Path::new(""), base, true, None)?.content)
     }
 
     #[test]

@@ -15,11 +15,11 @@ use super::protocol::{Greeting, MistakenKeys, Pool, Reply, Request, UnknownKeys,
 use super::sample::Sample;
 use crate::io::config::NamedMetric;
 use crate::io::temporary::Temporary;
-use crate::io::{Remarks, some_of};
+use crate::io::{Remarks, excerpt, some_of};
 use crate::kinds::product::{OwnMarks, ReportedValue};
 use crate::lock::lock;
 use crate::source::{Failure, Measure, Product};
-use crate::{Artifact, Error, MetricSpec, Registry, Result, Shared, Status, bail, kinds};
+use crate::{Artifact, Error, Export, MetricSpec, Registry, Result, Shared, Status, bail, kinds};
 
 /// A worker that has failed this often before its first answer is given up on, however cheap its failures are.
 const MOST_FALSE_STARTS: usize = 100;
@@ -43,7 +43,11 @@ impl Measure for Reported {
     }
 
     fn measure(&self, product: &Product, shared: &mut Shared) -> Result<Option<f64>, Failure> {
-        Ok(ReportedValue::find(&product.metrics, &self.0.name).and_then(|reported| value_of(reported, shared)))
+        number_of(ReportedValue::find(&product.metrics, &self.0.name), &self.0.name, shared)
+    }
+
+    fn texts(&self, product: &Product, shared: &mut Shared) -> Result<Option<Vec<String>>, Failure> {
+        Ok(texts_of(ReportedValue::find(&product.metrics, &self.0.name), shared))
     }
 
     fn needs_legend(&self) -> bool {
@@ -52,11 +56,29 @@ impl Measure for Reported {
 }
 
 /// Passes its warning on, if it has one.
-fn value_of(reported: &ReportedValue, shared: &mut Shared) -> Option<f64> {
+fn number_of(reported: Option<&ReportedValue>, name: &str, shared: &mut Shared) -> Result<Option<f64>, Failure> {
+    let Some(reported) = reported else { return Ok(None) };
+    if let Some(texts) = &reported.texts {
+        let text = texts.first().map_or("VALUE", String::as_str);
+        let way_out = format!("if it is a category, declare its `values` in the greeting, or measure `{name}:{text}`");
+        return Err(Error::new(format_args!(
+            "its metric `{name}` is {}, not a number or null; {way_out}",
+            excerpt(text)
+        ))
+        .into());
+    }
     if let Some(text) = &reported.warning {
         shared.warn(text);
     }
-    reported.value
+    Ok(reported.value)
+}
+
+fn texts_of(reported: Option<&ReportedValue>, shared: &mut Shared) -> Option<Vec<String>> {
+    let reported = reported?;
+    if let Some(text) = &reported.warning {
+        shared.warn(text);
+    }
+    reported.texts.clone().or_else(|| Some(vec![reported.value?.to_string()]))
 }
 
 /// The workers of `[metrics.NAME]`. Each is started when it is first asked for by name.
@@ -125,8 +147,11 @@ impl ExternalMetrics {
     /// What the workers that have been started point out in some content. Each is asked again.
     pub fn marks_on(&self, content: &dyn Artifact) -> OwnMarks {
         let mut all = OwnMarks::default();
+        if !kinds::are_same(kinds::of(content), kinds::ASSUMED) {
+            return all;
+        }
         for scorer in self.0.iter().filter(|scorer| scorer.started_pool().is_some()) {
-            let Ok(Scores { own, .. }) = scorer.ask(Some(content)) else { continue };
+            let Ok(Scores { own, .. }) = scorer.ask(Some(content), None) else { continue };
             all.marks.extend(own.marks);
             if all.path.is_empty() {
                 all.path = own.path;
@@ -205,11 +230,11 @@ impl Scorer {
         }
     }
 
-    fn ask(&self, artifact: Option<&dyn Artifact>) -> Result<Scores, Failure> {
+    fn ask(&self, artifact: Option<&dyn Artifact>, file: Option<&Export>) -> Result<Scores, Failure> {
         let name = || label(&self.named);
         self.check()?;
         let pool = self.pool()?;
-        let request = ContentRequest::of(artifact).map_err(|error| error.context(name()))?;
+        let request = ContentRequest::of(artifact, file).map_err(|error| error.context(name()))?;
         let read = |_: &_, reply, _| {
             lock(&self.health).has_answered = true;
             Ok(self.read(reply).map_err(Fault::from))
@@ -281,11 +306,14 @@ struct ContentRequest {
 }
 
 impl ContentRequest {
-    fn of(artifact: Option<&dyn Artifact>) -> Result<Self> {
-        let Some((artifact, export)) = artifact.and_then(|artifact| Some((artifact, artifact.export()?))) else {
+    /// A program's own `file` is sent as it is.
+    fn of(artifact: Option<&dyn Artifact>, file: Option<&Export>) -> Result<Self> {
+        let Some((artifact, export)) =
+            artifact.and_then(|artifact| Some((artifact, file.cloned().or_else(|| artifact.export())?)))
+        else {
             bail!("the sample has no content that could be sent to it");
         };
-        if let Some(fields) = kinds::of(artifact).request_fields(artifact, &export) {
+        if let Some(fields) = kinds::of(artifact).request_fields(artifact, &export).filter(|_| file.is_none()) {
             let fields: Vec<String> = fields.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
             return Ok(Self { field: fields.join(","), _file: None });
         }
@@ -319,36 +347,40 @@ struct Score {
 #[derive(Default)]
 struct Answers(RefCell<HashMap<String, Scores>>);
 
-impl Measure for Score {
-    fn spec(&self) -> &MetricSpec {
-        &self.spec
-    }
-
-    fn measure(&self, product: &Product, shared: &mut Shared) -> Result<Option<f64>, Failure> {
+impl Score {
+    fn reported(&self, product: &Product, shared: &mut Shared) -> Result<Option<ReportedValue>, Failure> {
         let name = &self.scorer.named.name;
         let answers = shared.get_or_compute(|_| Answers::default());
         let mut answers = answers.0.borrow_mut();
         if !answers.contains_key(name) {
-            answers.insert(name.clone(), self.scorer.ask(product.artifact.as_deref())?);
+            answers.insert(name.clone(), self.scorer.ask(product.artifact.as_deref(), product.file.as_ref())?);
         }
         let Scores { values, warning, .. } = &answers[name];
         if let Some(text) = warning {
             shared.warn(text);
         }
         if let Some(reported) = ReportedValue::find(values, self.key.as_ref().unwrap_or(name)) {
-            return Ok(value_of(reported, shared));
+            return Ok(Some(reported.clone()));
         }
-        if self.key.is_some() {
-            return Ok(None);
+        if self.key.is_some() || values.len() <= 1 {
+            return Ok(values.first().filter(|_| self.key.is_none()).cloned());
         }
-        match &values[..] {
-            [] => Ok(None),
-            [only] => Ok(value_of(only, shared)),
-            several => {
-                let names = some_of(several.iter().map(|part| format!("{name}.{}", part.name)), 8);
-                Err(Error::new(format_args!("metric `{name}` gives several numbers; name some of {names}")).into())
-            }
-        }
+        let names = some_of(values.iter().map(|part| format!("{name}.{}", part.name)), 8);
+        Err(Error::new(format_args!("metric `{name}` gives several numbers; name some of {names}")).into())
+    }
+}
+
+impl Measure for Score {
+    fn spec(&self) -> &MetricSpec {
+        &self.spec
+    }
+
+    fn measure(&self, product: &Product, shared: &mut Shared) -> Result<Option<f64>, Failure> {
+        number_of(self.reported(product, shared)?.as_ref(), &self.spec.name, shared)
+    }
+
+    fn texts(&self, product: &Product, shared: &mut Shared) -> Result<Option<Vec<String>>, Failure> {
+        Ok(texts_of(self.reported(product, shared)?.as_ref(), shared))
     }
 
     fn needs_legend(&self) -> bool {

@@ -20,7 +20,7 @@ use super::producer::{External, Repeats};
 use super::protocol::{Greeting, Pool};
 use super::run::Run;
 use super::template::Template;
-use super::trial::{first_sample, search_metric};
+use super::trial::{first_sample, learn_values, search_metric};
 use crate::io::Remarks;
 use crate::io::declared::check_metric_name;
 use crate::io::settings::{self, Setting};
@@ -76,6 +76,9 @@ impl Registry {
         } else {
             first_at(&values)?
         };
+        if first.made.content.as_ref().is_some_and(|content| matches!(content, MadeContent::Draft { .. })) {
+            remarks.notices.extend(first.made.remarks.notices.iter().cloned());
+        }
         let unknown_keys = &first.made.unknown_keys;
         if !unknown_keys.is_empty() && !unknown_keys.may_be_mistake() {
             remarks.note(unknown_keys.remark());
@@ -85,6 +88,7 @@ impl Registry {
             Some(MadeContent::Draft { readable, draft }) => (*readable, Some(&**draft)),
             _ => (Readable::assumed(), None),
         };
+        maker.conduct().kind.get_or_init(|| readable);
         let own_legend = self
             .own_legend(&greeting, &named.folder, &mut remarks)
             .map_err(|error| error.context("in its greeting"))?;
@@ -107,7 +111,8 @@ impl Registry {
         let content_type = if first_draft.is_some() { readable.kind.content_type() } else { TypeId::of::<Opaque>() };
         let mut metrics = self.metrics.for_content(content_type);
         metrics.missing_legend = finisher.missing_legend().map(|error| error.context(name));
-        let own_metrics = own_metrics(&greeting, &first.made)?;
+        let mut own_metrics = own_metrics(&greeting, &first.made)?;
+        learn_values(&*maker, &greeting.params, &values, &mut own_metrics, &first.made, &mut remarks);
         metrics.add_own(own_metrics.iter().map(Reported::measure));
         metrics.is_program = true;
         metrics.play(game)?;
@@ -171,7 +176,10 @@ fn prepare_run(
         remarks.warn("the command has no {seed}, so its samples are all alike or cannot be made again");
     }
     let params = template.params(given, options, &mut remarks.notices)?;
-    Ok((Box::new(Run::new(program, template, params.clone())), Greeting { params, ..Greeting::default() }))
+    Ok((
+        Box::new(Run::new(program, template, params.clone(), options.legend_choice()?.is_some())),
+        Greeting { params, ..Greeting::default() },
+    ))
 }
 
 /// The value of each parameter. A `given` setting may be meant for another source, unless it is among this one's `own`.

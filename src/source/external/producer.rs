@@ -104,7 +104,7 @@ pub fn make_one(maker: &dyn Maker, request: &Requests) -> Result<Result<Made, Fa
 
 impl External {
     fn product(&self, seed: u32, made: Made) -> Result<Product> {
-        let Made { content, metrics, mut picture, remarks, warning, unknown_keys, time } = made;
+        let Made { content, metrics, mut picture, file, remarks, warning, unknown_keys, time } = made;
         if let Some(text) = warning {
             Flaw { seed, text }.keep_if_least(&mut lock(&self.warnings).own_warning);
         }
@@ -128,7 +128,7 @@ impl External {
             None if picture.is_some() => Some(Arc::new(Opaque { file: None, picture: picture.take() })),
             None => None,
         };
-        Ok(Product { artifact, metrics, picture, time })
+        Ok(Product { artifact, metrics, picture, file, time })
     }
 
     /// Takes note of a metric that was not announced, or that lies outside its bounds.

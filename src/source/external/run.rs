@@ -10,7 +10,6 @@ use super::fault::Fault;
 use super::hangs::Answers;
 use super::made::{Deliver, Made, MadeContent, Maker};
 use super::process::{Child, Group, Program, Stop};
-use super::protocol::Reply;
 use super::retries::{Aftermath, Setback};
 use super::sample::Sample;
 use super::template::Template;
@@ -18,7 +17,7 @@ use crate::io::{Remarks, json};
 use crate::kinds::read::{Printed, Readable};
 use crate::lock::lock;
 use crate::source::Requests;
-use crate::{ParamSpec, Result, Status, bail, io, kinds};
+use crate::{ParamSpec, Result, Status, bail, io};
 
 /// Output that starts otherwise is text, since a bracket alone may be a tile.
 const JSON_STARTS: [&str; 6] = ["{\"", "{\n", "{ \"", "[[", "[\"", "[\n"];
@@ -27,15 +26,17 @@ pub struct Run {
     program: Program,
     template: Template,
     params: Vec<ParamSpec>,
+    /// Whether the user has said what its tiles mean.
+    has_legend: bool,
     conduct: Conduct,
     /// Kept from one sample to the next, since making a group costs as much as starting a small program.
     groups: Mutex<Vec<Group>>,
 }
 
 impl Run {
-    pub fn new(program: Program, template: Template, params: Vec<ParamSpec>) -> Self {
+    pub fn new(program: Program, template: Template, params: Vec<ParamSpec>, has_legend: bool) -> Self {
         let conduct = Conduct::new(&program, &params);
-        Self { program, template, params, conduct, groups: Mutex::default() }
+        Self { program, template, params, has_legend, conduct, groups: Mutex::default() }
     }
 
     /// Runs it again after a failure that may have come at random.
@@ -112,39 +113,43 @@ impl Run {
         Ok(Err(fault))
     }
 
-    /// Text, JSON or a PNG that is read as the assumed kind, or else the object that a worker would reply with.
+    /// Text, JSON or a PNG, or else the object that a worker would reply with.
     fn read(&self, output: Vec<u8>) -> Result<Made> {
-        let readable = Readable::assumed();
-        let reader = readable.reader;
+        let settled = self.conduct.kind.get().copied();
         let mut remarks = Remarks::default();
-        let draft = if output.starts_with(b"\x89PNG") {
-            reader.read_printed(Printed::Png(&output), &mut remarks)?
-        } else {
-            let text = io::decode(output, &mut remarks)?;
-            if text.trim_matches('\n').is_empty() {
-                bail!("it is empty; a level must be printed on stdout");
+        let is_image = output.starts_with(b"\x89PNG");
+        let text = if is_image { String::new() } else { io::decode(output.clone(), &mut remarks)? };
+        if !is_image && text.trim_matches('\n').is_empty() {
+            bail!("it is empty; a level must be printed on stdout");
+        }
+        let printed = if is_image { Printed::Png(&output) } else { Printed::Text(&text) };
+        let is_json = JSON_STARTS.iter().any(|start| text.trim_start().starts_with(start));
+        // An array as Python prints it starts as JSON does.
+        let document = match json::parse(if is_json { &text } else { "null" }) {
+            Err(_) if text.trim_start().starts_with("[[") && text.trim_end().ends_with("]]") => Json::Null,
+            document => document?,
+        };
+        let (readable, draft) = match document {
+            Json::Null => {
+                let claims = |readable: &Readable| readable.reader.claims_printed(printed, self.has_legend);
+                let readable = settled.or_else(|| Readable::all().find(claims)).unwrap_or_else(Readable::assumed);
+                (readable, readable.reader.read_printed(printed, &mut remarks)?)
             }
-            if JSON_STARTS.iter().any(|start| text.trim_start().starts_with(start)) {
-                match json::parse(&text)? {
-                    Json::Object(reply) if reply.contains_key("file") => bail!("only a worker may name a `file`"),
-                    Json::Object(reply) if is_whole_reply(&reply) => {
-                        return Made::from_reply(reply, &self.program.folder, &self.program.base, false);
-                    }
-                    document => reader.read_json("", &document, &mut remarks)?,
-                }
-            } else {
-                reader.read_printed(Printed::Text(&text), &mut remarks)?
+            Json::Object(reply) if reply.contains_key("file") => bail!("only a worker may name a `file`"),
+            Json::Object(reply) if reply.contains_key("metrics") || reply.contains_key("error") => {
+                return Made::from_reply(reply, &self.program.folder, &self.program.base, false, settled);
+            }
+            document => {
+                let claims = |readable: &Readable| {
+                    readable.reader.claims_json(&document)
+                        || readable.reader.reply_keys().iter().any(|key| document.get(key).is_some())
+                };
+                let readable = Readable::all().find(claims).unwrap_or_else(Readable::assumed);
+                (readable, readable.reader.read_json("", &document, &mut remarks)?)
             }
         };
         Ok(Made { content: Some(MadeContent::Draft { readable, draft }), remarks, ..Made::default() })
     }
-}
-
-/// Whether an object says more than that it is content of the assumed kind.
-fn is_whole_reply(object: &Reply) -> bool {
-    let names_other_kind = Readable::by_reply_key()
-        .any(|(key, readable)| object.contains_key(key) && !kinds::are_same(readable.kind, kinds::ASSUMED));
-    names_other_kind || object.contains_key("metrics") || object.contains_key("error")
 }
 
 impl Maker for Run {

@@ -1,14 +1,16 @@
 //! Samples that are made only to learn about a program.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use pcgkit_core::{Seeds, words};
 
 use super::fault::FalseStarts;
-use super::made::Maker;
+use super::made::{Made, Maker};
 use super::metric::Reported;
 use super::producer::{Answered, External, make_one};
+use crate::io::Remarks;
 use crate::io::declared::check_metric_name;
 use crate::kinds::product::ReportedValue;
 use crate::lock::lock;
@@ -61,6 +63,41 @@ pub fn first_sample(maker: &dyn Maker, params: &[ParamSpec], values: &[f64], tim
     }
 }
 
+/// Gives each metric that is text in the `first` sample, and declares no values, those that further trials have.
+pub fn learn_values(
+    maker: &dyn Maker,
+    params: &[ParamSpec],
+    values: &[f64],
+    metrics: &mut [MetricSpec],
+    first: &Made,
+    remarks: &mut Remarks,
+) {
+    let texts =
+        |made: &Made, name: &str| ReportedValue::find(&made.metrics, name).and_then(|reported| reported.texts.clone());
+    let undeclared = metrics.iter_mut().filter(|spec| spec.values.is_none());
+    let mut learning: Vec<(&mut MetricSpec, BTreeSet<String>)> = undeclared
+        .filter_map(|spec| texts(first, &spec.name).map(|texts| (spec, texts.into_iter().collect())))
+        .collect();
+    if learning.is_empty() {
+        return;
+    }
+    let started = Instant::now();
+    for number in (1..MOST_TRIALS).take_while(|_| started.elapsed() < TRIAL_TIME / 2) {
+        let Ok(Ok(made)) = make_one(maker, &trial(number, params, values)) else { continue };
+        for (spec, seen) in &mut learning {
+            seen.extend(texts(&made, &spec.name).unwrap_or_default());
+        }
+    }
+    for (spec, seen) in learning {
+        let example = seen.first().map_or("VALUE", String::as_str);
+        remarks.note(format!(
+            "`{0}` is text, so each value is a metric: `{0}:{example}` is 1 where it has that one",
+            spec.name
+        ));
+        spec.values = Some(seen.into_iter().collect());
+    }
+}
+
 /// Looks through more samples for a metric that the program gives only for some.
 pub fn search_metric(
     producer: &External,
@@ -72,10 +109,12 @@ pub fn search_metric(
     let started = Instant::now();
     for number in (1..MOST_TRIALS).take_while(|_| started.elapsed() < TRIAL_TIME) {
         if let Ok(Ok(made)) = make_one(&*producer.maker, &trial(number, params, values))
-            && ReportedValue::find(&made.metrics, name).is_some()
+            && let Some(reported) = ReportedValue::find(&made.metrics, name)
         {
             lock(&producer.warnings).late_metrics.insert(name.into(), true);
-            return Some(Reported::measure(&MetricSpec::new(name, "")));
+            let mut spec = MetricSpec::new(name, "");
+            spec.values = reported.texts.clone();
+            return Some(Reported::measure(&spec));
         }
     }
     None

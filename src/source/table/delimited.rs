@@ -1,5 +1,7 @@
 //! Tables in CSV and TSV, among the titles, comments and totals that people put around them.
 
+use std::collections::HashSet;
+
 use pcgkit_core::{Result, bail, words};
 
 use super::columns::Cells;
@@ -22,17 +24,34 @@ pub fn parse(text: &str, is_table: bool, remarks: &mut Remarks) -> Result<Sheet>
         bail!("the file is empty");
     };
     let header = find_header(&head, widest);
-    let headers: Vec<String> = match header {
+    let mut headers: Vec<String> = match header {
         Some(row) => row.raw_cells().map(|cell| unguarded(cell.trim().trim_start_matches("# ")).to_owned()).collect(),
         None if is_table => (1..=widest).map(|column| format!("column_{column}")).collect(),
         None => bail!(
             "line {} has numbers where a table has the names of its columns; add a header, or put `table:` in front \
-             to have them called column_1, column_2 and so on",
+             to have them called column_1, column_2 and so on. If it is a height map, add `:kind=heights`",
             head[0].line
         ),
     };
     limits::check_table(0, headers.len())?;
     let header_line = header.map_or(0, |row| row.line);
+    // R's `write.table` gives the rows' names no header.
+    let below = &head[head.partition_point(|row| row.line <= header_line)..];
+    let first_cells: HashSet<&str> = below.iter().filter_map(|row| row.cells().next()).collect();
+    let are_named = first_cells.len() == below.len()
+        && below.iter().all(|row| {
+            row.width() == headers.len() + 1
+                && text
+                    .lines()
+                    .nth(row.line - 1)
+                    .is_some_and(|line| line.starts_with('"') || delimited.delimiter == b'\t')
+        });
+    let has_row_names =
+        header.is_some() && !below.is_empty() && are_named && below.iter().any(|row| row.extent() > headers.len());
+    if has_row_names {
+        remarks.note("its rows have one cell more than the header, so their first is taken as their name");
+        headers.insert(0, String::new());
+    }
     if head[0].line < header_line {
         remarks.note(format!("skipped what is above the header on line {header_line}"));
     }
@@ -45,8 +64,8 @@ pub fn parse(text: &str, is_table: bool, remarks: &mut Remarks) -> Result<Sheet>
     let mut short_lines = Vec::new();
     let mut text_lines = Vec::new();
     let worded_header = header.filter(|header| !counts_up(header));
-    let named_columns = header.map_or(widest, Row::extent);
-    let units_line = units_line(&head[head.partition_point(|row| row.line <= header_line)..]);
+    let named_columns = header.map_or(widest, Row::extent) + usize::from(has_row_names);
+    let units_line = units_line(below);
     for row in delimited.rows() {
         let row = row?;
         let repeats_header = || worded_header.is_some_and(|header| header.cells().eq(row.cells()));

@@ -10,6 +10,7 @@ mod regular;
 mod tests;
 mod text;
 mod texts;
+mod trials;
 
 use std::path::{Path, PathBuf};
 
@@ -101,9 +102,11 @@ impl Table {
     pub fn read(&mut self, path: &Path, text: &str, options: TableOptions) -> Result<()> {
         let mut remarks = Remarks::default();
         let sheet = if json::starts_with_object(text) || paths::extension(path).contains("json") {
-            records::parse(text)
+            records::parse(text, paths::extension(path) == "json")
         } else {
-            delimited::parse(text, options.is_table, &mut remarks)
+            let is_spaced = crate::io::delimited::is_spaced_table(text) && !text.contains([',', ';', '\t']);
+            let with_tabs = if is_spaced { Some(crate::io::delimited::spaces_to_tabs(text)) } else { None };
+            delimited::parse(with_tabs.as_deref().unwrap_or(text), options.is_table, &mut remarks)
         };
         self.add(path, sheet.map_err(|error| in_file(error, path))?, options, remarks)
     }
@@ -119,7 +122,8 @@ impl Table {
 
     fn add(&mut self, path: &Path, sheet: Sheet, options: TableOptions, mut remarks: Remarks) -> Result<()> {
         let typed = columns::typed(sheet, options.decimal, &mut remarks);
-        let (names, columns) = typed.map_err(|error| in_file(error, path))?;
+        let (names, mut columns) = typed.map_err(|error| in_file(error, path))?;
+        trials::drop_unfinished(&mut columns, &mut remarks);
         let before = self.names.len();
         let added = names.len();
         if before == 0 {

@@ -2,20 +2,13 @@
 
 use std::borrow::Cow;
 
-/// The words, in lower case, for a value that is not there. Spreadsheet errors such as `#DIV/0!` are too.
-const MISSING: [&str; 14] =
-    ["", "na", "n/a", "n.a.", "nan", "-nan", "<na>", "null", "none", "undefined", "-", "–", "—", "#n/a"];
+pub use crate::io::delimited::is_missing;
 
 /// The mark between the whole part and the fraction. The other one may group thousands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
     Point,
     Comma,
-}
-
-pub fn is_missing(cell: &str) -> bool {
-    let is_spreadsheet_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
-    is_spreadsheet_error || MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 /// Whether the cell is a number with either mark.

@@ -7,13 +7,13 @@ use serde_json::{Map, Value};
 
 use super::Sheet;
 use super::columns::Cells;
-use crate::io::{json, limits};
+use crate::io::{json, json_table, limits};
 
-/// The cells of a table whose columns are the keys of all its objects.
-pub fn parse(text: &str) -> Result<Sheet> {
+/// The cells of a table whose columns are the keys of all its objects. A line of JSON Lines is a row, whatever it holds.
+pub fn parse(text: &str, may_be_by_columns: bool) -> Result<Sheet> {
     let mut sheet = Sheet::default();
     let mut places: HashMap<String, usize> = HashMap::new();
-    for record in numbered_records(text)? {
+    for record in numbered_records(text, may_be_by_columns)? {
         let (line, record) = record?;
         let Value::Object(fields) = record else {
             bail!(r#"line {line} is not an object, such as {{"id": "a", "density": 0.4}}"#);
@@ -43,11 +43,17 @@ pub fn parse(text: &str) -> Result<Sheet> {
 type Record = (usize, Value);
 
 /// The items of a list are numbered as if each had a line.
-fn numbered_records(text: &str) -> Result<Box<dyn Iterator<Item = Result<Record>> + '_>> {
+fn numbered_records(text: &str, may_be_by_columns: bool) -> Result<Box<dyn Iterator<Item = Result<Record>> + '_>> {
     if text.trim_start().starts_with('[')
         && let Value::Array(list) = json::parse(text)?
     {
         return Ok(Box::new((1..).zip(list).map(Ok)));
+    }
+    if may_be_by_columns
+        && json_table::is_by_columns(text, |_| true)
+        && let Some(rows) = json_table::records(&json::parse(text)?)
+    {
+        return Ok(Box::new((1..).zip(rows).map(Ok)));
     }
     Ok(Box::new(json::lines(text)))
 }

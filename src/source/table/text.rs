@@ -17,7 +17,7 @@ pub struct TextTable {
 impl TextTable {
     pub fn parse(text: &str, remarks: &mut Remarks) -> Result<Self> {
         let sheet = if text.trim_start().starts_with('{') {
-            records::parse(text)?
+            records::parse(text, false)?
         } else {
             delimited::parse(text, false, remarks)?
         };

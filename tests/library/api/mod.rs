@@ -26,5 +26,6 @@ mod analyses;
 mod causes;
 mod content;
 mod games;
+mod kinds;
 mod program;
 mod sources;

@@ -105,8 +105,8 @@ impl<'a> Drawing<'a> {
     /// Shades open tiles.
     pub fn tint(&mut self, tint: Tint, places: impl IntoIterator<Item = Place>) {
         let (colour, meaning) = match tint {
-            Tint::Reached => ([0xbf, 0xe5, 0xb4], "can be reached"),
-            Tint::CutOff => ([0xf6, 0xc6, 0xb8], "cut off"),
+            Tint::Reached => looks::REACHED,
+            Tint::CutOff => looks::CUT_OFF,
         };
         for place in places {
             let Some(floor) = self.level.floor(place.floor).filter(|floor| !floor.is_solid(place.x, place.y)) else {

@@ -7,7 +7,10 @@ use crate::Rgb;
 use crate::annotations::{Glyph, Look};
 
 pub(super) const SOLID_COLOUR: Rgb = [0x2b, 0x2d, 0x38];
-pub(super) const OPEN_COLOUR: Rgb = [0xf2, 0xee, 0xe4];
+pub(crate) const OPEN_COLOUR: Rgb = [0xf2, 0xee, 0xe4];
+/// The shades of a verdict, with their meanings.
+pub(crate) const REACHED: (Rgb, &str) = ([0xbf, 0xe5, 0xb4], "can be reached");
+pub(crate) const CUT_OFF: (Rgb, &str) = ([0xf6, 0xc6, 0xb8], "cut off");
 
 /// Tags that say no more than solid or open.
 const PLAIN: [&str; 9] = [Legend::SOLID, "passable", "empty", "floor", "walkable", "ground", "wall", "void", "open"];
@@ -126,6 +129,17 @@ pub(super) fn add_entity(shown: &mut Vec<ShownTag>, tags: &[String]) {
             push_visibly(shown, shown_tag(tag));
         }
     }
+}
+
+/// The look of each telling tag of something that is no tile.
+pub(crate) fn looks_of_tags(tags: &[String]) -> Vec<(Look, String)> {
+    let mut shown = Vec::new();
+    add_entity(&mut shown, tags);
+    shown.into_iter().map(|shown| (shown.look, shown.tag)).collect()
+}
+
+pub(crate) fn palette_colour(number: usize) -> Rgb {
+    rgb(PALETTE[number % PALETTE.len()])
 }
 
 /// Only the first tag colours the tile, so a later one needs a glyph.

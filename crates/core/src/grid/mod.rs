@@ -19,4 +19,5 @@ pub use entity::{Entity, Place};
 pub use legend::{Legend, Tile};
 pub use list::TileList;
 pub use looks::is_telling;
+pub(crate) use looks::{CUT_OFF, OPEN_COLOUR, REACHED, looks_of_tags, palette_colour};
 pub use tiles::TileGrid;

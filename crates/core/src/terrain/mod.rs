@@ -5,6 +5,7 @@
 mod height_map;
 mod shading;
 
+pub(crate) use self::shading::light_on;
 use crate::{Artifact, Export, Picture, Result, Rgb, bail};
 
 /// What covers the ground. Each cell has exactly one type.

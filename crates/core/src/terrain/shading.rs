@@ -20,13 +20,17 @@ pub(super) fn shade(terrain: &Terrain) -> Picture {
             let depth = (-terrain.heights()[cell]).max(0.0);
             1.0 - 0.45 * depth / (depth + HALF_DARK_DEPTH)
         } else {
-            let [east, south] = terrain.gradient(x, y).map(|rise| rise * EXAGGERATION);
-            let [sun_east, sun_south, sun_up] = SUN;
-            let facing = (sun_up - east * sun_east - south * sun_south) / (1.0 + east * east + south * south).sqrt();
-            0.5 + 0.5 * facing.max(-0.1) / sun_up
+            light_on(terrain.gradient(x, y).map(|rise| rise * EXAGGERATION))
         };
         colour.map(|part| (f32::from(part) * light).round() as u8)
     })
+}
+
+/// The light on ground that rises so eastwards and southwards. It is 1 on level ground.
+pub(crate) fn light_on([east, south]: [f32; 2]) -> f32 {
+    let [sun_east, sun_south, sun_up] = SUN;
+    let facing = (sun_up - east * sun_east - south * sun_south) / (1.0 + east * east + south * south).sqrt();
+    0.5 + 0.5 * facing.max(-0.1) / sun_up
 }
 
 #[cfg(test)]

@@ -8,17 +8,17 @@ use super::{DungeonPlay, Map, shortest};
 use crate::games::states::{ancestry, has_bit};
 use crate::games::{Play, Verdict};
 use crate::walk::roles::{BLOCKED, KEY, NAMED, REQUIRED, SOLID};
-use crate::walk::{Cell, Layout};
+use crate::walk::{Cell, GraphLayout, Layout};
 
 pub fn win(play: &DungeonPlay, map: &Map) -> Verdict {
     let layout = &play.layout;
     let mut verdict = Verdict::new("it can be won, but the search for the fewest moves ran out of its budget");
     let mut cells = Vec::new();
     if let Ok(Some(route)) = play.shortest_route() {
-        verdict.reason = format!("it can be won in {}", words::count(route.moves, "move"));
+        verdict.reason = format!("it can be won in {}", moves(layout, route.moves));
         cells = route.cells(layout, map);
     } else if let Ok(Some(route)) = shortest::some_route(layout, map, play.budget) {
-        verdict.reason = format!("it can be won in {} or fewer", words::count(route.moves, "move"));
+        verdict.reason = format!("it can be won in {} or fewer", moves(layout, route.moves));
         cells = route.cells(layout, map);
     }
     for &cell in &cells {
@@ -45,14 +45,25 @@ pub fn win(play: &DungeonPlay, map: &Map) -> Verdict {
     verdict
 }
 
+fn moves(layout: &Layout, steps: usize) -> String {
+    words::count(if layout.names.is_empty() { steps } else { steps / GraphLayout::CELLS_PER_MOVE }, "move")
+}
+
+fn noun(layout: &Layout) -> &'static str {
+    if layout.names.is_empty() { "tile" } else { "node" }
+}
+
 fn describe_fatal_move(layout: &Layout, fatal: &FatalMove) -> String {
-    let [from, to] = fatal.cells.map(|cell| layout.place(cell));
+    let [from, to] = fatal.cells.map(|cell| layout.name(cell));
+    if !fatal.spends_key && !layout.names.is_empty() {
+        return format!("there is no way back over {from} from {to}, and that move can leave no way to win");
+    }
     if !fatal.spends_key {
         return format!("there is no way back from {to} to {from}, and that move can leave no way to win");
     }
     let before = match fatal.opened[..] {
         [] => "first".into(),
-        [lock] => format!("after the one at {}", layout.place(lock)),
+        [lock] => format!("after the one at {}", layout.name(lock)),
         _ => format!("after {} others", fatal.opened.len()),
     };
     format!("opening the lock at {to} {before} can leave no way to win")
@@ -70,9 +81,9 @@ pub fn loss(play: &DungeonPlay, map: &Map) -> Verdict {
     } else if exits.iter().all(is_unreached) {
         out_of_reach(layout, map, is_reached, &exits, "the exit")
     } else if !required.is_empty() {
-        out_of_reach(layout, map, is_reached, &required, "a required tile")
+        out_of_reach(layout, map, is_reached, &required, &format!("a required {}", noun(layout)))
     } else {
-        Verdict::new("the exit and every required tile can be reached, but not all in one play")
+        Verdict::new(format!("the exit and every required {} can be reached, but not all in one play", noun(layout)))
     };
     verdict.reached = layout.places(layout.open_cells().filter(|&cell| is_reached[cell]));
     verdict
@@ -99,7 +110,7 @@ fn out_of_reach(layout: &Layout, map: &Map, is_reached: &[bool], targets: &[&Thi
             things.all.iter().filter(|thing| thing.gives.contains(&bit)).map(|thing| thing.cell).collect();
         wanted.extend(&keys);
         let cause = match keys.first() {
-            Some(&cell) => format!("the {key} at {} cannot be reached", layout.place(cell)),
+            Some(&cell) => format!("the {key} at {} cannot be reached", layout.name(cell)),
             None => format!("the level has no {key}"),
         };
         (format!("lock.{}", things.name_of(bit)), cause)
@@ -117,29 +128,33 @@ fn out_of_reach(layout: &Layout, map: &Map, is_reached: &[bool], targets: &[&Thi
         };
         ("lock".into(), cause)
     };
-    let place = layout.place(obstacle.cell);
+    let place = layout.name(obstacle.cell);
     let reason = if obstacle.cell == wanted[0] {
         format!("{name} at {place} has a {lock}; {cause}")
     } else {
         format!("{name} is behind the {lock} at {place}; {cause}")
     };
     wanted.retain(|&cell| cell != obstacle.cell);
-    Verdict { obstacles: vec![place], out_of_reach: layout.places(wanted), ..Verdict::new(reason) }
+    Verdict {
+        obstacles: vec![layout.place(obstacle.cell)],
+        out_of_reach: layout.places(wanted),
+        ..Verdict::new(reason)
+    }
 }
 
 fn cut_off(layout: &Layout, map: &Map, targets: &[&Thing], name: &str) -> Verdict {
     let first = targets[0].cell;
     let mut obstacles = Vec::new();
     let cause = if layout.is(first, SOLID) {
-        "is on a solid or blocked tile".into()
+        format!("is on a solid or blocked {}", noun(layout))
     } else if let Some(cell) = blocked_tile_before(layout, map, first) {
         obstacles.push(layout.place(cell));
-        format!("is behind the blocked tile at {}", layout.place(cell))
+        format!("is behind the blocked {} at {}", noun(layout), layout.name(cell))
     } else {
         "is cut off from the start".into()
     };
     let out_of_reach = layout.places(targets.iter().map(|thing| thing.cell));
-    Verdict { out_of_reach, obstacles, ..Verdict::new(format!("{name} at {} {cause}", layout.place(first))) }
+    Verdict { out_of_reach, obstacles, ..Verdict::new(format!("{name} at {} {cause}", layout.name(first))) }
 }
 
 /// Where a walk to `target` that ignores the option `blocked` last leaves what is connected to the start.

@@ -6,6 +6,7 @@
 
 mod estimate;
 mod explain;
+mod on_graph;
 mod plays;
 mod shortest;
 mod softlock;
@@ -19,6 +20,7 @@ use std::cell::OnceCell;
 
 use pcgkit::TileGrid;
 
+pub use self::on_graph::{GraphGameMetric, judge_graph};
 use self::shortest::Route;
 use self::softlock::FatalMove;
 use self::things::Things;
@@ -62,17 +64,7 @@ impl Game for Dungeon {
     }
 
     fn play(&self, level: &TileGrid, rules: &Rules) -> Box<dyn Play> {
-        let layout = Layout::new(level, &rules.movement);
-        let map = layout.start().map(|start| Map::new(&layout, start));
-        Box::new(DungeonPlay {
-            layout,
-            map,
-            budget: rules.new_budget(),
-            playable: OnceCell::new(),
-            route: OnceCell::new(),
-            fatal_move: OnceCell::new(),
-            reach: OnceCell::new(),
-        })
+        Box::new(DungeonPlay::new(Layout::new(level, &rules.movement), rules))
     }
 }
 
@@ -102,6 +94,18 @@ struct DungeonPlay {
 }
 
 impl DungeonPlay {
+    fn new(layout: Layout, rules: &Rules) -> Self {
+        Self {
+            map: layout.start().map(|start| Map::new(&layout, start)),
+            layout,
+            budget: rules.new_budget(),
+            playable: OnceCell::new(),
+            route: OnceCell::new(),
+            fatal_move: OnceCell::new(),
+            reach: OnceCell::new(),
+        }
+    }
+
     fn map_if_playable(&self) -> Searched<Option<&Map>> {
         Ok(if self.playable()? { self.map.as_ref() } else { None })
     }

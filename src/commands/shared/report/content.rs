@@ -27,7 +27,7 @@ impl KeptContent {
         let (samples, kept) = sampler.run_showing(plan, pictures, |row, product| {
             let artifact = product.artifact.as_deref();
             Some(Self {
-                export: artifact.and_then(|artifact| artifact.export()),
+                export: product.export(),
                 picture: if row < pictures { sampler.source().metrics.picture(product) } else { None },
                 legend: artifact.and_then(|artifact| kinds::of(artifact).legend(artifact)),
             })
@@ -48,7 +48,7 @@ fn check_memory(sampler: &Sampler, plan: &Plan, pictures: usize) -> Result<()> {
         return Ok(());
     }
     let Ok(first) = sampler.source().produce(&plan.values(0), plan.seed(0)) else { return Ok(()) };
-    let export = catch_panic(|| Ok(first.artifact.as_ref().and_then(|artifact| artifact.export())));
+    let export = catch_panic(|| Ok(first.export()));
     let file_bytes = export.ok().flatten().map_or(0, |export| export.bytes.capacity());
     let picture_bytes = sampler.source().metrics.picture(&first).map_or(0, |picture| size_of_val(picture.pixels()));
     let needed = count as f64 * file_bytes as f64 + count.min(pictures) as f64 * picture_bytes as f64;

@@ -20,7 +20,8 @@ const METRICS: &str = "metrics";
 #[command(next_help_heading = "Distance between samples", about = None, long_about = None)]
 pub(crate) struct DistanceArgs {
     /// hamming (the share of tiles that differ), non-empty (the same without tiles that are empty in both), edit (over
-    /// columns) or metrics [default: hamming, or metrics where there are no tiles]
+    /// columns, or the characters of texts), structure (of graphs), rms (of heights) or metrics [default: the first that suits
+    /// the content]
     #[arg(long, value_name = "NAME")]
     distance: Option<String>,
     /// Count a level that is flipped from left to right as the same level
@@ -56,13 +57,13 @@ impl DistanceArgs {
         let offered = kind_of(&sources[0]).and_then(|kind| kind.distances()).filter(|_| without.is_none());
         let names = offered.map_or(&[][..], |offered| offered.names());
         let name = self.distance.as_deref().or(names.first().copied()).unwrap_or(METRICS);
+        if (self.mirror || self.turn) && (name == METRICS || offered.is_some_and(|offered| !offered.takes_poses())) {
+            bail_option!(
+                if self.mirror { "mirror" } else { "turn" },
+                "--mirror and --turn need a distance between tiles"
+            );
+        }
         if name == METRICS {
-            if self.mirror || self.turn {
-                bail_option!(
-                    if self.mirror { "mirror" } else { "turn" },
-                    "--mirror and --turn need a distance between tiles"
-                );
-            }
             return Ok(Distance::InMetrics(self.units.scale));
         }
         if let Some(source) = without {

@@ -2,9 +2,11 @@
 
 use pcgkit_core::Result;
 
-use super::text;
+use super::page;
+use super::text::Line;
 use crate::io::{Remarks, limits};
 use crate::kinds::grid::raw::RawLevel;
+use crate::kinds::prose;
 
 /// Whether the text starts with a comment and has rows that are none, or has a title and then several comments.
 pub fn is_collection(text: &str) -> bool {
@@ -20,8 +22,7 @@ pub fn is_collection(text: &str) -> bool {
 }
 
 /// A level is named by the last comment before it.
-pub fn parse(text: &str, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
-    let lines: Vec<(usize, &str)> = (1..).zip(text.lines()).collect();
+pub fn parse(lines: &[Line], remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
     let is_row = |line: &str| !line.trim().is_empty() && !line.starts_with(';');
     let mut levels = Vec::new();
     let mut name = None;
@@ -33,15 +34,17 @@ pub fn parse(text: &str, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
             name = Some(comment.to_owned());
         } else if is_row(first) && number < first_comment && !block.iter().any(|(_, row)| row.contains('#')) {
             remarks.warn(format!("the text at line {number} is left out, since it is above the first level"));
+        } else if is_row(first) && prose::is_prose(&Vec::from_iter(block.iter().map(|&(_, row)| row)).join("\n")) {
+            remarks.note("the writing between its levels is left out");
         } else if is_row(first) {
             let place = format!("the level at line {number}");
-            let rows: Vec<&str> = block.iter().map(|&(_, row)| row).collect();
             let mut own = Remarks::default();
-            let level = text::parse(&rows.join("\n"), &mut own).map_err(|error| error.context(&place))?;
-            remarks.append_at(&place, own);
-            tiles += level.tiles.len();
-            limits::check_corpus(tiles)?;
-            levels.push(level.named(name.take()));
+            for level in page::in_block(block, &mut own).map_err(|error| error.context(&place))? {
+                tiles += level.tiles.len();
+                limits::check_corpus(tiles)?;
+                levels.push(RawLevel { captions: [0; 2], ..level.named(name.take()) });
+            }
+            remarks.append_from(&place, own);
         }
     }
     Ok(levels)
@@ -50,6 +53,10 @@ pub fn parse(text: &str, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn parse(text: &str, remarks: &mut Remarks) -> Result<Vec<RawLevel>> {
+        super::parse(&Vec::from_iter((1..).zip(text.lines())), remarks)
+    }
 
     #[test]
     fn each_level_takes_the_comment_above_it() {

@@ -7,8 +7,9 @@ use pcgkit_core::{Result, Tile, bail};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{cells, text};
+use super::{cells, page, text, words};
 use crate::io::{Remarks, excerpt, json, limits};
+use crate::kinds::documents;
 use crate::kinds::grid::additions;
 use crate::kinds::grid::raw::{RawLevel, RowShape};
 use crate::kinds::legend::{Alphabet, spelling};
@@ -17,7 +18,9 @@ use crate::progress::Stage;
 /// So many levels of a file are read at once, on all threads.
 const BATCH: usize = 4096;
 /// Where an object may keep its grid.
-const GRID_KEYS: [&str; 6] = ["rows", "grid", "level", "tiles", "map", "data"];
+pub(super) const GRID_KEYS: [&str; 6] = ["rows", "grid", "level", "tiles", "map", "data"];
+/// What an object calls the width and the height of a grid that is one flat list.
+const SIZE_KEYS: [[&str; 2]; 4] = [["width", "height"], ["w", "h"], ["cols", "rows"], ["columns", "rows"]];
 
 /// The rows of a level: strings, arrays of tiles, or one string of several lines.
 fn grid_in(value: &Value) -> Option<&Value> {
@@ -29,6 +32,23 @@ fn grid_in(value: &Value) -> Option<&Value> {
     GRID_KEYS.iter().filter_map(|key| json::field(value, key)).chain([value]).find(is_grid)
 }
 
+/// The width and the cells of a level that is one flat list or one string.
+fn flat_in(value: &Value) -> Option<(usize, &Value)> {
+    let side = |key| json::field(value, key)?.as_u64().map(|side| side as usize);
+    let (width, height) = SIZE_KEYS.iter().find_map(|[width, height]| side(width).zip(side(height)))?;
+    let fits = |cells: &&Value| match cells {
+        Value::Array(cells) => {
+            Some(cells.len()) == width.checked_mul(height)
+                && cells.first().is_some_and(|cell| !cell.is_array() && !cell.is_object())
+        }
+        Value::String(text) => {
+            !text.contains('\n') && Some(text.chars().count()) == width.checked_mul(height) && !text.is_empty()
+        }
+        _ => false,
+    };
+    Some((width, GRID_KEYS.iter().chain(&["cells"]).filter_map(|key| json::field(value, key)).find(fits)?))
+}
+
 /// The floors of a level that has no single grid.
 fn floors_in(value: &Value) -> Option<&Value> {
     json::field(value, "floors").filter(|floors| grid_in(&floors[0]).is_some() && grid_in(value).is_none())
@@ -36,7 +56,7 @@ fn floors_in(value: &Value) -> Option<&Value> {
 
 /// Whether the value is a level, or an object that holds one.
 pub fn is_level(value: &Value) -> bool {
-    grid_in(value).is_some() || floors_in(value).is_some()
+    grid_in(value).is_some() || floors_in(value).is_some() || flat_in(value).is_some()
 }
 
 /// Whether the first line of JSON Lines is a level rather than a row of metrics.
@@ -60,6 +80,7 @@ pub fn levels(document: &Value, remarks: &mut Remarks) -> Result<Option<Vec<RawL
     let is_cell = |row: &str| row.chars().filter(|&character| !spelling::is_invisible(character)).count() == 1;
     let is_whole_level = |item: &Value| is_level(item) && (item.is_object() || !item[0].as_str().is_some_and(is_cell));
     if let Some(items) = json::field(document, "levels").unwrap_or(document).as_array()
+        && words_in(items).is_none()
         && items.first().is_some_and(is_whole_level)
     {
         limits::check_room_to_read(items.len(), 0)?;
@@ -105,13 +126,8 @@ fn named_level(value: &Value, place: impl Display) -> Result<(RawLevel, Remarks)
     let mut own = Remarks::default();
     let level = from_value(value, &mut own).map_err(|error| error.context(&place))?;
     let mut remarks = Remarks::default();
-    remarks.append_at(&place, own);
-    let name = ["id", "name"].iter().find_map(|key| match json::field(value, key)? {
-        Value::String(name) if !name.trim().is_empty() => Some(name.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    });
-    Ok((level.named(name), remarks))
+    remarks.append_from(&place, own);
+    Ok((level.named(documents::name_in(value)), remarks))
 }
 
 /// One level, with all that its object holds.
@@ -157,13 +173,24 @@ pub fn from_floors(list: &Value, remarks: &mut Remarks) -> Result<RawLevel> {
 
 /// The tiles of one floor.
 pub fn from_rows(value: &Value, remarks: &mut Remarks) -> Result<RawLevel> {
+    if let Some((width, cells)) = flat_in(value) {
+        remarks.note(format!("its flat list of tiles is read row by row, {width} to a row"));
+        let cells: Vec<Value> = match cells {
+            Value::String(text) => text.chars().map(|mark| mark.to_string().into()).collect(),
+            list => list.as_array().cloned().unwrap_or_default(),
+        };
+        return from_rows(&cells.chunks(width).collect(), remarks);
+    }
     let rows = match grid_in(value) {
-        Some(Value::String(text)) => return text::parse(text, remarks),
+        Some(Value::String(text)) => return page::single(text, remarks),
         Some(Value::Array(rows)) => rows,
         _ => bail!("expected a level: `rows` with a string per row, or `grid` with an array of integers per row"),
     };
     if let Some(strings) = rows.iter().map(Value::as_str).collect::<Option<Vec<&str>>>() {
         return text::from_rows(&strings, remarks);
+    }
+    if let Some(cells) = words_in(rows) {
+        return words::level(&cells, remarks);
     }
     let Some(rows) = rows.iter().map(Value::as_array).collect::<Option<Vec<_>>>() else {
         bail!("the rows must be all strings or all arrays");
@@ -174,7 +201,8 @@ pub fn from_rows(value: &Value, remarks: &mut Remarks) -> Result<RawLevel> {
         for (column, cell) in rows[row].iter().enumerate() {
             let Some(tile) = tile(cell) else {
                 let found = excerpt(&cell.to_string());
-                bail!("row {row}, column {column} is {found}, but a tile is an integer or one character");
+                let hint = if cell.is_f64() { "; heights go under the key `heights`" } else { "" };
+                bail!("row {row}, column {column} is {found}, but a tile is an integer or one character{hint}");
             };
             if tile.as_number().is_none() {
                 alphabet = Alphabet::Characters;
@@ -184,6 +212,12 @@ pub fn from_rows(value: &Value, remarks: &mut Remarks) -> Result<RawLevel> {
         Ok(())
     })?;
     Ok(RawLevel { alphabet, ..level })
+}
+
+/// The cells of rows that have a word for each tile.
+fn words_in(rows: &[Value]) -> Option<Vec<Vec<&str>>> {
+    let cells = rows.iter().map(|row| row.as_array()?.iter().map(Value::as_str).collect());
+    cells.collect::<Option<Vec<_>>>().filter(|cells| words::are_words(cells))
 }
 
 fn tile(cell: &Value) -> Option<Tile> {

@@ -68,7 +68,10 @@ fn names(definition: &Value) -> Arc<Numbering> {
         let names: Vec<String> = names.map(|name| name.trim().to_lowercase()).filter(|name| !name.is_empty()).collect();
         Some((Tile::from_number(value["value"].as_i64()?)?, names)).filter(|(_, names)| !names.is_empty())
     };
-    Arc::new(Numbering { names: items(&definition["intGridValues"]).filter_map(named).collect(), tilesets: Vec::new() })
+    Arc::new(Numbering {
+        names: items(&definition["intGridValues"]).filter_map(named).collect(),
+        ..Numbering::default()
+    })
 }
 
 fn int_grid(level: &Value, wanted: Option<&str>, numberings: &Numberings) -> Result<RawLevel> {
@@ -110,7 +113,14 @@ mod tests {
     fn read(text: &str, path: &Path) -> Result<Vec<RawLevel>> {
         levels(
             &json::parse(text)?,
-            &Request { path, base: &Default::default(), layer: None, is_levels: false, progress: &Default::default() },
+            &Request {
+                path,
+                base: &Default::default(),
+                layer: None,
+                arrays: &Default::default(),
+                is_levels: false,
+                progress: &Default::default(),
+            },
             &mut Remarks::default(),
         )
     }

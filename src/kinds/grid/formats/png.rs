@@ -1,41 +1,46 @@
 //! PNG images with a pixel per tile.
 
-use std::io::Cursor;
+use pcgkit_core::{Artifact, Picture, Result, Tile};
 
-use pcgkit_core::{Artifact, Error, Picture, Result, Tile, bail};
-use png::{Decoder, Transformations};
-
-use crate::io::limits;
+use crate::io::image::Image;
 use crate::kinds::grid::raw::RawLevel;
 use crate::kinds::legend::{Alphabet, spelling};
 
 /// The level in an image of any colour type and depth. A pixel less than half opaque is transparent.
 pub fn parse(bytes: &[u8]) -> Result<RawLevel> {
-    let broken = |error| Error::new(format_args!("it is not a valid PNG image: {error}"));
-    let mut decoder = Decoder::new(Cursor::new(bytes));
-    decoder.set_transformations(Transformations::normalize_to_color8());
-    let (width, height) = decoder.read_header_info().map_err(broken)?.size();
-    let area = limits::level_area(width as usize, height as usize)?;
-    let mut reader = decoder.read_info().map_err(broken)?;
-    let channels = reader.output_color_type().0.samples();
-    let mut pixels = vec![0; area * channels];
-    if reader.next_frame(&mut pixels).map_err(broken)?.buffer_size() != pixels.len() {
-        bail!("its first frame does not fill the image");
-    }
-    Ok(RawLevel::new(Alphabet::Colours, width as usize, pixels.chunks_exact(channels).map(tile).collect()))
+    let image = Image::read(bytes)?;
+    let colour_of = colouring(&image);
+    let tile = |pixel: Option<[u16; 3]>| {
+        pixel.map_or(Tile::from(spelling::TRANSPARENT), |pixel| spelling::colour_tile(colour_of(pixel)))
+    };
+    Ok(RawLevel::new(Alphabet::Colours, image.width, image.pixels().map(tile).collect()))
 }
+
+/// How samples become colours. Of 16 bits, the upper 8 are enough unless two greys share them.
+fn colouring(image: &Image) -> fn([u16; 3]) -> [u8; 3] {
+    if !image.is_deep || image.pixels().flatten().flatten().all(|sample| sample < 256) {
+        return |pixel| pixel.map(|sample| sample as u8);
+    }
+    let mut greys: Vec<u16> = image
+        .pixels()
+        .flatten()
+        .filter(|[red, green, blue]| red == green && green == blue)
+        .map(|[grey, ..]| grey)
+        .collect();
+    greys.sort_unstable();
+    greys.dedup();
+    if greys.len() <= MOST_EXACT_GREYS && greys.array_windows().any(|[a, b]| a >> 8 == b >> 8) {
+        return |[grey, ..]| [(grey >> 8) as u8, grey as u8, 0];
+    }
+    |pixel| pixel.map(|sample| (sample >> 8) as u8)
+}
+
+/// An image with more is a picture or a height map.
+const MOST_EXACT_GREYS: usize = 64;
 
 /// An image as a picture, at a size fit for a figure.
 pub fn picture(bytes: &[u8]) -> Result<Option<Picture>> {
     Ok(parse(bytes)?.picture())
-}
-
-fn tile(pixel: &[u8]) -> Tile {
-    match *pixel {
-        [_, ..128] | [_, _, _, ..128] | [] => spelling::TRANSPARENT.into(),
-        [red, green, blue, ..] => spelling::colour_tile([red, green, blue]),
-        [grey, ..] => spelling::colour_tile([grey; 3]),
-    }
 }
 
 #[cfg(test)]
@@ -63,6 +68,7 @@ mod tests {
         let images = [
             image(ColorType::Grayscale, BitDepth::One, &[0b0100_0000, 0]),
             image(ColorType::Grayscale, BitDepth::Sixteen, &[0, 0, 255, 255, 0, 0, 0, 0]),
+            image(ColorType::Grayscale, BitDepth::Sixteen, &[0, 0, 0, 255, 0, 0, 0, 0]),
             image(ColorType::Indexed, BitDepth::Eight, &[1, 0, 1, 1]),
             image(ColorType::Rgb, BitDepth::Eight, &[0, 0, 0, 255, 255, 255, 0, 0, 0, 0, 0, 0]),
         ];
@@ -76,6 +82,14 @@ mod tests {
         let bytes = image(ColorType::Rgba, BitDepth::Eight, &[255, 136, 0, 255, 0, 0, 0, 0, 9, 9, 9, 0, 0, 0, 0, 255]);
         let shown: String = parse(&bytes).unwrap().tiles.iter().map(spelling::show).collect();
         assert_eq!(shown, "`#ff8800``space``space``#`");
+    }
+
+    #[test]
+    fn deep_greys_stay_apart() {
+        assert_eq!(
+            parse(&image(ColorType::Grayscale, BitDepth::Sixteen, &[1, 0, 1, 1, 1, 0, 9, 9])).unwrap().kinds_of_tile(),
+            3
+        );
     }
 
     #[test]

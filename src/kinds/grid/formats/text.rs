@@ -6,21 +6,38 @@ use pcgkit_core::{Result, Tile, bail, words};
 use unicode_width::UnicodeWidthChar;
 
 use super::cells::{self, CellRow};
+use super::spaced::{self, Narrowed};
 use crate::io::Remarks;
 use crate::kinds::grid::raw::{RawLevel, RowShape};
 use crate::kinds::legend::{Alphabet, spelling};
 
 /// A line's number, from 1, and its text.
-type Line<'a> = (usize, &'a str);
+pub type Line<'a> = (usize, &'a str);
 
 /// The level in a text file, without the blank lines and trailing spaces that editors leave.
 pub fn parse(text: &str, remarks: &mut Remarks) -> Result<RawLevel> {
-    let mut lines: Vec<Line> = (1..).zip(text.lines().map(|line| line.trim_end_matches('\t'))).collect();
+    parse_lines((1..).zip(text.lines()).collect(), remarks)
+}
+
+/// As [`parse`], for a part of a file.
+pub fn parse_lines(mut lines: Vec<Line>, remarks: &mut Remarks) -> Result<RawLevel> {
+    for (_, line) in &mut lines {
+        *line = line.trim_end_matches('\t');
+    }
     if let Some(rows) = separated(&lines) {
         remarks.note("its tiles stand apart, so what is between them was not read as tiles");
         return cells::from_rows(&rows, remarks);
     }
-    let spaces_are_tiles = text.contains(' ') && spaces_are_tiles(&lines);
+    if let Some(rows) = words_in(&lines) {
+        return super::words::level(&rows, remarks);
+    }
+    let filled: Vec<Line> = lines.iter().copied().filter(|(_, line)| !line.trim().is_empty()).collect();
+    if let Some(Narrowed { rows, note, numbering }) = spaced::narrowed(&filled) {
+        remarks.note(note);
+        let narrow = Vec::from_iter(filled.iter().zip(&rows).map(|(&(number, _), row)| (number, row.as_str())));
+        return Ok(RawLevel { numbering: numbering.map(Into::into), ..from_lines(&narrow, true, remarks)? });
+    }
+    let spaces_are_tiles = lines.iter().any(|(_, line)| line.contains(' ')) && spaces_are_tiles(&lines);
     if spaces_are_tiles {
         trim_surplus_spaces(&mut lines);
     } else {
@@ -41,6 +58,21 @@ pub fn parse(text: &str, remarks: &mut Remarks) -> Result<RawLevel> {
         ));
     }
     from_lines(if were_stripped { lines } else { &filled }, true, remarks)
+}
+
+/// Whether it has a word for each tile.
+pub fn has_words(lines: &[Line]) -> bool {
+    words_in(lines).is_some()
+}
+
+fn words_in<'a>(lines: &[Line<'a>]) -> Option<Vec<Vec<&'a str>>> {
+    let cut =
+        |&(_, line): &Line<'a>| line.split([' ', '\t', ',', ';']).filter(|cell| !cell.is_empty()).collect::<Vec<_>>();
+    if lines.iter().map(cut).find(|row| !row.is_empty())?.len() < 3 {
+        return None;
+    }
+    Some(lines.iter().map(cut).filter(|row| !row.is_empty()).collect::<Vec<_>>())
+        .filter(|rows| super::words::are_usual_words(rows))
 }
 
 /// The level whose rows are exactly these strings.

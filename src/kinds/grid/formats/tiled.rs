@@ -1,35 +1,39 @@
 //! Maps of the Tiled editor: what its XML and JSON forms share, and the JSON form.
 //!
-//! Only tile ids are needed, so tilesets are never opened and a map can be read without them.
+//! A map can be read without its tilesets. Where they are at hand, they say which tiles collide.
 
 use std::io::Read;
 use std::sync::Arc;
 
 use base64::Engine;
 use flate2::read::{GzDecoder, ZlibDecoder};
-use pcgkit_core::{Error, Result, Tile, bail};
+use pcgkit_core::{Error, Legend, Result, Tile, bail};
 use serde_json::Value;
 
-use super::choose_layer;
-use crate::io::{Remarks, excerpt, limits};
+use super::tileset::{self, TileTags};
+use super::{Request, choose_layer};
+use crate::io::{Remarks, excerpt, limits, paths};
 use crate::kinds::grid::numbering::Numbering;
 use crate::kinds::grid::raw::RawLevel;
 use crate::kinds::legend::Alphabet;
 
 /// The top four bits of a tile id say how the tile is flipped and turned.
-const ID_BITS: u32 = 0x0fff_ffff;
+pub const ID_BITS: u32 = 0x0fff_ffff;
 
 #[derive(Debug, Default)]
 pub struct Map {
     pub orientation: String,
     pub is_infinite: bool,
     pub layers: Vec<Layer>,
-    pub numbering: Numbering,
+    numbering: Numbering,
+    /// The tilesets in files of their own, each with the id of its first tile.
+    tileset_files: Vec<(u64, String)>,
 }
 
 /// A tile layer. It is decoded only if it is chosen.
 #[derive(Debug, Default)]
 pub struct Layer {
+    /// With those of its groups in front, as in `Upstairs/Walls`.
     pub name: String,
     pub encoding: String,
     pub compression: String,
@@ -56,13 +60,36 @@ struct PlacedTile {
 
 impl Map {
     /// Notes a tileset by its name, or else by that of its file, whose path differs from map to map.
-    pub fn add_tileset(&mut self, first_id: u64, name: &str, source: &str) {
+    pub fn add_tileset(&mut self, first_id: u64, name: &str, source: &str, tags: TileTags) {
         let file = source.rsplit(['/', '\\']).next().unwrap_or_default();
         let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
         self.numbering.tilesets.push((first_id, if name.is_empty() { stem } else { name }.into()));
+        if !source.is_empty() {
+            self.tileset_files.push((first_id, source.into()));
+        }
+        self.add_tags(first_id, tags);
     }
 
-    /// The tile ids of one layer. An infinite map is cut to the tiles that the layer has.
+    fn add_tags(&mut self, first_id: u64, tags: TileTags) {
+        for (id, tags) in tags.into_iter().filter(|(_, tags)| !tags.is_empty()) {
+            if tags.iter().any(|tag| tag == Legend::SOLID) {
+                self.numbering.rule = Some("the tiles that collide by their tileset are solid");
+            }
+            let tile = i64::try_from(first_id.saturating_add(id)).ok().and_then(Tile::from_number);
+            self.numbering.names.extend(tile.map(|tile| (tile, tags)));
+        }
+    }
+
+    /// The layer that is asked for, with what the tilesets beside the map say of its tiles.
+    pub fn read(mut self, request: &Request, remarks: &mut Remarks) -> Result<RawLevel> {
+        for (first_id, source) in std::mem::take(&mut self.tileset_files) {
+            let path = paths::folder_of(request.path).join(source);
+            self.add_tags(first_id, tileset::from_file(&path, request.base, remarks));
+        }
+        self.level(request.layer, remarks)
+    }
+
+    /// The tile ids of one layer. An infinite map reaches as far as the tiles of all its layers do.
     pub fn level(&self, layer: Option<&str>, remarks: &mut Remarks) -> Result<RawLevel> {
         let names: Vec<&str> = self.layers.iter().map(|layer| layer.name.as_str()).collect();
         let layer = &self.layers[choose_layer(&names, layer, "tile")?];
@@ -73,39 +100,55 @@ impl Map {
             [whole] if !self.is_infinite => {
                 layer.tiles(whole).map(|tiles| RawLevel::new(Alphabet::Numbers, whole.width, tiles))
             }
-            _ => layer.joined_chunks(),
+            _ => layer.joined_chunks(self.bounds()?),
         };
-        let level = level.map_err(|error| error.context(format_args!("layer {}", excerpt(&layer.name))))?;
+        let level = level.map_err(|error| layer.blame(error))?;
         Ok(RawLevel { is_layer: true, numbering: Some(Arc::new(self.numbering.clone())), ..level })
+    }
+
+    /// The least and the greatest column and row that any layer has a tile in.
+    fn bounds(&self) -> Result<[[i64; 2]; 2]> {
+        let areas =
+            self.layers.iter().flat_map(|layer| &layer.chunks).map(|chunk| chunk.width.saturating_mul(chunk.height));
+        if areas.fold(0, usize::saturating_add) > limits::LEVEL_TILES {
+            bail!("its chunks are past the limit of {} tiles", limits::LEVEL_TILES);
+        }
+        let mut low = [i64::MAX; 2];
+        let mut high = [i64::MIN; 2];
+        for layer in &self.layers {
+            layer
+                .for_each_filled(|PlacedTile { x, y, .. }| {
+                    low = [low[0].min(x), low[1].min(y)];
+                    high = [high[0].max(x), high[1].max(y)];
+                })
+                .map_err(|error| layer.blame(error))?;
+        }
+        if low > high {
+            bail!("the map is infinite, and none of its layers has a tile");
+        }
+        Ok([low, high])
     }
 }
 
 impl Layer {
-    fn joined_chunks(&self) -> Result<RawLevel> {
-        let empty = Tile::from('0');
-        let areas = self.chunks.iter().map(|chunk| chunk.width.saturating_mul(chunk.height));
-        if areas.fold(0, usize::saturating_add) > limits::LEVEL_TILES {
-            bail!("its chunks are past the limit of {} tiles", limits::LEVEL_TILES);
+    fn blame(&self, error: Error) -> Error {
+        error.context(format_args!("layer {}", excerpt(&self.name)))
+    }
+
+    /// An empty layer has no chunks, or one without data.
+    fn for_each_filled(&self, mut visit: impl FnMut(PlacedTile)) -> Result<()> {
+        for chunk in self.chunks.iter().filter(|chunk| !["", "null"].contains(&chunk.data.trim())) {
+            chunk.place(&self.tiles(chunk)?).filter(|placed| placed.tile != '0'.into()).for_each(&mut visit);
         }
-        let decoded = self.chunks.iter().map(|chunk| self.tiles(chunk)).collect::<Result<Vec<_>>>()?;
-        let filled = || {
-            let placed = self.chunks.iter().zip(&decoded).flat_map(|(chunk, tiles)| chunk.place(tiles));
-            placed.filter(|placed| placed.tile != empty)
-        };
-        let start_and_length = |coordinate: fn(PlacedTile) -> i64| match filled()
-            .map(coordinate)
-            .min()
-            .zip(filled().map(coordinate).max())
-        {
-            Some((low, high)) => (low, (high - low + 1) as usize),
-            None => (0, 0),
-        };
-        let (left, width) = start_and_length(|placed| placed.x);
-        let (top, height) = start_and_length(|placed| placed.y);
-        let mut tiles = vec![empty; limits::level_area(width, height)?];
-        for PlacedTile { x, y, tile } in filled() {
-            tiles[(y - top) as usize * width + (x - left) as usize] = tile;
-        }
+        Ok(())
+    }
+
+    fn joined_chunks(&self, [[left, top], [right, bottom]]: [[i64; 2]; 2]) -> Result<RawLevel> {
+        let [width, height] = [right - left + 1, bottom - top + 1].map(|side| side as usize);
+        let mut tiles = vec![Tile::from('0'); limits::level_area(width, height)?];
+        self.for_each_filled(|PlacedTile { x, y, tile }| {
+            tiles[(y - top) as usize * width + (x - left) as usize] = tile
+        })?;
         Ok(RawLevel::new(Alphabet::Numbers, width, tiles))
     }
 
@@ -138,10 +181,8 @@ impl Layer {
             "" => Box::new(&packed[..]),
             "zlib" => Box::new(ZlibDecoder::new(&packed[..])),
             "gzip" => Box::new(GzDecoder::new(&packed[..])),
-            other => bail!(
-                "the compression {} is not supported; in Tiled's map properties, set Tile Layer Format to CSV or zlib",
-                excerpt(other)
-            ),
+            "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..]).map_err(|error| broken(&error))?),
+            other => bail!("the compression {} is unknown", excerpt(other)),
         };
         let mut bytes = Vec::new();
         reader.take(expected as u64 + 4).read_to_end(&mut bytes).map_err(|error| broken(&error))?;
@@ -161,24 +202,26 @@ pub fn from_json(document: &Value) -> Result<Map> {
     let mut map =
         Map { orientation: text(document, "orientation"), is_infinite: document["infinite"] == true, ..Map::default() };
     for tileset in document["tilesets"].as_array().into_iter().flatten() {
-        map.add_tileset(tileset["firstgid"].as_u64().unwrap_or(1), &text(tileset, "name"), &text(tileset, "source"));
+        let first_id = tileset["firstgid"].as_u64().unwrap_or(1);
+        map.add_tileset(first_id, &text(tileset, "name"), &text(tileset, "source"), tileset::from_json(tileset));
     }
-    collect_layers(document, &mut map.layers)?;
+    collect_layers(document, "", &mut map.layers)?;
     Ok(map)
 }
 
-fn collect_layers(group: &Value, layers: &mut Vec<Layer>) -> Result<()> {
+fn collect_layers(group: &Value, prefix: &str, layers: &mut Vec<Layer>) -> Result<()> {
     for layer in group["layers"].as_array().into_iter().flatten() {
+        let name = format!("{prefix}{}", text(layer, "name"));
+        collect_layers(layer, &format!("{name}/"), layers)?;
         if layer["type"] == "tilelayer" {
             let chunks = layer["chunks"].as_array().map_or(std::slice::from_ref(layer), Vec::as_slice);
             layers.push(Layer {
-                name: text(layer, "name"),
+                name,
                 encoding: text(layer, "encoding"),
                 compression: text(layer, "compression"),
                 chunks: chunks.iter().map(chunk).collect::<Result<_>>()?,
             });
         }
-        collect_layers(layer, layers)?;
     }
     Ok(())
 }
@@ -228,7 +271,7 @@ mod tests {
     const LAYERED: &str = r#"{"layers": [
         {"type": "tilelayer", "name": "Walls", "width": 2, "height": 2, "data": [1, 0, 2147483649, 1610612748]},
         {"type": "objectgroup", "name": "Things"},
-        {"type": "group", "layers": [{"type": "tilelayer", "name": "Floor", "width": 1, "height": 1, "data": [3]}]}]}"#;
+        {"type": "group", "name": "Up", "layers": [{"type": "tilelayer", "name": "Floor", "width": 1, "height": 1, "data": [3]}]}]}"#;
     const INFINITE: &str = r#"{"infinite": true, "layers": [{"type": "tilelayer", "chunks": [
         {"x": -2, "y": -2, "width": 2, "height": 2, "data": [0, 0, 0, 5]},
         {"x": 0, "y": 0, "width": 2, "height": 2, "data": [0, 6, 0, 0]}]}]}"#;
@@ -241,7 +284,7 @@ mod tests {
     fn a_layer_is_chosen_by_name_and_flips_are_masked() {
         assert_eq!(read(LAYERED, Some("walls")).unwrap().sketch(), "1 0/1 12");
         assert_eq!(read(LAYERED, Some("Floor")).unwrap().sketch(), "3");
-        assert_refused(read(LAYERED, None), "several tile layers (Walls, Floor); choose one, as in `:layer=Walls`");
+        assert_refused(read(LAYERED, None), "several tile layers (Walls, Up/Floor); choose one, as in `:layer=Walls`");
         assert_refused(read(LAYERED, Some("Wals")), "did you mean `Walls`?");
     }
 

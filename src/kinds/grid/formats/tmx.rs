@@ -5,16 +5,13 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::tiled::{Chunk, Layer, Map};
+use super::tileset;
 use crate::io::limits;
+use crate::io::xml::{self, not_xml};
 
 /// The map in a `.tmx` file.
 pub fn parse(text: &str) -> Result<Map> {
-    let mut reader = Reader::from_str(text);
-    reader.config_mut().expand_empty_elements = true;
-    read(&mut reader).map_err(|error| {
-        let before = &text.as_bytes()[..text.len().min(reader.buffer_position() as usize)];
-        error.context(format_args!("line {}", before.iter().filter(|&&byte| byte == b'\n').count() + 1))
-    })
+    xml::with_reader(text, read)
 }
 
 fn read(reader: &mut Reader<&[u8]>) -> Result<Map> {
@@ -30,8 +27,18 @@ fn read(reader: &mut Reader<&[u8]>) -> Result<Map> {
                 }
                 match open.last() {
                     None if !is(&element, "map") => bail!("a Tiled map starts with <map>"),
-                    None => map.orientation = attribute(&element, "orientation")?.unwrap_or_default(),
-                    Some(parent) => start(&mut map, parent, &element, is_in_data)?,
+                    None => {
+                        map.orientation = attribute(&element, "orientation")?.unwrap_or_default();
+                        map.is_infinite = attribute(&element, "infinite")?.is_some_and(|flag| flag == "1");
+                    }
+                    Some(parent) if is(parent, "map") && is(&element, "tileset") => {
+                        let tileset = xml::read_element(reader, &element, open.len())?;
+                        let text = |key| tileset.attribute(key).unwrap_or_default();
+                        let first_id = text("firstgid").trim().parse().unwrap_or(1);
+                        map.add_tileset(first_id, text("name"), text("source"), tileset::from_xml(&tileset));
+                        continue;
+                    }
+                    Some(_) => start(&mut map, &open, &element, is_in_data)?,
                 }
                 open.push(element);
             }
@@ -45,17 +52,19 @@ fn read(reader: &mut Reader<&[u8]>) -> Result<Map> {
     }
 }
 
-fn start(map: &mut Map, parent: &BytesStart, element: &BytesStart, is_in_data: bool) -> Result<()> {
+fn start(map: &mut Map, open: &[BytesStart], element: &BytesStart, is_in_data: bool) -> Result<()> {
     let text = |key| Ok::<_, Error>(attribute(element, key)?.unwrap_or_default());
     let chunk = || Chunk::new(|key| attribute(element, key), String::new());
     if is(element, "layer") {
-        map.layers.push(Layer { name: text("name")?, chunks: vec![chunk()?], ..Layer::default() });
-    } else if is(parent, "map") && is(element, "tileset") {
-        map.add_tileset(text("firstgid")?.trim().parse().unwrap_or(1), &text("name")?, &text("source")?);
+        let mut name = String::new();
+        for group in open.iter().filter(|outer| is(outer, "group")) {
+            name += &format!("{}/", attribute(group, "name")?.unwrap_or_default());
+        }
+        map.layers.push(Layer { name: name + &text("name")?, chunks: vec![chunk()?], ..Layer::default() });
     } else if is_in_data && is(element, "tile") {
         append(map, &format!("{},", attribute(element, "gid")?.as_deref().unwrap_or("0")));
     } else if let Some(layer) = map.layers.last_mut() {
-        if is(parent, "layer") && is(element, "data") {
+        if open.last().is_some_and(|parent| is(parent, "layer")) && is(element, "data") {
             layer.encoding = text("encoding")?;
             layer.compression = text("compression")?;
         } else if is_in_data && is(element, "chunk") {
@@ -81,10 +90,6 @@ fn is(element: &BytesStart, name: &str) -> bool {
 fn attribute(element: &BytesStart, key: &str) -> Result<Option<String>> {
     let Some(attribute) = element.try_get_attribute(key).map_err(not_xml)? else { return Ok(None) };
     Ok(Some(attribute.normalized_value(XmlVersion::Implicit1_0).map_err(not_xml)?.into_owned()))
-}
-
-fn not_xml(error: impl std::fmt::Display) -> Error {
-    Error::new(format_args!("it is not valid XML: {error}"))
 }
 
 #[cfg(test)]
@@ -131,8 +136,15 @@ mod tests {
     }
 
     #[test]
+    fn an_empty_layer_is_as_large_as_the_others() {
+        let floor = r#"<layer width="1" height="1"><data encoding="csv"><chunk x="4" y="0" width="3" height="1">0,2,2</chunk></data></layer>"#;
+        let text = map("<data encoding=\"csv\"/>").replace("<map>", &format!("<map infinite=\"1\">{floor}"));
+        assert_eq!(level(&text).unwrap().sketch(), "0 0");
+    }
+
+    #[test]
     fn faults_are_explained() {
-        assert_refused(level(&map(&ENCODED[3].replace("zlib", "zstd"))), "set Tile Layer Format to CSV or zlib");
+        assert_refused(level(&map(&ENCODED[3].replace("zlib", "zstd"))), "its data is damaged");
         assert_refused(level(map(ENCODED[0]).trim_end_matches("</map>")), "line 5: the file ends before </map>");
         assert_refused(level(&map(&"<a>".repeat(100_000))), "nested past the limit");
         assert_refused(level(&map(ENCODED[3]).replace("\"2\"", "\"99999\"")), "past the limit");

@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use super::reply::{LOG_KEYS, REQUEST_KEYS, Reply, answer_keys};
 use crate::io::json;
+use crate::kinds::read::Readable;
 
 #[derive(Debug, PartialEq)]
 pub enum Line {
@@ -47,7 +48,12 @@ pub fn classify(line: &str, is_awaited: impl Fn(u64) -> bool) -> Line {
         };
     };
     let id = object.get("id").and_then(whole_number);
-    let is_answer = answer_keys().any(|key| object.contains_key(key));
+    // A log line may well have a `text`, so the keys of other content than grids count only for an open request.
+    let is_of_other_kind =
+        |key: &str| Readable::by_reply_key().any(|(own, readable)| own == key && !readable.is_assumed());
+    let is_open_answer =
+        id.is_some_and(&is_awaited) && !LOG_KEYS.iter().any(|&key| key != "params" && object.contains_key(key));
+    let is_answer = answer_keys().any(|key| object.contains_key(key) && (is_open_answer || !is_of_other_kind(key)));
     if is_answer
         && let Some(id) = id
         && (is_alone || is_awaited(id))
@@ -62,7 +68,10 @@ pub fn classify(line: &str, is_awaited: impl Fn(u64) -> bool) -> Line {
         Line::NoAnswer(object)
     } else if !may_be_log && is_answer {
         Line::Malformed("lacks the request's `id`")
-    } else if (is_for_open_request && says_more_than_request) || has_list {
+    } else if (is_for_open_request && says_more_than_request)
+        || has_list
+        || (is_alone && object.get("graph").is_some_and(Json::is_object))
+    {
         Line::Doubtful(object)
     } else {
         Line::Log
@@ -102,13 +111,14 @@ mod tests {
             r#"working...{"id":7,"metrics":{"a":1e0,"b":-Infinity}}"#,
         ] {
             let expected = [("a", Some(1.0)), ("b", None)].map(|(name, value)| ReportedValue {
+                texts: None,
                 name: name.into(),
                 value,
                 warning: None,
             });
             assert_eq!(metrics(line).unwrap(), expected, "{line}");
         }
-        assert_refused(metrics(r#"{"id":7,"metrics":{"a":"1"}}"#), "not a number or null");
+        assert_refused(metrics(r#"{"id":7,"metrics":{"a":"1.5"}}"#), "not a number or null");
     }
 
     #[test]

@@ -124,15 +124,34 @@ pub fn metrics_of(reply: &mut Reply) -> Result<Vec<ReportedValue>> {
     let warnings = reply.get("warning");
     let mut reported = Vec::with_capacity(metrics.len());
     for (name, value) in metrics {
+        let texts = texts_in(&value);
         let value = match value {
             Json::Null | Json::Number(_) => value.as_f64(),
             Json::Bool(flag) => Some(f64::from(flag)),
-            _ => bail!("its metric {} is {}, not a number or null", excerpt(&name), excerpt(&value.to_string())),
+            _ if texts.is_some() => None,
+            _ => bail!(
+                "its metric {} is {}, not a number or null, a word or a list of words",
+                excerpt(&name),
+                excerpt(&value.to_string())
+            ),
         };
         let warning = warnings.and_then(|warnings| warning_text(warnings.get(&name)?));
-        reported.push(ReportedValue { name, value, warning });
+        reported.push(ReportedValue { name, value, texts, warning });
     }
     Ok(reported)
+}
+
+/// A text or a list of them. A fraction in quotes is a slip, and no category.
+fn texts_in(value: &Json) -> Option<Vec<String>> {
+    let text = |item: &Json| {
+        item.as_str()
+            .map(str::trim)
+            .filter(|text| !text.contains('.') || text.parse::<f64>().is_err())
+            .map(String::from)
+    };
+    let texts: Vec<String> =
+        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(text).collect::<Option<_>>()?;
+    if value == "" { Some(Vec::new()) } else { Some(texts) }
 }
 
 /// The part of a reply's warning that is for none of its `metrics` in particular.

@@ -1,0 +1,3 @@
+#![no_main]
+
+pcgkit_fuzz::target!();
