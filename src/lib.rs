@@ -54,6 +54,8 @@ mod expression;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
+#[doc(hidden)]
+pub mod host;
 mod io;
 mod kinds;
 mod lock;

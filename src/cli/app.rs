@@ -57,10 +57,14 @@ impl App {
     /// finished samples before they end the process.
     #[must_use = "return it from `main`"]
     pub fn run(self) -> ExitCode {
+        self.run_as_process(std::env::args_os().collect())
+    }
+
+    pub(crate) fn run_as_process(self, words: Vec<OsString>) -> ExitCode {
         if let Err(error) = interrupt::listen() {
             output::tell("warning", &format!("Ctrl-C will not keep the finished samples: {error}"));
         }
-        self.run_with(std::env::args_os())
+        self.run_with(words)
     }
 
     /// Runs a command line, whose first word is the program's name. It installs no signal handler.

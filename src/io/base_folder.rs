@@ -9,6 +9,7 @@ use std::sync::Arc;
 use pcgkit_core::{Error, Result, Subject};
 
 use super::inputs::{Inputs, Role};
+use super::lent::{LentFile, LentFiles};
 use super::{Remarks, decode, limits};
 
 /// Where relative paths start and programs run. The default is the current folder.
@@ -19,16 +20,27 @@ pub struct BaseFolder {
     inputs: Option<Arc<Inputs>>,
     /// What a file that is read now goes on that list as. With none, it stays off it.
     role: Option<Role>,
+    /// What a host holds in memory.
+    lent: Option<Arc<LentFiles>>,
 }
 
 impl BaseFolder {
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), inputs: None, role: None }
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    /// The same folder, with these besides its own files.
+    pub fn lending(&self, files: LentFiles) -> Self {
+        Self { lent: Some(Arc::new(files)), ..self.clone() }
+    }
+
+    pub fn lent(&self, typed: impl AsRef<Path>) -> Option<&LentFile> {
+        self.lent.as_ref()?.get(typed.as_ref())
     }
 
     /// The same folder, from which every file that is read is added to `inputs`.
     pub fn listing_in(&self, inputs: Arc<Inputs>) -> Self {
-        Self { path: self.path.clone(), inputs: Some(inputs), role: Some(Role::Other) }
+        Self { inputs: Some(inputs), role: Some(Role::Other), ..self.clone() }
     }
 
     /// Another folder within the same run.
@@ -73,7 +85,7 @@ impl BaseFolder {
     }
 
     pub fn exists(&self, typed: impl AsRef<Path>) -> bool {
-        self.resolve_file(typed.as_ref()).exists()
+        self.lent(&typed).is_some() || self.resolve_file(typed.as_ref()).exists()
     }
 
     pub fn is_dir(&self, typed: impl AsRef<Path>) -> bool {
@@ -81,7 +93,7 @@ impl BaseFolder {
     }
 
     pub fn is_file(&self, typed: impl AsRef<Path>) -> bool {
-        self.resolve_file(typed.as_ref()).is_file()
+        self.lent(&typed).is_some() || self.resolve_file(typed.as_ref()).is_file()
     }
 
     /// The absolute path of `typed`. Links in the base are followed, as they are in a working directory.
@@ -93,6 +105,9 @@ impl BaseFolder {
     /// A whole file of at most `limit` bytes. The caller puts the file's name in front of an error.
     pub fn read_bytes(&self, typed: impl AsRef<Path>, limit: u64) -> Result<Vec<u8>> {
         let typed = typed.as_ref();
+        if let Some(file) = self.lent(typed) {
+            return Ok(file.text.clone().into());
+        }
         self.add_read_file(typed);
         decode::read_bytes(&self.resolve_file(typed), limit).map_err(|error| error.about(file_subject(typed)))
     }
@@ -100,6 +115,9 @@ impl BaseFolder {
     /// A whole text file of at most `limit` bytes. The caller puts the file's name in front of an error.
     pub fn read_text(&self, typed: impl AsRef<Path>, limit: u64, remarks: &mut Remarks) -> Result<String> {
         let typed = typed.as_ref();
+        if let Some(file) = self.lent(typed) {
+            return Ok(file.text.clone());
+        }
         self.add_read_file(typed);
         decode::read_text(&self.resolve_file(typed), limit, remarks).map_err(|error| error.about(file_subject(typed)))
     }

@@ -12,6 +12,7 @@ pub mod image;
 pub mod inputs;
 pub mod json;
 pub mod json_table;
+pub mod lent;
 pub mod limits;
 pub mod links;
 pub mod paths;

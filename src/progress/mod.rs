@@ -26,8 +26,18 @@ pub(crate) trait Watcher: Send + Sync {
         Ok(())
     }
 
+    /// Whether nobody waits for the result any more, so that even work that returns no errors may end.
+    fn is_abandoned(&self) -> bool {
+        false
+    }
+
     /// Something that the user should know now, even one who has asked for quiet.
     fn urgent_note(&self, _text: &str) {}
+}
+
+/// Ends a run that nobody waits for, from work that returns no errors. It unwinds as a panic does, but says nothing.
+pub(crate) fn abandon() -> ! {
+    std::panic::resume_unwind(Box::new("the run was abandoned"))
 }
 
 /// The stages of one run. Clones share them. With the default one, nobody watches and nothing is counted.
@@ -56,7 +66,7 @@ impl Progress {
         self.stage(name, Unit::Work, STEPS_OF_A_SHARE)
     }
 
-    /// Does `work` as a stage, which tells its meter of each further share that is done. It cannot be stopped.
+    /// Does `work` as a stage, which tells its meter of each further share that is done. Only abandoning stops it.
     pub fn metered<T>(&self, name: &str, work: impl FnOnce(Meter) -> T) -> T {
         let stage = self.stage_by_share(name);
         work(Meter::new(&|share| stage.add_share(share)))

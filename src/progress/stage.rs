@@ -150,6 +150,15 @@ impl Stage {
     /// This further share of the total is done.
     pub fn add_share(&self, share: f64) {
         self.change(|counts| counts.done += (share * counts.total() as f64) as usize);
+        self.end_if_abandoned();
+    }
+
+    /// For work that returns no errors.
+    pub fn end_if_abandoned(&self) {
+        let watched = self.0.as_ref().and_then(|handle| handle.progress.0.as_ref());
+        if watched.is_some_and(|watched| watched.watcher.is_abandoned()) {
+            super::abandon();
+        }
     }
 
     fn change(&self, change: impl FnOnce(&mut Counts)) {

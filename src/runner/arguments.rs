@@ -110,11 +110,11 @@ impl Arguments {
     }
 
     /// The command's own options, in the order of their declaration.
-    pub(super) fn options(&self) -> impl Iterator<Item = &Arg> {
+    pub fn options(&self) -> impl Iterator<Item = &Arg> {
         self.declaration.get_arguments().filter(|option| !option.is_global_set() && option.get_id() != "help")
     }
 
-    pub(super) fn positionals(&self) -> impl Iterator<Item = &Arg> {
+    pub fn positionals(&self) -> impl Iterator<Item = &Arg> {
         self.declaration.get_positionals()
     }
 

@@ -65,7 +65,7 @@ pub(crate) struct Context {
     /// The notes so far, since a study may open one source many times.
     noted: Mutex<HashSet<String>>,
     /// Every source so far, kept for the warnings that they gather.
-    opened: Vec<Source>,
+    pub(super) opened: Vec<Source>,
 }
 
 /// A command that has found nothing to refuse.
@@ -269,6 +269,7 @@ impl Context {
             stage: Stage::default(),
             store: self.store.clone(),
             rescue: self.rescue.clone(),
+            least_batch: 1,
         }
     }
 

@@ -67,16 +67,7 @@ impl Command {
     pub fn run(&self, registry: &Registry) -> Result<Report> {
         in_pool(self.threads, || {
             let notes = Notes::default();
-            let settings = RunSettings {
-                observer: Arc::new(notes.clone()),
-                out: None,
-                formats: Vec::new(),
-                named_out: None,
-                inputs: Arc::default(),
-                store: self.store.clone(),
-                shard: None,
-                rescue: None,
-            };
+            let settings = RunSettings::unsaved(Arc::new(notes.clone()), self.store.clone());
             let mut report = Run::prepare(registry, self.arguments()?, settings)?.finish()?;
             report.notes = notes.take();
             Ok(report)

@@ -12,7 +12,7 @@ use crate::io::inputs::Inputs;
 use crate::report::{Format, Report};
 use crate::sample::{Rescue, Shard, Store};
 use crate::source::catch_panic;
-use crate::{Error, Registry, Result, bail};
+use crate::{Error, Registry, Result, Source, bail};
 
 /// As much as a main thread has, since a user's generator may recurse deeply.
 const STACK_BYTES: usize = 8 << 20;
@@ -32,6 +32,22 @@ pub(crate) struct RunSettings {
     pub shard: Option<Shard>,
     /// Where slow samples wait, if the door can save them when it is interrupted.
     pub rescue: Option<Arc<Rescue>>,
+}
+
+impl RunSettings {
+    /// For a door that leaves saving to its user.
+    pub fn unsaved(observer: Arc<dyn Observer>, store: Option<PathBuf>) -> Self {
+        Self {
+            observer,
+            out: None,
+            formats: Vec::new(),
+            named_out: None,
+            inputs: Arc::default(),
+            store,
+            shard: None,
+            rescue: None,
+        }
+    }
 }
 
 /// A run that has found nothing to refuse, and has not sampled yet.
@@ -82,6 +98,10 @@ impl Run {
     /// Where the paths in its report start, if a command has moved them from the current folder.
     pub fn paths_start_in(&self) -> Option<&Path> {
         self.context.paths_start_in.as_deref()
+    }
+
+    pub fn sources(&self) -> Vec<Source> {
+        self.context.opened.clone()
     }
 
     pub fn store(&self) -> Option<Arc<Store>> {

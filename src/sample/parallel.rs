@@ -119,7 +119,7 @@ pub(super) fn measure_and_record(
         metrics,
         sampling,
         recorder,
-        unfilled: Mutex::new(Unfilled::of(Rows::new(&mut status, &mut columns), points, threads)),
+        unfilled: Mutex::new(Unfilled::of(Rows::new(&mut status, &mut columns), points, threads, sampling.least_batch)),
         messages: Mutex::default(),
         warnings: Mutex::default(),
         error: Mutex::default(),

@@ -240,8 +240,12 @@ impl Sampler {
 
     pub(crate) fn run(&self, plan: Plan) -> Result<Samples> {
         let measured =
-            self.metrics.measure_all(Some(&plan), &self.sampling, |sampling| self.measure(&plan, sampling))?;
+            self.metrics.measure_all(Some(&plan), &self.batched(), |sampling| self.measure(&plan, sampling))?;
         Ok(self.samples(plan, measured))
+    }
+
+    fn batched(&self) -> Sampling {
+        Sampling { least_batch: self.source.producer.least_batch(), ..self.sampling.clone() }
     }
 
     fn measure(&self, plan: &Plan, sampling: &Sampling) -> Result<Measured> {
@@ -314,7 +318,7 @@ impl Sampler {
             })
         };
         let measure = |sampling: &Sampling| measure_rows(plan.len(), &self.metrics.measured, sampling, produce);
-        let measured = self.metrics.measure_all(Some(&plan), &self.sampling, measure)?;
+        let measured = self.metrics.measure_all(Some(&plan), &self.batched(), measure)?;
         Ok((self.samples(plan, measured), kept.into_iter().map(OnceLock::into_inner).collect()))
     }
 

@@ -22,6 +22,8 @@ pub(crate) struct Sampling {
     pub store: Option<Arc<Store>>,
     /// Where slow samples wait, in case the run is interrupted.
     pub rescue: Option<Arc<Rescue>>,
+    /// A batch has at least so many rows, where there are that many of one point.
+    pub least_batch: usize,
 }
 
 impl Sampling {

@@ -27,10 +27,11 @@ pub(super) struct Unfilled<'a> {
     turns_left_in_round: usize,
     rows_left: usize,
     threads: usize,
+    least_batch: usize,
 }
 
 impl<'a> Unfilled<'a> {
-    pub fn of(mut rows: Rows<'a>, points: usize, threads: usize) -> Self {
+    pub fn of(mut rows: Rows<'a>, points: usize, threads: usize, least_batch: usize) -> Self {
         let rows_left = rows.numbers().len();
         let length = rows_left.div_ceil(points.max(1)) * points.div_ceil(MOST_STRETCHES).max(1);
         let mut stretches: Vec<Rows> = std::iter::from_fn(|| rows.cut(length)).collect();
@@ -44,6 +45,7 @@ impl<'a> Unfilled<'a> {
             turns_left_in_round: 0,
             rows_left,
             threads,
+            least_batch,
         }
     }
 
@@ -52,7 +54,7 @@ impl<'a> Unfilled<'a> {
             let largest_of = |stretch: &Rows| self.largest_batches[stretch.numbers().start / self.length];
             let largest = self.stretches.iter().map(largest_of).min()?;
             // Batches shrink near the end, so that the threads finish together.
-            self.batch_of_round = largest.min(self.rows_left.div_ceil(2 * self.threads));
+            self.batch_of_round = largest.min(self.rows_left.div_ceil(2 * self.threads)).max(self.least_batch);
             self.turns_left_in_round = self.stretches.len();
         }
         self.turns_left_in_round -= 1;
@@ -83,7 +85,7 @@ mod tests {
     /// The batches of one thread, where each row takes `time_of` it.
     fn batches(rows: usize, points: usize, time_of: impl Fn(usize) -> Duration) -> Vec<Range<usize>> {
         let mut status = vec![Status::Ok; rows];
-        let mut unfilled = Unfilled::of(Rows::new(&mut status, &mut []), points, 1);
+        let mut unfilled = Unfilled::of(Rows::new(&mut status, &mut []), points, 1, 1);
         let mut batches = Vec::new();
         while let Some(batch) = unfilled.next_batch() {
             unfilled.finished(batch.numbers(), batch.numbers().map(&time_of).sum());

@@ -39,7 +39,7 @@ pub struct GeneratorSource {
     /// False after `exec:` and `run:`, where all the rest is the command.
     takes_inline: bool,
     /// The parameters that a command must always set.
-    without_default: Vec<String>,
+    pub(super) without_default: Vec<String>,
 }
 
 impl std::fmt::Debug for GeneratorSource {
@@ -199,9 +199,8 @@ impl GeneratorSource {
     }
 
     /// Makes it an `exec:` or `run:` source with these values.
-    pub(super) fn make_program(&mut self, values: Vec<f64>, without_default: Vec<String>) {
+    pub(super) fn make_program(&mut self, values: Vec<f64>) {
         self.values = values;
-        self.without_default = without_default;
         self.takes_inline = false;
     }
 

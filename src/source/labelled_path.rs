@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use glob::Pattern;
 
+use crate::io::lent::LentFile;
 use crate::io::{paths, some_of};
 use crate::{Result, bail};
 
@@ -24,6 +25,20 @@ pub(super) struct LabelledPath {
 pub(crate) struct FileLabels {
     pub run: Option<String>,
     pub step: Option<f64>,
+}
+
+/// Those that a host has given its `count` levels.
+pub(super) fn lent_labels(lent: &LentFile, count: usize) -> Result<Vec<FileLabels>> {
+    for (label, given) in [("run", lent.runs.len()), ("step", lent.steps.len())] {
+        if given > 1 && given != count {
+            bail!("`{label}` has {given} values, but the number of levels is {count}");
+        }
+    }
+    let labels = |level: usize| FileLabels {
+        run: lent.runs.get(level).or(lent.runs.first()).cloned(),
+        step: lent.steps.get(level).or(lent.steps.first()).copied(),
+    };
+    Ok((0..count).map(labels).collect())
 }
 
 /// The texts that the labels have matched so far.

@@ -28,6 +28,8 @@ pub(crate) struct MetricSet {
     pub missing_legend: Option<Error>,
     /// The metrics of `pcgkit.toml`, which hide any others of their names.
     pub external: ExternalMetrics,
+    /// A host's function, which stands in for the distances of the kind.
+    pub own_distance: Option<Arc<dyn crate::kinds::distance::ContentDistance>>,
     /// The names of a program's own metrics.
     own: Vec<String>,
     /// Finds a metric that a program gives but has not announced.
@@ -111,6 +113,7 @@ impl MetricSet {
             definitions: self.definitions.clone(),
             options: self.options.clone(),
             rules: self.rules.clone(),
+            own_distance: self.own_distance.clone(),
             ..Self::default()
         }
     }

@@ -200,6 +200,13 @@ impl Source {
         }
     }
 
+    /// Ends the processes of its program, which start again if it is asked for more.
+    pub(crate) fn end_idle_programs(&self) {
+        if let Self::Generator(generator) = self {
+            generator.producer.restart();
+        }
+    }
+
     /// What the programs behind it wrote when they first failed.
     pub(crate) fn evidence(&self) -> Vec<String> {
         match self {

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use pcgkit_metrics::games::Rules;
 
-use super::external::{ExternalMetrics, is_program};
+use super::external::{ExternalMetrics, HostedGenerator, is_program};
 use super::settings::{self, Setting};
 use super::{GameChoice, parameters_of};
 use crate::io::config::{Config, FILE_NAME, NamedMetric, NamedSource, Node};
+use crate::io::lent;
 use crate::kinds::legend;
 use crate::{Error, GeneratorSource, ParamSpec, Registry, Result, Source, SourceOptions, bail};
 
@@ -62,7 +63,11 @@ impl Registry {
     /// Whether a SOURCE is a generator or a program, under any name. Nothing is opened.
     pub(in crate::source) fn names_generator(&self, text: &str) -> bool {
         let text = self.named(text).map_or(text, |named| &named.source);
-        is_program(text) || self.generator_names().contains(&settings::head(text))
+        is_program(text) || self.hosted(text).is_some() || self.generator_names().contains(&settings::head(text))
+    }
+
+    fn hosted(&self, text: &str) -> Option<&HostedGenerator> {
+        self.hosted.iter().find(|hosted| hosted.declaration.name == settings::head(text))
     }
 
     pub(in crate::source) fn source_names(&self) -> Vec<&str> {
@@ -93,8 +98,16 @@ impl Registry {
         let mut source = match self.named(text) {
             Some(named) => self.open_named(named, text, place, options)?,
             None if is_program(text) => Source::Generator(self.open_program(text, text, place, options)?),
-            None => self.open_unnamed(text, place, options)?,
+            None => match self.hosted(text) {
+                Some(hosted) => Source::Generator(self.open_hosted(hosted, text, place, options)?),
+                None => self.open_unnamed(text, place, options)?,
+            },
         };
+        if let Some(name) = lent::bare_name(text.trim_start_matches("table:"))
+            && !matches!(source, Source::Generator(_))
+        {
+            source.call(name);
+        }
         if let Source::Generator(generator) = &mut source {
             self.add_replay_options(generator, text, options);
         }
@@ -108,7 +121,7 @@ impl Registry {
             generator.add_option("--config", &self.config.path.display().to_string());
         }
         let is_program = is_program(named.map_or(text, |named| &named.source));
-        let reads_tiles = is_program || !generator.input_specs.is_empty();
+        let reads_tiles = is_program || self.hosted(text).is_some() || !generator.input_specs.is_empty();
         if reads_tiles && let Some(legend) = &options.legend {
             generator.add_option("--legend", legend);
         }

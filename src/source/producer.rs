@@ -30,6 +30,11 @@ pub(crate) trait Producer: Send + Sync {
         Vec::new()
     }
 
+    /// The requests that it should get at once however long they take, because each call has a high cost of its own.
+    fn least_batch(&self) -> usize {
+        1
+    }
+
     fn retried(&self) -> Retried {
         Retried::default()
     }

@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
+use super::external::HostedGenerator;
 use super::producer::{Native, Producer};
 use super::settings::Setting;
 use super::{GeneratorSource, MetricSet, SourceOptions};
@@ -16,6 +17,7 @@ use crate::{Generator, InputSpec, Inputs, Metric, MetricSpec, ParamSpec, Result}
 #[derive(Clone, Default)]
 pub struct Registry {
     pub(crate) generators: Vec<Entry>,
+    pub(crate) hosted: Vec<HostedGenerator>,
     pub(crate) metrics: MetricSet,
     pub(crate) config: Arc<Config>,
     /// Where the relative paths of sources, options and `config` start.

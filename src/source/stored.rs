@@ -7,14 +7,14 @@ use pcgkit_core::{bail_about, suggest};
 
 use super::corpus::gather;
 use super::corpus::shaping::{self, Row, Shaping};
-use super::labelled_path::{FileLabels, LabelledPath, warning_on_pooling};
+use super::labelled_path::{FileLabels, LabelledPath, lent_labels, warning_on_pooling};
 use super::settings::{self, Setting};
 use super::table::{LongFile, Table, TableOptions};
 use super::{Corpus, GameChoice, MetricTable, Registry, Source, SourceOptions};
 use crate::io::inputs::Role;
 use crate::io::links::real_path;
 use crate::io::paths::{self, Listing};
-use crate::io::{BaseFolder, Remarks, file_subject, in_file, limits};
+use crate::io::{BaseFolder, Remarks, file_subject, in_file, lent, limits};
 use crate::kinds::files::{Collection, CorpusOptions, TableFormat, is_table};
 use crate::kinds::read::Readable;
 use crate::kinds::{self, Kind};
@@ -115,15 +115,20 @@ impl Registry {
                 bail!("`{text}` pools {} with {}; a corpus holds one kind of content", first.name(), kind.name());
             }
             let files = Vec::from_iter(collection.items[first_item..].iter().map(|item| &*item.file));
-            let labels = part.labels_of(&files, paths::folder_of, &mut collection.remarks)?;
+            let labels = match self.base.lent(&part.path) {
+                Some(lent) => lent_labels(lent, files.len()).map_err(|error| in_file(error, &part.path))?,
+                None => part.labels_of(&files, paths::folder_of, &mut collection.remarks)?,
+            };
             gathered.push((part.path, shaping, labels));
         }
         // Ids are given before any level is left out, so that `limit=` does not change them.
         let mut items = collection.take_items();
         let mut rows = Vec::new();
         for (path, shaping, labels) in gathered {
-            let own = labels.into_iter().zip(&mut items).map(|(labels, (id, content))| Row {
-                id,
+            // The id of a level in memory is its index there.
+            let is_lent = self.base.lent(&path).is_some();
+            let own = labels.into_iter().zip(&mut items).enumerate().map(|(index, (labels, (id, content)))| Row {
+                id: if is_lent { index.to_string() } else { id },
                 content,
                 labels,
                 whole: None,
@@ -159,6 +164,9 @@ impl Registry {
             bail!("a source cannot be empty; name a generator, a folder of levels or a table");
         }
         if !exists(head) && !paths::is_pattern(head) && labelled.is_none() {
+            if let Some(name) = lent::bare_name(head) {
+                bail!("`{name}` was an object in Python, so only Python can open it again");
+            }
             if head.contains('{') && head.contains('}') {
                 bail!("there is no file or folder `{head}`; the labels that a path can have are {{run}} and {{step}}");
             }

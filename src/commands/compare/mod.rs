@@ -93,14 +93,14 @@ impl CommandOptions for Options {
                 has_edistance: self.edistance,
                 has_diversity: self.diversity,
                 has_copying: self.copying,
-                distance,
+                distance: distance.clone(),
                 near: self.near,
             },
             seed: self.measure.sources.seed(),
         };
         let tests_to_come = sets.progress.stage_to_come("testing");
         Ok(Box::new(move || {
-            let samples = sets.sample_with_content(matches!(distance, Some(Distance::OfContent(..))))?;
+            let samples = sets.sample_with_content(distance.as_ref().is_some_and(Distance::needs_content))?;
             drop(tests_to_come);
             report::report(compare(samples, &options, &sets.progress)?)
         }))

@@ -92,7 +92,7 @@ pub(super) fn score(
     if options.has_edistance {
         add_edistances(&mut found, groups, metrics, seed, warnings)?;
     }
-    if let Some(distance) = options.distance {
+    if let Some(distance) = options.distance.clone() {
         let space = Space::new(distance, groups.iter().map(|group| (group.name.clone(), group.set.clone())).collect())?;
         progress.metered("finding neighbours", |meter| {
             add_neighbours(&mut found, &space, options, seed, meter, warnings)

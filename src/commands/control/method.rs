@@ -139,7 +139,7 @@ pub(super) fn control(
     let mut shares = Shares::with_quality(samples, options.quality.as_ref())?;
     let hitting_all = (0..samples.len()).filter(|&row| asks.iter().all(|ask| ask.hits[row] == 1.0)).count();
     shares.controllability = Some(hitting_all as f64 / samples.len() as f64);
-    if let Some((apart, distance)) = options.apart {
+    if let Some((apart, distance)) = options.apart.clone() {
         let members = WithContent { samples: samples.clone().keeping(&options.compared), contents: set.contents };
         let space = Space::new(distance, vec![(name.clone(), members)])?;
         warnings.extend(space.warnings.clone());

@@ -88,11 +88,16 @@ impl CommandOptions for Options {
         names.extend(quality.iter().flat_map(Condition::metrics).map(|name| name.text.clone()));
         let filtered = self.filter.open(context)?.survey(&source, &names, &self.measure, context)?;
         let requests = Requests::prepare(&self, &asks, &source, &filtered.survey, context)?;
-        let options =
-            ControlOptions { asks, steps: self.steps, quality, apart: self.benchmark.apart.zip(distance), compared };
+        let options = ControlOptions {
+            asks,
+            steps: self.steps,
+            quality,
+            apart: self.benchmark.apart.zip(distance.clone()),
+            compared,
+        };
         let progress = context.progress().clone();
         Ok(Box::new(move || {
-            let answers = requests.answer(&filtered, matches!(distance, Some(Distance::OfContent(..))))?;
+            let answers = requests.answer(&filtered, distance.as_ref().is_some_and(Distance::needs_content))?;
             report::report(control(answers, &options, &progress)?)
         }))
     }

@@ -100,7 +100,7 @@ pub(super) fn diversity(sets: Vec<WithContent>, options: &DiversityOptions, prog
         shares.push(Shares::with_quality(&set.samples, options.quality.as_ref())?);
         named.push((name, WithContent { samples: set.samples.keeping(&options.compared), ..set }));
     }
-    let space = Space::new(options.distance, named)?;
+    let space = Space::new(options.distance.clone(), named)?;
     let k = if has_reference { options.neighbours } else { 0 };
     let bandwidth = options.bandwidth.map_or_else(|| Yardstick::usual_bandwidth(&space, seed), Ok)?;
 

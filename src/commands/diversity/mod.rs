@@ -95,7 +95,7 @@ impl CommandOptions for Options {
         };
         let options = DiversityOptions {
             has_reference: self.reference.is_some(),
-            distance,
+            distance: distance.clone(),
             compared,
             near: self.near,
             bandwidth: self.bandwidth,
@@ -106,7 +106,7 @@ impl CommandOptions for Options {
         };
         let search_to_come = sets.progress.stage_to_come("comparing");
         Ok(Box::new(move || {
-            let samples = sets.sample_with_content(matches!(distance, Distance::OfContent(..)))?;
+            let samples = sets.sample_with_content(distance.needs_content())?;
             drop(search_to_come);
             report::report(diversity(samples, &options, &sets.progress)?)
         }))

@@ -8,6 +8,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 pub(crate) use self::one_hot::OneHot;
+use crate::io::lent::{Element, LentArray};
 use crate::io::{BaseFolder, Remarks, paths};
 use crate::{Result, bail};
 
@@ -38,7 +39,21 @@ impl ArrayOptions {
 
     /// The arrays of a file that `key=` chooses.
     pub fn read(&self, file: &Path, base: &BaseFolder) -> Result<Vec<Array>> {
-        npy::read(file, base, self.key.as_deref())
+        match base.lent(file) {
+            Some(lent) => Ok(lent.arrays.iter().map(Array::from).collect()),
+            None => npy::read(file, base, self.key.as_deref()),
+        }
+    }
+
+    /// The array that a host has lent, if it is a batch of grids in bytes, which need not be widened to be read.
+    pub fn lent_batch<'a>(&self, file: &Path, base: &'a BaseFolder) -> Option<&'a LentArray> {
+        let [array] = &base.lent(file)?.arrays[..] else { return None };
+        let is_batch = array.element == Element::Byte && array.shape.len() == 3 && !array.shape.contains(&1);
+        let is_plain = || match self.one_hot {
+            OneHot::Found => one_hot::axes_of(&array.shape, array.bytes()).next().is_none(),
+            named => named == OneHot::None,
+        };
+        if is_batch && is_plain() { Some(array) } else { None }
     }
 }
 
@@ -51,6 +66,13 @@ pub(crate) struct Array {
     pub values: Vec<f32>,
     /// Whether the values are the codes of characters, with 0 past the end of a short string.
     pub has_characters: bool,
+}
+
+impl From<&LentArray> for Array {
+    fn from(lent: &LentArray) -> Self {
+        let has_characters = lent.element == Element::Character;
+        Self { name: None, shape: lent.shape.clone(), values: lent.values(), has_characters }
+    }
 }
 
 impl Array {

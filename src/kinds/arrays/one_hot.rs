@@ -43,7 +43,7 @@ impl OneHot {
             }
             Self::Axis(axis) => greatest_channel(array, axis.rem_euclid(count as isize) as usize),
             Self::Found if count <= axes => Ok(array),
-            Self::Found => match Vec::from_iter(one_hot_axes(&array))[..] {
+            Self::Found => match Vec::from_iter(axes_of(&array.shape, &array.values))[..] {
                 [] => Ok(array),
                 [axis] => {
                     remarks.note(format!(
@@ -62,22 +62,24 @@ impl OneHot {
 }
 
 /// The values along an axis, for each cell.
-fn channels(array: &Array, axis: usize) -> impl Iterator<Item = impl Iterator<Item = f32>> {
-    let stride: usize = array.shape[axis + 1..].iter().product();
-    let blocks = array.values.chunks(stride * array.shape[axis]);
+fn channels<T: Copy>(shape: &[usize], values: &[T], axis: usize) -> impl Iterator<Item = impl Iterator<Item = T>> {
+    let stride: usize = shape[axis + 1..].iter().product();
+    let blocks = values.chunks(stride * shape[axis]);
     blocks.flat_map(move |block| (0..stride).map(move |start| block[start..].iter().step_by(stride).copied()))
 }
 
 impl Array {
     pub fn is_one_hot(&self) -> bool {
-        one_hot_axes(self).next().is_some()
+        axes_of(&self.shape, &self.values).next().is_some()
     }
 }
 
-fn one_hot_axes(array: &Array) -> impl Iterator<Item = usize> {
-    let are_shares = || array.values.iter().all(|value| (0.0..=1.0).contains(value));
-    let adds_up = |axis| channels(array, axis).all(|values| (values.sum::<f32>() - 1.0).abs() < TOLERANCE);
-    (0..array.shape.len()).filter(move |&axis| array.shape[axis] > 1 && adds_up(axis) && are_shares())
+/// The axes along which an array is one-hot.
+pub(super) fn axes_of<T: Copy + Into<f32>>(shape: &[usize], values: &[T]) -> impl Iterator<Item = usize> {
+    let are_shares = || values.iter().all(|&value| (0.0..=1.0).contains(&value.into()));
+    let adds_up =
+        |axis| channels(shape, values, axis).all(|cell| (cell.map(T::into).sum::<f32>() - 1.0).abs() < TOLERANCE);
+    (0..shape.len()).filter(move |&axis| shape[axis] > 1 && adds_up(axis) && are_shares())
 }
 
 /// Of equal channels the first counts, as in NumPy.
@@ -86,7 +88,8 @@ fn greatest_channel(array: Array, axis: usize) -> Result<Array> {
         bail!("`onehot=` needs two channels or more, and no NaN; its array is {}", array.shape_in_words());
     }
     let first_greatest = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
-    let greatest = channels(&array, axis).filter_map(|values| values.enumerate().reduce(first_greatest));
+    let greatest =
+        channels(&array.shape, &array.values, axis).filter_map(|values| values.enumerate().reduce(first_greatest));
     let values = greatest.map(|(channel, _)| channel as f32).collect();
     let mut shape = array.shape;
     shape.remove(axis);

@@ -42,11 +42,15 @@ pub struct RowShape {
 
 impl RawLevel {
     pub fn new(alphabet: Alphabet, width: usize, tiles: Vec<Tile>) -> Self {
+        Self::of_list(alphabet, width, tiles.into())
+    }
+
+    pub fn of_list(alphabet: Alphabet, width: usize, tiles: TileList) -> Self {
         Self {
             name: None,
             alphabet,
             width,
-            tiles: tiles.into(),
+            tiles,
             is_padded: false,
             is_layer: false,
             captions: [0; 2],

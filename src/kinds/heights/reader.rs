@@ -56,6 +56,9 @@ impl Reader for HeightsReader {
         if is_array_file(glimpse.path) {
             let options =
                 ArrayOptions { key: settings::last(settings, "key").map(String::from), one_hot: OneHot::None };
+            if options.lent_batch(glimpse.path, base).is_some() {
+                return false;
+            }
             let Some(mut array) = options.read(glimpse.path, &base.probing()).ok().and_then(|mut all| all.pop()) else {
                 return false;
             };

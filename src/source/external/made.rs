@@ -24,6 +24,11 @@ pub trait Maker: Send + Sync {
 
     fn conduct(&self) -> &Conduct;
 
+    /// As [`Producer::least_batch`](crate::source::Producer::least_batch).
+    fn least_batch(&self) -> usize {
+        1
+    }
+
     /// Ends the processes that are at rest.
     fn restart(&self) {}
 
@@ -113,7 +118,12 @@ impl Made {
         }
         let mut inline = inline.into_iter();
         match (inline.next(), inline.next(), given("file")) {
-            (Some((key, readable, value)), None, None) => {
+            (Some((mut key, mut readable, value)), None, None) => {
+                // A map of whole heights, such as a flat one, looks like a grid to a host that sends arrays.
+                if let Some(settled) = settled.filter(|settled| key == "grid" && settled.reader.word() == "heights") {
+                    key = "heights";
+                    readable = settled;
+                }
                 match readable.reader.read_json(key, value, &mut made.remarks) {
                     Ok(draft) => made.content = Some(MadeContent::Draft { readable, draft }),
                     Err(error) if !readable.is_assumed() && !made.metrics.is_empty() => {

@@ -10,6 +10,7 @@ mod fault;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzzing;
 mod hangs;
+mod hosted;
 mod made;
 mod metric;
 mod open;
@@ -22,6 +23,7 @@ mod sample;
 mod template;
 mod trial;
 
+pub(crate) use hosted::{Caller, FunctionDeclaration, HostedGenerator};
 pub(crate) use made::Opaque;
 pub(crate) use metric::ExternalMetrics;
 

@@ -15,7 +15,7 @@ use super::exec::Exec;
 use super::fault::Evidence;
 use super::made::{Made, MadeContent, Maker, Opaque};
 use super::metric::Reported;
-use super::process::Program;
+use super::process::{DEFAULT_TIMEOUT, Program};
 use super::producer::{External, Repeats};
 use super::protocol::{Greeting, Pool};
 use super::run::Run;
@@ -59,14 +59,36 @@ impl Registry {
 
     fn start_program(&self, text: &str, name: &str, place: usize, options: &SourceOptions) -> Result<GeneratorSource> {
         let (prefix, command) = text.split_once(':').unwrap_or_default();
-        let is_worker = prefix == "exec";
-        let named = &options.named;
-        let program = self.program(name, command, &named.folder, options.timeout)?;
-        let timeout = program.timeout;
-        let given = [&named.preset[..], &options.settings_for(place), &named.inline].concat();
+        let program = self.program(name, command, &options.named.folder, options.timeout)?;
+        if prefix == "exec" {
+            let (maker, greeting) = start_worker(program)?;
+            return self.greeted_source(maker, greeting, text, name, place, options);
+        }
         let mut remarks = Remarks::default();
-        let (maker, greeting) =
-            if is_worker { start_worker(program)? } else { prepare_run(program, &given, options, &mut remarks)? };
+        let (maker, greeting) = prepare_run(program, &given_settings(place, options), options, &mut remarks)?;
+        let mut source = self.greeted_source(maker, greeting, text, name, place, options)?;
+        let without_default = source.params().iter().filter(|spec| !options.named.params.contains(spec));
+        source.without_default = without_default.map(|spec| spec.name.clone()).collect();
+        let later = std::mem::take(&mut source.remarks);
+        source.remarks.append_at(name, remarks);
+        source.remarks.append(later);
+        Ok(source)
+    }
+
+    /// The source for a program that has said what it is. `text` is a part of its identity.
+    pub(super) fn greeted_source(
+        &self,
+        maker: Box<dyn Maker>,
+        greeting: Greeting,
+        text: &str,
+        name: &str,
+        place: usize,
+        options: &SourceOptions,
+    ) -> Result<GeneratorSource> {
+        let named = &options.named;
+        let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        let given = given_settings(place, options);
+        let mut remarks = Remarks::default();
         remarks.warnings.extend(greeting.warnings.iter().map(|warning| format!("in its greeting, {warning}")));
         let values = values_of(&greeting.params, &given, &named.settings())?;
         let defaults: Vec<f64> = greeting.params.iter().map(|spec| spec.default).collect();
@@ -140,8 +162,7 @@ impl Registry {
         }
 
         let mut source = GeneratorSource::new(name, greeting.params.clone(), producer, metrics)?;
-        let without_default = greeting.params.iter().filter(|spec| !is_worker && !named.params.contains(spec));
-        source.make_program(values, without_default.map(|spec| spec.name.clone()).collect());
+        source.make_program(values);
         source.about = greeting.about;
         source.is_set = greeting.params.iter().map(|spec| settings::has(&given, &spec.name)).collect();
         source.remarks.append_at(name, remarks);
@@ -158,7 +179,12 @@ impl Registry {
     }
 }
 
-fn start_worker(program: Program) -> Result<(Box<dyn Maker>, Greeting)> {
+/// Those of the file, of `--set` and after the name, of which the last wins.
+fn given_settings(place: usize, options: &SourceOptions) -> Vec<Setting> {
+    [&options.named.preset[..], &options.settings_for(place), &options.named.inline].concat()
+}
+
+pub(super) fn start_worker(program: Program) -> Result<(Box<dyn Maker>, Greeting)> {
     let pool = Pool::start(program)?;
     let greeting = pool.greeting.clone();
     Ok((Box::new(Exec::new(pool)), greeting))

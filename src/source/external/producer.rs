@@ -240,6 +240,10 @@ impl Producer for External {
         warnings
     }
 
+    fn least_batch(&self) -> usize {
+        self.maker.least_batch()
+    }
+
     fn retried(&self) -> Retried {
         self.maker.conduct().retries.retried()
     }

@@ -9,6 +9,9 @@ use super::{BitGrid, Tile};
 /// Bytes that are counted together. They stay in the first-level cache over a pass for each kind.
 const STRETCH: usize = 4096;
 
+/// Up to so many kinds, a pass for each is faster than looking up every tile.
+const FEW_KINDS: usize = 3;
+
 /// A list of tiles.
 #[derive(Debug, Clone)]
 pub struct TileList(Codes);
@@ -37,6 +40,14 @@ impl PartialEq for TileList {
 impl Eq for TileList {}
 
 impl TileList {
+    /// The tiles for these integers.
+    pub fn of_numbers(numbers: &[u8]) -> Self {
+        if numbers.iter().fold(0, |greatest, &number| greatest.max(number)) <= 9 {
+            return Self(Codes::Ascii(numbers.iter().map(|number| number | b'0').collect()));
+        }
+        Self(Codes::Any(numbers.iter().filter_map(|&number| Tile::from_number(number.into())).collect()))
+    }
+
     /// The number of tiles.
     #[inline]
     pub fn len(&self) -> usize {
@@ -109,8 +120,31 @@ impl TileList {
         }
         let bits = |bytes: &[u8]| bytes.iter().rfold(0, |bits, &byte| 2 * bits + u64::from(is_wanted[byte as usize]));
         let (words, rest) = bytes.as_chunks::<64>();
-        let packed: Vec<u64> = words.iter().map(|word| bits(word)).chain([bits(rest), 0]).collect();
+        let mut packed = Vec::with_capacity(words.len() + 2);
+        if wanted.len() <= FEW_KINDS {
+            packed.resize(words.len(), 0);
+            for tile in wanted.iter().filter(|tile| tile.0 < 128) {
+                mark_equal(words, tile.0 as u8, &mut packed);
+            }
+        } else {
+            packed.extend(words.iter().map(|word| bits(word)));
+        }
+        packed.extend([bits(rest), 0]);
         BitGrid::from_packed(width, height, &packed)
+    }
+}
+
+/// Sets the bit of each byte that is `kind`, eight at a time. All must be below 128.
+fn mark_equal(words: &[[u8; 64]], kind: u8, packed: &mut [u64]) {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    /// Brings the lowest bit of every byte into the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    for (word, bits) in words.iter().zip(packed) {
+        for (place, &eight) in word.as_chunks::<8>().0.iter().enumerate() {
+            let differences = u64::from_le_bytes(eight) ^ (ONES * u64::from(kind));
+            let equal = (!(differences + ONES * 0x7f) >> 7) & ONES;
+            *bits |= (equal.wrapping_mul(GATHER) >> 56) << (8 * place);
+        }
     }
 }
 
@@ -157,6 +191,15 @@ mod tests {
     use crate::Rng;
 
     #[test]
+    fn bytes_are_the_tiles_of_their_numbers() {
+        for greatest in [9, 10, 255] {
+            let numbers = Vec::from_iter(0..=greatest);
+            let tiles = numbers.iter().map(|&number| Tile::from_number(number.into()).unwrap());
+            assert!(TileList::of_numbers(&numbers).iter().eq(tiles));
+        }
+    }
+
+    #[test]
     fn equals_a_vector_of_tiles_before_and_after_it_widens() {
         let mut rng = Rng::new(0);
         for (width, height, kinds) in [(1, 1, 128), (31, 3, 2), (64, 2, 128), (65, 70, 128), (201, 45, 5)] {
@@ -167,8 +210,10 @@ mod tests {
                 tiles[width * height - 1] = last;
                 list.set(width * height - 1, last);
                 assert!(list.iter().eq(tiles.iter().copied()) && list == tiles.clone().into());
-                let plain = BitGrid::from_fn(width, height, |x, y| wanted.contains(&tiles[y * width + x]));
-                assert_eq!(list.among(width, &wanted), plain);
+                for wanted in [&wanted[..], &[Tile(0), Tile(126), Tile(300)], &[Tile(127)]] {
+                    let plain = BitGrid::from_fn(width, height, |x, y| wanted.contains(&tiles[y * width + x]));
+                    assert_eq!(list.among(width, wanted), plain);
+                }
                 let mut counts = BTreeMap::new();
                 for &tile in &tiles {
                     *counts.entry(tile).or_insert(0) += 1;

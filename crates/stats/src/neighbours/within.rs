@@ -33,6 +33,8 @@ pub fn within(distances: &dyn Distances, wholes: Option<&[u32]>, k: usize, seed:
     let found: Vec<Mutex<Vec<Found>>> = blocks.iter().map(|block| vec![Found::new(k); block.len()].into()).collect();
     let share = 2.0 / (blocks.len() * (blocks.len() + 1)) as f64;
     let visit = |own: usize, other: usize, table: &mut Vec<f64>| {
+        // Before the work, so that a meter that ends the search spares it.
+        meter.add(share);
         let [rows, columns] = [own, other].map(|block| blocks[block].clone());
         table.resize(rows.len() * columns.len(), 0.0);
         distances.fill(rows.clone(), columns.clone(), table);
@@ -47,7 +49,6 @@ pub fn within(distances: &dyn Distances, wholes: Option<&[u32]>, k: usize, seed:
                 table[row * width + column]
             });
         }
-        meter.add(share);
         if own == other { digest.sum } else { 2.0 * digest.sum }
     };
     // The sums are added in order, so that threads do not change the mean.

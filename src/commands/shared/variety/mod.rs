@@ -5,11 +5,13 @@ pub(crate) mod equal_size;
 pub(crate) mod space;
 pub(crate) mod yardstick;
 
+use std::sync::Arc;
+
 use pcgkit_core::{bail_option, suggest};
 
 use super::options::ScaleArgs;
 use crate::analysis::Scale;
-use crate::kinds::distance::{DistanceChoice, DistanceKinds};
+use crate::kinds::distance::{ContentDistance, DistanceChoice, DistanceKinds};
 use crate::runner::FromArguments;
 use crate::{Result, Source, bail, kinds};
 
@@ -35,16 +37,23 @@ pub(crate) struct DistanceArgs {
 }
 
 /// A distance that suits the sources.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Distance {
     OfContent(&'static dyn DistanceKinds, DistanceChoice),
+    /// A host's function of two contents.
+    Own(Arc<dyn ContentDistance>),
     InMetrics(Scale),
 }
 
 impl Distance {
-    pub fn name(self) -> &'static str {
+    pub fn needs_content(&self) -> bool {
+        !matches!(self, Self::InMetrics(_))
+    }
+
+    pub fn name(&self) -> &'static str {
         match self {
             Self::OfContent(_, choice) => choice.name,
+            Self::Own(_) => "function",
             Self::InMetrics(_) => METRICS,
         }
     }
@@ -52,6 +61,12 @@ impl Distance {
 
 impl DistanceArgs {
     pub fn choose(&self, sources: &[Source]) -> Result<Distance> {
+        if let Some(own) = sources.iter().find_map(|source| source.metric_set()?.own_distance.clone()) {
+            if self.mirror || self.turn {
+                bail_option!("distance", "--mirror and --turn do not apply to a distance that is a function");
+            }
+            return Ok(Distance::Own(own));
+        }
         let kind_of = |source: &Source| source.metric_set().and_then(|metrics| metrics.kind);
         let without = sources.iter().find(|source| kind_of(source).and_then(|kind| kind.distances()).is_none());
         let offered = kind_of(&sources[0]).and_then(|kind| kind.distances()).filter(|_| without.is_none());

@@ -34,7 +34,7 @@ pub(crate) struct Members {
 /// The first set is the yardstick.
 pub(crate) struct Space {
     pub sets: Vec<Members>,
-    pub of_content: Option<Box<dyn ContentDistance>>,
+    pub of_content: Option<Arc<dyn ContentDistance>>,
     pub name: &'static str,
     /// What the distance is.
     pub in_words: String,
@@ -57,7 +57,7 @@ pub(crate) struct Inside {
 
 impl Space {
     pub fn new(distance: Distance, sets: Vec<(SetName, WithContent)>) -> Result<Self> {
-        let sets = sets.into_iter().map(|(name, set)| Members::of(name, set, distance)).collect::<Result<Vec<_>>>()?;
+        let sets = sets.into_iter().map(|(name, set)| Members::of(name, set, &distance)).collect::<Result<Vec<_>>>()?;
         let mut space =
             Self { sets, of_content: None, name: distance.name(), in_words: String::new(), warnings: Vec::new() };
         match distance {
@@ -67,7 +67,11 @@ impl Space {
                 let chosen = kinds.choose(choice, &sets);
                 space.in_words = chosen.in_words();
                 space.warnings = chosen.warnings();
-                space.of_content = Some(chosen);
+                space.of_content = Some(chosen.into());
+            }
+            Distance::Own(own) => {
+                space.in_words = own.in_words();
+                space.of_content = Some(own);
             }
             Distance::InMetrics(scale) => space.standardise(scale),
         }
@@ -147,15 +151,17 @@ impl Space {
 }
 
 impl Members {
-    fn of(name: SetName, WithContent { samples, contents }: WithContent, distance: Distance) -> Result<Self> {
+    fn of(name: SetName, WithContent { samples, contents }: WithContent, distance: &Distance) -> Result<Self> {
         let has_place = |&row: &usize| match distance {
-            Distance::OfContent(..) => samples.status(row) == Status::Ok && contents[row].is_some(),
+            Distance::OfContent(..) | Distance::Own(_) => samples.status(row) == Status::Ok && contents[row].is_some(),
             Distance::InMetrics(_) => samples.columns().iter().all(|column| column[row].is_finite()),
         };
         let rows: Vec<usize> = (0..samples.len()).filter(has_place).collect();
         if rows.is_empty() {
             let lacking = match distance {
-                Distance::OfContent(..) => "gives no content to compare; --distance metrics needs none",
+                Distance::OfContent(..) | Distance::Own(_) => {
+                    "gives no content to compare; --distance metrics needs none"
+                }
                 Distance::InMetrics(_) => "has no sample that defines every metric; choose others with --metric",
             };
             bail!("{} {lacking}", name.full);

@@ -27,5 +27,6 @@ impl JobWatcher for Stage {
     fn advance(&self) {
         // A pass cannot be stopped. The error comes again when the level is counted.
         _ = Stage::advance(self, 1);
+        self.end_if_abandoned();
     }
 }

@@ -6,4 +6,4 @@ mod program;
 
 pub use child::{Child, Stop};
 pub use group::Group;
-pub use program::Program;
+pub use program::{DEFAULT_TIMEOUT, Program};

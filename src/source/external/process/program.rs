@@ -11,7 +11,7 @@ use crate::io::inputs::Role;
 use crate::progress::Progress;
 use crate::{Error, Result};
 
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// What to start, where, and how long to wait for it.
 #[derive(Debug, Clone)]

@@ -1,0 +1,55 @@
+"""The Python package on an array, beside a loop over SciPy's `label`."""
+
+import numpy as np
+
+from .job import Goal, Job, Peer
+from .timing import Answer, Work, in_python
+
+CAVES = 10_000
+
+
+def caves(count: int, element: str) -> np.ndarray:
+    from scipy import ndimage  # noqa: PLC0415
+
+    noise = np.random.default_rng(0).random((CAVES, 40, 40), dtype=np.float32)
+    return np.tile(ndimage.uniform_filter(noise, (0, 3, 3)) > 0.5, (count // CAVES, 1, 1)).astype(element)
+
+
+def with_pcgkit(count: int, element: str, threads: int) -> Work:
+    import pcgkit  # noqa: PLC0415
+
+    levels = caves(count, element)
+
+    def measure() -> Answer:
+        table = pcgkit.measure(levels, metric="connectedness", threads=threads, quiet=True).table
+        return {"connectedness": table.connectedness.mean()}
+
+    return measure
+
+
+def with_scipy(count: int, element: str) -> Work:
+    from scipy import ndimage  # noqa: PLC0415
+
+    levels = caves(count, element)
+
+    def measure() -> Answer:
+        shares = []
+        for level in levels:
+            sizes = np.bincount(ndimage.label(level == 0)[0].ravel())[1:]
+            shares.append(sizes.max() / sizes.sum())
+        return {"connectedness": float(np.mean(shares))}
+
+    return measure
+
+
+def job(name: str, element: str) -> Job:
+    return Job(
+        name,
+        f"`pcgkit.measure` the connectedness of **10,000** caves, from an array of `{element}` to a DataFrame",
+        lambda scale, threads: in_python(with_pcgkit, CAVES * scale, element, threads),
+        Peer("SciPy's `label`", lambda scale: in_python(with_scipy, CAVES * scale, element)),
+        (Goal(ratio=8),),
+    )
+
+
+JOBS = [job("python-bytes", "uint8"), job("python-integers", "int64")]
