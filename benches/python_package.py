@@ -9,10 +9,13 @@ CAVES = 10_000
 
 
 def caves(count: int, element: str) -> np.ndarray:
-    from scipy import ndimage  # noqa: PLC0415
-
-    noise = np.random.default_rng(0).random((CAVES, 40, 40), dtype=np.float32)
-    return np.tile(ndimage.uniform_filter(noise, (0, 3, 3)) > 0.5, (count // CAVES, 1, 1)).astype(element)
+    """By the usual automaton: a tile becomes rock if five of the nine around it are, four times over."""
+    rock = (np.random.default_rng(0).random((CAVES, 40, 40), dtype=np.float32) < 0.45).astype(np.uint8)
+    for _ in range(4):
+        padded = np.pad(rock, ((0, 0), (1, 1), (1, 1)), constant_values=1)
+        around = np.sum([padded[:, y : y + 40, x : x + 40] for y, x in np.ndindex(3, 3)], axis=0, dtype=np.uint8)
+        rock = (around >= 5).astype(np.uint8)
+    return np.tile(rock, (count // CAVES, 1, 1)).astype(element)
 
 
 def with_pcgkit(count: int, element: str, threads: int) -> Work:

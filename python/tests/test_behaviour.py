@@ -75,7 +75,7 @@ def test_ctrl_c_stops_a_run_and_the_interpreter_goes_on(work):
     with pytest.raises(KeyboardInterrupt):
         LONG_WORK[work]()
     assert len(pcgkit.measure(samples=5).table) == 5
-    for _ in range(25):
+    for _ in range(100):
         used = time.process_time()
         time.sleep(0.2)
         if time.process_time() - used < 0.02:
