@@ -3,11 +3,11 @@
 use std::net::{Ipv4Addr, TcpListener};
 use std::process::{Command, Stdio};
 
-use super::output;
+use super::{interrupt, output};
 pub(super) use crate::explore::Options;
-use crate::explore::serve;
+use crate::explore::{Versions, serve};
 use crate::runner::{CommandOptions, Context, Job, Recording};
-use crate::{Result, bail};
+use crate::{Result, Source, bail};
 
 impl CommandOptions for Options {
     const NAME: &str = "explore";
@@ -15,20 +15,20 @@ impl CommandOptions for Options {
     const RECORDING: Recording = Recording::Never;
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
-        let session = self.session(context)?;
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(|error| {
-            format!("cannot listen on port {}: {error}; --port 0 takes any that is free", self.port)
-        })?;
+        let Self { port, no_open, .. } = self;
+        let versions = Versions::open(self, context)?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .map_err(|error| format!("cannot listen on port {port}: {error}; --port 0 takes any that is free"))?;
         Ok(Box::new(move || {
-            for source in [&session.source].into_iter().chain(&session.reference) {
-                for warning in source.value.warnings() {
-                    output::tell("warning", &warning);
-                }
+            for warning in versions.session().sources().flat_map(Source::warnings) {
+                output::tell("warning", &warning);
             }
-            serve(session, listener, |url| {
+            let closing = versions.clone();
+            interrupt::before_ending(move || closing.close());
+            serve(versions, listener, |url| {
                 output::print(&format!("{url}\n"))?;
                 output::tell("note", "the page is at that address until you press Ctrl-C");
-                if !self.no_open && open_browser(url).is_err() {
+                if !no_open && open_browser(url).is_err() {
                     output::tell("note", "no browser could be started; open the address yourself");
                 }
                 Ok(())

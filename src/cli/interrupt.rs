@@ -22,6 +22,16 @@ const STORE_NAME: &str = "pcgkit-store";
 
 static RUNNING: Mutex<Option<Resumable>> = Mutex::new(None);
 
+static RESCUE: Mutex<Option<Box<Rescuer>>> = Mutex::new(None);
+
+/// Saves some work, and says what became of it if there was any.
+type Rescuer = dyn Fn() -> Result<Option<String>> + Send;
+
+/// Lets a signal save other work than samples.
+pub(super) fn before_ending(rescue: impl Fn() -> Result<Option<String>> + Send + 'static) {
+    *lock(&RESCUE) = Some(Box::new(rescue));
+}
+
 /// What it takes to go on with a run.
 pub(super) struct Resumable {
     /// The words of the command line, from the program's name on.
@@ -91,7 +101,13 @@ pub(super) fn listen() -> Result<()> {
 fn wind_up(die: impl FnOnce()) {
     let running = lock(&RUNNING);
     progress_line::end();
-    if let Some(run) = &*running {
+    if let Some(rescue) = &*lock(&RESCUE) {
+        match rescue() {
+            Ok(Some(outcome)) => output::tell("interrupted", &outcome),
+            Ok(None) => {}
+            Err(error) => output::tell("error", &error.to_string()),
+        }
+    } else if let Some(run) = &*running {
         match run.keep_samples() {
             Ok(Some(outcome)) => output::tell("interrupted", &outcome),
             Ok(None) => {}

@@ -2,50 +2,100 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use pcgkit_core::words;
 use serde_json::{Value as Json, json};
 use tokio::sync::mpsc::UnboundedSender;
 
-use super::api::Answer;
-use super::session::{Named, Session, lock};
-use crate::progress::{Counts, Progress, Watcher};
+use super::api::{Route, Uses};
+use super::session::{Named, Session, Work, lock};
+use super::versions::Versions;
+use crate::progress::{Counts, Progress, Unit, Watcher};
 use crate::runner::{Arguments, CommandOptions, Context, Observer};
 use crate::sample::Sampling;
-use crate::source::catch_panic;
+use crate::source::{catch_panic, settings};
 use crate::{GeneratorSource, Registry, Result, Sampler, Source, bail};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+/// Work that nobody asked for stops if so many samples have failed and none has worked.
+const HOPELESS_FAILURES: usize = 8;
+/// It also stops if so many have failed and it has taken this long, since each crash costs a program a new start.
+const MANY_FAILURES: usize = 40;
+const TIME_FOR_FAILURES: Duration = Duration::from_secs(5);
 
 /// Parameters and their values, as a user would type them.
 pub(super) type Settings = BTreeMap<String, String>;
 
 pub(super) struct Call<'a> {
-    pub session: &'a Session,
+    pub versions: &'a Arc<Versions>,
+    pub work: &'a Work,
+    pub session: Arc<Session>,
+    pub progress: Progress,
+    route: Route,
     reporter: Arc<Reporter>,
-    progress: Progress,
 }
 
-/// Passes a request's progress on to the page.
+/// Passes a request's progress on to the page, and stops work that is of no more use.
 struct Reporter {
     lines: UnboundedSender<String>,
+    versions: Arc<Versions>,
+    /// The version that its answer would be of, if any.
+    session: Option<Arc<Session>>,
+    stops_at_failures: bool,
+    started: Instant,
     last_sent: Mutex<Instant>,
 }
 
 impl<'a> Call<'a> {
-    pub fn new(session: &'a Session, lines: UnboundedSender<String>) -> Self {
-        let reporter = Arc::new(Reporter { lines, last_sent: Mutex::new(Instant::now()) });
-        Self { session, progress: Progress::new(reporter.clone()), reporter }
+    pub fn new(versions: &'a Arc<Versions>, route: Route, lines: UnboundedSender<String>) -> Self {
+        let session = versions.session();
+        let reporter = Arc::new(Reporter {
+            lines,
+            versions: versions.clone(),
+            session: if route.uses == Uses::Nothing { None } else { Some(session.clone()) },
+            stops_at_failures: route.uses == Uses::ManySamples,
+            started: Instant::now(),
+            last_sent: Mutex::new(Instant::now()),
+        });
+        Self { versions, work: &versions.work, session, progress: Progress::new(reporter.clone()), route, reporter }
     }
 
-    pub fn answer(&self, answer: Answer, body: &[u8]) {
-        if !self.reporter.lines.is_closed() {
-            self.reporter.send(&match catch_panic(|| Ok(answer(self, body)?)) {
-                Ok(result) => json!({ "result": result }),
-                Err(failure) => json!({ "error": failure.message }),
-            });
+    pub fn answer(&self, body: &[u8]) {
+        if self.reporter.lines.is_closed() {
+            return;
         }
+        let version = self.session.version;
+        let outdated = json!({ "error": "the sources have changed, or do not start", "outdated": true });
+        if self.is_outdated() {
+            return self.reporter.send(&outdated);
+        }
+        let answer = catch_panic(|| Ok((self.route.answer)(self, body)?));
+        if self.is_outdated() {
+            // Its programs were busy when the others were ended.
+            self.session.sources().for_each(Source::end_idle_programs);
+            return self.reporter.send(&outdated);
+        }
+        self.reporter.send(&match answer {
+            Ok(result) => json!({ "result": result, "version": version }),
+            Err(failure) if self.reporter.failures(&self.progress).is_some() => {
+                json!({ "error": self.with_evidence(failure.message), "version": version })
+            }
+            Err(failure) => json!({ "error": failure.message, "version": version }),
+        });
+    }
+
+    /// Whether its samples may not all be of its version. A program may have started since an edit that is still unseen.
+    pub fn is_outdated(&self) -> bool {
+        self.route.uses != Uses::Nothing && (self.session.is_retired() || self.session.code.edited().next().is_some())
+    }
+
+    /// A message on failed samples, with what the program wrote when it first failed.
+    pub fn with_evidence(&self, message: String) -> String {
+        let evidence = self.session.sources().flat_map(Source::evidence);
+        Vec::from_iter([message].into_iter().chain(evidence)).join("\n")
     }
 
     pub fn sampling(&self) -> Sampling {
@@ -69,7 +119,14 @@ impl<'a> Call<'a> {
     /// The metrics shown with each sample, and the one that the page has chosen.
     pub fn shown<'n>(&'n self, chosen: Option<&'n str>) -> Result<Vec<&'n str>> {
         let usual = self.session.metrics.iter().filter(|spec| spec.by_default).map(|spec| spec.name.as_str());
-        self.offered(&usual.chain(chosen).collect::<Vec<_>>())
+        let mut names: Vec<&str> = usual.collect();
+        names.extend(chosen.filter(|name| !names.contains(name)));
+        self.offered(&names)
+    }
+
+    /// The metrics on offer that count a tag.
+    pub fn offered_counts(&self) -> impl Iterator<Item = &str> {
+        self.session.metrics.iter().map(|spec| spec.name.as_str()).filter(|name| name.starts_with("count:"))
     }
 
     pub fn sampler(&self, settings: &Settings, metrics: &[&str]) -> Result<Sampler> {
@@ -80,31 +137,43 @@ impl<'a> Call<'a> {
 
     /// How many samples each of `points` can have if all are to take about `seconds`.
     pub fn affordable(&self, seconds: f64, points: usize, bounds: RangeInclusive<usize>) -> usize {
-        let each = self.session.made.seconds_per_sample.get().copied().unwrap_or(seconds);
+        let each = self.session.seconds_per_sample.get().copied().unwrap_or(seconds);
         ((seconds / each / points.max(1) as f64) as usize).clamp(*bounds.start(), *bounds.end())
     }
 
     /// The arguments of a command on a generator with its settings, and the options that the page was started with.
     pub fn on_generator<Options: CommandOptions>(&self, generator: &GeneratorSource) -> Result<Arguments> {
-        let (source, options) = generator.source_and_options_at(generator.values());
-        let mut arguments = Arguments::of::<Options>().with("source", source)?;
-        for (flag, value) in options {
-            arguments.add(flag.trim_start_matches('-'), &value)?;
-        }
+        let mut arguments = Arguments::of::<Options>();
+        self.add_generator(&mut arguments, generator, "")?;
         self.with_common_options(arguments)
+    }
+
+    /// Makes it the next source. `aim`, such as `2.`, keeps its settings from reaching another generator.
+    pub fn add_generator(&self, arguments: &mut Arguments, generator: &GeneratorSource, aim: &str) -> Result<()> {
+        let (source, options) = generator.source_and_options_at(generator.values());
+        arguments.add_positional(&source)?;
+        for (flag, value) in options {
+            let name = flag.trim_start_matches('-');
+            if name == "set" {
+                let aimed = settings::parse(&value)?.into_iter().map(|(name, value)| (format!("{aim}{name}"), value));
+                arguments.add(name, &settings::join(&Vec::from_iter(aimed)))?;
+            } else if self.session.common_options.iter().all(|(common, _)| *common != name) && !arguments.has(name) {
+                arguments.add(name, &value)?;
+            }
+        }
+        Ok(())
     }
 
     /// As [`Self::on_generator`], for a source that is as the command line named it.
     pub fn on_source<Options: CommandOptions>(&self, source: &Named<Source>) -> Result<Arguments> {
-        self.with_common_options(Arguments::of::<Options>().with("source", &source.text)?)
+        match &source.value {
+            Source::Generator(generator) => self.on_generator::<Options>(generator),
+            _ => self.with_common_options(Arguments::of::<Options>().with("source", &source.text)?),
+        }
     }
 
-    fn with_common_options(&self, mut arguments: Arguments) -> Result<Arguments> {
+    pub fn with_common_options(&self, mut arguments: Arguments) -> Result<Arguments> {
         for (name, texts) in &self.session.common_options {
-            // A generator may have brought it already.
-            if arguments.has(name) {
-                continue;
-            }
             for text in texts {
                 arguments.add(name, text)?;
             }
@@ -152,12 +221,30 @@ impl Reporter {
     fn send(&self, line: &Json) {
         _ = self.lines.send(format!("{line}\n"));
     }
+
+    /// Why the work is to stop, if too many of its samples have failed.
+    fn failures(&self, progress: &Progress) -> Option<String> {
+        let stages = progress.stages();
+        let is_slow = self.started.elapsed() > TIME_FOR_FAILURES;
+        stages.iter().filter(|stage| self.stops_at_failures && stage.unit == Unit::SAMPLES).find_map(|stage| {
+            let failed = stage.failed + stage.timed_out;
+            let is_hopeless = failed >= stage.done && (failed >= HOPELESS_FAILURES || (failed > 1 && is_slow));
+            if is_hopeless || (failed >= MANY_FAILURES && is_slow) {
+                Some(format!("{failed} of {} failed, so this was stopped", words::count(stage.done, "sample")))
+            } else {
+                None
+            }
+        })
+    }
 }
 
 impl Watcher for Arc<Reporter> {
     fn advanced(&self, progress: &Progress) -> Result<()> {
-        if self.lines.is_closed() {
+        if self.is_abandoned() {
             bail!("the page no longer wants this");
+        }
+        if let Some(why) = self.failures(progress) {
+            return Err(why.into());
         }
         let mut last_sent = lock(&self.last_sent);
         if last_sent.elapsed() > PROGRESS_INTERVAL {
@@ -167,6 +254,12 @@ impl Watcher for Arc<Reporter> {
             }
         }
         Ok(())
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.lines.is_closed()
+            || self.versions.work.is_closing.load(Ordering::Relaxed)
+            || self.session.as_ref().is_some_and(|session| session.is_retired())
     }
 }
 

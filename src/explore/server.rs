@@ -4,7 +4,7 @@
 use std::convert::Infallible;
 use std::net::TcpListener;
 use std::pin::Pin;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
@@ -14,20 +14,24 @@ use hyper::header::{self, HeaderValue};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use hyper_util::rt::{TokioIo, TokioTimer};
 use rayon::ThreadPool;
 use tokio::sync::{Semaphore, mpsc};
 
+use super::api::Threads;
 use super::call::Call;
 use super::gate::Gate;
-use super::session::Session;
+use super::versions::Versions;
 use super::{api, assets};
 use crate::Result;
+use crate::lock::lock;
 use crate::runner::thread_pool;
 
 /// Room for a large design file; all other requests are far smaller.
 const MOST_BYTES: usize = 256 << 10;
 const MOST_AT_ONCE: usize = 32;
+/// For the headers of a request, and then for its body.
+const SENDING_TIME: Duration = Duration::from_secs(10);
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; \
                       media-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -35,20 +39,27 @@ type ResponseBody = Either<Full<Bytes>, Lines>;
 type Refusal = (StatusCode, &'static str);
 
 struct Server {
-    session: Session,
+    versions: Arc<Versions>,
     gate: Gate,
-    /// A long analysis fills every thread of its pool, so redrawing has a pool of its own.
     quick: ThreadPool,
     slow: ThreadPool,
+    /// There is one world, so its requests take turns. They wait outside the pool, whose threads the one at work needs.
+    world: Mutex<ThreadPool>,
     places: Arc<Semaphore>,
 }
 
 /// Tells `announce` the page's address, and serves it until the process ends.
-pub(crate) fn serve(session: Session, listener: TcpListener, announce: impl FnOnce(&str) -> Result<()>) -> Result<()> {
+pub(crate) fn serve(
+    versions: Arc<Versions>,
+    listener: TcpListener,
+    announce: impl FnOnce(&str) -> Result<()>,
+) -> Result<()> {
     let pool = || thread_pool(Some(rayon::current_num_threads()));
     let gate = Gate::new(listener.local_addr()?.port())?;
     let places = Arc::new(Semaphore::new(MOST_AT_ONCE));
-    let server = Arc::new(Server { session, gate, quick: pool()?, slow: pool()?, places });
+    let followed = versions.clone();
+    std::thread::Builder::new().spawn(move || followed.follow())?;
+    let server = Arc::new(Server { versions, gate, quick: pool()?, slow: pool()?, world: Mutex::new(pool()?), places });
     listener.set_nonblocking(true)?;
     announce(&server.gate.url())?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
@@ -63,7 +74,9 @@ pub(crate) fn serve(session: Session, listener: TcpListener, announce: impl FnOn
             _ = stream.set_nodelay(true);
             let server = server.clone();
             let service = service_fn(move |request| respond(server.clone(), request));
-            tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+            let mut http = http1::Builder::new();
+            http.timer(TokioTimer::new()).header_read_timeout(SENDING_TIME);
+            tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
         }
     })
 }
@@ -101,14 +114,21 @@ async fn route(server: Arc<Server>, request: Request<Incoming>) -> Result<(&'sta
     }
     let route = path.strip_prefix("api/").and_then(api::find).ok_or(missing)?;
     let too_large = |_| (StatusCode::PAYLOAD_TOO_LARGE, "the request is over 256 KB");
-    let body = Limited::new(body, MOST_BYTES).collect().await.map_err(too_large)?.to_bytes();
+    let too_slow = |_| (StatusCode::REQUEST_TIMEOUT, "the request was not sent in time");
+    let body = tokio::time::timeout(SENDING_TIME, Limited::new(body, MOST_BYTES).collect()).await.map_err(too_slow)?;
+    let body = body.map_err(too_large)?.to_bytes();
     let busy = |_| (StatusCode::TOO_MANY_REQUESTS, "too many requests are under way");
     let place = server.places.clone().try_acquire_owned().map_err(busy)?;
 
     let (lines, receiver) = mpsc::unbounded_channel();
     tokio::task::spawn_blocking(move || {
-        let pool = if route.is_slow { &server.slow } else { &server.quick };
-        pool.install(|| Call::new(&server.session, lines).answer(route.answer, &body));
+        let answer = || Call::new(&server.versions, route, lines).answer(&body);
+        match route.threads {
+            Threads::Own => answer(),
+            Threads::Quick => server.quick.install(answer),
+            Threads::Slow => server.slow.install(answer),
+            Threads::World => lock(&server.world).install(answer),
+        }
         drop(place);
     });
     Ok(("application/x-ndjson", Either::Right(Lines(receiver))))

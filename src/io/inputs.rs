@@ -95,6 +95,10 @@ impl Inputs {
         lock(&self.0).push(Input { path, role });
     }
 
+    pub fn all(&self) -> Vec<Input> {
+        lock(&self.0).clone()
+    }
+
     pub fn with_role(&self, role: Role) -> Vec<Input> {
         lock(&self.0).iter().filter(|input| input.role == role).cloned().collect()
     }

@@ -41,7 +41,7 @@ pub(crate) struct MetricSet {
     pub rules: Rules,
     pub(super) game: Option<GameChoice>,
     pub tags: TagSource,
-    pub(super) is_program: bool,
+    pub is_program: bool,
     pub categories: Categories,
 }
 
@@ -88,7 +88,7 @@ impl MetricSet {
         }
     }
 
-    pub(super) fn is_own(&self, name: &str) -> bool {
+    pub fn is_own(&self, name: &str) -> bool {
         self.own.iter().any(|own| own == name)
     }
 

@@ -130,7 +130,9 @@ fn the_commands_shown_give_the_numbers_shown() {
     let level = server.result("level", json!({ "set": point["set"], "seed": point["seed"] }));
     assert_eq!(level["sample"]["metrics"]["density"], point["x"]);
     reproduced(&folder, &range);
-    reproduced(&folder, &level);
+    let commands: Vec<&str> = level["command"].as_str().unwrap().split(" && ").collect();
+    assert_eq!(reproduced(&folder, &json!({ "command": commands[0] }))["metrics"][0]["mean"], point["x"]);
+    reproduced(&folder, &json!({ "command": commands[1] }));
     let text = folder.read(&format!("out/{}.txt", point["seed"]));
     assert_eq!(text.matches('#').count() as f64 / 1600.0, point["x"]);
 }
@@ -226,4 +228,47 @@ fn a_saved_world_resumes_on_the_command_line_with_its_edits_and_its_new_design()
     for (row, shown) in rows.iter().zip(stepped["world"]["settlements"].as_array().unwrap()) {
         assert_eq!(crate::run::number(row, "fitness"), shown["fitness"]);
     }
+}
+
+#[test]
+fn a_dropped_step_stops_and_leaves_the_world_as_it_was() {
+    let folder = Folder::new();
+    let design = Server::start(&folder, "").result("world", json!({ "action": "show" }))["stage"]["design"].take();
+    folder.write("large.toml", &design.as_str().unwrap().replace("count = 12", "count = 1000"));
+    let server = Server::start(&folder, "--world large.toml");
+    server.result("world", json!({ "action": "show" }));
+    let step = || server.post("world", &json!({ "action": "step", "generations": 100 }));
+    let mut lines = BufReader::new(step()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.starts_with("{\"progress\":")));
+    let waiting = [step(), step()];
+    assert_eq!(server.result("samples", json!({ "page": 0, "count": 1 }))["samples"][0]["status"], "ok");
+    drop(waiting);
+    drop(lines);
+    assert_eq!(server.result("world", json!({ "action": "show" }))["world"]["generation"], 0);
+}
+
+#[test]
+fn another_generators_model_is_passed_over_and_the_built_in_one_stays_on_offer() {
+    let folder = Folder::new();
+    folder.write("labels.csv", include_str!("../data/stored/0.1.0/labels.csv"));
+    folder.ok("adjectives train cave --labels labels.csv --no-wordnet --out saved");
+    let describe = |source: &str, model: Value| {
+        Server::start(&folder, source).result("describe", json!({ "set": {}, "model": model }))
+    };
+    assert_eq!(describe("tree", Value::Null)["models"], json!(["tree"]));
+    assert_eq!(describe("cave", Value::Null)["models"], json!(["saved/adjectives-model.json", "cave"]));
+    assert_eq!(describe("cave", json!("cave"))["chosen"], "cave");
+    assert_eq!(describe("cave", json!("labels.csv"))["chosen"], "saved/adjectives-model.json");
+}
+
+#[test]
+#[cfg(unix)]
+fn ending_the_server_saves_an_edited_world() {
+    let folder = Folder::new();
+    let mut server = Server::start(&folder, "--world island");
+    server.result("world", json!({ "action": "move", "id": 1, "x": 500, "y": 600 }));
+    std::process::Command::new("kill").arg(server.child.id().to_string()).status().unwrap();
+    server.child.wait().unwrap();
+    let resumed = Server::start(&folder, "").result("world", json!({ "action": "show" }));
+    assert_eq!(resumed["world"]["settlements"][1]["x"], 500.0);
 }

@@ -13,8 +13,8 @@ use super::finding;
 use super::tally::{Batch, DiffTally, SeedChange, SeedRows};
 use crate::kinds::change::Change;
 use crate::sample::{Contents, FirstMade, Repeater, Tally};
-use crate::source::Fingerprint;
-use crate::{Interval, Picture, Result, Sampler, Samples, kinds};
+use crate::source::{Fingerprint, Product};
+use crate::{GeneratorSource, Interval, Picture, Result, Sampler, Samples, kinds};
 
 const BATCH: usize = 1 << 14;
 /// The chance that any metric is said to have moved, where none has.
@@ -93,10 +93,23 @@ pub(super) struct Example {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Pictures {
+pub(crate) struct Pictures {
     pub old: Option<Picture>,
     pub new: Option<Picture>,
     pub changes: Option<Picture>,
+}
+
+impl Pictures {
+    /// Of one seed on the old side and on the new.
+    pub fn of(sides: [&GeneratorSource; 2], products: [Option<&Product>; 2]) -> Self {
+        let [old, new] = [0, 1].map(|side| sides[side].metrics.picture(products[side]?));
+        let [before, after] = products.map(|product| product?.artifact.as_deref());
+        let changes = before.zip(after).and_then(|(before, after)| match kinds::of(after).differ() {
+            Some(differ) => differ.picture(before, after),
+            None => old.as_ref().zip(new.as_ref()).and_then(super::figure::changed_pixels),
+        });
+        Self { old, new, changes }
+    }
 }
 
 pub(super) fn diff(options: &DiffOptions) -> Result<Diff> {
@@ -229,15 +242,8 @@ fn examples(options: &DiffOptions, tally: &DiffTally) -> Vec<Example> {
         };
         let before = make(old, kept.has_old_failed);
         let after = make(new, kept.message.is_some());
-        let picture = |side: &Side, product: &Option<_>| side.sampler.source().metrics.picture(product.as_ref()?);
-        let mut pictures = Pictures { old: picture(old, &before), new: picture(new, &after), changes: None };
-        let [before, after] = [before, after].map(|product| product?.artifact);
-        if let Some((before, after)) = before.as_ref().zip(after.as_ref()) {
-            pictures.changes = match kinds::of(&**after).differ() {
-                Some(differ) => differ.picture(&**before, &**after),
-                None => pictures.old.as_ref().zip(pictures.new.as_ref()).and_then(super::figure::changed_pixels),
-            };
-        }
+        let pictures = Pictures::of([old, new].map(|side| side.sampler.source()), [before.as_ref(), after.as_ref()]);
+        let after = after.and_then(|product| product.artifact);
         let source = new.sampler.source();
         let reason =
             after.filter(|_| kept.kind.is_about_verdict()).and_then(|content| source.metrics.reason(&*content));

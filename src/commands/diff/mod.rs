@@ -11,6 +11,7 @@ mod tally;
 
 use pcgkit_core::bail_option;
 
+pub(crate) use self::method::Pictures;
 use self::method::{DiffOptions, Side};
 use self::sides::Opened;
 use crate::commands::shared::baseline::metrics_to_watch;

@@ -6,7 +6,9 @@ use pcgkit_plot::{Figure, Rect};
 use serde_json::{Map, Value as Json, json};
 
 use crate::explore::call::Call;
+use crate::runner::Arguments;
 use crate::source::Product;
+use crate::source::settings::shell_word;
 use crate::{Corpus, Picture, Result, Samples, Source, Survey, bail};
 
 /// The pixels along a picture that has more on it than its tiles.
@@ -56,6 +58,24 @@ pub(super) fn card(samples: &Samples, row: usize, picture: Option<String>) -> Js
         "metrics": metrics.collect::<Map<_, _>>(),
         "picture": picture,
     })
+}
+
+/// Completes the `measure` that gives these samples their metrics. A corpus is measured whole.
+pub(super) fn measure_command(mut arguments: Arguments, samples: &Samples, are_first: bool) -> Result<String> {
+    let seeds = Vec::from_iter((0..samples.len()).filter_map(|row| Some(samples.seed(row)?.to_string())));
+    if are_first && !seeds.is_empty() {
+        arguments.add("samples", &seeds.len().to_string())?;
+    } else if !seeds.is_empty() {
+        arguments.add("seeds", &seeds.join(","))?;
+    }
+    let metrics = samples.metrics();
+    Ok(line_with_metrics(&arguments, &Vec::from_iter(metrics.iter().map(|spec| spec.name.as_str()))))
+}
+
+/// One list takes less room than a flag for each.
+pub(super) fn line_with_metrics(arguments: &Arguments, metrics: &[&str]) -> String {
+    let line = arguments.command_line();
+    if metrics.is_empty() { line } else { format!("{line} --metric {}", shell_word(&metrics.join(","))) }
 }
 
 /// Some levels of a corpus, measured by those of `metrics` that it offers.

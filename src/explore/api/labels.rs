@@ -1,5 +1,6 @@
 //! Labelling samples one by one. Each label is on disk before the page hears that it is.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use serde::Deserialize;
@@ -9,20 +10,24 @@ use super::Nothing;
 use crate::commands::adjectives::method::{Labels, space_filling_plan};
 use crate::commands::adjectives::report::LABELS_FILE;
 use crate::explore::call::{Call, Settings};
-use crate::explore::session::lock;
-use crate::io::write;
+use crate::explore::session::{AddedLabel, lock};
+use crate::io::delimited::{Delimited, Row};
+use crate::io::{BaseFolder, write};
 use crate::report::{Cell, Table, cells, csv};
 use crate::{Error, GeneratorSource, Result, Sampler, bail};
 
 /// Samples come in space-filling sets of this size.
-const SET: u32 = 100;
+const SET: usize = 100;
+pub(in crate::explore) const WORDS_FILE: &str = "label-words.json";
+const WORDS_VERSION: u32 = 1;
 
 pub(super) fn path(call: &Call) -> PathBuf {
-    call.session.folder.join(LABELS_FILE)
+    call.work.folder.join(LABELS_FILE)
 }
 
 pub(super) fn read(call: &Call) -> Result<Labels> {
-    if path(call).exists() {
+    // Undoing the only label leaves a header, which training would refuse.
+    if rows(call)?.len() > 1 {
         Labels::read(path(call), &call.generator(&Settings::new())?)
     } else {
         Ok(Labels::default())
@@ -32,29 +37,81 @@ pub(super) fn read(call: &Call) -> Result<Labels> {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Next {
+    /// How many samples without a label to pass over.
     skipped: u16,
+    /// The user's words, if they have just been changed.
+    words: Option<Vec<String>>,
 }
 
 /// The settings and the seed of the next sample to label, and what has been labelled so far.
-pub(super) fn next(call: &Call, Next { skipped }: Next) -> Result<Json> {
+pub(super) fn next(call: &Call, Next { skipped, words }: Next) -> Result<Json> {
     let labels = read(call)?;
+    if let Some(words) = words {
+        let document = json!({ "version": WORDS_VERSION, "words": words }).to_string();
+        if saved_words(call).is_some() {
+            write::replace(&call.work.folder.join(WORDS_FILE), document.as_bytes())?;
+        } else {
+            write::save_work(&call.work.folder, "explore", WORDS_FILE, document.as_bytes())?;
+        }
+    }
+    let (seed, set) = unlabelled(call, skipped.into())?;
+    Ok(json!({
+        "set": set,
+        "seed": seed,
+        "labelled": labels.examples.len(),
+        "words": saved_words(call).unwrap_or_else(|| words_in(&labels)),
+        "file": path(call).display().to_string(),
+    }))
+}
+
+/// The first sample whose seed has no row in the file, after passing over so many.
+fn unlabelled(call: &Call, mut to_pass: usize) -> Result<(u32, Settings)> {
+    let taken = labelled_seeds(call)?;
     let generator = call.generator(&Settings::new())?;
-    let index = (labels.examples.len() + labels.skipped) as u32 + u32::from(skipped);
-    let seed = call.session.sampling.seed.wrapping_add((index / SET).into());
-    let sampler = Sampler::without_metrics(&generator, call.sampling()).seed(seed);
-    let plan = space_filling_plan(&sampler, &generator.randomized(&call.session.params)?, SET as usize);
-    let row = (index % SET) as usize;
-    let set: Settings =
-        generator.named(&plan.values(row)).into_iter().map(|(name, value)| (name, value.to_string())).collect();
+    let drawn = generator.randomized(&call.session.params)?;
+    for set in 0..=u64::from(u16::MAX) {
+        let seed = call.session.sampling.seed.wrapping_add(set);
+        let plan = space_filling_plan(&Sampler::without_metrics(&generator, call.sampling()).seed(seed), &drawn, SET);
+        for row in (0..SET).filter(|&row| !taken.contains(&plan.seed(row))) {
+            if to_pass == 0 {
+                let named = generator.named(&plan.values(row)).into_iter();
+                return Ok((plan.seed(row), named.map(|(name, value)| (name, value.to_string())).collect()));
+            }
+            to_pass -= 1;
+        }
+    }
+    bail!("every sample has been labelled")
+}
+
+/// Those of the file, with its header.
+fn rows(call: &Call) -> Result<Vec<Row>> {
+    if !path(call).exists() {
+        return Ok(Vec::new());
+    }
+    Delimited::new(&BaseFolder::default().read_document(path(call))?).rows().collect()
+}
+
+fn labelled_seeds(call: &Call) -> Result<HashSet<u32>> {
+    let rows = rows(call)?;
+    let column = rows.first().and_then(|header| header.cells().position(|name| name == "seed"));
+    Ok(rows.iter().filter_map(|row| row.cells().nth(column?)?.parse().ok()).collect())
+}
+
+/// The words in the order that gives them their digits.
+fn saved_words(call: &Call) -> Option<Vec<String>> {
+    let text = BaseFolder::default().read_document(call.work.folder.join(WORDS_FILE)).ok()?;
+    let mut document: Json = serde_json::from_str(&text).ok()?;
+    serde_json::from_value(document["words"].take()).ok()
+}
+
+fn words_in(labels: &Labels) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     for word in labels.examples.iter().flat_map(|example| &example.terms).map(|(word, _)| word.to_string()) {
         if !words.contains(&word) {
             words.push(word);
         }
     }
-    Ok(
-        json!({ "set": set, "seed": plan.seed(row), "labelled": labels.examples.len(), "words": words, "file": path(call).display().to_string() }),
-    )
+    words
 }
 
 #[derive(Deserialize)]
@@ -68,11 +125,11 @@ pub(super) struct Label {
 pub(super) fn add(call: &Call, Label { set, seed, description }: Label) -> Result<Json> {
     let generator = call.generator(&set)?;
     let path = path(call);
-    let mut added = lock(&call.session.made.labels);
+    let mut added = lock(&call.work.labels);
     // What training could not read must never reach the file.
     Labels::default().add(&generator, &description)?;
     let (header, mut line) = table(&generator, seed, &description)?;
-    if let Some(input) = call.session.base.inputs().index().find(&path) {
+    if let Some(input) = call.work.base.inputs().index().find(&path) {
         return Err(input.clash(&path, "the file to which this page adds labels"));
     }
     if !path.exists() {
@@ -92,22 +149,21 @@ pub(super) fn add(call: &Call, Label { set, seed, description }: Label) -> Resul
         line.insert(0, b'\n');
     }
     write::append(&path, present.len(), &line)?;
-    added.push(line);
+    added.push(AddedLabel { line, label: json!({ "set": set, "seed": seed, "description": description }) });
     Ok(json!({}))
 }
 
-/// Takes back the last label made on the page, if it is still the file's last line.
+/// Takes back the last label made on the page, if it is still the file's last line, and returns it.
 pub(super) fn undo(call: &Call, _: Nothing) -> Result<Json> {
     let path = path(call);
-    let mut added = lock(&call.session.made.labels);
-    let line = added.last().ok_or("no label has been made since the page was started")?;
+    let mut added = lock(&call.work.labels);
+    let AddedLabel { line, .. } = added.last().ok_or("no label has been made since the page was started")?;
     let present = std::fs::read(&path)?;
     let Some(rest) = present.strip_suffix(line.as_slice()) else {
         bail!("`{}` has been changed since; edit it there", path.display())
     };
     write::replace(&path, rest)?;
-    added.pop();
-    Ok(json!({}))
+    Ok(added.pop().map(|added| added.label).unwrap_or_default())
 }
 
 /// The header and the row, as `adjectives sample` writes them.

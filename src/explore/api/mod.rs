@@ -2,8 +2,9 @@
 
 mod about;
 mod adjectives;
+mod changes;
 mod content;
-mod labels;
+pub(super) mod labels;
 mod level;
 mod overlay;
 mod parameters;
@@ -15,35 +16,60 @@ use serde_json::Value as Json;
 use super::call::Call;
 use crate::{Error, Result};
 
-pub(super) type Answer = fn(&Call, &[u8]) -> Result<Json>;
-
+#[derive(Clone, Copy)]
 pub(super) struct Route {
-    pub answer: Answer,
-    pub is_slow: bool,
+    pub answer: fn(&Call, &[u8]) -> Result<Json>,
+    pub threads: Threads,
+    pub uses: Uses,
+}
+
+/// Where a request is worked on. Long work fills every thread of its pool, so what must not wait for it has another.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Threads {
+    /// Its own, since it takes no time.
+    Own,
+    Quick,
+    Slow,
+    World,
+}
+
+/// What an answer rests on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Uses {
+    /// It holds whatever becomes of the sources.
+    Nothing,
+    Sources,
+    /// Samples that the page asks for by itself, and that a broken generator would take very long over.
+    ManySamples,
 }
 
 pub(super) fn find(name: &str) -> Option<Route> {
     macro_rules! route {
-        ($speed:ident $function:path) => {
-            Route { answer: |call, body| $function(call, parse(body)?), is_slow: stringify!($speed) == "slow" }
+        ($function:path, $threads:ident, $uses:ident) => {
+            Route { answer: |call, body| $function(call, parse(body)?), threads: Threads::$threads, uses: Uses::$uses }
         };
     }
     Some(match name {
-        "about" => route!(quick about::about),
-        "samples" => route!(quick parameters::samples),
-        "curve" => route!(slow parameters::curve),
-        "smooth" => route!(slow parameters::smoothed),
-        "highlight" => route!(slow parameters::highlight),
-        "range" => route!(slow range::range),
-        "tune" => route!(slow range::tuned),
-        "level" => route!(quick level::level),
-        "next-label" => route!(quick labels::next),
-        "label" => route!(quick labels::add),
-        "undo-label" => route!(quick labels::undo),
-        "train" => route!(slow adjectives::trained),
-        "words" => route!(slow adjectives::from_words),
-        "describe" => route!(quick adjectives::describe),
-        "world" => route!(quick world::act),
+        "status" => route!(about::status, Own, Nothing),
+        "reload" => route!(about::reload, Own, Nothing),
+        "about" => route!(about::about, Quick, Nothing),
+        "samples" => route!(parameters::samples, Quick, Sources),
+        "curve" => route!(parameters::curve, Slow, ManySamples),
+        "smooth" => route!(parameters::smoothed, Slow, ManySamples),
+        "highlight" => route!(parameters::highlight, Slow, ManySamples),
+        "range" => route!(range::range, Slow, ManySamples),
+        "tune" => route!(range::tuned, Slow, Sources),
+        "level" => route!(level::level, Quick, Sources),
+        "keep" => route!(changes::keep, Slow, ManySamples),
+        "pin" => route!(changes::pin, Slow, ManySamples),
+        "changes" => route!(changes::changes, Slow, ManySamples),
+        "next-label" => route!(labels::next, Quick, Nothing),
+        "label" => route!(labels::add, Quick, Nothing),
+        "undo-label" => route!(labels::undo, Quick, Nothing),
+        "train" => route!(adjectives::trained, Slow, Nothing),
+        "words" => route!(adjectives::from_words, Slow, Sources),
+        "describe" => route!(adjectives::describe, Quick, Sources),
+        "world" => route!(world::act, World, Nothing),
         _ => return None,
     })
 }

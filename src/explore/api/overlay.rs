@@ -9,7 +9,7 @@ use pcgkit_plot::theme;
 use serde::{Deserialize, Serialize};
 
 use crate::commands::syntax::method::{LineMap, SyntaxLevel, SyntaxOptions, syntax};
-use crate::{Artifact, Corpus, Picture, Place, Registry, Result, Source, TileGrid};
+use crate::{Artifact, Corpus, Picture, Place, Registry, Result, Source, TileGrid, kinds};
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -19,6 +19,32 @@ pub(super) enum Overlay {
     Visibility,
     Axial,
     Spawn,
+}
+
+impl Overlay {
+    /// The metric that has its number, if `syntax` does not.
+    pub fn metric(self, source: &Source) -> Option<&'static str> {
+        let name = match self {
+            Self::Regions => "regions",
+            Self::Path => "longest_path",
+            _ => return None,
+        };
+        let is_grid = source.metric_set()?.kind.is_some_and(|kind| kinds::are_same(kind, kinds::ASSUMED));
+        if is_grid && !source.needs_program_for(name) { Some(name) } else { None }
+    }
+}
+
+/// Which parts of Space Syntax are needed.
+pub(super) struct SyntaxParts {
+    pub vga: bool,
+    pub lines: bool,
+}
+
+impl SyntaxParts {
+    pub fn for_overlays(overlays: &[Overlay]) -> Self {
+        let vga = overlays.contains(&Overlay::Visibility) || overlays.contains(&Overlay::Spawn);
+        Self { vga, lines: overlays.contains(&Overlay::Axial) }
+    }
 }
 
 #[derive(Default)]
@@ -40,7 +66,7 @@ pub(super) struct Marks {
 }
 
 pub(super) fn draw(content: &dyn Artifact, overlays: &[Overlay], rules: &Rules) -> Drawn {
-    let Some(grid) = crate::kinds::downcast::<TileGrid>(content) else { return Drawn::default() };
+    let Some(grid) = kinds::downcast::<TileGrid>(content) else { return Drawn::default() };
     // An overlay that colours tiles would hide a verdict's shades, and leave its key wrong.
     let colours_tiles = overlays.contains(&Overlay::Regions) || overlays.contains(&Overlay::Visibility);
     let picture = if colours_tiles { grid.picture() } else { Some(games::picture(grid, rules, &[], &[])) };
@@ -51,8 +77,7 @@ pub(super) fn draw(content: &dyn Artifact, overlays: &[Overlay], rules: &Rules) 
     if overlays.contains(&Overlay::Path) {
         drawn.path(grid, rules);
     }
-    let vga = overlays.contains(&Overlay::Visibility) || overlays.contains(&Overlay::Spawn);
-    let lines = overlays.contains(&Overlay::Axial);
+    let SyntaxParts { vga, lines } = SyntaxParts::for_overlays(overlays);
     if vga || lines {
         match analyse(grid, vga, lines) {
             Ok(level) if grid.floor_count() > 1 => {

@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::content::{card, key_to, levels, picture_url, reason_in};
+use super::content::{card, key_to, levels, measure_command, picture_url, reason_in};
 use crate::commands::shared::defaults;
-use crate::commands::{codependence, generate, measure, smooth, smoothness};
+use crate::commands::{codependence, measure, smooth, smoothness};
 use crate::explore::call::{Call, Settings};
 use crate::runner::{Arguments, CommandOptions};
 use crate::source::Product;
@@ -42,7 +42,7 @@ pub(super) fn samples(call: &Call, SamplesRequest { set, metric, page, count }: 
         let sampler = call.sampler(&set, &metrics)?;
         let plan = sampler.plan(vec![sampler.source().values().into()], first as u64..(first + count) as u64);
         let (samples, pictures) = sampler.run_showing(plan, count, |_, product| thumbnail(product))?;
-        (samples, pictures, call.on_generator::<generate::Options>(sampler.source())?.with("samples", first + count)?)
+        (samples, pictures, call.on_generator::<measure::Options>(sampler.source())?)
     } else {
         let (samples, products) = levels(call, &source.value, first..first + count, &metrics)?;
         (samples, products.iter().map(thumbnail).collect(), call.on_source::<measure::Options>(source)?)
@@ -55,7 +55,14 @@ pub(super) fn samples(call: &Call, SamplesRequest { set, metric, page, count }: 
         card["reason"] = reason_in(picture.as_ref()).into();
         cards.push(card);
     }
-    Ok(json!({ "samples": cards, "key": key, "command": arguments.command_line() }))
+    let first_message =
+        (0..samples.len()).find_map(|row| Some(format!("{}: {}", samples.status(row), samples.message(row)?)));
+    Ok(json!({
+        "samples": cards,
+        "key": key,
+        "failure": first_message.map(|message| call.with_evidence(message)),
+        "command": measure_command(arguments, &samples, page == 0)?,
+    }))
 }
 
 #[derive(Deserialize)]

@@ -22,7 +22,7 @@ pub(super) struct RangeRequest {
 }
 
 pub(super) fn range(call: &Call, request: RangeRequest) -> Result<Json> {
-    let session = call.session;
+    let session = &call.session;
     let count = call.affordable(1.5, 1, 40..=MOST_GENERATED);
     let (mut arguments, source) = source_and_draws(call, &request)?;
     let mut sources = vec![source];
@@ -35,7 +35,10 @@ pub(super) fn range(call: &Call, request: RangeRequest) -> Result<Json> {
         {
             unrandomized_reference = Some(reference);
         } else {
-            arguments.add_positional(&reference.text)?;
+            match &reference.value {
+                Source::Generator(generator) => call.add_generator(&mut arguments, generator, "2.")?,
+                _ => arguments.add_positional(&reference.text)?,
+            }
             sources.push(reference.value.clone());
         }
     }
@@ -61,7 +64,7 @@ pub(super) fn range(call: &Call, request: RangeRequest) -> Result<Json> {
 
 /// The page's own source, and the arguments that name it and the parameters that it draws at random.
 fn source_and_draws(call: &Call, request: &RangeRequest) -> Result<(Arguments, Source)> {
-    let session = call.session;
+    let session = &call.session;
     let Source::Generator(as_opened) = &session.source.value else {
         return Ok((call.on_source::<range::Options>(&session.source)?, session.source.value.clone()));
     };
@@ -75,7 +78,9 @@ fn source_and_draws(call: &Call, request: &RangeRequest) -> Result<(Arguments, S
         set.retain(|name, _| !free.contains(name));
     }
     let generator = call.generator(&set)?;
-    let mut arguments = call.on_generator::<range::Options>(&generator)?;
+    let mut arguments = Arguments::of::<range::Options>();
+    call.add_generator(&mut arguments, &generator, if has_other_generator { "1." } else { "" })?;
+    let mut arguments = call.with_common_options(arguments)?;
     if draws_all_free {
         arguments.add("randomize", "true")?;
     } else if request.randomize {

@@ -74,6 +74,14 @@ export function menu(names, onchange) {
   return select;
 }
 
+/** Gives a menu these names, unless it has them. @param {HTMLSelectElement} select @param {string[]} names @param {string} chosen */
+export function offerIn(select, names, chosen) {
+  if (String([...select.options].map((option) => option.value)) !== String(names)) {
+    fill(select, ...names.map((name) => html("option", { value: name }, name)));
+  }
+  select.value = chosen;
+}
+
 /** @param {(checked: boolean) => unknown} onchange */
 export function checkbox(onchange) {
   const box = html("input", { type: "checkbox" });
@@ -116,11 +124,15 @@ export function bar(share, signed = false) {
 export function picture(sample) {
   if (sample.status !== "ok") return html("p", { class: "failure" }, `${sample.status}: ${sample.message ?? ""}`);
   if (!sample.picture) return html("p", { class: "hint" }, "This content has no picture.");
-  const alt = sample.seed == null ? sample.id : `seed ${sample.seed}`;
-  const image = html("img", { src: sample.picture, alt });
+  return image(sample.picture, sample.seed == null ? sample.id : `seed ${sample.seed}`);
+}
+
+/** @param {string} src @param {string} alt */
+export function image(src, alt) {
+  const element = html("img", { src, alt });
   // A picture with a verdict has more pixels than fit, and its lines would break up if some were dropped.
-  image.addEventListener("load", () => image.classList.toggle("smooth", image.naturalWidth > image.width));
-  return image;
+  element.addEventListener("load", () => element.classList.toggle("smooth", element.naturalWidth > element.width));
+  return element;
 }
 
 /** What the colours and marks of levels mean. @param {{url: string, words: string[], width: number} | null} key */

@@ -30,7 +30,7 @@ export class Scatter {
   /** @type {number[][]} */
   #limits = [];
 
-  /** @param {(dot: Dot, isReference: boolean) => void} onpick @param {((box: Box) => void) | null} onbox */
+  /** @param {(dot: Dot, isReference: boolean) => void} onpick @param {(box: Box) => void} onbox */
   constructor(onpick, onbox) {
     const label = "Expressive range. The arrow keys move from point to point.";
     this.canvas = html("canvas", { tabindex: 0, role: "application", "aria-label": label });
@@ -38,7 +38,7 @@ export class Scatter {
     let start = null;
     const place = (/** @type {PointerEvent} */ event) => [event.offsetX, event.offsetY];
     const boxTo = (/** @type {number[]} */ end) => {
-      if (!start || !onbox || Math.min(Math.abs(end[0] - start[0]), Math.abs(end[1] - start[1])) < DRAG) return null;
+      if (!start || Math.min(Math.abs(end[0] - start[0]), Math.abs(end[1] - start[1])) < DRAG) return null;
       const corners = [start, end];
       return /** @type {Box} */ (
         [0, 1].map((axis) => corners.map((at) => this.#value(axis, at[axis])).sort((a, b) => a - b))
@@ -56,7 +56,7 @@ export class Scatter {
     });
     this.canvas.addEventListener("pointerup", (event) => {
       const box = boxTo(place(event));
-      if (box) onbox?.(box);
+      if (box) onbox(box);
       else if (start) pick(this.#nearest(place(event), () => true));
       start = null;
     });

@@ -1,19 +1,21 @@
 // The sliders, which keep their curves up to date and light each other up.
 
-import { Lane, showCommand, sleep } from "./api.js";
-import { button, html, labelled, menu, short } from "./dom.js";
+import { Lane, sleep } from "./api.js";
+import { button, fill, html, labelled, menu, offerIn, short } from "./dom.js";
 import { Slider } from "./slider.js";
-import { metric, setting, settings, update, valueOf } from "./state.js";
+import { about, metric, setting, settings, status, step, update, valueOf } from "./state.js";
 
 /** Curves wait for a pause in the dragging, which leaves the cores to the samples. */
 const PAUSE_MS = 180;
 /** Moves of one slider that are closer than this are one gesture. */
 const GESTURE_MS = 1200;
 
-/** @param {import("./state.js").About} about @returns {import("./state.js").View} */
-export function sidebar(about) {
-  const [curves, highlights] = [new Lane("Curves"), new Lane("Highlighting", 400)];
-  const sliders = about.params.map((param) => new Slider(param, highlight, showCommand));
+/** @returns {import("./state.js").View} */
+export function sidebar() {
+  const curves = new Lane("Curves", { isMinor: true });
+  const highlights = new Lane("Highlighting", { patience: 400, isSilent: true });
+  /** @type {Slider[]} */
+  let sliders = [];
   /** What each slider's curve was drawn for. @type {Map<Slider, string>} */
   const drawn = new Map();
   let gesture = { name: "", from: "", at: 0 };
@@ -28,7 +30,7 @@ export function sidebar(about) {
       highlights.cancel();
       return sliders.forEach((slider) => slider.light(0, ""));
     }
-    const found = await highlights.ask("highlight", { set: settings(), param: name, metric: metric(about), from, to });
+    const found = await highlights.ask("highlight", { set: settings(), param: name, metric: metric(), from, to });
     if (!found) return;
     for (const slider of sliders) {
       const own = found.highlights.find((/** @type {{param: string}} */ one) => one.param === slider.param.name);
@@ -44,8 +46,8 @@ export function sidebar(about) {
   function wanted(slider) {
     const set = settings();
     delete set[slider.param.name];
-    const request = { set, param: slider.param.name, metric: metric(about) };
-    return { request, key: JSON.stringify([request, slider.wantsSmoothing]) };
+    const request = { set, param: slider.param.name, metric: metric() };
+    return { request, key: JSON.stringify([request, slider.wantsSmoothing, about.version, status.phase]) };
   }
 
   async function refresh() {
@@ -59,34 +61,39 @@ export function sidebar(about) {
       if (mine !== round) return;
       const [{ request, key }, isSmoothed] = [wanted(slider), slider.wantsSmoothing];
       const found = await curves.ask(isSmoothed ? "smooth" : "curve", request);
-      if (!found) continue;
+      // The other curves would fail alike, and as slowly.
+      if (!found) return;
       drawn.set(slider, key);
       if (isSmoothed) slider.showSmoothed(found);
       else slider.showCurve(found);
-      if (isSmoothed && document.activeElement === slider.switch) showCommand(found.command);
     }
   }
 
-  const metrics = menu(
-    about.metrics.map(({ name }) => name),
-    (name) => update({ metric: name }),
-  );
-  const reset = button("Reset", () => {
-    update(setting(Object.fromEntries(Object.keys(settings()).map((name) => [name, null]))));
-  });
-  const [free, fixed] = [false, true].map((isFixed) => sliders.filter(({ param }) => param.fixed === isFixed));
-  const element = html(
-    "div",
-    {},
-    html("div", { class: "tools" }, labelled("Curves of", metrics), reset),
-    ...free.map((slider) => slider.element),
-    fixed.length > 0 &&
-      html("details", {}, html("summary", {}, "Fixed parameters"), ...fixed.map((one) => one.element)),
-  );
+  const metrics = menu([], (name) => update({ metric: name }));
+  const reset = button("Reset", () => step(setting(Object.fromEntries(about.params.map(({ name }) => [name, null])))));
+  const free = html("div");
+  const fixed = html("div");
+  const folded = html("details", {}, html("summary", {}, "Fixed parameters"), fixed);
+
+  /** An edit may have added, changed or removed parameters. */
+  function makeSliders() {
+    if (JSON.stringify(sliders.map(({ param }) => param)) === JSON.stringify(about.params)) return;
+    sliders = about.params.map((param) => new Slider(param, highlight));
+    drawn.clear();
+    fill(free, ...sliders.map((slider) => !slider.param.fixed && slider.element));
+    fill(fixed, ...sliders.map((slider) => slider.param.fixed && slider.element));
+  }
+
   return {
-    element,
+    element: html("div", {}, html("div", { class: "tools" }, labelled("Curves of", metrics), reset), free, folded),
     update() {
-      metrics.value = metric(about);
+      makeSliders();
+      folded.hidden = !fixed.firstChild;
+      offerIn(
+        metrics,
+        about.metrics.map(({ name }) => name),
+        metric(),
+      );
       metrics.title = about.metrics.find(({ name }) => name === metrics.value)?.definition ?? "";
       sliders.forEach((slider) => slider.update());
       const key = sliders.map((slider) => wanted(slider).key).join();

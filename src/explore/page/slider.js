@@ -25,11 +25,10 @@ export class Slider {
   /**
    * @param {import("./state.js").Param} param
    * @param {(slider: Slider, from: string) => void} onmove Called after each move, with the value before it.
-   * @param {(command: string) => void} onexplain
    */
-  constructor(param, onmove, onexplain) {
+  constructor(param, onmove) {
     this.param = param;
-    this.command = "";
+    this.explanation = html("p", { class: "hint", hidden: true });
     this.isNumber = param.type === "float" || param.type === "int";
     const set = (/** @type {string} */ value) => {
       const from = valueOf(param);
@@ -53,7 +52,10 @@ export class Slider {
     this.switch = checkbox((on) => toggle("smooth", param.name, on));
     this.switch.setAttribute("aria-label", `Smooth ${param.name}`);
     this.name = html("b", { title: param.doc }, param.name);
-    this.figure = button("", () => onexplain(this.command), { class: "curve", hidden: param.fixed });
+    this.figure = button("", () => (this.explanation.hidden = !this.explanation.hidden), {
+      class: "curve",
+      hidden: param.fixed,
+    });
     this.figure.append(this.#plot);
     this.note = html("p", { class: "hint" });
     const head = html(
@@ -63,7 +65,7 @@ export class Slider {
       this.isNumber && !param.fixed && labelled("smooth", this.switch),
       this.field,
     );
-    const parts = [head, this.isNumber && this.range, this.figure, this.note];
+    const parts = [head, this.isNumber && this.range, this.figure, this.note, this.explanation];
     this.element = html("section", { class: "slider", "data-param": param.name }, ...parts);
   }
 
@@ -141,7 +143,10 @@ export class Slider {
   /** @param {SVGElement[]} marks @param {string} finding @param {string} command @param {string} note */
   #show(marks, finding, command, note) {
     fill(this.#plot, ...marks);
-    [this.figure.title, this.figure.ariaLabel, this.note.textContent, this.command] = [finding, finding, note, command];
+    this.figure.title = finding;
+    this.figure.ariaLabel = finding;
+    this.note.textContent = note;
+    fill(this.explanation, finding, html("code", {}, command));
     this.figure.classList.remove("outdated");
     this.update();
   }

@@ -3,46 +3,9 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join, resolve } from "node:path";
-import { after, test } from "node:test";
-import { explore, launch } from "./harness.mjs";
-
-const browser = await launch();
-after(() => browser.close());
-
-/** Runs `body` on a new page, which must throw nothing and log no error. */
-function onPage(name, words, state, body) {
-  test(name, async () => {
-    const opened = await explore(browser, words, state);
-    try {
-      await body(opened.page, opened);
-      assert.deepEqual(opened.faults, []);
-    } finally {
-      await opened.close();
-    }
-  });
-}
-
-/** Waits until what `read` gives satisfies `holds`, and returns it. */
-async function until(read, holds) {
-  for (let tries = 0; ; tries++) {
-    const value = await read();
-    if (holds(value)) return value;
-    assert.ok(tries < 600, `still ${String(value).slice(0, 200)}`);
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
-}
-
-async function drag(page, locator, [fromX, fromY], [toX, toY]) {
-  const { x, y, width, height } = await locator.boundingBox();
-  await page.mouse.move(x + fromX * width, y + fromY * height);
-  await page.mouse.down();
-  await page.mouse.move(x + toX * width, y + toY * height, { steps: 6 });
-  await page.mouse.up();
-}
-
-const slider = (page, name) => page.getByRole("slider", { name, exact: true });
-const mean = async (page, metric) =>
-  Number(await page.locator(`.means dl:has(dt:text-is("${metric}")) dd`).textContent());
+import { test } from "node:test";
+import { explore } from "./harness.mjs";
+import { browser, drag, mean, onPage, slider, until } from "./page.mjs";
 
 onPage("a slider redraws the samples, lights up what it affects, and is kept in the address", [], "", async (page) => {
   const picture = () => page.locator(".samples img").first().getAttribute("src");
@@ -100,9 +63,10 @@ onPage(
     const canvas = page.locator("canvas[data-points]");
     await canvas.click();
     await page.locator(".panel img").waitFor();
-    await page.locator('.panel dt:text-is("seed")').waitFor();
+    await page.locator(".panel h2", { hasText: "seed" }).waitFor();
     await drag(page, canvas, [0.55, 0.5], [0.68, 0.68]);
-    await page.getByText("The mean is in the box").waitFor();
+    await page.getByText("which is in the box").waitFor();
+    await page.getByText("The sliders are set").waitFor();
     const ends = await Promise.all(
       ["x from", "x to", "y from", "y to"].map(async (name) => Number(await page.getByPlaceholder(name).inputValue())),
     );
@@ -184,11 +148,13 @@ onPage(
     await page.getByText("Generation 20").waitFor();
     assert.equal(await town.getAttribute("transform"), place);
 
+    const design = await page.getByLabel("Design").inputValue();
     await page.getByLabel("Design").fill("[nonsense");
     await page.getByRole("button", { name: "Apply design" }).click();
     await page.locator("#errors", { hasText: "the design" }).waitFor();
     await page.getByRole("button", { name: "Characters" }).click();
     await page.locator("#people summary").first().waitFor();
+    await page.getByLabel("Design").fill(design);
     await page.getByRole("button", { name: "Save" }).click();
     await page.getByText("Saved in").waitFor();
     assert.equal(JSON.parse(readFileSync(join(folder, "populate-state.json"), "utf8")).generation, 20);
@@ -198,8 +164,8 @@ onPage(
 onPage("a worker's names and errors appear as text", [`exec:node ${resolve("tests/worker.mjs")}`], "", async (page) => {
   await page.locator(".means").getByText("<i>tall</i>").waitFor();
   await slider(page, "fill").press("End");
-  await page.locator(".samples", { hasText: "<b>too full</b>" }).waitFor();
-  assert.equal(await page.locator("main b, main i, aside i").count(), 0);
+  await page.locator("#errors", { hasText: "<b>too full</b>" }).waitFor();
+  assert.equal(await page.locator("#errors div b, main i, aside i").count(), 0);
 });
 
 test("another site cannot use the server, even with its address", async () => {

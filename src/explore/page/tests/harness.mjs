@@ -10,6 +10,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 const DEBUG_BUILD = fileURLToPath(new URL("../../../../target/debug/pcgkit", import.meta.url));
+export const PROGRAM = resolve(process.env.PCGKIT ?? DEBUG_BUILD);
 
 export function launch() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
@@ -23,11 +24,12 @@ export function launch() {
  * @param {import("playwright-core").Browser} browser
  * @param {string[]} words
  * @param {string} [state] What follows `#` in the address.
+ * @param {(folder: string) => void} [prepare] Puts files into the folder.
  */
-export async function explore(browser, words, state = "") {
+export async function explore(browser, words, state = "", prepare = undefined) {
   const folder = mkdtempSync(join(tmpdir(), "pcgkit-"));
-  const program = resolve(process.env.PCGKIT ?? DEBUG_BUILD);
-  const server = spawn(program, ["explore", ...words, "--no-open", "--out", "."], {
+  prepare?.(folder);
+  const server = spawn(PROGRAM, ["explore", ...words, "--no-open", "--out", "."], {
     cwd: folder,
     stdio: ["ignore", "pipe", "ignore"],
   });

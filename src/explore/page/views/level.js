@@ -2,7 +2,7 @@
 
 import { Lane, showCommand } from "../api.js";
 import { button, checkbox, fill, html, labelled, metricFacts, picture, player, svg, tileKey, verdict } from "../dom.js";
-import { get, getList, settings, toggle, update } from "../state.js";
+import { about, get, getList, settings, toggle, update } from "../state.js";
 
 const OVERLAYS = {
   regions: "regions",
@@ -11,17 +11,20 @@ const OVERLAYS = {
   axial: "axial lines",
   spawn: "spawn points",
 };
+/** A level that is so many times as wide as high is cut into rows. */
+const LONG = 4;
+const MOST_ROWS = 12;
+/** The gap between two rows, in tiles. */
+const GAP = 1;
 
 /** @typedef {{path: number[][], lines: [number[], number[]][], spawns: number[][], notes: string[]}} Marks */
+/** @typedef {{url: string, size: number[], marks: Marks, annotated: boolean}} Drawing */
 
-/** The picture with its marks, both in tiles. @param {string} url @param {number[]} size @param {Marks} marks
- * @param {boolean} annotated Whether the picture has more than a pixel for each tile. */
-function marked(url, [width, height], { path, lines, spawns }, annotated) {
-  const radius = Math.max(0.45, Math.max(width, height) / 90);
+/** The picture with its marks, both in tiles. @param {Drawing} drawing */
+function marked({ url, size: [width, height], marks: { path, lines, spawns }, annotated }) {
+  const radius = Math.max(0.45, Math.min(width, height) / 90);
   const points = path.map((point) => point.join(",")).join(" ");
-  return svg(
-    "svg",
-    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "The level" },
+  return [
     svg("image", { href: url, width, height, preserveAspectRatio: "none", class: annotated && "smooth" }),
     ...lines.map(([[x1, y1, x2, y2], colour]) =>
       svg("line", { class: "axial", x1, y1, x2, y2, stroke: `rgb(${colour})` }),
@@ -29,88 +32,84 @@ function marked(url, [width, height], { path, lines, spawns }, annotated) {
     path.length > 0 && svg("polyline", { class: "halo", points }),
     path.length > 0 && svg("polyline", { class: "path", points }),
     ...spawns.map(([cx, cy]) => svg("circle", { class: "spawn", cx, cy, r: radius })),
-  );
+  ];
 }
 
-/** @param {import("../state.js").About} about @returns {import("../state.js").View} */
-export function levelView(about) {
-  const lane = new Lane("Level", 250);
+/** The whole level, in as many rows as make its tiles largest. @param {Drawing} drawing @param {HTMLElement} frame */
+function fitted(drawing, frame) {
+  const [width, height] = drawing.size;
+  const tileSize = (/** @type {number} */ rows) =>
+    Math.min((frame.clientWidth * rows) / width, frame.clientHeight / (rows * (height + GAP)));
+  let rows = 1;
+  while (width > LONG * height && rows < MOST_ROWS && tileSize(rows + 1) > tileSize(rows)) rows += 1;
+  const columns = Math.ceil(width / rows);
+  const parts = Array.from({ length: rows }, (_, row) => {
+    const place = { y: row * (height + GAP), width: columns, height };
+    return svg("svg", { ...place, viewBox: `${row * columns} 0 ${columns} ${height}` }, ...marked(drawing));
+  });
+  const viewBox = `0 0 ${columns} ${rows * (height + GAP) - GAP}`;
+  return svg("svg", { viewBox, role: "img", "aria-label": "The level" }, ...parts);
+}
+
+/** @returns {import("../state.js").View} */
+export function levelView() {
   const row = () => Number(get("row", "0"));
-  const [back, on] = [-1, 1].map((step) =>
-    button(step < 0 ? "Previous" : "Next", () => update({ row: row() + step, seed: null })),
-  );
-  const seed = html("input", { type: "number", min: 0, max: 2 ** 31 - 1, class: "seed" });
+  const back = button("Previous", () => update({ row: row() - 1, seed: null }));
+  const on = button("Next", () => update({ row: row() + 1, seed: null }));
+  const seed = html("input", { type: "number", min: 0, max: 2 ** 32 - 1, class: "seed" });
   seed.addEventListener("change", () => seed.reportValidity() && update({ seed: seed.value }));
-  const own = button(`Back to ${about.source}`, () => update({ reference: null, row: null, seed: null }));
+  const seedField = labelled("seed", seed);
+  const own = button("", () => update({ reference: null, row: null, seed: null }));
   const boxes = Object.entries(OVERLAYS).map(([name, text]) => ({
     name,
     text,
-    box: checkbox((on) => toggle("overlays", name, on)),
+    box: checkbox((isOn) => toggle("overlays", name, isOn)),
   }));
-  const overlays = html(
-    "fieldset",
-    {},
-    html("legend", {}, "Overlays"),
-    ...boxes.map(({ text, box }) => labelled(text, box)),
-  );
-  const [frame, notes, details, title] = [
-    html("div", { class: "frame" }),
-    html("div", { id: "notes" }),
-    html("div"),
-    html("b"),
-  ];
-  const seedField = labelled("seed", seed);
+  const overlays = html("div", { class: "tools", hidden: true }, ...boxes.map(({ text, box }) => labelled(text, box)));
+  const frame = html("div", { class: "frame" });
+  const panel = html("div", { class: "panel" });
+  const title = html("b");
+  const lane = new Lane("Level", { patience: 250, shows: [frame, panel] });
 
   async function refresh() {
-    const reference = Boolean(get("reference"));
-    [back.disabled, on.disabled, own.hidden] = [
-      row() <= 0,
-      !reference && row() + 1 >= (about.count ?? Infinity),
-      !reference,
-    ];
-    boxes.forEach(({ name, box }) => (box.checked = getList("overlays").includes(name)));
-    const request = {
+    const reference = Boolean(about.reference && get("reference"));
+    back.disabled = row() <= 0;
+    on.disabled = row() + 1 >= ((reference ? about.reference_count : about.count) ?? Infinity);
+    own.hidden = !reference;
+    own.textContent = `Back to ${about.source}`;
+    for (const { name, box } of boxes) box.checked = getList("overlays").includes(name);
+    const found = await lane.askIfNew("level", {
       set: settings(),
       seed: get("seed") ? Number(get("seed")) : null,
       row: row(),
       reference,
       reference_set: Object.fromEntries(new URLSearchParams(get("reference_set"))),
       overlays: getList("overlays"),
-    };
-    const found = await lane.askIfNew("level", request);
+    });
     if (!found) return;
-    const { sample, size, marks, export: file } = found;
-    [seed.value, seedField.hidden, overlays.hidden] = [String(sample.seed), sample.seed === null, !size];
+    const { sample, size, marks, annotated, export: file } = found;
+    if (sample.status !== "ok") return lane.fail(`${sample.seed ?? sample.id} failed. ${found.failure}`);
+    seed.value = String(sample.seed);
+    seedField.hidden = sample.seed === null;
+    overlays.hidden = !found.takes_overlays;
     title.textContent = sample.seed === null ? sample.id : "";
-    fill(frame, size && sample.picture ? marked(sample.picture, size, marks, found.annotated) : picture(sample));
-    // A platformer level would be a thin line if it had to fit, so it scrolls instead.
-    frame.classList.toggle("long", Boolean(size) && size[0] > 5 * size[1]);
-    fill(notes, ...marks.notes.map((/** @type {string} */ note) => html("p", { class: "hint" }, note)));
-    const download =
-      file &&
-      html(
-        "a",
-        { href: file.url, download: `${sample.seed ?? sample.id}.${file.extension}` },
-        `Download .${file.extension}`,
-      );
+    const isTiles = found.takes_overlays && sample.picture;
+    fill(frame, isTiles ? fitted({ url: sample.picture, size, marks, annotated }, frame) : picture(sample));
+    const name = `${sample.seed ?? sample.id}.${file?.extension}`;
     fill(
-      details,
+      panel,
       verdict(sample),
-      tileKey(found.key),
+      ...marks.notes.map((/** @type {string} */ note) => html("p", { class: "hint" }, note)),
       player(file),
       html("h2", {}, "Metrics"),
       metricFacts(sample),
-      download,
+      file && html("p", {}, html("a", { href: file.url, download: name }, `Download .${file.extension}`)),
+      tileKey(found.key),
     );
     showCommand(found.command);
   }
 
-  const stage = html(
-    "div",
-    { class: "stage" },
-    html("div", { class: "tools" }, back, on, seedField, title, own),
-    frame,
-  );
-  const element = html("div", { class: "split" }, stage, html("div", { class: "panel" }, overlays, notes, details));
+  const tools = html("div", { class: "tools" }, back, on, seedField, title, own);
+  const element = html("div", { class: "split" }, html("div", { class: "stage" }, tools, overlays, frame), panel);
   return { element, update: refresh, leave: () => lane.cancel() };
 }

@@ -26,6 +26,9 @@ import { fill, svg } from "../dom.js";
  * @property {string[]} prototypes
  */
 
+/** A press that moves fewer pixels is a click. */
+const DRAG = 5;
+
 /** One district's share of a disc. @param {number} index @param {number} count @param {number} radius */
 function slice(index, count, radius) {
   const corner = (/** @type {number} */ turn) =>
@@ -99,6 +102,9 @@ export class WorldMap {
         one.pinned && svg("rect", { x: -1.4 * radius, y: -1.4 * radius, width: 2.8 * radius, height: 2.8 * radius });
       fill(mark, svg("title", {}, one.name), pin, ...pie, svg("circle", { r: radius }));
       mark.classList.toggle("selected", one.id === selected);
+      mark.classList.toggle("pinned", one.pinned);
+      // Tab stops at one settlement, so that going on to the buttons selects no other.
+      mark.tabIndex = (byId.has(selected) ? one.id === selected : one === settlements[0]) ? 0 : -1;
       mark.setAttribute("aria-label", `${one.name}, fitness ${one.fitness.toFixed(2)}${one.pinned ? ", pinned" : ""}`);
       if (!mark.classList.contains("dragged")) this.#place(mark, one.x, one.y);
     }
@@ -116,18 +122,23 @@ export class WorldMap {
 
   /** @param {number} id */
   #newMark(id) {
-    const mark = svg("g", { class: "settlement", tabindex: 0, role: "button", "data-id": id });
+    const mark = svg("g", { class: "settlement", role: "button", "data-id": id });
     const move = (/** @type {number} */ x, /** @type {number} */ y) => {
+      if (mark.classList.contains("pinned")) return;
       const [left, top] = this.#place(mark, x, y);
       this.onmove(id, left, top);
     };
     mark.addEventListener("focus", () => this.onselect(id));
+    let pressed = { x: 0, y: 0 };
     mark.addEventListener("pointerdown", (event) => {
+      pressed = { x: event.clientX, y: event.clientY };
       mark.setPointerCapture(event.pointerId);
       mark.focus();
     });
     mark.addEventListener("pointermove", (event) => {
       if (!mark.hasPointerCapture(event.pointerId)) return;
+      const distance = Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y);
+      if (distance < DRAG && !mark.classList.contains("dragged")) return;
       mark.classList.add("dragged");
       const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
         this.element.getScreenCTM()?.inverse(),

@@ -1,152 +1,124 @@
 // The expressive range of two metrics: pick a point to see it, or drag a box to tune the generator into it.
 
 import { Lane, showCommand } from "../api.js";
-import { button, checkbox, facts, fill, html, labelled, menu, picture, SETS, short } from "../dom.js";
+import { button, checkbox, facts, fill, html, labelled, menu, offerIn, picture, SETS, short } from "../dom.js";
 import { Scatter } from "../scatter.js";
-import { get, getList, metric, setting, settings, update } from "../state.js";
+import { about, get, getList, metric, setting, settings, step, update } from "../state.js";
+import { box, tuning } from "./tuning.js";
 
-/** @typedef {{params: Record<string, string | number | boolean>, share_meeting: number, source: string}} Solution */
+const axes = () => [metric("x", 0), metric("y", 1)];
+const isGenerator = () => about.kind === "generator";
 
-/** @param {import("../state.js").About} about @returns {import("../state.js").View} */
-export function rangeView(about) {
-  const [points, shown, tuning] = [new Lane("Range", 250), new Lane("Level"), new Lane("Tuning")];
-  const isGenerator = about.kind === "generator";
-  const metrics = () => [metric(about, "x", 0), metric(about, "y", 1)];
+/** Of the points that are drawn, so that it is true of whatever the sliders say. @param {Scatter} scatter */
+function meanInWords({ sets: [dots = []], names, box: wanted }) {
+  if (dots.length === 0) return "";
+  const means = [dots.map((dot) => dot.x), dots.map((dot) => dot.y)].map(
+    (values) => values.reduce((sum, value) => sum + value) / values.length,
+  );
+  const text = `The mean of these ${dots.length} points is ${names[0]} ${short(means[0])}, ${names[1]} ${short(means[1])}`;
+  if (!wanted) return `${text}.`;
+  const isInside = means.every((mean, axis) => wanted[axis][0] <= mean && mean <= wanted[axis][1]);
+  return `${text}, which is ${isInside ? "in" : "outside"} the box.`;
+}
+
+/** @returns {import("../state.js").View} */
+export function rangeView() {
+  const tuner = tuning(axes);
   const scatter = new Scatter(
     (dot, isReference) => update({ point: `${Number(isReference)},${dot.row}` }),
-    isGenerator ? tune : null,
+    (wanted) => (isGenerator() ? tuner.tune(wanted) : update({ box: wanted.flat().join(",") })),
   );
-  const menus = ["x", "y"].map((key) =>
-    menu(
-      about.metrics.map(({ name }) => name),
-      (name) => update({ [key]: name, box: null }),
-    ),
-  );
+  const menus = ["x", "y"].map((key) => menu([], (name) => update({ [key]: name, box: null })));
   const randomize = checkbox((on) => update({ randomize: on ? 1 : null }));
-  const ends = ["x from", "x to", "y from", "y to"].map((name) =>
-    html("input", { type: "number", step: "any", required: true, "aria-label": name, placeholder: name }),
-  );
-  const [detail, outcome, warnings] = [html("div"), html("div", { id: "tuned" }), html("p", { class: "hint" })];
-
-  /** @param {import("../scatter.js").Box} box */
-  async function tune(box) {
-    update({ box: box.flat().join(",") });
-    fill(
-      outcome,
-      html(
-        "p",
-        { class: "hint" },
-        "Searching… ",
-        button("Cancel", () => (tuning.cancel(), fill(outcome))),
-      ),
-    );
-    const mine = outcome.firstChild;
-    const found = await tuning.ask("tune", { set: settings(), metrics: metrics(), ends: box });
-    if (!found) return mine?.remove();
-    const choose = (/** @type {Solution} */ solution) =>
-      update({ ...setting(solution.params), randomize: null, point: null });
-    const offer = (/** @type {Solution} */ solution) =>
-      button(`${solution.source}: ${short(100 * solution.share_meeting)}% of outputs inside`, () => choose(solution));
-    const verdict = found.met
-      ? "The mean is in the box with:"
-      : "No setting was found whose mean is in the box. The nearest is:";
-    fill(outcome, html("p", {}, verdict), ...found.solutions.map(offer), html("code", {}, found.command));
-    choose(found.solutions[0]);
-  }
+  const randomizing = labelled("random parameters", randomize);
+  const key = html("span", { class: "keys" });
+  const mean = html("p", { id: "mean" });
+  const warnings = html("div", { class: "remarks" });
+  const detail = html("div");
+  const plot = html("div", { class: "stage" }, warnings, scatter.canvas, mean);
+  const points = new Lane("Range", { patience: 250, shows: [plot] });
+  const picked = new Lane("Level", { shows: [detail] });
 
   async function showPicked() {
     const [set, row] = getList("point").map(Number);
-    const dot = (scatter.picked = scatter.sets[set]?.find((one) => one.row === row) ?? null);
+    const dot = scatter.sets[set]?.find((one) => one.row === row) ?? null;
+    scatter.picked = dot;
     scatter.draw();
-    if (!dot || (set === 0 && about.kind === "table")) {
-      shown.cancel();
+    const isReference = set === 1;
+    if (!dot || (isReference ? about.reference_count === 0 : about.kind === "table")) {
+      picked.cancel();
+      picked.markOld(false);
       return fill(detail, html("p", { class: "hint" }, dot ? `Row ${dot.id}` : "Click a point to see its level."));
     }
-    const isReference = set === 1;
-    const found = await shown.askIfNew("level", {
+    const metrics = axes();
+    const found = await picked.askIfNew("level", {
       set: isReference ? {} : { ...settings(), ...dot.set },
       seed: dot.seed,
       row,
       reference: isReference,
       reference_set: isReference ? dot.set : {},
+      metrics,
     });
     if (!found) return;
-    const params = Object.entries(found.sample.params).map(
-      ([name, value]) =>
-        /** @type {[string, string]} */ ([name, typeof value === "number" ? short(value) : String(value)]),
-    );
+    /** @type {import("../dom.js").Sample} */
+    const sample = found.sample;
+    /** @type {[string, string][]} */
+    const rows = [...new Set(metrics)].map((name) => [name, short(sample.metrics[name])]);
+    for (const [name, value] of Object.entries(sample.params)) {
+      rows.push([name, typeof value === "number" ? short(value) : String(value)]);
+    }
     // What a point of the reference drew at random must not move the source's sliders.
     const drawn = isReference
       ? { reference: 1, reference_set: new URLSearchParams(dot.set).toString() }
       : { ...setting(dot.set), reference: null, reference_set: null };
-    const open = button("Open", () => update({ ...drawn, view: "level", seed: dot.seed, row }));
-    const [x, y] = metrics();
-    fill(
-      detail,
-      picture(found.sample),
-      facts([
-        dot.seed === null ? ["id", dot.id] : ["seed", String(dot.seed)],
-        [x, short(dot.x)],
-        [y, short(dot.y)],
-        ...params,
-      ]),
-      open,
-    );
+    const open = button("Open", () => step({ ...drawn, view: "level", seed: dot.seed, row }));
+    const title = html("h2", { class: "grow" }, dot.seed === null ? dot.id : `seed ${dot.seed}`);
+    return fill(detail, html("div", { class: "tools" }, title, open), picture(sample), facts(rows));
+  }
+
+  function showControls() {
+    const names = about.metrics.map(({ name }) => name);
+    menus.forEach((select, axis) => offerIn(select, names, axes()[axis]));
+    randomize.checked = isGenerator() && Boolean(get("randomize"));
+    randomizing.hidden = !isGenerator();
+    tuner.element.hidden = !isGenerator();
+    tuner.update();
+    const entries = (about.reference ? [about.source, about.reference] : []).map((name, index) => {
+      const entry = html("span", { class: "key" }, name);
+      entry.style.setProperty("--colour", SETS[index]);
+      return entry;
+    });
+    fill(key, ...entries);
   }
 
   async function refresh() {
-    const box = getList("box").map(Number);
-    scatter.box =
-      box.length === 4
-        ? [
-            [box[0], box[1]],
-            [box[2], box[3]],
-          ]
-        : null;
-    ends.forEach((field, index) => (field.value = String(box[index] ?? "")));
-    menus.forEach((select, axis) => (select.value = metrics()[axis]));
-    randomize.checked = Boolean(get("randomize"));
+    showControls();
+    scatter.box = box();
+    const isSamePlane = scatter.names.join() === axes().join();
+    mean.textContent = isSamePlane ? meanInWords(scatter) : "";
     showPicked();
-    const request = { set: settings(), metrics: metrics(), randomize: randomize.checked };
+    const request = { set: settings(), metrics: axes(), randomize: randomize.checked };
     const found = await points.askIfNew("range", request);
     if (!found) return;
     scatter.show([found.points, found.reference ?? []], request.metrics);
     scatter.canvas.dataset.points = String(found.points.length);
-    warnings.textContent = found.warnings.join(" ");
+    mean.textContent = meanInWords(scatter);
+    fill(warnings, ...found.warnings.map((/** @type {string} */ text) => html("p", { class: "note" }, text)));
     showCommand(found.command);
     showPicked();
   }
 
-  const key = [about.source, about.reference].map((name, index) => {
-    const entry = html("span", { class: "key" }, name);
-    entry.style.setProperty("--colour", SETS[index]);
-    return Boolean(name && about.reference) && entry;
-  });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    const [left, right, bottom, top] = ends.map((field) => field.valueAsNumber);
-    tune([
-      [left, right],
-      [bottom, top],
-    ]);
+  function leave() {
+    points.cancel();
+    picked.cancel();
+    tuner.leave();
+  }
+
+  const tools = html("div", { class: "tools" }, labelled("x", menus[0]), labelled("y", menus[1]), randomizing, key);
+  const stage = html("div", { class: "stage" }, tools, plot, tuner.element);
+  return {
+    element: html("div", { class: "split" }, stage, html("div", { class: "panel" }, detail)),
+    update: refresh,
+    leave,
   };
-  const form = html("form", { class: "box", onsubmit }, ...ends, html("button", {}, "Tune"));
-  const tools = html(
-    "div",
-    { class: "tools" },
-    labelled("x", menus[0]),
-    labelled("y", menus[1]),
-    isGenerator && labelled("random parameters", randomize),
-    ...key,
-  );
-  const tuner =
-    isGenerator &&
-    html("div", {}, html("h2", {}, "Tune"), html("p", { class: "hint" }, "Drag a box, or type one."), form, outcome);
-  const element = html(
-    "div",
-    { class: "split" },
-    html("div", { class: "stage" }, tools, scatter.canvas, warnings),
-    html("div", { class: "panel" }, tuner, html("h2", {}, "Point"), detail),
-  );
-  return { element, update: refresh, leave: () => [points, shown, tuning].forEach((lane) => lane.cancel()) };
 }

@@ -1,22 +1,25 @@
 // A population to step, edit, redesign and save. The world itself lives in the server.
 
 import { Queue, showCommand } from "../api.js";
-import { bar, button, facts, fill, html, labelled, menu } from "../dom.js";
-import { get, update } from "../state.js";
+import { bar, button, facts, fill, html, labelled, menu, offerIn } from "../dom.js";
+import { about, get, update } from "../state.js";
+import { DesignEditor } from "./design.js";
 import { WorldMap } from "./map.js";
 
 /** @typedef {{id: number, district: string, count: number, relations: string[]}} Character */
 
-const AS_STARTED = "as started";
+const THIS_DESIGN = "this design";
 
-/** @param {import("../state.js").About} about @returns {import("../state.js").View} */
-export function worldView(about) {
+/** @returns {import("../state.js").View} */
+export function worldView() {
   const queue = new Queue("World");
   /** @type {import("./map.js").Settlement[]} */
   let settlements = [];
   /** The latest place of a drag that the server has not had yet. @type {object | null} */
   let unsentMove = null;
-  let [isOpen, isMoving] = [false, false];
+  let isOpen = false;
+  let isMoving = false;
+  let isUnsaved = false;
   const selected = () => settlements.find((one) => String(one.id) === get("settlement"));
   const pin = (/** @type {number} */ id) =>
     act({ action: "pin", id, pinned: !settlements.find((one) => one.id === id)?.pinned });
@@ -27,8 +30,13 @@ export function worldView(about) {
     html("div", { id: "world-notes" }),
   ];
   const [detail, people] = [html("div", { id: "settlement" }), html("div", { id: "people" })];
-  const design = html("textarea", { spellcheck: "false", wrap: "off", "aria-label": "Design" });
-  const [presets, prototypes] = [menu([AS_STARTED, ...about.presets], () => {}), menu([], () => {})];
+  const draft = html("p", { class: "hint", hidden: true }, "Not applied yet.");
+  const design = new DesignEditor(() => (draft.hidden = !design.hasDraft));
+  const presets = menu([], () => {});
+  const prototypes = menu([], () => {});
+  const chosen = menu([], (id) => update({ settlement: id }));
+  chosen.ariaLabel = "Settlement";
+  const stop = button("Stop", () => queue.lane.cancel(), { hidden: true });
   presets.ariaLabel = "World";
   const seed = html("input", { type: "number", min: 0, value: 0 });
   const pinButton = button("Pin", () => pin(selected()?.id ?? -1));
@@ -52,25 +60,31 @@ export function worldView(about) {
     isMoving = false;
   }
 
-  /** @param {object} action */
-  async function act(action) {
+  /** Returns whether it was done. @param {object} action @param {boolean} [dropsDraft] */
+  async function act(action, dropsDraft = false) {
     const found = await queue.ask("world", action);
-    if (!found) return;
-    if (found.stage) showStage(found.stage, found.world.seed);
+    if (!found) return false;
+    if (found.stage) {
+      showStage(found.stage, found.world.seed);
+      design.take(found.stage.design, dropsDraft);
+      draft.hidden = !design.hasDraft;
+    }
+    isUnsaved = found.unsaved;
     settlements = found.world.settlements;
     const mean = settlements.reduce((sum, one) => sum + one.fitness, 0) / settlements.length;
     status.textContent =
       `Generation ${found.world.generation}` + (settlements.length > 0 ? `, mean fitness ${mean.toFixed(3)}` : "");
-    fill(notes, ...found.notes.slice(0, 5).map((/** @type {string} */ note) => html("p", { class: "note" }, note)));
+    fill(notes, ...found.notes.map((/** @type {string} */ note) => html("p", { class: "note" }, note)));
     showPeople(found.people);
-    showCommand(found.command);
+    if (isOpen) showCommand(found.command);
     draw();
+    return true;
   }
 
   /** @param {import("./map.js").Stage} stage @param {number} worldSeed */
   function showStage(stage, worldSeed) {
     map.setStage(stage);
-    [design.value, seed.value] = [stage.design, String(worldSeed)];
+    seed.value = String(worldSeed);
     fill(prototypes, ...stage.prototypes.map((name) => html("option", { value: name }, name)));
     const entries = stage.districts.map(({ name, colour }) => {
       const entry = html("span", { class: "key" }, name);
@@ -80,7 +94,7 @@ export function worldView(about) {
     fill(
       key,
       ...entries,
-      ...["positive", "neutral", "negative"].map((attitude) =>
+      ...["friendly", "neutral", "hostile"].map((attitude) =>
         html("span", { class: `key line ${attitude}` }, attitude),
       ),
     );
@@ -106,13 +120,20 @@ export function worldView(about) {
     const one = selected();
     map.draw(settlements, one?.id ?? -1);
     actions.hidden = !one;
+    if (
+      chosen.length !== settlements.length ||
+      settlements.some(({ name }, place) => chosen.options[place].text !== name)
+    ) {
+      fill(chosen, ...settlements.map(({ id, name }) => html("option", { value: id }, name)));
+    }
+    chosen.value = String(one?.id ?? "");
     if (!one)
       return fill(
         detail,
         html(
           "p",
           { class: "hint" },
-          "Drag a settlement. Or reach one with Tab, move it with the arrows and pin it with P.",
+          "Drag a settlement. Or choose one here, reach it with Tab, move it with the arrows and pin it with P.",
         ),
       );
     pinButton.textContent = one.pinned ? "Unpin" : "Pin";
@@ -126,32 +147,40 @@ export function worldView(about) {
     return fill(detail, html("h2", {}, `${one.name}: fitness ${one.fitness.toFixed(3)}`), facts(terms), ...texts);
   }
 
-  const restart = () =>
-    act({
-      action: "restart",
-      preset: presets.value === AS_STARTED ? null : presets.value,
-      seed: seed.valueAsNumber || 0,
-    });
-  const steps = [1, 10, 50].map((generations) =>
-    button(`Step ${generations}`, () => act({ action: "step", generations })),
-  );
-  const tools = html(
-    "div",
-    { class: "tools" },
-    ...steps,
-    button("Save", () => act({ action: "save" }), { class: "primary" }),
-    status,
-  );
+  const applyDesign = () => act({ action: "design", text: design.text });
+
+  async function save() {
+    if (!design.hasDraft || (await applyDesign())) act({ action: "save" });
+  }
+
+  async function restart() {
+    const preset = presets.value === THIS_DESIGN ? null : presets.value;
+    const lost = [
+      isUnsaved && "this world's unsaved steps and edits",
+      preset && design.hasDraft && "the edited design",
+    ];
+    if (lost.some(Boolean) && !confirm(`Restart, and lose ${lost.filter(Boolean).join(" and ")}?`)) return;
+    if (await act({ action: "restart", preset, seed: seed.valueAsNumber || 0 }, preset !== null)) {
+      presets.value = THIS_DESIGN;
+    }
+  }
+
+  /** @param {number} generations */
+  async function evolve(generations) {
+    const slow = setTimeout(() => (stop.hidden = false), 500);
+    await act({ action: "step", generations });
+    clearTimeout(slow);
+    stop.hidden = true;
+  }
+
+  const steps = [1, 10, 50].map((generations) => button(`Step ${generations}`, () => evolve(generations)));
+  const tools = html("div", { class: "tools" }, ...steps, stop, button("Save", save, { class: "primary" }), status);
   const editor = html(
     "div",
     { class: "panel design" },
     html("div", { class: "tools" }, presets, labelled("seed", seed), button("Restart", restart)),
-    design,
-    html(
-      "div",
-      { class: "tools" },
-      button("Apply design", () => act({ action: "design", text: design.value })),
-    ),
+    design.element,
+    html("div", { class: "tools" }, button("Apply design", applyDesign), draft),
   );
   const adding = html(
     "div",
@@ -159,7 +188,16 @@ export function worldView(about) {
     labelled("New", prototypes),
     button("Add", () => act({ action: "add", prototype: prototypes.value })),
   );
-  const panel = html("div", { class: "panel" }, detail, actions, notes, people, adding);
+  const panel = html(
+    "div",
+    { class: "panel" },
+    notes,
+    adding,
+    html("div", { class: "tools" }, chosen),
+    actions,
+    detail,
+    people,
+  );
   return {
     element: html(
       "div",
@@ -170,6 +208,7 @@ export function worldView(about) {
     ),
     update() {
       fill(people);
+      offerIn(presets, [THIS_DESIGN, ...about.presets], presets.value || THIS_DESIGN);
       if (isOpen) return draw();
       isOpen = true;
       return act({ action: "show" });
