@@ -7,6 +7,7 @@ extern crate pcgkit_core as pcgkit;
 
 mod automaton;
 mod bsp;
+mod bsp2;
 mod cave;
 mod cave2;
 mod dungeon;
@@ -17,6 +18,7 @@ mod tree;
 mod voice;
 
 pub use bsp::Bsp;
+pub use bsp2::Bsp2;
 pub use cave::Cave;
 pub use cave2::Cave2;
 pub use dungeon::Dungeon;

@@ -6,6 +6,7 @@ mod explore;
 mod interrupt;
 mod man;
 mod output;
+mod overview;
 mod parser;
 mod progress_line;
 mod terminal;

@@ -2,7 +2,7 @@
 
 use clap::{ArgMatches, Args, FromArgMatches};
 
-use super::{completions, explore, man};
+use super::{completions, explore, man, overview};
 use crate::commands;
 use crate::runner::{Arguments, Entry, RunOptions};
 use crate::{Error, Result, bail};
@@ -11,6 +11,7 @@ const ABOUT: &str = "Analyse procedural content generators: what parameters do, 
 
 const EXAMPLES: &str = "\
 Examples:
+  pcgkit inspect 'exec:python3 generator.py'       What is wrong with it?
   pcgkit smoothness --param isc --metric density   What does this parameter do?
   pcgkit generate cave:isc=0.4                     Show me some levels
   pcgkit measure cave --samples 10000              A row of metrics for each level
@@ -34,7 +35,7 @@ pub(super) fn grammar() -> clap::Command {
         .subcommands(entries().iter().map(Entry::subcommand))
         .subcommand(completions::Options::augment_args(clap::Command::new("completions")))
         .subcommand(man::subcommand());
-    RunOptions::augment_args(program)
+    RunOptions::augment_args(overview::with_grouped_commands(program, 100))
         .version(env!("CARGO_PKG_VERSION"))
         .about(ABOUT)
         .long_about(None)

@@ -61,9 +61,14 @@ fn follow(progress: &Progress, ended: &Receiver<()>) {
     // A terminal that cannot move its cursor is treated as a log.
     let can_redraw = io::stderr().is_terminal() && !ProgressDrawTarget::stderr().is_hidden();
     let mut next_line = FIRST_LINE;
+    let mut has_told_of_length = false;
     while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         let elapsed = started.elapsed();
         let Some(outlook) = forecaster.look(&progress.stages(), elapsed) else { continue };
+        if !has_told_of_length && let Some(note) = outlook.note_on_long_run() {
+            super::output::tell("note", &note);
+            has_told_of_length = true;
+        }
         let Some(shown) = &mut *lock(&SHOWN) else { return };
         if can_redraw && elapsed >= FIRST_BAR {
             draw(shown.bar.get_or_insert_with(|| ProgressBar::new(BAR_STEPS)), &outlook);

@@ -30,6 +30,7 @@ pub(crate) mod generate;
 pub(crate) mod heatmap;
 pub(crate) mod hunt;
 pub(crate) mod init;
+pub(crate) mod inspect;
 pub(crate) mod kde;
 pub(crate) mod list;
 pub(crate) mod measure;
@@ -56,6 +57,7 @@ use crate::runner::Entry;
 
 /// Every command, in the order of the help.
 pub(crate) const ALL: &[Entry] = &[
+    Entry::of::<inspect::Options>(),
     Entry::of::<list::Options>(),
     Entry::of::<init::Options>(),
     Entry::of::<generate::Options>(),

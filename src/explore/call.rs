@@ -191,7 +191,7 @@ impl<'a> Call<'a> {
         let observer = Arc::new(PageObserver(self.progress.clone()));
         let mut context = Context::new(Registry::default(), arguments.clone(), observer);
         context.store = self.session.sampling.store.clone();
-        context.open_already = Some(sources);
+        context.stand_ins = Some(sources);
         Ok((arguments.read()?, context))
     }
 

@@ -235,10 +235,9 @@ fn start_within(params: &[ParamRange], generator: &mut GeneratorSource, context:
     Ok(())
 }
 
-/// Whether both have the same parameters.
+/// Whether the generator has all the model's parameters. It may have gained others since the training.
 pub(super) fn model_fits(model: &Model, generator: &GeneratorSource) -> bool {
-    model.params.len() == generator.params().len()
-        && model.params.iter().all(|spec| generator.index_of(&spec.name).is_ok())
+    model.params.iter().all(|spec| generator.index_of(&spec.name).is_ok())
 }
 
 /// Whether a saved world has this preset or design file.

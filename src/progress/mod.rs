@@ -8,6 +8,7 @@ mod stage;
 mod wording;
 
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use pcgkit_stats::meter::Meter;
 
@@ -42,7 +43,11 @@ pub(crate) fn abandon() -> ! {
 
 /// The stages of one run. Clones share them. With the default one, nobody watches and nothing is counted.
 #[derive(Clone, Default)]
-pub(crate) struct Progress(Option<Arc<Watched>>);
+pub(crate) struct Progress {
+    watched: Option<Arc<Watched>>,
+    /// When the work of the stages that it begins is stopped.
+    deadline: Option<Instant>,
+}
 
 struct Watched {
     watcher: Box<dyn Watcher>,
@@ -51,7 +56,20 @@ struct Watched {
 
 impl Progress {
     pub fn new(watcher: impl Watcher + 'static) -> Self {
-        Self(Some(Arc::new(Watched { watcher: Box::new(watcher), stages: Mutex::default() })))
+        let watched = Watched { watcher: Box::new(watcher), stages: Mutex::default() };
+        Self { watched: Some(Arc::new(watched)), deadline: None }
+    }
+
+    /// The same, for work that must be done by then.
+    pub fn until(&self, deadline: Option<Instant>) -> Self {
+        struct Nobody;
+        impl Watcher for Nobody {}
+        let counted = if self.watched.is_some() { self.clone() } else { Self::new(Nobody) };
+        Self { deadline, ..counted }
+    }
+
+    fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// Begins a stage of `total` things. `name` says what is being done, as in "estimating densities".
@@ -79,7 +97,7 @@ impl Progress {
 
     /// A stage that begins with its first [`Stage::expect`]. Stages of one name are taken to go at one rate.
     pub fn later_stage(&self, name: &str, unit: Unit) -> Stage {
-        let Some(watched) = &self.0 else { return Stage::default() };
+        let Some(watched) = &self.watched else { return Stage::default() };
         let mut stages = lock(&watched.stages);
         stages.push(Counts::new(name, unit));
         Stage::new(self.clone(), stages.len() - 1)
@@ -94,7 +112,7 @@ impl Progress {
 
     /// Ends the counting stages that have begun. One that left a budget unused would else be taken for work to come.
     pub fn end_begun_stages(&self) {
-        let Some(watched) = &self.0 else { return };
+        let Some(watched) = &self.watched else { return };
         for stage in lock(&watched.stages).iter_mut() {
             if stage.resumed.is_some() && matches!(stage.unit, Unit::Things(_) | Unit::Work) {
                 stage.is_over = true;
@@ -104,14 +122,14 @@ impl Progress {
 
     /// As [`Watcher::urgent_note`].
     pub fn urgent_note(&self, text: &str) {
-        if let Some(watched) = &self.0 {
+        if let Some(watched) = &self.watched {
             watched.watcher.urgent_note(text);
         }
     }
 
     /// Every stage so far, as it stands now.
     pub fn stages(&self) -> Vec<Counts> {
-        match &self.0 {
+        match &self.watched {
             Some(watched) => lock(&watched.stages).clone(),
             None => Vec::new(),
         }

@@ -155,8 +155,8 @@ impl Stage {
 
     /// For work that returns no errors.
     pub fn end_if_abandoned(&self) {
-        let watched = self.0.as_ref().and_then(|handle| handle.progress.0.as_ref());
-        if watched.is_some_and(|watched| watched.watcher.is_abandoned()) {
+        let Some(Handle { progress, .. }) = self.0.as_deref() else { return };
+        if progress.is_overdue() || progress.watched.as_ref().is_some_and(|watched| watched.watcher.is_abandoned()) {
             super::abandon();
         }
     }
@@ -169,9 +169,12 @@ impl Stage {
 
     fn tell_watcher(&self) -> Result<()> {
         if let Some(handle) = &self.0
-            && let Some(watched) = &handle.progress.0
+            && let Some(watched) = &handle.progress.watched
         {
             watched.watcher.advanced(&handle.progress)?;
+            if handle.progress.is_overdue() {
+                return Err("the time is up".into());
+            }
         }
         Ok(())
     }
@@ -179,7 +182,7 @@ impl Stage {
 
 impl Handle {
     fn change(&self, change: impl FnOnce(&mut Counts)) {
-        if let Some(watched) = &self.progress.0 {
+        if let Some(watched) = &self.progress.watched {
             change(&mut lock(&watched.stages)[self.index]);
         }
     }

@@ -20,6 +20,18 @@ impl Outlook {
         }
     }
 
+    /// For a run whose sampling will take over a minute.
+    pub fn note_on_long_run(&self) -> Option<String> {
+        let (TimeLeft::About(left) | TimeLeft::AtLeast(left) | TimeLeft::UpTo(left)) = self.left else { return None };
+        if self.unit != Unit::SAMPLES || self.elapsed.as_secs_f64() + left <= MINUTE as f64 {
+            return None;
+        }
+        Some(format!(
+            "this may take another {}. --max-time SECONDS takes fewer samples, and --store DIR keeps them for later runs",
+            estimate(left)
+        ))
+    }
+
     /// What is being done.
     pub fn activity(&self) -> String {
         match &self.part {

@@ -32,6 +32,9 @@ impl Report {
             if !self.items.is_empty() {
                 page += &self.gallery();
             }
+            if self.is_one_page {
+                page += &self.body()?;
+            }
             page += "<nav><ol>\n";
             for (name, section) in &self.sections {
                 let name = escape(name);
@@ -67,7 +70,12 @@ impl Report {
             match block {
                 Block::Table { columns, rows } => body += &table(columns, rows),
                 Block::Text(text) if text.starts_with(' ') => _ = writeln!(body, "<pre>{}</pre>", escape(text)),
-                Block::Text(text) => _ = writeln!(body, "<p>{}</p>", prose(text)),
+                Block::Text(text) => match text.split_once("\n   pcgkit ") {
+                    Some((words, rest)) => {
+                        _ = writeln!(body, "<p>{}</p><pre>pcgkit {}</pre>", prose(words), escape(rest))
+                    }
+                    None => _ = writeln!(body, "<p>{}</p>", prose(text)),
+                },
             }
         }
         let figures =

@@ -71,6 +71,8 @@ pub struct Report {
     pub(crate) files: Vec<(String, Vec<u8>)>,
     /// A study's analyses, each with the name of its folder.
     pub(crate) sections: Vec<(String, Report)>,
+    /// Whether its sections are only parts of its page, which its summary leads, and have no folders.
+    pub(crate) is_one_page: bool,
     /// The figures and tables that a study makes of its analyses.
     pub(crate) items: Vec<Item>,
     /// As `files`, but made while they are written.
@@ -111,6 +113,7 @@ impl Report {
             outputs: Outputs::MAIN,
             baselines: Vec::new(),
             sections: Vec::new(),
+            is_one_page: false,
             items: Vec::new(),
             large_files: Vec::new(),
             notes: Vec::new(),

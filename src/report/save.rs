@@ -118,7 +118,7 @@ impl Report {
         }
         all.drafts.extend(figures?);
         all.drafts.extend(large_files);
-        for section in self.draft_sections(target)? {
+        for section in if self.is_one_page { Vec::new() } else { self.draft_sections(target)? } {
             all.drafts.extend(section.drafts);
             all.digests.extend(section.digests);
         }

@@ -74,6 +74,15 @@ impl Arguments {
         Ok(self)
     }
 
+    /// The same, as if the option with this name had not been given.
+    pub fn without(&self, name: &str) -> Self {
+        let mut rest = self.clone();
+        if let Ok(option) = self.find(name, &[]) {
+            rest.given.remove(option.get_id().as_str());
+        }
+        rest
+    }
+
     /// Gives a value to the first positional option that has room for it.
     pub fn add_positional(&mut self, text: &str) -> Result<()> {
         let Some(option) = self.positionals().find(|option| is_list(option) || !self.is_given(option)) else {

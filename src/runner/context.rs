@@ -1,6 +1,6 @@
 //! What every command needs in order to turn its options into sources and samplers.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -9,6 +9,7 @@ use pcgkit_core::{bail_option, words};
 use super::clashes::Destination;
 use super::definition::AnyOptions;
 use super::programs::SourceHints;
+use super::time_bound::TimeBound;
 use super::{Arguments, CommandOptions, Job, Sharding};
 use crate::commands::shared::filter::Filter;
 use crate::commands::shared::named_seeds::NamedSeeds;
@@ -52,8 +53,10 @@ pub(crate) struct Context {
     /// Those of the command that is being prepared.
     pub arguments: Arguments,
     pub hints: SourceHints,
-    /// Stand in for the command's sources, in order. The live page keeps its workers running with these.
-    pub open_already: Option<Vec<Source>>,
+    /// Stand in for the command's sources, in order. The live page and `inspect` keep their workers running with these.
+    pub stand_ins: Option<Vec<Source>>,
+    /// Under `--max-time` a command is prepared again and again. These are its sources, by all that opened them.
+    kept_open: HashMap<String, Vec<Source>>,
     /// Where each command that has been prepared will have its files.
     pub(super) destinations: Vec<Destination>,
     /// The seeds that the user has named for the command that is being prepared.
@@ -63,7 +66,7 @@ pub(crate) struct Context {
     /// What was found doubtful in preparing it.
     warnings: Vec<String>,
     /// The notes so far, since a study may open one source many times.
-    noted: Mutex<HashSet<String>>,
+    noted: Arc<Mutex<HashSet<String>>>,
     /// Every source so far, kept for the warnings that they gather.
     pub(super) opened: Vec<Source>,
 }
@@ -73,6 +76,8 @@ pub(crate) struct Prepared {
     pub arguments: Arguments,
     pub sharding: Sharding,
     job: Job,
+    /// It runs the command in place of the job.
+    bound: Option<Box<TimeBound>>,
     sources: Vec<Source>,
     filters: Vec<Filter>,
     warnings: Vec<String>,
@@ -99,14 +104,35 @@ impl Context {
             paths_start_in: None,
             hints: SourceHints::of(&arguments),
             arguments,
-            open_already: None,
+            stand_ins: None,
+            kept_open: HashMap::new(),
             destinations: Vec::new(),
             seeds: None,
             filters: Vec::new(),
             warnings: Vec::new(),
-            noted: Mutex::default(),
+            noted: Arc::default(),
             opened: Vec::new(),
         }
+    }
+
+    /// One for preparing commands later, while a job runs. It repeats no note.
+    pub fn fork(&self) -> Self {
+        Self {
+            registry: self.registry.clone(),
+            store: self.store.clone(),
+            rescue: self.rescue.clone(),
+            out: self.out.clone(),
+            named_out: self.named_out.clone(),
+            stand_ins: self.stand_ins.clone(),
+            kept_open: self.kept_open.clone(),
+            noted: self.noted.clone(),
+            ..Self::new(Registry::default(), self.arguments.clone(), self.observer.clone())
+        }
+    }
+
+    /// Keeps the sources that a fork has opened.
+    pub fn learn_from(&mut self, fork: Self) {
+        self.kept_open = fork.kept_open;
     }
 
     /// Prepares a command whose report will be saved in this folder of the present command's.
@@ -140,9 +166,13 @@ impl Context {
         let warnings = self.warnings.split_off(first_warning);
         let sources = self.opened[first_source..].to_vec();
         if let Some(note) = note_on_unused_samples(&arguments, &sources) {
-            self.observer.note(&note);
+            self.note_once(&note);
         }
+        let bound = TimeBound::of(&arguments, &sources, self)?.map(Box::new);
+        // Each attempt has a job of its own, and this one would count as work to come.
+        let job: Job = if bound.is_some() { Box::new(|| Report::new(&(), &[])) } else { job };
         Ok(Prepared {
+            bound,
             arguments,
             sharding: options.sharding,
             job,
@@ -227,11 +257,21 @@ impl Context {
     }
 
     pub fn sources(&mut self, texts: &[impl AsRef<str>], args: &SourceArgs) -> Result<Vec<Source>> {
-        if let Some(sources) = self.open_already.take() {
+        if let Some(sources) = self.stand_ins.clone() {
+            self.opened.extend(sources.iter().cloned());
             return Ok(sources);
         }
         let texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
-        let mut sources = self.hints.open(&self.configured(args)?, &texts, args.options()?, &self.observer)?;
+        let options = args.options()?;
+        let key = format!("{texts:?} {options:?} {:?} {:?} {:?}", self.hints, args.config, self.base().path());
+        let is_repeated = self.arguments.has("max-time") || !self.kept_open.is_empty();
+        let mut sources = match self.kept_open.get(&key) {
+            Some(sources) => sources.clone(),
+            None => self.hints.open(&self.configured(args)?, &texts, options, &self.observer)?,
+        };
+        if is_repeated {
+            self.kept_open.insert(key, sources.clone());
+        }
         args.give_names(&mut sources)?;
         for note in sources.iter().filter_map(|source| source.labels().note(&source.name())) {
             self.note_once(&note);
@@ -382,6 +422,9 @@ fn check_names_one_metric(source: &Source, name: &Name) -> Result<()> {
 impl Prepared {
     /// Runs the job, and records in its report how it was asked for.
     pub fn run(self) -> Result<Finished> {
+        if let Some(bound) = self.bound {
+            return bound.run();
+        }
         let mut report = (self.job)()?;
         for filter in &self.filters {
             filter.add_to(&mut report);

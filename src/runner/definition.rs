@@ -4,6 +4,7 @@ use clap::Args;
 use pcgkit_core::suggest;
 
 use super::figure_args::FigureArgs;
+use super::time_bound::TimeArgs;
 use super::{Arguments, Context, FromArguments, RunOptions};
 use crate::report::{Outputs, Report};
 use crate::{Result, bail, commands};
@@ -161,13 +162,16 @@ impl Definition {
     }
 
     fn subcommand(&self) -> clap::Command {
-        let command = (self.add_options)(clap::Command::new(self.last_word()));
-        if !self.has_figures {
-            return command;
-        }
+        let mut command = (self.add_options)(clap::Command::new(self.last_word()));
         // A group of options would put its own words in place of the command's.
         let about = command.get_about().cloned().unwrap_or_default();
-        FigureArgs::augment_args(command).about(about)
+        if TimeArgs::applies_to(&command) && self.recording != Recording::Never {
+            command = TimeArgs::augment_args(command);
+        }
+        if self.has_figures {
+            command = FigureArgs::augment_args(command);
+        }
+        command.about(about)
     }
 
     /// Its options and those of the whole run, with all that clap derives from them.

@@ -15,6 +15,7 @@ mod programs;
 mod record;
 mod run;
 mod run_options;
+mod time_bound;
 mod written;
 
 pub(crate) use pcgkit_derive::FromArguments;

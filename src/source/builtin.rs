@@ -23,6 +23,7 @@ impl Registry {
             .generator::<generators::WeberPenn>("tree")
             .generator::<generators::Voice>("voice")
             .generator::<generators::Bsp>("bsp")
+            .generator::<generators::Bsp2>("bsp2")
             .generator::<generators::Dungeon>("dungeon")
     }
 }

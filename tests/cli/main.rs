@@ -17,6 +17,7 @@ mod games;
 mod heatmap;
 mod help;
 mod hunt;
+mod inspect;
 #[cfg(unix)]
 mod interrupt;
 mod items;

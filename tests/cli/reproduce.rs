@@ -82,3 +82,15 @@ fn a_wrong_paper_or_corpus_is_refused_and_leaves_nothing() {
     folder.refuses("reproduce --levels mine", "`mine` holds no `Super Mario Bros/Processed`");
     assert!(!folder.path("reports").exists());
 }
+
+#[test]
+fn the_four_species_of_weber_and_penn_can_be_set() {
+    let folder = Folder::new();
+    folder.write("pcgkit.toml", include_str!("../../examples/trees/pcgkit.toml"));
+    let mean = |species: &str, metric: &str| {
+        let report = folder.report(&format!("measure {species} --metric {metric} --samples 4"));
+        report["result"]["metrics"][0]["mean"].as_f64().unwrap()
+    };
+    assert!(mean("willow", "droop") > 0.0 && mean("aspen", "droop") < 0.0);
+    assert!(mean("tupelo", "trunks") == 1.0 && mean("oak", "trunks") >= 3.0);
+}

@@ -83,7 +83,7 @@ impl Folder {
 /// The commands that `--help` lists.
 pub fn commands() -> Vec<String> {
     let help = Folder::new().ok("--help").stdout;
-    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let listed = help.split("Options:\n").next().unwrap().lines().filter(|line| line.starts_with("  "));
     let names = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
     names.filter(|&name| name != "help").map(Into::into).collect()
 }

@@ -137,3 +137,26 @@ fn tiles_that_touch_at_a_corner_are_separate_pieces() {
     assert_eq!(ours.graph.piece_sizes(), [1, 1]);
     assert_eq!(Depths::new(&ours.graph, None, Workers::new(1)).mean_depth, [None, None]);
 }
+
+#[test]
+fn depths_from_pivots_are_near_the_exact_ones_and_small_pieces_are_exact() {
+    let mut rng = Rng::new(5);
+    let grid = TileGrid::from_fn(90, 70, |x, _| x == 80 || rng.chance(0.25));
+    let seen = Visibility::new(&Floor::new(&grid).unwrap(), 1, "", Workers::new(2)).unwrap();
+    for (radius, allowed) in [(None, 0.02), (Some(3), 0.04)] {
+        let exact = Depths::new(&seen.graph, radius, Workers::new(2));
+        let estimated = Depths::from_pivots(&seen.graph, radius, Some(256), Workers::new(2));
+        let mut errors = Vec::new();
+        for (node, (exact, estimated)) in exact.mean_depth.iter().zip(&estimated.mean_depth).enumerate() {
+            if seen.graph.piece_sizes()[seen.graph.pieces()[node] as usize] <= 256 {
+                assert_eq!(exact, estimated);
+            } else {
+                errors.push((estimated.unwrap() / exact.unwrap() - 1.0).abs());
+            }
+        }
+        errors.sort_by(f64::total_cmp);
+        let (median, stated) = (errors[errors.len() / 2], estimated.error.unwrap());
+        assert!(median > 0.0 && median < allowed && median < 2.0 * stated, "{median} {stated}");
+    }
+    assert_eq!(Depths::from_pivots(&seen.graph, None, Some(10_000), Workers::new(2)).error, None);
+}

@@ -113,7 +113,9 @@ impl Grower {
                 }
             }
             for limb in &mut limbs {
-                limb.frame = limb.frame.attracted(self.attraction_up / count as f64);
+                if segment > 0 {
+                    limb.frame = limb.frame.attracted(self.attraction_up / count as f64);
+                }
                 limb.segments.push(Pose { offset: limb.tip, frame: limb.frame });
                 limb.tip = limb.tip + limb.frame.ahead * (1.0 / count as f32);
             }
@@ -126,13 +128,14 @@ impl Grower {
         let habit = &self.habit;
         let curve = if habit.curve_back == 0.0 {
             habit.curve
-        } else if 2 * segment > habit.segments {
+        } else if 2 * segment >= habit.segments {
             2.0 * habit.curve_back
         } else {
             2.0 * habit.curve
         };
-        let bend = (curve + vary(habit.curve_var, rng)) / habit.segments as f64;
-        limbs[index].frame = limbs[index].frame.bent(bend + limbs[index].recovery);
+        let curved = limbs[index].frame.bent(curve / habit.segments as f64 + limbs[index].recovery);
+        let any_side = curved.rolled(vary(180.0, rng)).side;
+        limbs[index].frame = curved.turned(any_side, vary(habit.curve_var, rng) / habit.segments as f64);
 
         let is_base = segment == 1 && self.base_splits > 0;
         let due = if is_base { self.base_splits as f64 } else { (habit.splits + self.split_error).round().max(0.0) };
@@ -179,6 +182,34 @@ mod tests {
         let limbs = grower(80.0, 0.0).grow(Frame::UPRIGHT, &mut Rng::new(0));
         let angles: Vec<f64> = limbs[0].segments.iter().map(|start| start.frame.declination().round()).collect();
         assert_eq!(angles, [0.0, 20.0, 40.0, 60.0]);
+    }
+
+    fn declinations(grower: &mut Grower, frame: Frame) -> Vec<f64> {
+        let limbs = grower.grow(frame, &mut Rng::new(0));
+        limbs[0].segments.iter().map(|start| start.frame.declination().round()).collect()
+    }
+
+    #[test]
+    fn a_stem_curves_back_from_its_middle_joint() {
+        let mut grower = grower(40.0, 0.0);
+        grower.habit.curve_back = -40.0;
+        assert_eq!(declinations(&mut grower, Frame::UPRIGHT), [0.0, 20.0, 0.0, 20.0]);
+    }
+
+    #[test]
+    fn attraction_leaves_the_first_segment_alone() {
+        let mut grower = Grower { attraction_up: 0.5, ..grower(0.0, 0.0) };
+        let angles = declinations(&mut grower, Frame::UPRIGHT.bent(45.0));
+        assert!(angles[0] == 45.0 && angles[1] < 45.0, "{angles:?}");
+    }
+
+    #[test]
+    fn random_bending_leaves_the_plane() {
+        let mut grower = grower(0.0, 0.0);
+        grower.habit.curve_var = 120.0;
+        let tips: Vec<Vector> = (0..200).map(|seed| grower.grow(Frame::UPRIGHT, &mut Rng::new(seed))[0].tip).collect();
+        let ratio = tips.iter().map(|tip| tip.x.abs()).sum::<f32>() / tips.iter().map(|tip| tip.z.abs()).sum::<f32>();
+        assert!((0.8..1.25).contains(&ratio), "{ratio}");
     }
 
     #[test]

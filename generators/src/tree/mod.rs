@@ -41,6 +41,8 @@ struct Bud<'a> {
     along: f64,
     foot: Vector,
     frame: Frame,
+    /// From -1 to 1, where the parent's children lie in the variation of their lengths.
+    length_luck: f64,
 }
 
 impl Bud<'_> {
@@ -53,12 +55,17 @@ impl Bud<'_> {
 impl Generator for WeberPenn {
     type Output = Tree;
 
+    fn version() -> &'static str {
+        "2"
+    }
+
     fn generate(&self, rng: &mut Rng) -> Result<Tree> {
         let scale = self.scale * (1.0 + vary(self.scale_var, rng));
         let limbs = self.grower(0, 1).grow(Frame::UPRIGHT.rolled(vary(180.0, rng)), rng);
         let foot = Vector::default();
-        let radius = scale * self.ratio;
-        let mut shoots = vec![Shoot { foot, limbs, length: scale, radius, bare: self.base_size, vigour: 1.0 }];
+        let length = scale * self.trunk_length;
+        let radius = length * self.ratio;
+        let mut shoots = vec![Shoot { foot, limbs, length, radius, bare: self.base_size, vigour: 1.0 }];
         let mut tree = Tree::default();
         self.add_stems(&mut tree, &shoots, 0);
         for level in 1..self.levels {
@@ -99,7 +106,8 @@ impl WeberPenn {
         for parent in parents {
             owed += wanted(parent) * kept;
             let count = (owed.round() as usize).min(budget) - buds.len();
-            let mut roll = if placing.rotate < 0.0 { 90.0 } else { vary(180.0, rng) };
+            let mut roll = vary(180.0, rng);
+            let length_luck = vary(1.0, rng);
             for child in 0..count {
                 let rank = (child as f64 + 0.5) / count as f64;
                 let along = parent.bare + (1.0 - parent.bare) * rank;
@@ -107,9 +115,13 @@ impl WeberPenn {
                 let segments = parent.limbs[0].segments.len() as f64;
                 let started = parent.limbs.partition_point(|limb| limb.skipped as f64 <= along * segments);
                 let Pose { offset, frame } = parent.limbs[rng.index(started)].at(along);
-                // A negative `rotate` puts the children on alternate sides.
-                let half_turn = if placing.rotate < 0.0 { 180.0 } else { 0.0 };
-                roll += half_turn + placing.rotate + vary(self.rotate_var, rng);
+                let rotate = placing.rotate + vary(self.rotate_var, rng);
+                if placing.rotate < 0.0 {
+                    // The children stand on alternate sides of the plane in which their parent bends.
+                    roll = if child % 2 == 0 { 180.0 + rotate } else { -(180.0 + rotate) };
+                } else {
+                    roll += rotate;
+                }
                 // A negative `down_var` varies the angle along the parent, and not by chance.
                 let down_change = if placing.down_var >= 0.0 {
                     vary(placing.down_var, rng)
@@ -118,7 +130,7 @@ impl WeberPenn {
                 };
                 let down = placing.down + down_change;
                 let foot = parent.foot + offset * parent.length as f32;
-                buds.push(Bud { parent, along, foot, frame: frame.rolled(roll).bent(down) });
+                buds.push(Bud { parent, along, foot, frame: frame.rolled(roll).bent(down), length_luck });
             }
         }
         (buds, kept)
@@ -128,7 +140,7 @@ impl WeberPenn {
     fn sprout(&self, bud: &Bud, level: usize, scale: f64, grower: &mut Grower, rng: &mut Rng) -> Option<Shoot> {
         let parent = bud.parent;
         let (mean, variation) = self.length(level);
-        let greatest = parent.length * (mean + vary(variation, rng));
+        let greatest = parent.length * (mean + variation * bud.length_luck);
         let share = if level == 1 { self.shape_ratio(self.shape, bud.ratio()) } else { 1.0 - 0.6 * bud.along };
         let limbs = grower.grow(bud.frame, rng);
         let length = self.pruned(greatest * share, bud.foot, &limbs, scale);
@@ -199,6 +211,19 @@ mod tests {
         for (stem, expected) in tree.stems.iter().zip([10.0, 4.5, 3.5, 2.5, 1.5]) {
             assert!((length(stem) - expected).abs() < 1e-3, "{} is not {expected}", length(stem));
         }
+    }
+
+    #[test]
+    fn a_negative_rotation_gives_two_bearings() {
+        let straight = WeberPenn { trunk_curve_var: 0.0, rotate_var: 0.0, levels: 2, ..WeberPenn::defaults() };
+        let tree = grow(WeberPenn { branch_rotate: -30.0, branches: 6, ..straight });
+        let bearing = |stem: &Stem| {
+            let way = stem.rings[1].centre - stem.rings[0].centre;
+            way.z.atan2(way.x).to_degrees()
+        };
+        let bearings: Vec<f32> = tree.stems[1..].iter().map(bearing).collect();
+        let from_first = bearings.iter().map(|own| (own - bearings[0]).to_radians().cos().acos().to_degrees().round());
+        assert_eq!(Vec::from_iter(from_first), [0.0, 60.0, 0.0, 60.0, 0.0, 60.0]);
     }
 
     #[test]

@@ -10,11 +10,11 @@ pub struct WeberPenn {
     /// The outline of the crown, which sets each branch's length by its height on the trunk.
     #[param(default = Shape::TendFlame)]
     pub shape: Shape,
-    /// The length of the trunk in metres.
+    /// The size of the tree in metres.
     #[param(min = 3.0, max = 30.0, default = 13.0, log)]
     pub scale: f64,
     /// How far that varies from seed to seed, as a share of it.
-    #[param(min = 0.0, max = 0.2, default = 0.1)]
+    #[param(min = 0.0, max = 1.0, default = 0.1)]
     pub scale_var: f64,
     /// Levels of stems: trunk, branches, twigs and sprigs.
     #[param(min = 1, max = 4, default = 3)]
@@ -37,6 +37,9 @@ pub struct WeberPenn {
     /// How strongly twigs and sprigs turn upwards; below 0 they hang.
     #[param(min = -3.0, max = 2.0, default = 0.5)]
     pub attraction_up: f64,
+    /// The length of the trunk, as a share of the scale.
+    #[param(min = 0.5, max = 1.0, default = 1.0, fixed)]
+    pub trunk_length: f64,
     /// Straight pieces in the trunk.
     #[param(min = 3, max = 10, default = 6)]
     pub trunk_segments: usize,
@@ -53,7 +56,7 @@ pub struct WeberPenn {
     #[param(min = 0.0, max = 0.5, default = 0.0)]
     pub trunk_splits: f64,
     /// Degrees by which such a fork opens.
-    #[param(min = 10.0, max = 60.0, default = 25.0)]
+    #[param(min = 0.0, max = 60.0, default = 25.0)]
     pub trunk_split_angle: f64,
     /// From a cylinder (0) to a cone (1), a rounded end (2) and a string of beads (3).
     #[param(min = 0.0, max = 3.0, default = 1.0, fixed)]
@@ -74,10 +77,10 @@ pub struct WeberPenn {
     #[param(min = -50.0, max = 30.0, default = -40.0)]
     pub branch_down_var: f64,
     /// Degrees round the parent from one branch to the next; below 0 they alternate sides.
-    #[param(min = -60.0, max = 180.0, default = 140.0)]
+    #[param(min = -180.0, max = 180.0, default = 140.0)]
     pub branch_rotate: f64,
     /// Straight pieces in a branch.
-    #[param(min = 2, max = 8, default = 5)]
+    #[param(min = 2, max = 16, default = 5)]
     pub branch_segments: usize,
     /// Degrees that a branch bends in all, away from its parent's tip.
     #[param(min = -90.0, max = 90.0, default = -35.0)]
@@ -92,16 +95,16 @@ pub struct WeberPenn {
     #[param(min = 0.0, max = 0.5, default = 0.0)]
     pub branch_splits: f64,
     /// Degrees by which such a fork opens.
-    #[param(min = 10.0, max = 60.0, default = 30.0)]
+    #[param(min = 0.0, max = 60.0, default = 30.0)]
     pub branch_split_angle: f64,
     /// From a cylindrical branch (0) to a pointed one (1).
     #[param(min = 0.0, max = 1.0, default = 1.0)]
     pub branch_taper: f64,
     /// The most twigs on a branch.
-    #[param(min = 3, max = 30, default = 24)]
+    #[param(min = 3, max = 120, default = 24)]
     pub twigs: usize,
     /// The greatest length of a twig, as a share of its parent's.
-    #[param(min = 0.2, max = 0.8, default = 0.55)]
+    #[param(min = 0.2, max = 1.5, default = 0.55)]
     pub twig_length: f64,
     /// How far that share varies.
     #[param(min = 0.0, max = 0.1, default = 0.03)]
@@ -113,10 +116,10 @@ pub struct WeberPenn {
     #[param(min = -30.0, max = 30.0, default = 10.0)]
     pub twig_down_var: f64,
     /// Degrees round the parent from one twig to the next; below 0 they alternate sides.
-    #[param(min = -60.0, max = 180.0, default = 140.0)]
+    #[param(min = -180.0, max = 180.0, default = 140.0)]
     pub twig_rotate: f64,
     /// Straight pieces in a twig.
-    #[param(min = 1, max = 6, default = 3)]
+    #[param(min = 1, max = 12, default = 3)]
     pub twig_segments: usize,
     /// Degrees that a twig bends in all, away from its parent's tip.
     #[param(min = -70.0, max = 70.0, default = -30.0)]
@@ -131,16 +134,16 @@ pub struct WeberPenn {
     #[param(min = 0.0, max = 0.5, default = 0.0)]
     pub twig_splits: f64,
     /// Degrees by which such a fork opens.
-    #[param(min = 10.0, max = 60.0, default = 30.0)]
+    #[param(min = 0.0, max = 60.0, default = 30.0)]
     pub twig_split_angle: f64,
     /// From a cylindrical twig (0) to a pointed one (1).
     #[param(min = 0.0, max = 1.0, default = 1.0)]
     pub twig_taper: f64,
     /// The most sprigs on a twig.
-    #[param(min = 2, max = 12, default = 6)]
+    #[param(min = 2, max = 150, default = 6)]
     pub sprigs: usize,
     /// The greatest length of a sprig, as a share of its parent's.
-    #[param(min = 0.2, max = 0.7, default = 0.4)]
+    #[param(min = 0.1, max = 0.7, default = 0.4)]
     pub sprig_length: f64,
     /// How far that share varies.
     #[param(min = 0.0, max = 0.1, default = 0.03)]
@@ -152,7 +155,7 @@ pub struct WeberPenn {
     #[param(min = -30.0, max = 30.0, default = 10.0)]
     pub sprig_down_var: f64,
     /// Degrees round the parent from one sprig to the next; below 0 they alternate sides.
-    #[param(min = -60.0, max = 180.0, default = 77.0)]
+    #[param(min = -180.0, max = 180.0, default = 77.0)]
     pub sprig_rotate: f64,
     /// Straight pieces in a sprig.
     #[param(min = 1, max = 3, default = 2)]
@@ -188,7 +191,7 @@ pub struct WeberPenn {
     #[param(min = 0.1, max = 0.9, default = 0.5)]
     pub prune_peak: f64,
     /// The envelope below that: bulging under 1, straight at 1, hollow above.
-    #[param(min = 0.1, max = 2.0, default = 0.5)]
+    #[param(min = 0.001, max = 2.0, default = 0.5)]
     pub prune_power_low: f64,
     /// The envelope above that, likewise.
     #[param(min = 0.1, max = 2.0, default = 0.5)]

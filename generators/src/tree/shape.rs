@@ -44,7 +44,7 @@ impl WeberPenn {
         }
     }
 
-    /// Whether `point` lies in the pruning envelope of a tree whose trunk is `scale` metres long.
+    /// Whether `point` lies in the pruning envelope of a tree whose size is `scale` metres.
     pub(super) fn is_in_envelope(&self, point: Vector, scale: f64) -> bool {
         let ratio = (scale - f64::from(point.y)) / (scale * (1.0 - self.base_size));
         f64::from(point.reach()) / scale < self.prune_width * self.shape_ratio(Shape::Envelope, ratio)

@@ -4,7 +4,7 @@
 //! (k - 1)(k + 1). Like depthmapX, which made their tables, we use (k - 1)(k - 2).
 
 use super::graph::Graph;
-use super::search::{Reach, reach};
+use super::search::{Reach, pivots, reach};
 use super::workers::Workers;
 
 /// The depth measures of each node of a graph. An undefined one is `None`.
@@ -14,13 +14,27 @@ pub struct Depths {
     pub mean_depth: Vec<Option<f64>>,
     /// Hillier and Hanson's integration. Undefined where the mean depth is 1, since it is then infinite.
     pub integration: Vec<Option<f64>>,
+    /// If the depths are estimates, the median standard error of mean depth, as a share of it.
+    pub error: Option<f64>,
 }
 
 impl Depths {
     /// Measures each node against those within `radius` steps, or against its whole piece.
     pub fn new(graph: &Graph, radius: Option<u32>, workers: Workers) -> Self {
-        let reach = reach(graph, radius.unwrap_or(u32::MAX), workers);
+        Self::of(&reach(graph, radius.unwrap_or(u32::MAX), workers), None)
+    }
+
+    /// As [`Depths::new`], but estimated from so many origins in each piece that has more nodes than that.
+    pub fn from_pivots(graph: &Graph, radius: Option<u32>, pivots: Option<usize>, workers: Workers) -> Self {
+        match pivots.and_then(|pivots| pivots::estimate(graph, radius.unwrap_or(u32::MAX), pivots, workers)) {
+            Some(estimate) => Self::of(&estimate.reach, Some(estimate.error)),
+            None => Self::new(graph, radius, workers),
+        }
+    }
+
+    fn of(reach: &[Reach], error: Option<f64>) -> Self {
         Self {
+            error,
             mean_depth: reach.iter().map(mean_depth).collect(),
             integration: reach.iter().map(integration).collect(),
         }

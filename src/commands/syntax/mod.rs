@@ -78,6 +78,9 @@ pub(crate) struct Options {
     advice: AdviceArgs,
     #[command(flatten)]
     sources: SourceArgs,
+    /// Estimate depths from N well-spread origins, which is far faster for a large level; 256 is usual
+    #[arg(long, value_name = "N", value_parser = values::count, help_heading = None)]
+    pivots: Option<usize>,
 }
 
 #[derive(clap::Args, FromArguments)]
@@ -159,6 +162,7 @@ impl Options {
             local: self.local,
             from: self.from,
             thresholds,
+            pivots: self.pivots,
         })
     }
 }

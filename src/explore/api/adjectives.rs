@@ -70,7 +70,8 @@ pub(super) fn from_words(call: &Call, Words { description, set, model }: Words) 
     let model = model.ok_or("there is no model yet; label some samples and train")?;
     let free = generator.randomized(&call.session.params)?;
     let is_free = |name: &String| free.iter().any(|swept| swept.spec.name == *name);
-    let mut pinned: Vec<Setting> = settings_of(&generator).into_iter().filter(|(name, _)| !is_free(name)).collect();
+    let mut pinned: Vec<Setting> =
+        settings_of(&generator, &model.value).into_iter().filter(|(name, _)| !is_free(name)).collect();
     // The search knows nothing of narrowed sliders. Each that it overshoots is held at its end, and the rest try again.
     loop {
         let arguments =
@@ -104,7 +105,7 @@ pub(super) fn describe(call: &Call, Sliders { set, model }: Sliders) -> Result<J
     let generator = call.generator(&set)?;
     let models = models(call, &generator);
     let Some(model) = chosen(&models, model.as_deref()) else { return Ok(json!({ "model": null })) };
-    let set = settings_of(&generator);
+    let set = settings_of(&generator, &model.value);
     let arguments = with_set(Arguments::of::<describe::Options>().with("model", &model.text)?, &set)?;
     Ok(json!({
         "model": shell_word(&model.text),
@@ -116,9 +117,11 @@ pub(super) fn describe(call: &Call, Sliders { set, model }: Sliders) -> Result<J
     }))
 }
 
-/// Every parameter with its value.
-fn settings_of(generator: &GeneratorSource) -> Vec<Setting> {
-    generator.named(generator.values()).into_iter().map(|(name, value)| (name, value.to_string())).collect()
+/// Every parameter of the model with its value.
+fn settings_of(generator: &GeneratorSource, model: &Model) -> Vec<Setting> {
+    let mut named = generator.named(generator.values());
+    named.retain(|(name, _)| model.params.iter().any(|spec| spec.name == *name));
+    named.into_iter().map(|(name, value)| (name, value.to_string())).collect()
 }
 
 fn with_set(arguments: Arguments, set: &[Setting]) -> Result<Arguments> {

@@ -15,12 +15,19 @@ enum Function {
     /// The length of each list or table that the path ends at.
     Count,
     Max,
+    /// The greatest without its sign.
+    MaxAbs,
     Mean,
     Min,
 }
 
-const FUNCTIONS: [(&str, Function); 4] =
-    [("count", Function::Count), ("max", Function::Max), ("mean", Function::Mean), ("min", Function::Min)];
+const FUNCTIONS: [(&str, Function); 5] = [
+    ("count", Function::Count),
+    ("max", Function::Max),
+    ("max_abs", Function::MaxAbs),
+    ("mean", Function::Mean),
+    ("min", Function::Min),
+];
 
 /// Its first term, less the others.
 pub(crate) struct Quantity(Vec<Term>);
@@ -100,6 +107,7 @@ impl Term {
         Ok(match self.function {
             None | Some(Function::Count) => numbers,
             Some(Function::Max) => vec![defined().fold(f64::NAN, f64::max)],
+            Some(Function::MaxAbs) => vec![defined().map(f64::abs).fold(f64::NAN, f64::max)],
             Some(Function::Mean) => vec![defined().sum::<f64>() / defined().count() as f64],
             Some(Function::Min) => vec![defined().fold(f64::NAN, f64::min)],
         })

@@ -49,6 +49,9 @@ struct Command {
 
 /// The commands that follow these words.
 fn commands_under(words: &str) -> Vec<Command> {
+    if words.is_empty() {
+        return crate::run::commands().iter().flat_map(|name| commands_under(name)).collect();
+    }
     let help = Folder::new().ok(&format!("{words} --help")).stdout;
     let Some((_, listed)) = help.split_once("Commands:\n") else { return vec![Command { name: words.into(), help }] };
     let lines = listed.lines().take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
@@ -71,6 +74,9 @@ impl Command {
             .extend(OPTIONS.iter().filter(|(flag, _)| self.takes(flag)).map(|(flag, value)| format!("{flag} {value}")));
         if self.takes("--steps") {
             words.push(SWEEP.into());
+        }
+        if self.name == "inspect" {
+            words.push("--metric density --set itr=1,dl=2,bl=4".into());
         }
         if self.takes("--change") {
             words.push(SECOND_PARAM.into());

@@ -6,6 +6,7 @@
 //! would merge, runs to its end without the pause.
 
 mod merge;
+pub(super) mod pivots;
 mod sources;
 mod wave;
 

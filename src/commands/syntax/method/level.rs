@@ -85,8 +85,9 @@ impl SyntaxLevel {
         let axial = passes
             .run("drawing the axial lines", |workers| Axial::new(floor, map, workers))
             .map_err(|error| Error::new(format_args!("{error}; leave the lines out with `--lines none`")))?;
-        let depths =
-            passes.run("searching the axial map", |workers| Depths::new(&axial.graph, options.radius, workers));
+        let depths = passes.run("searching the axial map", |workers| {
+            Depths::from_pivots(&axial.graph, options.radius, options.pivots, workers)
+        });
         let mut order = self.kept(axial.lines.len());
         order.sort_by_cached_key(|&node| axial.lines[node].coordinates().map(f64::to_bits));
         self.lines = order.iter().map(|&node| axial.lines[node].coordinates()).collect();
@@ -114,8 +115,9 @@ impl SyntaxLevel {
         } else {
             None
         };
-        let depths =
-            passes.run("searching the visibility graph", |workers| Depths::new(graph, options.radius, workers));
+        let depths = passes.run("searching the visibility graph", |workers| {
+            Depths::from_pivots(graph, options.radius, options.pivots, workers)
+        });
         let mut order = self.kept(tiles.len());
         order.sort_by_key(|&node| {
             let [x, y] = tiles[node];

@@ -14,6 +14,9 @@ pub struct SyntaxGraph {
     pub pieces: usize,
     /// The correlation of connectivity with integration.
     pub intelligibility: Option<f64>,
+    /// If depths were estimated from pivots, the median standard error of mean depth, as a share of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth_error: Option<f64>,
     /// Connectivity, mean depth and integration, then any that were asked for.
     #[serde(flatten, serialize_with = "by_name")]
     pub measures: Vec<NodeMeasure>,
@@ -61,6 +64,7 @@ impl SyntaxGraph {
             count: graph.nodes(),
             pieces: graph.piece_sizes().len(),
             intelligibility: depths.intelligibility(graph),
+            depth_error: depths.error,
             measures: Vec::new(),
             piece: order.iter().map(|&node| number(graph.pieces()[node])).collect(),
             order,

@@ -8,6 +8,8 @@ use crate::commands::shared::check_range;
 use crate::{Result, Source};
 
 const MOST_SAMPLES: usize = 100_000;
+const LEAST_PIVOTS: usize = 16;
+const MOST_PIVOTS: usize = 1_000_000;
 
 /// The options of [`syntax`](super::syntax()).
 #[derive(Debug, Clone)]
@@ -33,13 +35,27 @@ pub struct SyntaxOptions {
     pub from: Option<[u32; 2]>,
     /// The thresholds of the design advice.
     pub thresholds: AdviceThresholds,
+    /// From how many origins depths are estimated, or `None` for exact ones.
+    pub pivots: Option<usize>,
 }
 
 impl Default for SyntaxOptions {
     fn default() -> Self {
         let Settings { radius, step, lines, thresholds } = Settings::default();
         let lines = Some(lines);
-        Self { samples: 3, seed: 0, detail: 16, vga: true, lines, radius, step, local: false, from: None, thresholds }
+        Self {
+            samples: 3,
+            seed: 0,
+            detail: 16,
+            vga: true,
+            lines,
+            radius,
+            step,
+            local: false,
+            from: None,
+            thresholds,
+            pivots: None,
+        }
     }
 }
 
@@ -61,6 +77,9 @@ impl SyntaxOptions {
             outcome.map_err(|error| error.context(format_args!("--{option}")).about_option(&option))?;
         }
         check_range("samples", self.samples, 1..=MOST_SAMPLES)?;
+        if let Some(pivots) = self.pivots {
+            check_range("pivots", pivots, LEAST_PIVOTS..=MOST_PIVOTS)?;
+        }
         if !self.vga && self.lines.is_none() {
             bail_option!("no-vga", "--no-vga and --lines none leave nothing to analyse");
         }
