@@ -33,11 +33,8 @@ const isOld = async (page) => (await page.locator(".old .samples").count()) === 
 
 /** Waits until the present version's samples are kept, which follows a slider's move. */
 async function moveTo(page, value) {
-  const kept = page.waitForResponse(
-    (response) => response.request().postData()?.includes(`"fill":"${value}"`) && response.url().endsWith("keep"),
-  );
   await slider(page, "fill").fill(String(value));
-  await (await kept).finished();
+  await page.locator(`[data-kept="fill=${value}"]`).waitFor({ state: "attached" });
 }
 
 onPage(

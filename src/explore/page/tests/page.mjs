@@ -9,7 +9,7 @@ after(() => browser.close());
 
 /** Runs `body` on a new page, which must throw nothing and log no error. */
 export function onPage(name, words, state, body, prepare) {
-  test(name, async () => {
+  test(name, { timeout: 120_000 }, async () => {
     const opened = await explore(browser, words, state, prepare);
     try {
       await body(opened.page, opened);

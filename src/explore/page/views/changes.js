@@ -130,7 +130,8 @@ export function sinceEdit() {
     fill(element);
     await sleep(REST_MS);
     if (asked !== question) return;
-    await keeping.ask("keep", { set: settings() });
+    const set = settings();
+    if (await keeping.ask("keep", { set })) element.dataset.kept = new URLSearchParams(set).toString();
     if (asked !== question || !followsEdit || status.before === null) return;
     const found = await comparing.ask("changes", { set: settings() });
     if (!found) return;
