@@ -234,7 +234,7 @@ fn a_saved_world_resumes_on_the_command_line_with_its_edits_and_its_new_design()
 fn a_dropped_step_stops_and_leaves_the_world_as_it_was() {
     let folder = Folder::new();
     let design = Server::start(&folder, "").result("world", json!({ "action": "show" }))["stage"]["design"].take();
-    folder.write("large.toml", &design.as_str().unwrap().replace("count = 12", "count = 1000"));
+    folder.write("large.toml", design.as_str().unwrap().replace("count = 12", "count = 1000"));
     let server = Server::start(&folder, "--world large.toml");
     server.result("world", json!({ "action": "show" }));
     let step = || server.post("world", &json!({ "action": "step", "generations": 100 }));

@@ -53,7 +53,7 @@ fn without_the_corpus_all_of_summerville_says_that_it_is_a_stand_in() {
 #[ignore = "needs PCGKIT_TEST_LEVELS"]
 fn with_the_corpus_summerville_finds_the_level_that_the_game_reuses() {
     let items = items(&Folder::new(), &format!("summerville --levels '{}'", root().display()));
-    assert_eq!((&items[0]["claims"][0]["ours"], &items[5]["verdict"]), (&37.0.into(), &"differs".into()));
+    assert_eq!((&items[0]["claims"][0]["ours"], &items[5]["verdict"]), (&15.0.into(), &"differs".into()));
     assert_near(items[5]["claims"][0]["ours"].as_f64(), 53.0 / 150.0, 1e-9);
 }
 

@@ -262,6 +262,8 @@ mod tests {
                 numbers[specs.iter().position(|spec| spec.name == "levels").unwrap()] = 4.0;
                 numbers[specs.iter().position(|spec| spec.name == "branch_down").unwrap()] = 20.0;
                 numbers[specs.iter().position(|spec| spec.name == "twig_split_angle").unwrap()] = 60.0;
+                // A short tree does not reach the upper part of the pruning envelope.
+                numbers[specs.iter().position(|spec| spec.name == "trunk_length").unwrap()] = 1.0;
                 numbers[index] = spec.at(end);
                 WeberPenn::from_numbers(&numbers).generate(&mut Rng::new(3)).unwrap()
             });

@@ -137,7 +137,7 @@ pub(super) fn winning(study: &mut Study, overview: &Json) -> Result<()> {
         let (cause, command) = cause_and_command(study, &done)?;
         let mut told = format!("{}{} {flaw}{cause}.", hits(hunt), scope(study));
         if let Some(share) = share.filter(|_| study.has_free_params()) {
-            told += &format!(" At its own settings, {} do.", words::percent(share));
+            told += &format!(" At its own settings the share is {}.", words::percent(share));
         }
         if let Some(reason) = hunt["worst"][0]["reason"].as_str() {
             told += &format!(" In one, {reason}.");

@@ -39,7 +39,7 @@ pub(super) struct Step {
     /// What it finds out, as in "Where it fails".
     pub title: &'static str,
     pub arguments: Arguments,
-    /// Its part of the time, out of [`WHOLE_WEIGHT`].
+    /// Its part of the time, out of [`WHOLE_WEIGHT`]. With 0 it is a short step that runs to its end.
     pub weight: f64,
 }
 
@@ -132,7 +132,8 @@ impl Study {
             self.find(Gravity::NotDone, format!("{title}: there was no time left to find out."), plain);
             return Ok(None);
         }
-        let is_bounded = self.generator().is_some() && arguments.takes("max-time") && !arguments.has("seeds");
+        let can_be_bounded = self.generator().is_some() && arguments.takes("max-time") && !arguments.has("seeds");
+        let is_bounded = can_be_bounded && weight > 0.0;
         let arguments = if is_bounded { arguments.with("max-time", seconds.max(LEAST_TIME))? } else { arguments };
         let mut context = self.context.fork();
         context.stand_ins = Some(sources);

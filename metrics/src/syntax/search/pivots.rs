@@ -20,7 +20,7 @@ pub(in crate::syntax) struct Estimate {
 
 /// `None` if no piece has more nodes than there are `pivots`.
 pub(in crate::syntax) fn estimate(graph: &Graph, radius: u32, pivots: usize, workers: Workers) -> Option<Estimate> {
-    let sizes: Vec<usize> = graph.piece_sizes().iter().map(|&size| size as usize).collect();
+    let sizes: Vec<usize> = graph.piece_sizes().to_vec();
     let largest = sizes.iter().copied().max().filter(|&largest| largest > pivots)?;
     let size_of = |node: usize| sizes[graph.pieces()[node] as usize];
 
