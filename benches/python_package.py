@@ -14,7 +14,7 @@ def caves(count: int, element: str) -> np.ndarray:
     for _ in range(4):
         padded = np.pad(rock, ((0, 0), (1, 1), (1, 1)), constant_values=1)
         around = np.sum([padded[:, y : y + 40, x : x + 40] for y, x in np.ndindex(3, 3)], axis=0, dtype=np.uint8)
-        rock = (around >= 5).astype(np.uint8)
+        rock = np.asarray(around >= 5, dtype=np.uint8)
     return np.tile(rock, (count // CAVES, 1, 1)).astype(element)
 
 

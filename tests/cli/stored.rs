@@ -1,13 +1,18 @@
-//! Files as the first release stored them, which every later one must open. See `docs/reference/formats.md`.
+//! Files as each release stored them, which every later one must open. See `docs/reference/formats.md`.
 
 use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::explore::Server;
 use crate::run::{Folder, assert_near, number};
 
-/// A copy of the samples, in which runs may write.
 fn samples() -> Folder {
+    samples_of("0.1.0")
+}
+
+/// A copy of a release's samples, in which runs may write.
+fn samples_of(release: &str) -> Folder {
     fn copy(from: &Path, to: &Path) {
         std::fs::create_dir_all(to).unwrap();
         for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
@@ -16,7 +21,7 @@ fn samples() -> Folder {
         }
     }
     let folder = Folder::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/stored/0.1.0"), &folder.path(""));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/stored").join(release), &folder.path(""));
     folder
 }
 
@@ -151,6 +156,56 @@ fn a_lookup_table_keeps_its_layout() {
     }
     assert_eq!(now["values"].as_array().map(Vec::len), Some(101));
     assert_near(now["values"][50].as_f64(), then["values"][50].as_f64().unwrap(), 0.05);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_store_gives_its_categories() {
+    let folder = samples_of("0.2.0");
+    let line = "measure 'run:sh loot.sh {seed}' --samples 9 --metric gold,rarity --store store --format csv --out out";
+    assert!(folder.ok(line).stderr.contains("made 0 samples and found 9"));
+    for row in folder.csv("out/measure.csv") {
+        assert_eq!(row["rarity"], ["common", "rare", "epic"][number(&row, "seed") as usize % 3]);
+    }
+}
+
+#[test]
+fn a_baseline_keeps_its_fingerprints() {
+    let folder = samples_of("0.2.0");
+    let status = |isc: f64| {
+        let source = format!("cave:width=12,height=12,isc={isc}");
+        folder.run(&format!("check {source} --baseline baseline.csv --exact --samples 20 --format csv")).status
+    };
+    assert_eq!([status(0.3), status(0.32)], [Some(0), Some(1)]);
+}
+
+#[test]
+fn each_kind_of_saved_content_reads_back() {
+    let folder = samples_of("0.2.0");
+    for (kind, metric, value) in [
+        ("graph", "diameter", "2"),
+        ("heights", "land", "0.75"),
+        ("voxels", "density", "0.375"),
+        ("text", "length", "11"),
+    ] {
+        folder.report(&format!("measure {kind} --metric {metric}"));
+        assert_eq!(column(&folder, "out/measure.csv", metric), [value]);
+    }
+}
+
+#[test]
+fn a_folders_record_lets_a_later_run_replace_its_files() {
+    let folder = samples_of("0.2.0");
+    folder.ok("measure cave --samples 3 --format csv --out earlier");
+    assert_eq!(folder.csv("earlier/measure.csv").len(), 3);
+    assert!(!folder.path("earlier/measure.csv.kept-1").exists());
+}
+
+#[test]
+fn the_live_page_offers_the_saved_words() {
+    let folder = samples_of("0.2.0");
+    let next = Server::start(&folder, "cave").result("next-label", json!({ "skipped": 0 }));
+    assert_eq!(next["words"], json!(["damp", "grand"]));
 }
 
 #[test]

@@ -24,6 +24,7 @@ macro_rules! implements {
 mod adjectives;
 mod analyses;
 mod causes;
+mod commands;
 mod content;
 mod games;
 mod kinds;
