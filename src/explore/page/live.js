@@ -13,7 +13,7 @@ let latest = "";
 
 /** @param {import("./state.js").Status} status */
 function show({ phase, error, changed, notes, warnings }) {
-  if (error) report(OWNER, { label: changed ? `${changed} does not start` : "It does not start", message: error });
+  if (error) report(OWNER, { label: changed ? `${changed} does not work` : "It does not work", message: error });
   else if (phase === "ready") withdraw(OWNER);
   byId("phase").textContent = phase === "starting" ? `Starting ${changed || "again"}…` : "";
   document.body.dataset.phase = phase;

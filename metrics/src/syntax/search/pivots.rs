@@ -11,6 +11,13 @@ use crate::syntax::workers::{self, Workers};
 
 /// The origins are dealt into so many hands, whose disagreement gives the error.
 const HANDS: usize = 4;
+/// One more hand, with every node of the small pieces, which are searched in full.
+const SMALL_PIECES: usize = HANDS;
+
+struct Origin {
+    node: usize,
+    hand: usize,
+}
 
 pub(in crate::syntax) struct Estimate {
     pub reach: Vec<Reach>,
@@ -20,26 +27,26 @@ pub(in crate::syntax) struct Estimate {
 
 /// `None` if no piece has more nodes than there are `pivots`.
 pub(in crate::syntax) fn estimate(graph: &Graph, radius: u32, pivots: usize, workers: Workers) -> Option<Estimate> {
-    let sizes: Vec<usize> = graph.piece_sizes().to_vec();
+    let sizes = graph.piece_sizes();
     let largest = sizes.iter().copied().max().filter(|&largest| largest > pivots)?;
     let size_of = |node: usize| sizes[graph.pieces()[node] as usize];
 
-    // The last list has every node of the small pieces, which are searched in full.
-    let mut origins = vec![Vec::new(); HANDS + 1];
+    let mut origins = Vec::new();
     let mut passed = vec![0; sizes.len()];
     for node in graph.in_groups(largest.div_ceil(pivots)) {
         let size = size_of(node);
         let place = &mut passed[graph.pieces()[node] as usize];
         let stratum = *place * pivots / size;
         if size <= pivots {
-            origins[HANDS].push(node);
+            origins.push(Origin { node, hand: SMALL_PIECES });
         } else if *place == middle_of(stratum, size, pivots) {
-            origins[stratum % HANDS].push(node);
+            origins.push(Origin { node, hand: stratum % HANDS });
         }
         *place += 1;
     }
-    let search = |(): &mut (), list: usize| beyond_neighbours(graph, &origins[list], radius);
-    let found = workers::map(workers.at_most(Wave::affordable(graph)), origins.len(), || (), search);
+    // A batch with pivots crosses the whole level, so they share as few as can be.
+    origins.sort_by_key(|origin| origin.hand == SMALL_PIECES);
+    let found = beyond_neighbours(graph, &origins, radius, workers);
 
     let mut reach = Vec::with_capacity(graph.nodes());
     let mut errors = Vec::new();
@@ -47,7 +54,7 @@ pub(in crate::syntax) fn estimate(graph: &Graph, radius: u32, pivots: usize, wor
         let mut whole = Reach { others: neighbours, total_depth: neighbours.into() };
         let size = size_of(node);
         if size <= pivots {
-            whole.add(found[HANDS][node].others, found[HANDS][node].total_depth);
+            whole.add(found[node][SMALL_PIECES].others, found[node][SMALL_PIECES].total_depth);
             reach.push(whole);
             continue;
         }
@@ -63,12 +70,12 @@ pub(in crate::syntax) fn estimate(graph: &Graph, radius: u32, pivots: usize, wor
         let mean_depth =
             |(further, depth): (f64, f64)| (f64::from(neighbours) + depth) / (f64::from(neighbours) + further);
         let mut all = Reach::default();
-        for hand in &found[..HANDS] {
-            all.add(hand[node].others, hand[node].total_depth);
+        for hand in &found[node][..HANDS] {
+            all.add(hand.others, hand.total_depth);
         }
         let (further, depth) = scaled(all, pivots as f64);
         let mean = mean_depth((further, depth));
-        let of_hands = found[..HANDS].iter().map(|hand| mean_depth(scaled(hand[node], (pivots / HANDS) as f64)));
+        let of_hands = found[node][..HANDS].iter().map(|&hand| mean_depth(scaled(hand, (pivots / HANDS) as f64)));
         let variance = of_hands.map(|own| (own - mean).powi(2)).sum::<f64>() / (HANDS * (HANDS - 1)) as f64;
         errors.push(variance.sqrt() / mean);
         whole.add(further as u32, depth.round() as u64);
@@ -84,13 +91,24 @@ fn middle_of(stratum: usize, size: usize, strata: usize) -> usize {
     (start(stratum) + start(stratum + 1) - 1) / 2
 }
 
-/// For each node, the origins that reach it in two steps or more.
-fn beyond_neighbours(graph: &Graph, origins: &[usize], radius: u32) -> Vec<Reach> {
-    let mut wave = Wave::new(graph);
-    for batch in origins.chunks(Sources::COUNT) {
-        wave.start(batch);
+/// For each node, the origins of each hand that reach it in two steps or more.
+fn beyond_neighbours(graph: &Graph, origins: &[Origin], radius: u32, workers: Workers) -> Vec<[Reach; HANDS + 1]> {
+    let batches: Vec<&[Origin]> = origins.chunks(Sources::COUNT).collect();
+    let search = |wave: &mut Wave<'_>, batch: usize| {
+        wave.parts.fill(Sources::NONE);
+        for (lane, origin) in batches[batch].iter().enumerate() {
+            wave.parts[origin.hand].flip(lane);
+        }
+        wave.start(&Vec::from_iter(batches[batch].iter().map(|origin| origin.node)));
         wave.run(2..=radius);
         wave.clear();
+    };
+    let workers = workers.at_most(Wave::affordable(graph));
+    let mut found = vec![[Reach::default(); HANDS + 1]; graph.nodes()];
+    for wave in workers::fold(workers, batches.len(), || Wave::with_parts(graph, HANDS + 1), search) {
+        for (total, part) in found.as_flattened_mut().iter_mut().zip(&wave.part_totals) {
+            total.add(part.others, part.total_depth);
+        }
     }
-    wave.totals
+    found
 }

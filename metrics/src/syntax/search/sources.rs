@@ -27,6 +27,14 @@ impl Sources {
     }
 
     #[inline(always)]
+    pub fn and(mut self, other: &Self) -> Self {
+        for word in 0..WORDS {
+            self.0[word] &= other.0[word];
+        }
+        self
+    }
+
+    #[inline(always)]
     pub fn flip(&mut self, source: usize) {
         self.0[source / 64] ^= 1 << (source % 64);
     }

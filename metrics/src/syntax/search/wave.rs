@@ -40,6 +40,10 @@ pub(super) struct Wave<'a> {
     touched: Vec<bool>,
     /// What each node has been reached by in [`Wave::run`], over all batches.
     pub totals: Vec<Reach>,
+    /// Parts of the batch's sources that are also counted apart. Mostly there are none.
+    pub parts: Vec<Sources>,
+    /// As `totals`, with an entry for each part of each node.
+    pub part_totals: Vec<Reach>,
 }
 
 impl<'a> Wave<'a> {
@@ -54,6 +58,17 @@ impl<'a> Wave<'a> {
             changed: vec![false; graph.blocks.len()],
             touched: vec![false; graph.blocks.len()],
             totals: vec![Reach::default(); padded],
+            parts: Vec::new(),
+            part_totals: Vec::new(),
+        }
+    }
+
+    pub fn with_parts(graph: &'a Graph, parts: usize) -> Self {
+        let wave = Self::new(graph);
+        Self {
+            parts: vec![Sources::NONE; parts],
+            part_totals: vec![Reach::default(); wave.totals.len() * parts],
+            ..wave
         }
     }
 
@@ -166,7 +181,14 @@ impl<'a> Wave<'a> {
             }
             self.counts[node].arrived = count;
             self.totals[node].add(count - before, u64::from(count - before) * u64::from(depth));
-            changed |= count > before;
+            if count > before {
+                changed = true;
+                for (index, part) in self.parts.iter().enumerate() {
+                    // The first layer of the windows holds each node's sources as they were before this step.
+                    let new = sources.xor(&windows[node]).and(part).count();
+                    self.part_totals[node * self.parts.len() + index].add(new, u64::from(new) * u64::from(depth));
+                }
+            }
         }
         changed
     }
