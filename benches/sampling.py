@@ -71,6 +71,16 @@ JOBS = [
         goals=(Goal(seconds=3),),
     ),
     Job(
+        "terrain",
+        "`measure` **300** landscapes",
+        command(lambda scale: f"measure terrain --samples {300 * scale}"),
+    ),
+    Job(
+        "population",
+        "`measure` **300** populations",
+        command(lambda scale: f"measure population --samples {300 * scale}"),
+    ),
+    Job(
         "platformer",
         "`measure` **1,000** levels with the platformer metrics",
         command(lambda scale: f"measure platformer --samples {1000 * scale}"),

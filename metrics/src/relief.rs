@@ -22,6 +22,12 @@ impl Land {
         weighted_mean(self.cells().map(|cell| (value(cell), 1.0)))
     }
 
+    /// The share of the land where `cells` is true.
+    pub fn share(&self, cells: &[bool]) -> Option<f64> {
+        let count: u32 = self.mask.iter().zip(cells).map(|(is_land, is_given)| u32::from(is_land & is_given)).sum();
+        if self.count > 0 { Some(f64::from(count) / self.count as f64) } else { None }
+    }
+
     /// The cells west, east, north and south. Beyond the map's edge, a cell is its own neighbour.
     fn neighbours(&self, cell: usize) -> [usize; 4] {
         let columns = self.columns;
@@ -39,14 +45,6 @@ impl Land {
         let tail = heights.len() / 50;
         let [low, high] = [tail, last - tail].map(|rank| *heights.select_nth_unstable_by(rank, f32::total_cmp).1);
         Some(f64::from(high - low))
-    }
-
-    /// In degrees. `gradient` is given a column and a row.
-    pub fn slope(&self, gradient: impl Fn(usize, usize) -> [f32; 2]) -> Option<f64> {
-        self.mean(|cell| {
-            let [east, south] = gradient(cell % self.columns, cell / self.columns);
-            (east * east + south * south).sqrt().atan().to_degrees()
-        })
     }
 
     pub fn ruggedness(&self, heights: &[f32], sea: f32) -> Option<f64> {

@@ -62,8 +62,13 @@ fn land_share(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
 }
 
 fn cover(terrain: &Terrain, shared: &mut Shared, names: &[&str]) -> Option<f64> {
-    let masks: Vec<Vec<bool>> = names.iter().filter_map(|name| terrain.mask(name)).collect();
-    land(terrain, shared).mean(|cell| f32::from(masks.iter().any(|mask| mask[cell])))
+    let mut is_covered = vec![false; terrain.heights().len()];
+    for mask in names.iter().filter_map(|name| terrain.mask(name)) {
+        for (is_covered, is_in_mask) in is_covered.iter_mut().zip(mask) {
+            *is_covered |= is_in_mask;
+        }
+    }
+    land(terrain, shared).share(&is_covered)
 }
 
 fn height_range(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
@@ -71,7 +76,8 @@ fn height_range(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
 }
 
 fn slope(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {
-    land(terrain, shared).slope(|x, y| terrain.gradient(x, y))
+    let slopes = terrain.slopes();
+    land(terrain, shared).mean(|cell| slopes[cell].atan().to_degrees())
 }
 
 fn ruggedness(terrain: &Terrain, shared: &mut Shared) -> Option<f64> {

@@ -4,7 +4,7 @@ use pcgkit::{Result, Rgb, Rng, Terrain, TerrainType};
 
 use super::Landscape;
 use super::drainage::Drainage;
-use super::noise::{Noise, positions};
+use super::noise::{Noise, Points, centres};
 
 /// Degrees lost for each metre of height.
 const LAPSE_RATE: f32 = 0.0065;
@@ -93,49 +93,53 @@ pub(super) fn cover(
     let size = land.size;
     let cell_size = land.extent * 1000.0 / land.size as f64;
     let count = heights.len();
-    let bare = Terrain::new(size, cell_size, heights.clone(), types(), vec![0; count])?;
-    let [rain, woods, fray] = [7.0, 3.0, 0.8].map(|wavelength| Noise::new(wavelength, rng));
+    let slopes = Terrain::new(size, cell_size, heights.clone(), types(), vec![0; count])?.slopes();
+    let noises = [7.0, 3.0, 0.8].map(|wavelength| Noise::new(wavelength, rng));
     let shadows = rain_shadows(&heights, size, cell_size as f32);
     let lake_depth = land.relief as f32 * 0.06 * (1.0 - land.lakes as f32).powi(3) + 0.01;
     let flow_share = (0.05 + land.moisture.powi(2)) * land.rivers.powi(2);
     let river_catchment = (0.18 / flow_share) as f32;
 
-    let mut grounds = Vec::with_capacity(count);
+    let mut grounds = vec![GroundType::Sea as u8; count];
     let mut forest = vec![false; count];
     let mut fertile = vec![false; count];
     let mut mountain = vec![false; count];
     let mut lake = vec![false; count];
     let mut river = vec![false; count];
-    let mut water = vec![false; count];
-    for (cell, (x, y)) in positions(size, land.extent).enumerate() {
-        if heights[cell] < 0.0 {
-            grounds.push(GroundType::Sea as u8);
-            water[cell] = true;
-            continue;
+    let mut water = vec![true; count];
+    let centres = centres(size, land.extent);
+    let mut fields = [const { Vec::new() }; 3];
+    for (row, &y) in centres.iter().enumerate() {
+        let cells: Vec<usize> = (row * size..(row + 1) * size).filter(|&cell| heights[cell] >= 0.0).collect();
+        let points =
+            Points { x: cells.iter().map(|cell| centres[cell - row * size]).collect(), y: vec![y; cells.len()] };
+        for (noise, values) in noises.iter().zip(&mut fields) {
+            noise.sample(&points, values);
         }
-        let [east, south] = bare.gradient(cell % size, cell / size);
-        let fray = fray.at(x, y);
-        let catchment = drainage.catchments[cell];
-        let is_lake = land.lakes > 0.0 && hollows[cell] * land.moisture as f32 > lake_depth;
-        let site = Site {
-            height: heights[cell],
-            slope: (east * east + south * south).sqrt(),
-            moisture: land.moisture as f32 + 0.15 * rain.at(x, y) + 0.1 * catchment / (catchment + 1.0)
-                - 0.5 * land.rain_shadow as f32 * shadows[cell],
-            temperature: land.temperature as f32 - LAPSE_RATE * heights[cell],
-            fray,
-            clearing: (0.5 + 0.6 * woods.at(x, y) + 0.25 * fray).clamp(0.0, 0.999),
-            is_lake,
-            is_river: !is_lake && catchment > river_catchment,
-        };
-        let ground = site.ground(land);
-        grounds.push(ground as u8);
-        lake[cell] = site.is_lake;
-        river[cell] = site.is_river;
-        water[cell] = site.is_lake || site.is_river;
-        forest[cell] = !water[cell] && site.is_forest(ground, land);
-        fertile[cell] = ground == GroundType::Grassland && !water[cell] && !forest[cell] && site.slope < 0.12;
-        mountain[cell] = site.height > MOUNTAIN_HEIGHT;
+        for (index, cell) in cells.into_iter().enumerate() {
+            let [rain, woods, fray] = fields.each_ref().map(|values| values[index]);
+            let catchment = drainage.catchments[cell];
+            let is_lake = land.lakes > 0.0 && hollows[cell] * land.moisture as f32 > lake_depth;
+            let site = Site {
+                height: heights[cell],
+                slope: slopes[cell],
+                moisture: land.moisture as f32 + 0.15 * rain + 0.1 * catchment / (catchment + 1.0)
+                    - 0.5 * land.rain_shadow as f32 * shadows[cell],
+                temperature: land.temperature as f32 - LAPSE_RATE * heights[cell],
+                fray,
+                clearing: (0.5 + 0.6 * woods + 0.25 * fray).clamp(0.0, 0.999),
+                is_lake,
+                is_river: !is_lake && catchment > river_catchment,
+            };
+            let ground = site.ground(land);
+            grounds[cell] = ground as u8;
+            lake[cell] = site.is_lake;
+            river[cell] = site.is_river;
+            water[cell] = site.is_lake || site.is_river;
+            forest[cell] = !water[cell] && site.is_forest(ground, land);
+            fertile[cell] = ground == GroundType::Grassland && !water[cell] && !forest[cell] && site.slope < 0.12;
+            mountain[cell] = site.height > MOUNTAIN_HEIGHT;
+        }
     }
 
     let mut terrain = Terrain::new(size, cell_size, heights, types(), grounds)?;
@@ -154,7 +158,10 @@ fn rain_shadows(heights: &[f32], size: usize, cell_size: f32) -> Vec<f32> {
     for row in heights.chunks(size) {
         let mut wind = 0.0_f32;
         shadows.extend(row.iter().map(|&height| {
-            wind = (wind - 0.04 * cell_size).max(height).max(0.0);
+            // Each cell waits for the one before it, and `f32::max` is slower than a comparison.
+            let sunk = wind - 0.04 * cell_size;
+            let floor = height.max(0.0);
+            wind = if sunk > floor { sunk } else { floor };
             (wind - height) / (wind - height + 300.0)
         }));
     }

@@ -3,8 +3,7 @@
 //! Routing floods inwards from the sea and the map's edge, always from the lowest cell reached, so that water leaves
 //! a hollow by its lowest pass. Erosion is the stream-power law, solved implicitly from the mouths upwards.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use super::front::Front;
 
 /// The tree of streams over a square map.
 pub(super) struct Drainage {
@@ -20,29 +19,39 @@ pub(super) struct Drainage {
 
 impl Drainage {
     pub fn new(heights: &[f32], size: usize, cell_size: f32) -> Self {
-        let is_inner = |place: usize| (1..size - 1).contains(&place);
-        let mut reached: Vec<bool> = (0..heights.len())
-            .map(|cell| heights[cell] < 0.0 || !is_inner(cell % size) || !is_inner(cell / size))
-            .collect();
+        // A row and a cell more at each end, so that every cell has eight neighbours to look at. A step that wraps round
+        // the map lands on its edge, which is reached from the start.
+        let margin = size + 1;
+        let mut is_waiting = vec![false; heights.len() + 2 * margin];
+        for inner in (1..size - 1).map(|y| y * size + 1..(y + 1) * size - 1) {
+            for (is_waiting, &height) in is_waiting[margin..][inner.clone()].iter_mut().zip(&heights[inner]) {
+                *is_waiting = height >= 0.0;
+            }
+        }
         let row = size as isize;
         let steps = [-1, 1, -row, row, -row - 1, -row + 1, row - 1, row + 1];
-        // A step that wraps round the map lands on its edge, which is reached from the start.
-        let around = |cell: usize| steps.into_iter().map(move |step| cell.wrapping_add_signed(step));
-        // The bits of a float that is not negative sort as it does.
-        let key = |cell: usize| Reverse(u64::from((heights[cell].max(0.0) + 0.0).to_bits()) << 32 | cell as u64);
-        let is_outlet = |&cell: &usize| reached[cell] && around(cell).any(|next| reached.get(next) == Some(&false));
-        let mut front: BinaryHeap<_> = (0..heights.len()).filter(is_outlet).map(key).collect();
+        // A bit for each of `steps`, since eight branches could not be predicted.
+        let waiting_around = |is_waiting: &[bool], cell: usize| {
+            let bit = |index: usize| u8::from(is_waiting[(margin + cell).wrapping_add_signed(steps[index])]) << index;
+            (0..8).map(bit).sum::<u8>()
+        };
+        let takes_part = |&cell: &usize| is_waiting[margin + cell] || waiting_around(&is_waiting, cell) != 0;
+        let cells: Vec<u32> = (0..heights.len()).filter(takes_part).map(|cell| cell as u32).collect();
+        let mut front = Front::new(heights, &cells);
+        for outlet in cells.iter().map(|&cell| cell as usize).filter(|&cell| !is_waiting[margin + cell]) {
+            front.push(outlet);
+        }
         let mut receivers: Vec<u32> = (0..heights.len() as u32).collect();
         let mut upstream = Vec::with_capacity(heights.len());
-        while let Some(Reverse(lowest)) = front.pop() {
-            let cell = lowest as u32;
-            for next in around(cell as usize) {
-                if reached.get(next) == Some(&false) {
-                    reached[next] = true;
-                    receivers[next] = cell;
-                    upstream.push(next as u32);
-                    front.push(key(next));
-                }
+        while let Some(cell) = front.pop_lowest() {
+            let mut waiting = waiting_around(&is_waiting, cell);
+            while waiting != 0 {
+                let next = cell.wrapping_add_signed(steps[waiting.trailing_zeros() as usize]);
+                waiting &= waiting - 1;
+                is_waiting[margin + next] = false;
+                receivers[next] = cell as u32;
+                upstream.push(next as u32);
+                front.push(next);
             }
         }
         let mut catchments = vec![(cell_size / 1000.0).powi(2); heights.len()];

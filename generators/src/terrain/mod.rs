@@ -2,6 +2,7 @@
 
 mod cover;
 mod drainage;
+mod front;
 mod landform;
 mod noise;
 

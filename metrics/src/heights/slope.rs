@@ -97,7 +97,10 @@ mod tests {
             let map = HeightMap::new(columns, (0..columns * (1 + trial % 5)).map(height).collect()).unwrap();
             let cell_size = 10_f32.powi(trial as i32 % 7 - 3);
             let land = Land::new(columns, map.heights().iter().map(|&height| height > 0.0).collect());
-            let plain = land.slope(|x, y| map.rise(x, y).map(|rise| rise / cell_size));
+            let plain = land.mean(|cell| {
+                let [east, south] = map.rise(cell % columns, cell / columns).map(|rise| rise / cell_size);
+                east.hypot(south).atan().to_degrees()
+            });
             let fast = mean_slope(&map, 0.0, cell_size);
             assert!(fast.zip(plain).map_or(fast == plain, |(a, b)| (a - b).abs() <= 1e-6 * b), "{fast:?} {plain:?}");
         }

@@ -68,13 +68,15 @@ impl Terrain {
         if !(cell_size.is_finite() && cell_size > 0.0) {
             bail!("a terrain's cells must have a size above 0, not {cell_size}");
         }
-        if let Some(cell) = heights.iter().position(|height| !height.is_finite()) {
+        // A pass that does not stop early runs in vectors.
+        let are_finite = heights.iter().fold(true, |all, height| all & height.is_finite());
+        if !are_finite && let Some(cell) = heights.iter().position(|height| !height.is_finite()) {
             bail!("the height in column {}, row {} is not a number", cell % columns, cell / columns);
         }
         if type_indices.len() != count {
             bail!("a terrain has {count} heights but {} terrain types", type_indices.len());
         }
-        if let Some(index) = type_indices.iter().find(|&&index| usize::from(index) >= types.len()) {
+        if let Some(index) = type_indices.iter().copied().max().filter(|&index| usize::from(index) >= types.len()) {
             bail!("a cell has terrain type {index}, but only {} types are named", types.len());
         }
         Ok(Self { columns, cell_size, heights, types, type_indices, features: Vec::new() })
@@ -163,6 +165,31 @@ impl Terrain {
             rise(north * self.columns + x, south * self.columns + x, south - north),
         ]
     }
+
+    /// The length of each cell's [gradient](Self::gradient), row by row.
+    #[doc(hidden)]
+    pub fn slopes(&self) -> Vec<f32> {
+        let length = |[east, south]: [f32; 2]| (east * east + south * south).sqrt();
+        let columns = self.columns;
+        let row = |y: usize| &self.heights[y * columns..][..columns];
+        let mut slopes = Vec::with_capacity(self.heights.len());
+        for y in 0..self.rows() {
+            let north = y.saturating_sub(1);
+            let south = (y + 1).min(self.rows() - 1);
+            let across = 2.0 * self.cell_size as f32;
+            let down = (south - north).max(1) as f32 * self.cell_size as f32;
+            slopes.push(length(self.gradient(0, y)));
+            // Between the first and the last column, it runs in vectors.
+            let inner = row(y).windows(3).zip(&row(north)[1..]).zip(&row(south)[1..]);
+            slopes.extend(
+                inner.map(|((own, north), south)| length([(own[2] - own[0]) / across, (south - north) / down])),
+            );
+            if columns > 1 {
+                slopes.push(length(self.gradient(columns - 1, y)));
+            }
+        }
+        slopes
+    }
 }
 
 /// Sets each cell of `mask` that is set in `cells`.
@@ -207,6 +234,17 @@ mod tests {
     fn a_plane_has_one_gradient_even_at_its_edges() {
         let terrain = plain(3, &[0.0, 5.0, 10.0, 20.0, 25.0, 30.0]);
         assert!((0..6).all(|cell| terrain.gradient(cell % 3, cell / 3) == [0.5, 2.0]));
+    }
+
+    #[test]
+    fn the_slopes_are_the_lengths_of_the_gradients() {
+        let heights: Vec<f32> = (0..12).map(|cell| (cell * cell % 7) as f32).collect();
+        for columns in [1, 2, 3, 4, 12] {
+            let terrain = plain(columns, &heights);
+            let gradients = (0..12).map(|cell| terrain.gradient(cell % columns, cell / columns));
+            let lengths: Vec<f32> = gradients.map(|[east, south]| (east * east + south * south).sqrt()).collect();
+            assert_eq!(terrain.slopes(), lengths);
+        }
     }
 
     #[test]
