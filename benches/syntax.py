@@ -89,6 +89,11 @@ JOBS = [
         goals=(Goal(growth=20, scale=10),),
     ),
     Job(
+        "syntax-pivots-axial",
+        "The axial map of a cave of about **6,000** open tiles, with `--pivots 256`",
+        syntax("cave:width=98,height=98", "cave:width=310,height=310", "--no-vga --pivots 256"),
+    ),
+    Job(
         "syntax-field",
         "Of as large a field, with 0.4% pillars",
         syntax("cave:width=78,height=78,isc=0.004,itr=0", "cave:width=246,height=246,isc=0.004,itr=0"),

@@ -188,7 +188,15 @@ impl Maps {
 
     /// The value at `point` of the map that has this index in [`Design::layers`].
     pub fn value(&self, layer: usize, point: Point) -> f64 {
-        let cell = self.grid.cell(point);
+        self.value_in(layer, self.cell(point))
+    }
+
+    /// The index of the cell that holds `point`.
+    pub(crate) fn cell(&self, point: Point) -> usize {
+        self.grid.cell(point)
+    }
+
+    pub(crate) fn value_in(&self, layer: usize, cell: usize) -> f64 {
         f64::from(match &self.layers[layer] {
             Layer::Height => self.land.heights()[cell],
             Layer::Slope => self.slope[cell],

@@ -63,9 +63,11 @@ impl World {
         self.score(index, plan, spacing, ledger).weighted(self.design.weights)
     }
 
-    /// The fitness that no plan with this spacing can exceed.
-    pub(super) fn ceiling(&self, spacing: f64) -> f64 {
-        Terms { spacing, ..Terms::from_array([1.0; 5]) }.weighted(self.design.weights)
+    /// The fitness that no plan with these districts and this spacing can exceed.
+    pub(super) fn ceiling(&self, index: usize, districts: Set, spacing: f64) -> f64 {
+        let breaches = Breaches::of(&self.prototype_of(index).districts, districts.iter()).count();
+        let prototype = 1.0 - BREACH_PENALTY * breaches as f64;
+        Terms { spacing, prototype, ..Terms::from_array([1.0; 5]) }.weighted(self.design.weights)
     }
 
     /// The terms that the settlement at `index` would have with `plan`, which loses its idle relations.

@@ -82,7 +82,7 @@ impl World {
             child.copy_from(parent);
             self.mutate(index, child, near, &mut rng);
             let spacing = if child.position == parent.position { own_spacing } else { near.fitness(child.position) };
-            if child == parent || self.ceiling(spacing) <= best_fitness {
+            if child == parent || self.ceiling(index, child.districts, spacing) <= best_fitness {
                 continue;
             }
             let fitness = self.fitness(index, child, spacing, ledger);

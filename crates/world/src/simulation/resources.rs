@@ -59,6 +59,7 @@ impl Ledger {
         self.accounts.resize(world.design.resources.len(), Account::default());
         self.needs = Set::default();
         self.allowed_relations = Set::default();
+        let cell = world.maps.cell(plan.position);
         for district in plan.districts.iter().map(|district| &world.design.districts[district]) {
             self.needs = self.needs | district.needs;
             self.allowed_relations = self.allowed_relations | district.relations;
@@ -66,7 +67,7 @@ impl Ledger {
                 self.accounts[resource].needed += 1.0;
             }
             for product in &district.products {
-                let share = product.curve.as_ref().map(|curve| curve.at(world.maps.value(curve.layer, plan.position)));
+                let share = product.curve.as_ref().map(|curve| curve.at(world.maps.value_in(curve.layer, cell)));
                 self.accounts[product.resource].produced += product.multiplier * share.unwrap_or(1.0);
             }
         }

@@ -111,19 +111,34 @@ impl Bounds {
     }
 }
 
+/// How many groups share a box, so that a probe need not look at the box of each.
+const GROUPS_IN_A_CLUSTER: usize = 32;
+
 pub(super) struct Index {
     groups: Vec<Group>,
     bounds: Vec<Bounds>,
+    cluster_bounds: Vec<Bounds>,
 }
 
 impl Index {
     pub fn new(lines: &[Line]) -> Self {
-        Self { groups: lines.chunks(64).map(Group::new).collect(), bounds: lines.chunks(64).map(Bounds::of).collect() }
+        Self {
+            groups: lines.chunks(64).map(Group::new).collect(),
+            bounds: lines.chunks(64).map(Bounds::of).collect(),
+            cluster_bounds: lines.chunks(64 * GROUPS_IN_A_CLUSTER).map(Bounds::of).collect(),
+        }
     }
 
     /// Those of the bit set `among` that meet `probe`.
     pub fn meeting(&self, probe: &Line, among: &[u64]) -> LineSet {
-        self.select(probe, among.iter().copied().enumerate(), |_| true)
+        let bounds = Bounds::of(&[*probe]);
+        let mut near = Vec::with_capacity(4 * GROUPS_IN_A_CLUSTER);
+        for (cluster, words) in among.chunks(GROUPS_IN_A_CLUSTER).enumerate() {
+            if !self.cluster_bounds[cluster].is_apart_from(&bounds) {
+                near.extend((cluster * GROUPS_IN_A_CLUSTER..).zip(words.iter().copied()));
+            }
+        }
+        self.select(probe, near.into_iter(), |_| true)
     }
 
     /// Those of the words `among` that meet `probe` and pass `test`, which must not branch.
