@@ -24,7 +24,7 @@ from ._generator import Generator, label_of
 from ._levels import LentFile, Levels, file_of, is_data_frame, pack, table_file
 
 # An option with one of these in its help names a source.
-_SOURCE_VALUES = ("SOURCE", "REF", "CAND")
+_SOURCE_VALUES = ("SOURCE", "REF")
 
 
 class Request:

@@ -19,7 +19,7 @@ OLD, NEW = "cave:width=12,height=12", "cave:width=12,height=12,isc=0.4"
 # Values for the arguments that a command cannot do without, or that make it quick, by their names in its help.
 POSITIONALS = {
     **dict.fromkeys(["<OLD>", "<REF>", "<SOURCE>", "[SOURCE]"], OLD),
-    **dict.fromkeys(["[NEW]", "<CAND>"], NEW),
+    "[NEW]": NEW,
     "<STUDY|REPORT>": "study.toml",
     "[PAPER]": "hultquist",
     "<MODEL>": "cave",

@@ -47,7 +47,9 @@ pub(crate) fn parse_formula(text: &str, is_metric: IsMetric) -> Result<Term<Name
 
 fn read_to_end(reader: &mut Reader, is_metric: IsMetric) -> Result<Term<Name>> {
     let term = read_term(reader, is_metric)?;
-    if let Some(last) = term.leaves().last().filter(|_| reader.clone().sign("(")) {
+    if let Some(last) = term.leaves().last()
+        && reader.clone().sign("(")
+    {
         let hint = suggest::hint(&last.text, FUNCTIONS.map(|(name, _)| name));
         return Err(last.error(format_args!("unknown function `{}`{hint}", last.text)));
     }
@@ -122,7 +124,9 @@ impl Parser<'_> {
         } else {
             self.reader.name(EXPECTED)?
         };
-        if let Some(number) = as_number(&name.text).filter(|_| length > 0) {
+        if let Some(number) = as_number(&name.text)
+            && length > 0
+        {
             return Ok(Term::Number(number));
         }
         match FUNCTIONS.into_iter().find(|(function, _)| *function == name.text) {

@@ -84,7 +84,7 @@ fn underlined(text: &str, span: Range<usize>, message: impl Display) -> Error {
     let indent = " ".repeat(text[..span.start].width());
     let marks = "^".repeat(text[span.clone()].width().max(1));
     let excerpt = format!("\n    {text}\n    {indent}{marks}");
-    Error::new(message).with_excerpt(excerpt).about(Subject::Text { text: text.into(), span })
+    Error::new(message).with_excerpt(excerpt).about(Subject::text(text, span))
 }
 
 /// A finite number or a percentage.

@@ -151,7 +151,7 @@ fn outline(report: &Report) -> Json {
     json!({
         "command": report.command,
         "summary": report.summary(),
-        "blocks": Json::from_iter(report.summary.iter().filter(|_| report.document.is_none()).map(block)),
+        "blocks": if report.document.is_none() { Json::from_iter(report.summary.iter().map(block)) } else { json!([]) },
         "warnings": report.warnings,
         "passed": report.passed,
         "tables": report.table_names(),

@@ -12,7 +12,7 @@ const DONJON: &str =
     "a dungeon from donjon; save its cells as a grid with 0 for rooms and corridors and 1 for the rest";
 const MESH: &str = "a mesh; save its heights or its voxels instead";
 
-const BY_EXTENSION: [(&[&str], &str); 14] = [
+const BY_EXTENSION: [(&[&str], &str); 17] = [
     (&["tscn", "tres", "escn", "scn"], GODOT),
     (&["unity", "prefab", "asset"], UNITY),
     (&["yy", "gmx"], "a GameMaker room; save its tile layer as CSV"),
@@ -35,10 +35,10 @@ const BY_EXTENSION: [(&[&str], &str); 14] = [
     (&["gml", "gexf", "net", "g6", "mmd"], "a graph; save it as GraphML, DOT or node-link JSON"),
     (&["tsx", "tsj"], "a Tiled tileset; name the map"),
     (&["wad", "bsp", "vmf"], "a level of polygons; save its floor plan as a PNG with a pixel for each tile"),
-    (
-        &["py", "js", "ts", "cs", "gd", "rs", "lua", "c", "cpp", "ipynb", "html", "toml", "yaml", "yml"],
-        "source code or settings",
-    ),
+    (&["py"], "source code; to run it as a generator, write 'exec:python3 FILE'"),
+    (&["js", "mjs", "cjs"], "source code; to run it as a generator, write 'exec:node FILE'"),
+    (&["ts", "cs", "gd", "rs", "lua", "c", "cpp"], "source code; to run it as a generator, write 'exec:COMMAND'"),
+    (&["ipynb", "html", "toml", "yaml", "yml"], "source code or settings"),
 ];
 
 /// What the file is, if its extension tells.

@@ -147,6 +147,19 @@ impl Report {
         self.figures.push((name.into(), Box::new(draw)));
     }
 
+    /// Adds a remark under each figure that it has so far. It stays under `--no-title`.
+    pub(crate) fn add_under_figures(&mut self, remark: &str) {
+        for (name, draw) in std::mem::take(&mut self.figures) {
+            let remark = remark.to_owned();
+            self.add_figure(&name, move |page| {
+                let mut figure = draw(page);
+                figure.paragraph(&remark, pcgkit_plot::theme::NOTE, 4);
+                figure.grow(6.0);
+                figure
+            });
+        }
+    }
+
     /// Lays out its figures for this page, and those of its sections as far as they ask nothing else.
     pub(crate) fn set_page(&mut self, page: Page) {
         self.page = page;

@@ -32,7 +32,7 @@ pub(crate) fn place_in_table(error: Error, table: &Node) -> Error {
     }
     for subject in error.subjects() {
         let placed = match subject {
-            Subject::Text { text, span } => {
+            Subject::Text { text, span, .. } => {
                 // A rule is read with spaces in place of its line breaks.
                 let holds_text =
                     |value: &&Node| value.text().is_ok_and(|own| own.replace(char::is_control, " ") == *text);

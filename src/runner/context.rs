@@ -9,7 +9,7 @@ use pcgkit_core::{bail_option, words};
 use super::clashes::Destination;
 use super::definition::AnyOptions;
 use super::programs::SourceHints;
-use super::time_bound::TimeBound;
+use super::time_bound::{SharedTime, TimeBound};
 use super::{Arguments, CommandOptions, Job, Sharding};
 use crate::commands::shared::filter::Filter;
 use crate::commands::shared::named_seeds::NamedSeeds;
@@ -21,7 +21,7 @@ use crate::io::config::Config;
 use crate::lock::lock;
 use crate::progress::{Progress, Stage};
 use crate::report::Report;
-use crate::sample::{Magnitude, Rescue, Sampling, SeedList, Store};
+use crate::sample::{FailureLog, Magnitude, Rescue, Sampling, SeedList, Store};
 use crate::source::TIME;
 use crate::{GeneratorSource, MetricSpec, Registry, Result, Sampler, Source, Survey};
 
@@ -43,6 +43,10 @@ pub(crate) struct Context {
     pub registry: Registry,
     pub store: Option<Arc<Store>>,
     pub rescue: Option<Arc<Rescue>>,
+    /// Gets each failed sample, in a run whose report may be thrown away.
+    pub failure_log: Option<FailureLog>,
+    /// The `--max-time` of the study that is being prepared.
+    pub(super) shared_time: Option<Arc<SharedTime>>,
     pub observer: Arc<dyn Observer>,
     /// Where the report will be saved, if the door knows that yet.
     pub out: Option<PathBuf>,
@@ -98,6 +102,8 @@ impl Context {
             registry,
             store: None,
             rescue: None,
+            failure_log: None,
+            shared_time: None,
             observer,
             out: None,
             named_out: None,
@@ -121,6 +127,7 @@ impl Context {
             registry: self.registry.clone(),
             store: self.store.clone(),
             rescue: self.rescue.clone(),
+            failure_log: self.failure_log.clone(),
             out: self.out.clone(),
             named_out: self.named_out.clone(),
             stand_ins: self.stand_ins.clone(),
@@ -161,6 +168,9 @@ impl Context {
         let first_source = self.opened.len();
         let first_warning = self.warnings.len();
         let first_filter = self.filters.len();
+        if let Some(time) = SharedTime::of(&arguments, self)? {
+            self.shared_time = Some(Arc::new(time));
+        }
         let job = (options.prepare)(self)?;
         let filters = self.filters.split_off(first_filter);
         let warnings = self.warnings.split_off(first_warning);
@@ -264,7 +274,7 @@ impl Context {
         let texts: Vec<&str> = texts.iter().map(AsRef::as_ref).collect();
         let options = args.options()?;
         let key = format!("{texts:?} {options:?} {:?} {:?} {:?}", self.hints, args.config, self.base().path());
-        let is_repeated = self.arguments.has("max-time") || !self.kept_open.is_empty();
+        let is_repeated = self.arguments.has("max-time") || self.shared_time.is_some() || !self.kept_open.is_empty();
         let mut sources = match self.kept_open.get(&key) {
             Some(sources) => sources.clone(),
             None => self.hints.open(&self.configured(args)?, &texts, options, &self.observer)?,
@@ -309,6 +319,7 @@ impl Context {
             stage: Stage::default(),
             store: self.store.clone(),
             rescue: self.rescue.clone(),
+            failure_log: self.failure_log.clone(),
             least_batch: 1,
         }
     }

@@ -165,7 +165,7 @@ impl Definition {
         let mut command = (self.add_options)(clap::Command::new(self.last_word()));
         // A group of options would put its own words in place of the command's.
         let about = command.get_about().cloned().unwrap_or_default();
-        if TimeArgs::applies_to(&command) && self.recording != Recording::Never {
+        if TimeArgs::applies_to(&command, self.recording) {
             command = TimeArgs::augment_args(command);
         }
         if self.has_figures {

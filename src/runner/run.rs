@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pcgkit_core::bail_option;
 use pcgkit_plot::Page;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -68,6 +69,9 @@ impl Run {
         let page = arguments.page()?;
         let saved_report = saved_report_in(&arguments, &registry.base)?;
         let options = if let Some(saved) = &saved_report {
+            if arguments.has("max-time") {
+                bail_option!("max-time", "--max-time is for a study; a report is repeated exactly as it was made");
+            }
             arguments = saved.arguments()?;
             registry.refuses_programs = !saved.allow_exec;
             arguments.definition.read(&arguments).map_err(|error| error.context(&saved.name))?

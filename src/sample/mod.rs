@@ -1,6 +1,7 @@
 //! Which samples to make, making them in parallel, and the table of results.
 
 mod derive;
+mod failure_log;
 mod level_set;
 mod magnitude;
 mod metric_warnings;
@@ -17,6 +18,7 @@ mod tally;
 mod unfilled;
 mod with_content;
 
+pub(crate) use failure_log::FailureLog;
 pub(crate) use level_set::{Level, LevelSet, check_exemplar, find_exemplar};
 pub(crate) use magnitude::Magnitude;
 pub(crate) use plan::Plan;

@@ -252,7 +252,7 @@ impl Sampler {
         let metrics = &self.metrics.measured;
         if self.is_timed() {
             return measure_and_record(plan.len(), plan.points(), metrics, sampling, &|_| Ok(()), |rows, deliver| {
-                self.source.producer.produce(&Requests { is_timed: true, ..plan.requests(rows) }, deliver)
+                self.produce(&Requests { is_timed: true, ..plan.requests(rows) }, deliver)
             });
         }
         if let Some(store) = &sampling.store
@@ -266,8 +266,12 @@ impl Sampler {
             Ok(())
         };
         measure_and_record(plan.len(), plan.points(), metrics, sampling, &record, |rows, deliver| {
-            self.source.producer.produce(&plan.requests(rows), deliver)
+            self.produce(&plan.requests(rows), deliver)
         })
+    }
+
+    fn produce(&self, requests: &Requests, deliver: &mut dyn FnMut(Outcome)) -> Result<()> {
+        self.sampling.produce(&self.source, requests, deliver)
     }
 
     fn samples(&self, plan: Plan, measured: Measured) -> Samples {
@@ -307,7 +311,7 @@ impl Sampler {
         let produce = |mut rows: Range<usize>, deliver: &mut dyn FnMut(Outcome)| {
             let requests =
                 Requests { pictures: rows.start < shown, is_timed: self.is_timed(), ..plan.requests(rows.clone()) };
-            self.source.producer.produce(&requests, &mut |outcome| {
+            self.produce(&requests, &mut |outcome| {
                 let row = rows.next().unwrap_or_default();
                 deliver(outcome.and_then(|product| {
                     if let Some(value) = catch_panic(|| Ok(keep(row, &product)))? {

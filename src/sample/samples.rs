@@ -246,7 +246,10 @@ impl Samples {
 
     /// A copy in which `step` is a metric, if it is only a label.
     pub(crate) fn with_steps_as_metric(&self) -> Option<Self> {
-        let steps = self.labels().steps.as_ref().filter(|_| self.column(labels::STEP).is_none())?;
+        if self.column(labels::STEP).is_some() {
+            return None;
+        }
+        let steps = self.labels().steps.as_ref()?;
         let mut copy = self.clone();
         copy.metrics.push(MetricSpec::new(labels::STEP, "The step of training."));
         copy.measured.columns.push(steps.to_vec());

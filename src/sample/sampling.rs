@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Rescue, SeedList, Status, Store};
-use crate::Result;
+use super::{FailureLog, Rescue, SeedList, Status, Store};
 use crate::progress::{Progress, Stage, Unit};
+use crate::source::{Outcome, Requests};
+use crate::{GeneratorSource, Result};
 
 #[derive(Clone, Default)]
 pub(crate) struct Sampling {
@@ -22,6 +23,8 @@ pub(crate) struct Sampling {
     pub store: Option<Arc<Store>>,
     /// Where slow samples wait, in case the run is interrupted.
     pub rescue: Option<Arc<Rescue>>,
+    /// Is told of each failed sample at once, if the run may be cut off.
+    pub failure_log: Option<FailureLog>,
     /// A batch has at least so many rows, where there are that many of one point.
     pub least_batch: usize,
 }
@@ -39,6 +42,23 @@ impl Sampling {
         let row = size_of::<Status>() + metrics * size_of::<f64>();
         let for_store = if self.store.is_some() { row + metrics + LOOK_UP } else { 0 };
         (row + size_of::<f64>() + for_store) as f64
+    }
+
+    /// Makes samples, and logs those that fail if there is a log.
+    pub(super) fn produce(
+        &self,
+        source: &GeneratorSource,
+        requests: &Requests,
+        deliver: &mut dyn FnMut(Outcome),
+    ) -> Result<()> {
+        let Some(log) = &self.failure_log else { return source.producer.produce(requests, deliver) };
+        let mut unanswered = requests.iter();
+        source.producer.produce(requests, &mut |outcome| {
+            if let (Some((seed, values)), Err(failure)) = (unanswered.next(), &outcome) {
+                log.add(source, seed, values, &failure.message);
+            }
+            deliver(outcome);
+        })
     }
 
     /// As [`Stage::expect`].

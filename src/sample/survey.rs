@@ -203,7 +203,9 @@ impl Survey {
 }
 
 fn measure_corpus(corpus: &Corpus, metrics: &[Arc<dyn Measure>], sampling: &Sampling) -> Result<Measured> {
-    if let Some(store) = sampling.store.as_ref().filter(|_| !metrics.is_empty()) {
+    if let Some(store) = sampling.store.as_ref()
+        && !metrics.is_empty()
+    {
         return store.measure_corpus(corpus, metrics, sampling);
     }
     let plan = Plan::Levels(corpus.contents.len());

@@ -53,7 +53,12 @@ impl Tally {
             self.source = samples.name().into();
             let kind = samples.metric_set().and_then(|metrics| metrics.kind);
             let blank = |name: &String| {
-                let unseen_tags = kind.map(|kind| kind.tags_in_metric(name)).unwrap_or_default();
+                // The name of a formula, such as `count:key - count:lock`, only starts as that of a count does.
+                let is_formula = name.contains(" - ") || name.contains(['+', '*', '(']) || name.contains(" / ");
+                let unseen_tags = match kind {
+                    Some(kind) if !is_formula => kind.tags_in_metric(name),
+                    _ => Vec::new(),
+                };
                 MetricTally { name: name.clone(), unseen_tags, ..MetricTally::default() }
             };
             self.metrics = samples.metrics().iter().map(|spec| blank(&spec.name)).collect();
@@ -146,6 +151,13 @@ impl Tally {
         }
         warnings.extend(self.warnings_from_metrics());
         Ok(warnings)
+    }
+
+    /// The metrics that are undefined in every sample that did not fail, if there was such a sample.
+    pub fn never_defined(&self) -> Vec<&str> {
+        let is_never_defined =
+            |metric: &&MetricTally| metric.undefined > 0 && metric.undefined == self.total - self.failed;
+        self.metrics.iter().filter(is_never_defined).map(|metric| metric.name.as_str()).collect()
     }
 
     /// One for each metric that warned, or for several that said the same.

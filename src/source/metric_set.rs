@@ -373,7 +373,11 @@ impl Offer for SourceMetrics<'_> {
     }
 
     fn find(&self, name: &str) -> Result<Vec<Self::Metric>> {
-        self.set.find(name, self.source)
+        let found = self.set.find(name, self.source);
+        if found.is_err() && !self.set.has(name) && self.params.iter().any(|spec| spec.name == name) {
+            bail!("`{name}` is a parameter of {}, and no metric; write `param.{name}` for its value", self.source);
+        }
+        found
     }
 
     fn definitions(&self) -> &Definitions {

@@ -155,7 +155,11 @@ impl Registry {
         if head != name {
             bail!("cannot read the settings of `{text}`; write them as `{name}:NAME=VALUE,NAME=VALUE`");
         }
-        self.open_generator(entry, inline, place, options).map(Source::Generator)
+        let mut generator = self.open_generator(entry, inline, place, options)?;
+        if text == name && self.base.is_dir(options.named.folder.join(name)) {
+            generator.remarks.note(format!("`{name}` is the generator; write `{name}/` for the folder of that name"));
+        }
+        Ok(Source::Generator(generator))
     }
 
     /// A script for release 0.1.0 may name a folder of levels `dungeon`, which was no generator then.

@@ -233,7 +233,10 @@ impl<O: Offer> Chooser<'_, O> {
 
 /// The step for `param.NAME` or `param.NAME:VALUE`, if the name has that form and the source has parameters.
 fn param_step(params: &[ParamSpec], name: &str) -> Option<Result<Step>> {
-    let wanted = name.strip_prefix(PARAM_PREFIX).filter(|_| !params.is_empty())?;
+    if params.is_empty() {
+        return None;
+    }
+    let wanted = name.strip_prefix(PARAM_PREFIX)?;
     let (wanted, value) = match wanted.split_once(':') {
         Some((wanted, value)) => (wanted, Some(value)),
         None => (wanted, None),

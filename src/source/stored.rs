@@ -186,12 +186,19 @@ impl Registry {
             {
                 bail!("cannot read the options of `{text}`; write them as `{start}:NAME=VALUE,NAME=VALUE`");
             }
+            if head.split_whitespace().skip(1).any(exists) {
+                bail!("there is no file or folder `{head}`; to run it as a generator, write 'exec:{head}'");
+            }
             if declared.is_none() && !head.contains(['.', '/', '\\']) {
                 let mut hint = paths::similar_path(&path, &self.base);
                 if hint.is_empty() {
                     hint = suggest::hint(head, self.source_names());
                 }
-                bail!("unknown source `{head}`{hint} (`pcgkit list` shows the generators; no file has that name)");
+                let no_config =
+                    if self.config.path.as_os_str().is_empty() { ", and no pcgkit.toml was read" } else { "" };
+                bail!(
+                    "unknown source `{head}`{hint} (`pcgkit list` shows the generators; no file has that name{no_config})"
+                );
             }
         }
         Ok(Part { path, labelled, declared, settings, first_table: None })

@@ -110,3 +110,30 @@ fn a_number_beyond_a_metrics_bounds_is_a_warning() {
     );
     folder.refuses("tune --target density=35 --budget 50 --samples 5 --format csv --strict", "can never be met");
 }
+
+#[test]
+fn a_count_that_is_always_one_is_no_rate() {
+    let report = Folder::new().report("measure dungeon --samples 30 --metric regions,playable");
+    let low = |metric: usize| report["result"]["metrics"][metric]["ci"]["low"].as_f64().unwrap();
+    assert_eq!(low(0), 1.0);
+    // The exact interval of 30 in 30.
+    assert!((low(1) - 0.025_f64.powf(1.0 / 30.0)).abs() < 1e-9);
+}
+
+#[test]
+fn likely_first_mistakes_are_shown_the_way_out() {
+    let folder = Folder::new();
+    folder.write("generator.py", "print(1)\n");
+    folder.refuses("inspect generator.py", "write 'exec:python3 FILE'");
+    folder.refuses("inspect 'python3 generator.py'", "write 'exec:python3 generator.py'");
+    folder.refuses("inspect mine", "no pcgkit.toml was read");
+    folder.refuses("smoothness --param dl --metric isc", "`isc` is a parameter of cave");
+    folder.write("cave/0.txt", "#.\n");
+    assert!(folder.ok("measure cave --samples 2 --format csv").stderr.contains("write `cave/` for the folder"));
+}
+
+#[test]
+fn a_formula_of_counts_is_not_taken_for_one_tag() {
+    let report = Folder::new().report("check dungeon --samples 5 --require 'min(count:key - count:lock) >= 0'");
+    assert_eq!(report["warnings"].as_array().unwrap().len(), 0, "{report}");
+}

@@ -85,3 +85,18 @@ fn mistakes_are_refused() {
     std::fs::remove_file(folder.path("saved/1.txt")).unwrap();
     folder.refuses("diff saved/ cave", "lists the sample 1");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_finding_may_start_with_any_metric_and_keeps_its_name() {
+    let folder = Folder::new();
+    folder.write("wavers.sh", r#"echo "{\"metrics\": {\"été\": $2.$$}}""#);
+    let report = folder.report("diff 'run:sh wavers.sh {seed} 1' 'run:sh wavers.sh {seed} 5' --samples 6");
+    assert!(report["result"]["finding"].as_str().unwrap().starts_with("été rose"), "{report}");
+}
+
+#[test]
+fn a_metric_that_is_never_defined_is_named() {
+    let report = Folder::new().report("diff cave cave:itr=3 --samples 3 --define x=1/0 --metric x");
+    assert_eq!(report["warnings"][0], "no sample of cave has a value of x");
+}

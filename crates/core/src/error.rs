@@ -35,6 +35,7 @@ pub enum Subject {
     /// A file or a folder, by its path as it was given.
     File(String),
     /// Part of a rule or a condition.
+    #[non_exhaustive]
     Text {
         /// The whole rule or condition.
         text: String,
@@ -42,6 +43,7 @@ pub enum Subject {
         span: Range<usize>,
     },
     /// A place in a file, at which the message points already.
+    #[non_exhaustive]
     Place {
         /// The file's path, as it was given.
         file: String,
@@ -50,6 +52,17 @@ pub enum Subject {
         /// In characters, counted from 1.
         column: usize,
     },
+}
+
+#[doc(hidden)]
+impl Subject {
+    pub fn text(text: &str, span: Range<usize>) -> Self {
+        Self::Text { text: text.into(), span }
+    }
+
+    pub fn place(file: &str, line: usize, column: usize) -> Self {
+        Self::Place { file: file.into(), line, column }
+    }
 }
 
 /// A result whose error is pcgkit's [`Error`].
@@ -69,6 +82,7 @@ impl Error {
     }
 
     /// Adds a subject, which is wider than any that the error has already.
+    #[doc(hidden)]
     #[must_use]
     pub fn about(mut self, subject: Subject) -> Self {
         if !self.0.subjects.contains(&subject) {

@@ -129,6 +129,12 @@ impl MetricSpec {
         }
         value
     }
+
+    /// Whether values that are all 0 or 1 make it a rate. They do not if its bounds show it to be a count or an amount.
+    #[doc(hidden)]
+    pub fn may_be_a_rate(&self) -> bool {
+        matches!((self.min, self.max), (None, None) | (Some(0.0), Some(1.0)))
+    }
 }
 
 #[cfg(test)]

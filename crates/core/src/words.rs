@@ -52,6 +52,27 @@ pub fn count(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
+/// "12 of 1,000 samples".
+pub fn count_of(part: usize, whole: usize, noun: &str) -> String {
+    format!("{} of {}", thousands(part), count(whole, noun))
+}
+
+/// The words that agree with a count, such as "is" or "are".
+pub fn agreeing<'a>(count: usize, with_one: &'a str, with_others: &'a str) -> &'a str {
+    if count == 1 { with_one } else { with_others }
+}
+
+/// A confidence interval as a sentence gives it. A table has `low..high`.
+pub fn interval(low: &str, high: &str) -> String {
+    format!("95% interval {low} to {high}")
+}
+
+/// With its first letter in upper case.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// "a, b and c".
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();

@@ -36,7 +36,7 @@ impl Figure {
             width,
             height,
             png::ColorType::Rgba,
-            Some(density).filter(|_| self.page.is_print()),
+            if self.page.is_print() { Some(density) } else { None },
             canvas.pixmap.data(),
         )
     }

@@ -116,15 +116,16 @@ pub fn two_sided_t(t: f64, freedom: f64) -> f64 {
 }
 
 /// The mean and its 95% interval. That of a rate is never narrower than the exact one of its rows.
-pub fn mean_and_interval(values: &[f64], units: Option<&Units>) -> (f64, Option<Interval>) {
+pub fn mean_and_interval(values: &[f64], units: Option<&Units>, may_be_a_rate: bool) -> (f64, Option<Interval>) {
     let summary = Summary::of(values);
-    let of_rows = summary.mean_interval(is_rate(values));
+    let is_rate = may_be_a_rate && is_rate(values);
+    let of_rows = summary.mean_interval(is_rate);
     if units.is_none() {
         return (summary.mean, of_rows);
     }
     let estimate = UnitMean::of(values, units);
     let interval = match (estimate.interval(), of_rows) {
-        (Some(of_units), Some(exact)) if is_rate(values) => Some(of_units.hull(exact).map(|end| end.clamp(0.0, 1.0))),
+        (Some(of_units), Some(exact)) if is_rate => Some(of_units.hull(exact).map(|end| end.clamp(0.0, 1.0))),
         (of_units, _) => of_units,
     };
     (estimate.mean, interval)
@@ -171,7 +172,7 @@ mod tests {
     #[test]
     fn runs_give_the_interval_of_their_means() {
         let values = [1.0, 3.0, 10.0, f64::NAN, 5.0, 6.0, 7.0];
-        let (mean, interval) = mean_and_interval(&values, Some(&Units::of([7, 7, 3, 3, 9, 9, 9], true)));
+        let (mean, interval) = mean_and_interval(&values, Some(&Units::of([7, 7, 3, 3, 9, 9, 9], true)), true);
         let expected = Summary::of(&[2.0, 10.0, 6.0]).mean_interval(false).unwrap();
         assert_eq!(mean, 6.0);
         assert!((interval.unwrap().low - expected.low).abs() < 1e-12);
@@ -185,7 +186,7 @@ mod tests {
 
     #[test]
     fn runs_that_all_win_leave_room_for_a_loss() {
-        let (_, interval) = mean_and_interval(&[1.0; 6], Some(&Units::of([0, 0, 1, 1, 2, 2], true)));
+        let (_, interval) = mean_and_interval(&[1.0; 6], Some(&Units::of([0, 0, 1, 1, 2, 2], true)), true);
         assert!((interval.unwrap().low - 0.025_f64.powf(1.0 / 6.0)).abs() < 1e-12);
     }
 }

@@ -160,14 +160,17 @@ impl<'a> Search<'a> {
         for (column, &kind) in columns.iter().enumerate() {
             if let Column::Category(count) = kind {
                 fixed_clauses.extend((0..count).map(|value| Clause::Is(column, value as f64)));
-                fixed_clauses.extend((0..count).filter(|_| count > 2).map(|value| Clause::IsNot(column, value as f64)));
+                if count > 2 {
+                    fixed_clauses.extend((0..count).map(|value| Clause::IsNot(column, value as f64)));
+                }
             } else {
                 orders[column] = (0..examples.len()).collect();
                 orders[column].sort_by(|&a, &b| examples[a].values[column].total_cmp(&examples[b].values[column]));
             }
         }
         let numbers: Vec<usize> = (0..columns.len()).filter(|&column| !orders[column].is_empty()).collect();
-        for &column in numbers.iter().filter(|_| numbers.len() <= MOST_COMPARED) {
+        let compared = if numbers.len() <= MOST_COMPARED { &numbers[..] } else { &[] };
+        for &column in compared {
             for &other in numbers.iter().filter(|&&other| other != column && columns[other] == columns[column]) {
                 fixed_clauses.push(Clause::Exceeds(column, other));
                 if columns[column] == Column::Whole {

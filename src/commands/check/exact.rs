@@ -77,7 +77,7 @@ impl Snapshot {
                     "--exact needs content that can be saved or drawn, and `{name}` was made of other"
                 );
             }
-            let seed = baseline.recorded_seed(row).filter(|_| is_by_seed);
+            let seed = if is_by_seed { baseline.recorded_seed(row) } else { None };
             fingerprints.insert(seed.map_or_else(|| baseline.id(row), |seed| seed.to_string()), fingerprint);
         }
         Ok(Self { fingerprints })

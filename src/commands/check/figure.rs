@@ -42,7 +42,11 @@ pub(crate) fn before_and_after(page: Page, drift: &Drift, [before, after]: &[Sam
     let verdict = if drift.drifted { "has drifted" } else { "has not drifted" };
     figure.heading(
         &format!("{} {verdict} from {}", after.name(), before.name()),
-        &format!("energy distance {}, p = {}", words::short(drift.energy_unbiased), words::short(drift.p_value)),
+        &format!(
+            "unbiased energy distance {}, p = {}",
+            words::short(drift.energy_unbiased),
+            words::short(drift.p_value)
+        ),
     );
     let cells = figure.add_cells(count, columns, if count == 1 { 300.0 } else { 210.0 });
     for (shift, cell) in drift.metrics.iter().zip(cells) {
@@ -56,7 +60,7 @@ pub(crate) fn before_and_after(page: Page, drift: &Drift, [before, after]: &[Sam
         key.push((Swatch::Line(MOVED), "after, moved".into()));
     }
     if drift.metrics.iter().any(|shift| !shift.moved) {
-        key.push((Swatch::Line(STEADY), "after, steady".into()));
+        key.push((Swatch::Line(STEADY), "after, no difference shown".into()));
     }
     figure.key(key);
     figure

@@ -63,7 +63,9 @@ impl Outcome {
     /// With the samples that are to blame.
     pub fn with(mut self, offenders: Option<Offenders>) -> Self {
         let Some(Offenders { count, clause, replay, worst }) = offenders else { return self };
-        if let Some(clause) = clause.filter(|_| count > 0) {
+        if let Some(clause) = clause
+            && count > 0
+        {
             self.detail +=
                 &format!("; {} {} {clause}", words::count(count, "sample"), if count == 1 { "is" } else { "are" });
         }
@@ -88,7 +90,10 @@ impl Outcome {
 
     /// If it has failed, with the sample that is to blame, and the game's reason if the rule is on a verdict.
     fn blaming(mut self, rule: &Rule, samples: &Samples, culprit: Option<usize>) -> Self {
-        let Some(row) = culprit.filter(|_| !self.passed) else { return self };
+        if self.passed {
+            return self;
+        }
+        let Some(row) = culprit else { return self };
         self.replay = samples.replay_command(row);
         if rule.metrics().iter().any(|name| Question::named(&name.text).is_some())
             && let Some(reason) = samples.reason(row)
@@ -130,12 +135,13 @@ impl Outcome {
         let is_extreme = matches!(aggregate, Aggregate::Quantile(0.0 | 1.0));
         let culprit = if is_extreme { column.iter().position(|&value| value == observed) } else { None };
         let mut detail = format!("of {}", words::count(summary.n, "sample"));
+        let may_be_a_rate = samples.metrics().iter().any(|spec| spec.name == metric.text && spec.may_be_a_rate());
         if aggregate == Aggregate::Mean
-            && let Some(interval) = interval_of_mean(column, samples)
+            && let Some(interval) = interval_of_mean(column, samples, may_be_a_rate)
         {
             let [low, high] =
                 [interval.low, interval.high].map(|end| words::within(end, 10.0 * (interval.high - interval.low)));
-            detail += &format!("; 95% interval {low} to {high}");
+            detail += &format!("; {}", words::interval(&low, &high));
         }
         if let Some(row) = culprit
             && samples.seed(row).is_none()
@@ -171,10 +177,9 @@ impl Outcome {
         };
         let column = Vec::from_iter(verdicts.iter().map(|verdict| verdict.map_or(f64::NAN, f64::from)));
         let interval =
-            interval_of_mean(&column, samples).unwrap_or_else(|| binomial::interval(hits as u64, judged as u64));
-        let [low, high] = [interval.low, interval.high].map(words::short);
-        let detail =
-            format!("{} of {}; 95% interval {low} to {high}", words::thousands(hits), words::count(judged, "sample"));
+            interval_of_mean(&column, samples, true).unwrap_or_else(|| binomial::interval(hits as u64, judged as u64));
+        let [low, high] = [interval.low, interval.high].map(words::percent);
+        let detail = format!("{}; {}", words::count_of(hits, judged, "sample"), words::interval(&low, &high));
         // If no hits at all would do, the hits are to blame; if only hits would, the others are.
         let culprit = if rule.is_met_by(0.0) {
             (0..samples.len()).find(|&row| verdicts[row] == Some(true) && !samples.has_failed_at_random(row))
@@ -280,8 +285,8 @@ fn movements(drift: &Drift) -> String {
 }
 
 /// A rule is about the mean of all rows, even where runs decide how sure that is.
-fn interval_of_mean(column: &[f64], samples: &Samples) -> Option<crate::Interval> {
+fn interval_of_mean(column: &[f64], samples: &Samples, may_be_a_rate: bool) -> Option<crate::Interval> {
     let units = samples.labels().units().map(|units| Units { weigh_equally: false, ..units });
-    let (_, interval) = mean_and_interval(column, units.as_ref());
+    let (_, interval) = mean_and_interval(column, units.as_ref(), may_be_a_rate);
     interval
 }

@@ -142,11 +142,14 @@ pub(crate) fn slices(figure: &mut Figure, cell: Rect, pair: &ParamPair) {
     let mut plot = Plot::new(figure, cell.inset(0.0, 0.0, KEY_ROOM, 0.0), x, y);
     plot.title("Slices", "");
     let chosen = spread_indices(b.values.len(), MOST_SLICES);
+    // The bright end of the scale is too pale for a line.
+    let ordered = |number: usize| theme::magnitude(0.85 * number as f64 / (chosen.len() - 1).max(1) as f64);
+    let colour = |number: usize| if b.param.spec.is_categorical() { theme::set(number) } else { ordered(number) };
     for (number, &slice) in chosen.iter().enumerate() {
         let points = || a.values.iter().enumerate().map(|(index, &value)| (value, mean(pair, index, slice)));
-        plot.line(points(), theme::line(theme::set(number)));
+        plot.line(points(), theme::line(colour(number)));
         if a.values.len() <= 40 {
-            plot.dots(points(), 2.5, theme::set(number));
+            plot.dots(points(), 2.5, colour(number));
         }
     }
     let area = plot.area;
@@ -157,7 +160,7 @@ pub(crate) fn slices(figure: &mut Figure, cell: Rect, pair: &ParamPair) {
     figure.text(style.fitted(&pair.param_b, 78.0), (left, area.y + 6.0), style);
     for (number, &slice) in chosen.iter().enumerate() {
         let y = area.y + 26.0 + 18.0 * number as f64;
-        figure.segment((left, y), (left + 16.0, y), theme::line(theme::set(number)));
+        figure.segment((left, y), (left + 16.0, y), theme::line(colour(number)));
         figure.text(style.fitted(&b.param.shown(b.values[slice]), 58.0), (left + 21.0, y), style);
     }
 }

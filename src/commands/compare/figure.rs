@@ -54,10 +54,11 @@ pub(super) fn forest(page: Page, found: &Comparison, plotted: Plotted) -> Figure
     } else {
         format!("Means beside {reference}")
     };
-    figure.heading(&title, "whiskers are 95% intervals");
+    let band = if plotted == Plotted::Means { ", and the band is that of the reference" } else { "" };
+    figure.heading(&title, &format!("whiskers are 95% intervals{band}"));
     if found.family > 0 {
         figure.key([
-            (Swatch::Dot(DIFFERS), format!("differs (Holm, {})", words::percent(ALPHA))),
+            (Swatch::Dot(DIFFERS), format!("ranks differ (Holm, {})", words::percent(ALPHA))),
             (Swatch::Dot(ALIKE), "no difference shown".into()),
         ]);
     }
@@ -69,14 +70,17 @@ pub(super) fn forest(page: Page, found: &Comparison, plotted: Plotted) -> Figure
     let mut top = 0.0;
     for metric in 0..count {
         let column = metric % columns;
-        let has_label = plotted == Plotted::Deltas && metric + columns >= count;
+        let has_label = metric + columns >= count;
         if column == 0 {
-            let is_last_row = plotted == Plotted::Deltas && metric + 2 * columns > count;
+            let is_last_row = metric + 2 * columns > count;
             top = figure.grow(26.0 + height + if is_last_row { 44.0 } else { 24.0 }).y + 26.0;
         }
         let x = match plotted {
             Plotted::Deltas => Axis::new(if has_label { "Cliff's δ" } else { "" }, -1.0, 1.0).padded(0.04),
-            Plotted::Means => Axis::covering("", shown.iter().flat_map(|(_, rows)| ends(&rows[metric]))),
+            Plotted::Means => Axis::covering(
+                if has_label { "mean" } else { "" },
+                shown.iter().flat_map(|(_, rows)| ends(&rows[metric])),
+            ),
         };
         let y = Axis::names("", names.clone()).reversed();
         let area = Rect::new(left + column as f64 * (width + GAP), top, width, height);

@@ -120,7 +120,7 @@ pub(super) fn compare(sets: Vec<WithContent>, options: &CompareOptions, progress
     let row = |index: usize| {
         let group = &groups[index / metrics.len()];
         let metric = index % metrics.len();
-        let reference = Some(&groups[0]).filter(|_| group.role == Role::Source);
+        let reference = if group.role == Role::Source { Some(&groups[0]) } else { None };
         let row = row_of(group, reference, metric, &metrics[metric], permutations, options.seed);
         stage.advance(1)?;
         Ok(row)
@@ -174,7 +174,7 @@ fn row_of(
     let side = group.side(metric);
     let samples = group.samples();
     let summary = Summary::of(side.values);
-    let (mean, ci) = mean_and_interval(side.values, side.units);
+    let (mean, ci) = mean_and_interval(side.values, side.units, spec.may_be_a_rate());
     let lacking = (0..samples.len()).filter(|&row| side.values[row].is_nan());
     let n_failed = lacking.filter(|&row| samples.status(row) != Status::Ok).count();
     let found = reference.and_then(|reference| difference(side, reference.side(metric), permutations, seed));

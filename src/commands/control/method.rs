@@ -114,8 +114,12 @@ pub(super) fn control(
 ) -> Result<Control> {
     let samples = &set.samples;
     let name = SetName::all(&[samples]).remove(0);
-    let said_of_misses = |warning: String| warning.replace(" are left out", " count as misses");
-    let mut warnings: Vec<String> = Tally::of(samples).warnings()?.into_iter().map(said_of_misses).collect();
+    let reworded = |warning: String| {
+        let warning = warning.replace("failed and are left out", "failed and count as misses");
+        warning
+            .replace("undefined values are left out", "undefined values miss any target or condition on their metric")
+    };
+    let mut warnings: Vec<String> = Tally::of(samples).warnings()?.into_iter().map(reworded).collect();
     warnings.extend(samples.labels().warning_on_steps(&name.full));
     let units = samples.labels().units();
     let mut asks = Vec::new();
@@ -133,6 +137,7 @@ pub(super) fn control(
             samples.column(&ask.metric).unwrap_or_default().to_vec(),
             units.as_ref(),
             options.steps,
+            samples.metrics().iter().any(|spec| spec.name == ask.metric && spec.may_be_a_rate()),
         ));
     }
 
@@ -157,17 +162,27 @@ pub(super) fn control(
     })
 }
 
-fn judge(ask: &Ask, asked: Vec<f64>, achieved: Vec<f64>, units: Option<&Units>, steps: usize) -> AskOutcome {
+fn judge(
+    ask: &Ask,
+    asked: Vec<f64>,
+    achieved: Vec<f64>,
+    units: Option<&Units>,
+    steps: usize,
+    may_be_a_rate: bool,
+) -> AskOutcome {
     let hits: Vec<f64> =
         asked.iter().zip(&achieved).map(|(&asked, &achieved)| f64::from(ask.band(asked).contains(achieved))).collect();
     let pick = |column: &[f64], rows: &[usize]| Vec::from_iter(rows.iter().map(|&row| column[row]));
-    let is_rate = summary::is_rate(&achieved);
+    let is_rate = may_be_a_rate && summary::is_rate(&achieved);
     let target = |rows: Vec<usize>| {
         let units = units.map(|units| units.of_rows(&rows)).filter(|units| units.count > 1);
         let [asked, achieved, hits] = [&asked, &achieved, &hits].map(|column| pick(column, &rows));
         let estimate = UnitMean::of(&achieved, units.as_ref());
-        let (mean, ci) =
-            if is_rate { mean_and_interval(&achieved, units.as_ref()) } else { (estimate.mean, estimate.interval()) };
+        let (mean, ci) = if is_rate {
+            mean_and_interval(&achieved, units.as_ref(), true)
+        } else {
+            (estimate.mean, estimate.interval())
+        };
         Target {
             target: Summary::of(&asked).mean,
             mean: defined(mean),
@@ -196,7 +211,7 @@ impl Errors {
         let errors: Vec<f64> = achieved.iter().zip(asked).map(|(achieved, asked)| achieved - asked).collect();
         let bias = UnitMean::of(&errors, units);
         let mae = UnitMean::of(&Vec::from_iter(errors.iter().map(|error| error.abs())), units);
-        let (hit_rate, hit_rate_ci) = mean_and_interval(hits, units);
+        let (hit_rate, hit_rate_ci) = mean_and_interval(hits, units, true);
         Self {
             n: asked.len(),
             n_without_value: errors.iter().filter(|error| error.is_nan()).count(),

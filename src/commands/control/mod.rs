@@ -48,7 +48,7 @@ pub(crate) struct Options {
     /// Values to ask for along each parameter
     #[arg(long, value_name = "N", default_value_t = defaults::STEPS, value_parser = values::whole)]
     steps: usize,
-    /// Samples at each of them
+    /// Samples at each value that is asked for
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = values::count)]
     samples: usize,
     #[command(flatten)]

@@ -6,6 +6,7 @@ use pcgkit_core::words;
 
 use super::figure;
 use super::method::{AskOutcome, Control, Errors};
+use crate::commands::shared::report::percent_interval;
 use crate::report::printed::{PrintedTable, decimals_for, fixed, with_interval};
 use crate::report::{Cell, Report, Table, cells, shown, shown_interval};
 use crate::{Interval, Result};
@@ -62,7 +63,7 @@ fn summarise(report: &mut Report, found: &AskOutcome) {
             .chain(hits)
             .collect()
     });
-    report.show(&[&ask.param, "n", &ask.metric, "95% interval", "mean error", "hits", "95% interval"], lines);
+    report.show(&[&ask.param, "n", &ask.metric, "95% interval", "mean |error|", "hits", "95% interval"], lines);
     // A few samples may agree by chance, and the exact interval of their hits guards against that.
     let verdict = match found.above_chance_ci.zip(errors.hit_rate_ci) {
         Some((gain, hits)) if gain.low > 0.0 && hits.low > found.chance_rate => "better than",
@@ -76,7 +77,7 @@ fn summarise(report: &mut Report, found: &AskOutcome) {
         ask.param,
         words::percent(errors.hit_rate),
         words::count(errors.n, "sample"),
-        percents(errors.hit_rate_ci),
+        errors.hit_rate_ci.map_or("no interval".into(), percent_interval),
         words::percent(found.chance_rate)
     );
     if errors.mae.is_some() {

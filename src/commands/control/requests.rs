@@ -33,8 +33,8 @@ pub(super) struct Key {
 impl Key {
     /// It has only those labels that `also_in` has too.
     fn new(id: &str, row: usize, labels: &Labels, also_in: &Labels) -> Self {
-        let run = labels.runs.as_ref().filter(|_| also_in.runs.is_some()).map(|runs| runs.at(row).into());
-        let step = labels.steps.as_ref().filter(|_| also_in.steps.is_some()).map(|steps| steps[row].to_bits());
+        let run = if also_in.runs.is_some() { labels.runs.as_ref().map(|runs| runs.at(row).into()) } else { None };
+        let step = if also_in.steps.is_some() { labels.steps.as_ref().map(|steps| steps[row].to_bits()) } else { None };
         Self { id: id.into(), run, step }
     }
 }

@@ -41,7 +41,7 @@ fn extremes(set: &CornerSet) -> Vec<String> {
         None => shown(None),
     };
     let least_alike = match least_shared(set) {
-        Some((metric, mass)) => format!("{metric} ({:.0}% shared)", 100.0 * mass),
+        Some((metric, mass)) => format!("{metric} ({} shared)", words::percent(mass)),
         None => shown(None),
     };
     vec![correlated, least_alike]
@@ -51,7 +51,7 @@ fn finding(found: &Corner) -> String {
     let first = &found.sets[0].size.source;
     let differences = found.sets.iter().filter_map(|set| Some((&set.size.source, least_shared(set)?)));
     if let Some((source, (metric, mass))) = differences.min_by(|(_, (_, a)), (_, (_, b))| a.total_cmp(b)) {
-        format!("{source} is least like {first} in {metric}, where they share {:.0}% of their mass.", 100.0 * mass)
+        format!("{source} is least like {first} in {metric}, where they share {} of their mass.", words::percent(mass))
     } else if let Some((CornerPair { metric_x, metric_y, .. }, correlation)) = most_correlated(&found.sets[0]) {
         format!("In {first}, {metric_x} and {metric_y} go together most, with a rank correlation of {correlation:.2}.")
     } else {

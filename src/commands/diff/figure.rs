@@ -23,7 +23,9 @@ pub(super) fn draw(page: Page, old: &str, new: &str, finding: &str, examples: &[
         let Some(any) = new.as_ref().or(old.as_ref()) else { continue };
         let columns = if any.width() >= LONG * any.height() && any.width() > 40 { 1 } else { 3 };
         let mut remark = in_words(example.kind).to_owned();
-        if let Some(message) = example.message.as_ref().filter(|_| new.is_none()) {
+        if let Some(message) = example.message.as_ref()
+            && new.is_none()
+        {
             remark += &format!(": {}", message.lines().next().unwrap_or_default());
         }
         level_pair::subheading(&mut figure, &format!("seed {}", example.seed), &remark);

@@ -57,21 +57,21 @@ impl Likeness {
     }
 }
 
-pub(super) fn of(tally: &DiffTally, likeness: &Likeness, metrics: &[MetricDiff]) -> String {
+pub(super) fn describe(tally: &DiffTally, likeness: &Likeness, metrics: &[MetricDiff]) -> String {
     let unstable = tally.count(SeedChange::Unstable);
-    let mut sentences = of_outcomes(tally, metrics);
-    let moved = of_metrics(metrics);
+    let mut sentences = describe_outcomes(tally, metrics);
+    let moved = describe_metrics(metrics);
     let contents: Vec<String> =
-        tally.contents.iter().map(|(&kind, content)| of_content(kind, content, tally, likeness)).collect();
+        tally.contents.iter().map(|(&kind, content)| describe_content(kind, content, tally, likeness)).collect();
     if !contents.is_empty() {
-        let moved = moved.unwrap_or_else(|| of_no_movement(tally, metrics).into());
+        let moved = moved.unwrap_or_else(|| describe_no_movement(tally, metrics).into());
         sentences.push(format!("{}, and {moved}", contents.join("; ")));
     } else if tally.changed() == 0 && unstable < tally.samples {
         let stable = if unstable > 0 { "stable seed" } else { "seed" };
         let same = format!("the content is the same in {}", words::count(tally.samples - unstable, stable));
         sentences.push(match moved {
             Some(moved) => format!("{same}, but {moved}"),
-            None if of_undefined(tally, metrics).is_some() => same,
+            None if describe_undefined(tally, metrics).is_some() => same,
             None => format!("nothing changed: {same}"),
         });
     } else if tally.changed() > 0 && tally.changed() + unstable < tally.samples {
@@ -79,23 +79,26 @@ pub(super) fn of(tally: &DiffTally, likeness: &Likeness, metrics: &[MetricDiff])
     } else {
         sentences.extend(moved);
     }
-    sentences.extend(of_undefined(tally, metrics));
+    sentences.extend(describe_undefined(tally, metrics));
     if unstable > 0 {
         sentences.push(format!(
-            "{} unstable: a side gave other content when it was asked again, so that is not counted as a change",
+            "{} unstable: a side gave other content when it was asked again, so no change can be told there",
             seeds_that(unstable, "is", "are")
         ));
     }
-    let capitalised = |sentence: &String| sentence[..1].to_uppercase() + &sentence[1..] + ".";
-    Vec::from_iter(sentences.iter().map(capitalised)).join(" ")
+    let as_sentence = |sentence: &String| {
+        let starts_with_metric = metrics.iter().any(|metric| sentence.starts_with(&format!("{} ", metric.metric)));
+        if starts_with_metric { format!("{sentence}.") } else { format!("{}.", words::capitalised(sentence)) }
+    };
+    Vec::from_iter(sentences.iter().map(as_sentence)).join(" ")
 }
 
 fn seeds_that(count: usize, of_one: &str, of_several: &str) -> String {
-    format!("{} {}", words::count(count, "seed"), if count == 1 { of_one } else { of_several })
+    format!("{} {}", words::count(count, "seed"), words::agreeing(count, of_one, of_several))
 }
 
 /// Where all seeds are reshuffled, some lose and others win by chance, so both are told.
-fn of_outcomes(tally: &DiffTally, metrics: &[MetricDiff]) -> Vec<String> {
+fn describe_outcomes(tally: &DiffTally, metrics: &[MetricDiff]) -> Vec<String> {
     let some = |kind, of_one: &str, of_several: &str| match tally.count(kind) {
         0 => None,
         count => Some(seeds_that(count, of_one, of_several)),
@@ -131,16 +134,16 @@ fn of_outcomes(tally: &DiffTally, metrics: &[MetricDiff]) -> Vec<String> {
     sentences.into_iter().flatten().collect()
 }
 
-fn of_content(kind: SeedChange, content: &ContentTally, tally: &DiffTally, likeness: &Likeness) -> String {
+fn describe_content(kind: SeedChange, content: &ContentTally, tally: &DiffTally, likeness: &Likeness) -> String {
     let noun = if kind == SeedChange::Content { "sample" } else { "level" };
     let which = if content.levels == tally.samples && content.levels > 1 {
         format!("all {}", words::count(content.levels, noun))
     } else {
-        format!("{} of {}", words::thousands(content.levels), words::count(tally.samples, noun))
+        words::count_of(content.levels, tally.samples, noun)
     };
     let mean = content.tiles as f64 / content.levels as f64;
     let tiles = format!("by {} {} a level", words::short(mean), if mean == 1.0 { "tile" } else { "tiles" });
-    let was = if content.levels == 1 { "was" } else { "were" };
+    let was = words::agreeing(content.levels, "was", "were");
     match kind {
         SeedChange::Walls | SeedChange::Content if likeness.is_reshuffled => {
             let how = if likeness.is_shifted { " (mostly shifted by a few tiles)" } else { "" };
@@ -177,7 +180,7 @@ fn of_content(kind: SeedChange, content: &ContentTally, tally: &DiffTally, liken
     }
 }
 
-fn of_no_movement(tally: &DiffTally, metrics: &[MetricDiff]) -> &'static str {
+fn describe_no_movement(tally: &DiffTally, metrics: &[MetricDiff]) -> &'static str {
     if tally.changed() < FEW_SEEDS && metrics.iter().any(|metric| metric.n_differing > 0) {
         "so few do not show whether a metric moved"
     } else {
@@ -186,7 +189,7 @@ fn of_no_movement(tally: &DiffTally, metrics: &[MetricDiff]) -> &'static str {
 }
 
 /// A mean is of the seeds that define it on both sides, so it would hide this. A lost level has been told of already.
-fn of_undefined(tally: &DiffTally, metrics: &[MetricDiff]) -> Option<String> {
+fn describe_undefined(tally: &DiffTally, metrics: &[MetricDiff]) -> Option<String> {
     let has_grown = |metric: &&MetricDiff| {
         metric.n_now_undefined > tally.count(SeedChange::NowLost) && metric.n_now_undefined > 2 * metric.n_now_defined
     };
@@ -198,7 +201,7 @@ fn of_undefined(tally: &DiffTally, metrics: &[MetricDiff]) -> Option<String> {
     if named.is_empty() { None } else { Some(format!("now undefined: {named}")) }
 }
 
-fn of_metrics(metrics: &[MetricDiff]) -> Option<String> {
+fn describe_metrics(metrics: &[MetricDiff]) -> Option<String> {
     let moved: Vec<&MetricDiff> = metrics.iter().filter(|metric| metric.moved).collect();
     let first = moved.first()?;
     let difference = first.difference.unwrap_or_default();

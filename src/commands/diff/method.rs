@@ -140,6 +140,10 @@ pub(super) fn diff(options: &DiffOptions) -> Result<Diff> {
         warnings.extend(
             tally.warnings_from_metrics().into_iter().filter(|warning| !warnings.contains(warning)).collect::<Vec<_>>(),
         );
+        let never_defined = tally.never_defined();
+        if !never_defined.is_empty() {
+            warnings.push(format!("no sample of {} has a value of {}", side.name, words::list(never_defined)));
+        }
         if tally.failed > 0 {
             let failed = words::thousands(tally.failed);
             warnings.push(format!(
@@ -155,7 +159,7 @@ pub(super) fn diff(options: &DiffOptions) -> Result<Diff> {
         samples: *samples,
         changed: tally.changed(),
         unstable: tally.count(SeedChange::Unstable),
-        finding: finding::of(&tally, &likeness, &metrics),
+        finding: finding::describe(&tally, &likeness, &metrics),
         kinds: SeedChange::CHANGES.iter().map(|&kind| (kind.name().to_owned(), tally.count(kind))).collect(),
         reshuffled: likeness.is_reshuffled,
         tiles_changed: tally.mean_tiles(&SeedChange::CHANGES),

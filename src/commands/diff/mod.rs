@@ -42,7 +42,7 @@ pub(crate) struct Options {
     /// A generator with any settings, or a folder that `generate` wrote. With --against, it is both sides
     #[arg(value_name = "OLD")]
     old: String,
-    /// Likewise
+    /// The later version: a generator with any settings, or a folder that `generate` wrote
     #[arg(value_name = "NEW")]
     new: Option<String>,
     /// Compare the source as it is now with the same source at this git revision

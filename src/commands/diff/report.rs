@@ -15,7 +15,7 @@ const SEED_COLUMNS: [&str; 8] =
     ["id", "seed", "changed", "unstable", "kind", "status_old", "status_new", "tiles_changed"];
 const METRIC_COLUMNS: [&str; 10] =
     ["metric", "mean_old", "mean_new", "difference", "ci_low", "ci_high", "n", "n_differing", "p_holm", "moved"];
-const SHOWN_COLUMNS: [&str; 6] = ["metric", "old", "new", "difference", "95% interval", "moved"];
+const SHOWN_COLUMNS: [&str; 7] = ["metric", "old", "new", "difference", "95% interval", "p (Holm)", "moved"];
 const MOST_SHOWN_METRICS: usize = 30;
 
 pub(super) fn report(found: Diff) -> Result<Report> {
@@ -48,7 +48,7 @@ fn shown_rows(found: &Diff) -> Vec<Vec<String>> {
     let row = |metric: &MetricDiff| {
         let mut row = vec![metric.metric.clone()];
         row.extend([metric.mean_old, metric.mean_new, metric.difference].map(shown));
-        row.extend([shown_interval(metric.ci), if metric.moved { "yes" } else { "no" }.into()]);
+        row.extend([shown_interval(metric.ci), shown(metric.p_holm), if metric.moved { "yes" } else { "no" }.into()]);
         row
     };
     found.metrics.iter().filter(|metric| metric.n_differing > 0).take(MOST_SHOWN_METRICS).map(row).collect()

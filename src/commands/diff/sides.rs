@@ -92,7 +92,9 @@ impl Opened {
             bail!("{} gives {}, and {} gives {}", self.old.name, old_kind.name(), self.new.name, new_kind.name());
         }
         let [old_game, new_game] = [old, new].map(|metrics| metrics.rules.game.map(|game| game.name()));
-        if let Some(game) = new_game.or(old_game).filter(|_| old_game != new_game) {
+        if let Some(game) = new_game.or(old_game)
+            && old_game != new_game
+        {
             context.note_once(&format!("the two sides name different games, so both are judged as `{game}`"));
         }
         if new_game.is_none() && old_game.is_some() {

@@ -23,6 +23,7 @@ pub(super) fn draw(page: Page, found: &Diversity, has_distances: bool, has_pairs
         Some(reference) => format!("Distance from each sample to the nearest of {}", reference.name),
         None => "Distance from each sample to the nearest other of its set".into(),
     };
+    let title = if has_distances { title } else { "The closest pairs".into() };
     figure.heading(&title, &found.space.in_words.replace('`', ""));
     if has_distances {
         distances(&mut figure, found);

@@ -12,6 +12,8 @@ use crate::commands::shared::variety::space::MOST_FOR_VENDI;
 use crate::report::printed::{PrintedTable, decimals_for, fixed};
 use crate::report::{Cell, Report, Table, cells, shown};
 
+use crate::commands::shared::report::percent_interval;
+
 pub(super) const FILES: [&str; 2] = ["diversity.md", "diversity.tex"];
 
 const COLUMNS: [&str; 7] =
@@ -19,7 +21,7 @@ const COLUMNS: [&str; 7] =
 const SCORES: [&str; 8] =
     ["distinct", "mean_distance", "vendi", "near_duplicate_share", "precision", "recall", "knn_density", "coverage"];
 const SHOWN_SCORES: [&str; 8] =
-    ["distinct", "mean distance", "Vendi", "near duplicates", "precision", "recall", "density", "coverage"];
+    ["distinct", "mean distance", "Vendi", "near duplicates", "precision", "recall", "k-NN density", "coverage"];
 
 pub(super) fn report(found: Diversity) -> Result<Report> {
     let mut report = Report::new(&found, &found.warnings)?;
@@ -80,9 +82,13 @@ fn held_out_name(reference: &SetDiversity) -> String {
 fn summarise(report: &mut Report, found: &Diversity) {
     let count = score_count(found);
     let line = |name: &str, n: usize, scores: Scores| {
+        let cell = |(key, value): (&str, Option<f64>)| match value {
+            Some(share) if key == "near_duplicate_share" => words::percent(share),
+            _ => shown(value),
+        };
         [name.to_owned(), words::thousands(n)]
             .into_iter()
-            .chain(values(scores).into_iter().take(count).map(shown))
+            .chain(SCORES.into_iter().zip(values(scores)).take(count).map(cell))
             .collect()
     };
     let head = [&["source", "n"], &SHOWN_SCORES[..count]].concat();
@@ -145,8 +151,7 @@ fn finding(found: &Diversity, set: &SetDiversity) -> String {
     let name = &set.name;
     let percent = |share: Option<f64>| share.map_or("none can be judged".into(), words::percent);
     if let (Some(novelty), Some(reference)) = (set.novelty, &found.reference) {
-        let interval =
-            novelty.near_copy_ci.map(|ci| format!(" ({} to {})", words::percent(ci.low), words::percent(ci.high)));
+        let interval = novelty.near_copy_ci.map(|ci| format!(" ({})", percent_interval(ci)));
         let verdict = match &set.hidden_by_twins {
             Some(text) => format!(" But it does copy: {text}."),
             None if novelty.copies => " That is more copying than chance explains.".into(),
@@ -160,13 +165,16 @@ fn finding(found: &Diversity, set: &SetDiversity) -> String {
             percent(found.yardstick.held_out_share())
         );
     }
-    let distinct =
-        format!("{name}: {} of {} are distinct", words::thousands(set.distinct), words::count(set.n, "sample"));
+    let distinct = format!(
+        "{name}: {} {} distinct",
+        words::count_of(set.distinct, set.n, "sample"),
+        words::agreeing(set.distinct, "is", "are")
+    );
     let first = &found.sources[0];
     match (found.near_from.is_some(), set.near_duplicate_share) {
         (_, None) => format!("{distinct}."),
         (true, _) if set.set == 0 => {
-            format!("{distinct}. It sets what is near, so its near duplicates are the yardstick, and no finding.")
+            format!("{distinct}. Near is defined from this set, so about 5% of near duplicates are to be expected.")
         }
         (true, _) => {
             let share =

@@ -37,7 +37,7 @@ pub(crate) struct Options {
     #[arg(value_name = "REF")]
     reference: String,
     /// What to judge: generators with any settings, corpora or tables
-    #[arg(value_name = "CAND", required = true)]
+    #[arg(value_name = "SOURCE", required = true)]
     candidates: Vec<String>,
     #[command(flatten)]
     outputs: OutputsArgs,
@@ -52,7 +52,7 @@ pub(crate) struct Options {
     /// Also give the KL divergence of the tile patterns
     #[arg(long)]
     tile_kl: bool,
-    /// The side of those patterns; implies --tile-kl [default: 3]
+    /// The side of the tile patterns, in tiles; implies --tile-kl [default: 3]
     #[arg(long, value_name = "N", value_parser = values::count)]
     pattern_size: Option<usize>,
     /// Also give the compression distance between levels

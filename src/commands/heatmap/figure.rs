@@ -14,12 +14,12 @@ const ABOVE: f64 = 24.0;
 const BELOW: f64 = 42.0;
 const SCALE: f64 = 100.0;
 const TALLEST: f64 = 380.0;
-/// A cell that few levels reach does not set the scale, since its share is mostly noise.
-const FEWEST_FOR_SCALE: u32 = 10;
+/// A cell that few levels reach is left grey, since its share is mostly noise.
+const FEWEST_SHOWN: u32 = 10;
 
 struct Panel {
     title: String,
-    /// Row by row; NaN where no level reaches.
+    /// Row by row; NaN where too few levels reach.
     values: Vec<f64>,
 }
 
@@ -55,7 +55,7 @@ pub(super) fn draw(page: Page, found: &Heatmap) -> Figure {
     let mut figure = page.figure(width);
     let width = figure.width;
     let is_wide = page.room().is_none_or(|room| room >= WIDTH);
-    let remark = if is_even { "" } else { "; grey where no level reaches" };
+    let remark = if is_even { "" } else { "; grey where too few levels reach" };
     figure.heading("Heat map", &format!("the share of levels that have the tag in each cell{remark}"));
     if found.sources == 1 && !is_long && !is_lone && is_wide {
         // One source has a scale for each tag, so its tags stand side by side.
@@ -97,29 +97,23 @@ pub(super) fn draw(page: Page, found: &Heatmap) -> Figure {
 fn shares(maps: &[TagMap]) -> Group {
     let panel = |map: &TagMap| Panel {
         title: format!("{} in {} ({})", map.tag, map.short_name, words::count(map.levels, "level")),
-        values: (0..map.hits.len()).map(|cell| map.share(cell)).collect(),
+        values: (0..map.hits.len()).map(|cell| shown_share(map, cell)).collect(),
     };
-    let high = greatest(maps.iter().flat_map(|map| well_covered(map).map(|cell| map.share(cell))));
-    Group { panels: maps.iter().map(panel).collect(), scale: Axis::new("share", 0.0, high), colour: theme::magnitude }
+    let panels: Vec<Panel> = maps.iter().map(panel).collect();
+    let high = greatest(panels.iter().flat_map(|panel| panel.values.iter().copied()));
+    Group { panels, scale: Axis::new("share", 0.0, high), colour: theme::magnitude }
 }
 
 fn differences(maps: &[TagMap]) -> Group {
     let first = &maps[0];
-    let difference = |map: &TagMap, cell| map.share(cell) - first.share(cell);
+    let difference = |map: &TagMap, cell| shown_share(map, cell) - shown_share(first, cell);
     let panel = |map: &TagMap| Panel {
         title: format!("{} minus {}", map.short_name, first.short_name),
         values: (0..map.hits.len()).map(|cell| difference(map, cell)).collect(),
     };
-    let is_sure_in_first = |cell: &usize| first.coverage[*cell] >= fewest_for_scale(first);
-    let sizes = maps[1..]
-        .iter()
-        .flat_map(|map| well_covered(map).filter(is_sure_in_first).map(|cell| difference(map, cell).abs()));
-    let high = greatest(sizes);
-    Group {
-        panels: maps[1..].iter().map(panel).collect(),
-        scale: Axis::new("difference", -high, high),
-        colour: theme::signed,
-    }
+    let panels: Vec<Panel> = maps[1..].iter().map(panel).collect();
+    let high = greatest(panels.iter().flat_map(|panel| panel.values.iter().map(|value| value.abs())));
+    Group { panels, scale: Axis::new("difference", -high, high), colour: theme::signed }
 }
 
 fn coverage(maps: &[TagMap]) -> Group {
@@ -135,12 +129,10 @@ fn coverage(maps: &[TagMap]) -> Group {
     }
 }
 
-fn fewest_for_scale(map: &TagMap) -> u32 {
-    FEWEST_FOR_SCALE.min(map.levels.div_ceil(2) as u32)
-}
-
-fn well_covered(map: &TagMap) -> impl Iterator<Item = usize> {
-    (0..map.hits.len()).filter(|&cell| map.coverage[cell] >= fewest_for_scale(map))
+/// NaN where so few levels reach that one of them would outshine all else.
+fn shown_share(map: &TagMap, cell: usize) -> f64 {
+    let fewest = FEWEST_SHOWN.min(map.levels.div_ceil(2) as u32);
+    if map.coverage[cell] >= fewest { map.share(cell) } else { f64::NAN }
 }
 
 /// 1 if there is nothing above 0.

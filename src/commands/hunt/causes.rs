@@ -61,8 +61,8 @@ pub(super) struct Evidence<'a> {
     pub varied: &'a [Swept],
     /// The rows of the plan that are hits, in order.
     pub hits: &'a [u32],
-    /// Whether most hits are time-outs, each of which is dear.
-    pub is_dear: bool,
+    /// Each of those costs much time.
+    pub hits_are_mostly_timeouts: bool,
 }
 
 pub(super) fn find(evidence: &Evidence, probe: &mut Probe) -> Result<Vec<Cause>> {
@@ -105,9 +105,9 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn learn(&mut self) -> Result<Vec<Clause>> {
-        let Evidence { plan, varied, hits, is_dear } = *self.evidence;
+        let Evidence { plan, varied, hits, hits_are_mostly_timeouts } = *self.evidence;
         let columns: Vec<Column> = varied.iter().map(|swept| column_of(&swept.spec)).collect();
-        let sharpenings = if is_dear || hits.len() > HITS_TO_LEARN_FROM { 0 } else { SHARPENINGS };
+        let sharpenings = if hits_are_mostly_timeouts || hits.len() > HITS_TO_LEARN_FROM { 0 } else { SHARPENINGS };
         let mut rng = Rng::new(0);
         for _ in 0..sharpenings {
             let rule = best_rule(&columns, &self.examples, GAIN_FOR_A_LOOK);
@@ -141,7 +141,7 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn confirm(&mut self, rule: &[Clause]) -> Result<Option<Cause>> {
-        let Evidence { plan, varied, hits: all_hits, is_dear } = *self.evidence;
+        let Evidence { plan, varied, hits: all_hits, hits_are_mostly_timeouts } = *self.evidence;
         // A rate that rises smoothly would otherwise be told as one threshold after another.
         let shape = |rule: &[Clause]| Vec::from_iter(rule.iter().map(|&clause| without_threshold(clause)));
         if rule.is_empty() || self.rules.iter().any(|earlier| shape(earlier) == shape(rule)) {
@@ -151,7 +151,8 @@ impl<'a, 'b> Search<'a, 'b> {
         let hits = all_hits.par_iter().filter(|&&row| is_inside(row as usize)).count();
         let samples = (0..plan.len()).into_par_iter().filter(|&row| is_inside(row)).count();
         let for_hits = |wanted: usize| wanted * samples.max(1) / hits.max(1);
-        let count = if is_dear { for_hits(12) } else { for_hits(100).max(200) }.min(plan.len().clamp(200, 200_000));
+        let count = if hits_are_mostly_timeouts { for_hits(12) } else { for_hits(100).max(200) }
+            .min(plan.len().clamp(200, 200_000));
 
         let counts =
             |examples: Vec<Example>| [examples.iter().filter(|one| one.is_hit).count() as u64, examples.len() as u64];

@@ -257,7 +257,7 @@ pub(super) fn hunt_each(
         }
     };
     let places = std::mem::take(&mut tally.places);
-    let is_dear = 2 * tally.timeouts > tally.hits;
+    let hits_are_mostly_timeouts = 2 * tally.timeouts > tally.hits;
     let mut found = tally.finish(last.name().into(), options)?;
     found.n_retried = count_retried() - retried_before;
     if let Some(sampler) = sampler {
@@ -265,7 +265,7 @@ pub(super) fn hunt_each(
         // No shard can foresee these samples, and no later run is likely to ask for them.
         let sampler = &sampler.clone().without_store();
         let probe = &mut Probe::new(sampler, &options.condition);
-        found.causes = find_causes(&found, &places, is_dear, options, probe)?;
+        found.causes = find_causes(&found, &places, hits_are_mostly_timeouts, options, probe)?;
         if options.shrink {
             found.shrunk = hit_to_shrink(&found).map(|hit| shrink(hit, probe)).transpose()?;
         }
@@ -278,7 +278,7 @@ pub(super) fn hunt_each(
 fn find_causes(
     found: &Hunt,
     places: &[u32],
-    is_dear: bool,
+    hits_are_mostly_timeouts: bool,
     options: &HuntOptions,
     probe: &mut Probe,
 ) -> Result<Vec<Cause>> {
@@ -291,7 +291,7 @@ fn find_causes(
     };
     let plan = &options.plan(probe.sampler, 0..examined)?;
     let varied = &probe.sampler.source().randomized(&options.params)?;
-    causes::find(&Evidence { plan, varied, hits: places, is_dear }, probe)
+    causes::find(&Evidence { plan, varied, hits: places, hits_are_mostly_timeouts }, probe)
 }
 
 /// One of the commonest sort.

@@ -120,14 +120,16 @@ fn tell_of_causes(report: &mut Report, found: &Hunt, options: &HuntOptions, can_
         return;
     }
     let (noun, verb) = if found.n_failed == found.hits { ("failures", "fail") } else { ("hits", "are hits") };
-    for cause in &found.causes {
+    for (number, cause) in found.causes.iter().enumerate() {
         let [share, rate, elsewhere] = [cause.share_of_hits, cause.rate, cause.rate_elsewhere].map(words::percent);
-        report.say(format!(
-            "{share} of the {noun} have {}; {rate} of such samples {verb}, against {elsewhere} of the others (confirmed on \
-             {} of each).",
-            cause.text,
-            words::count(cause.fresh_samples, "fresh sample")
-        ));
+        // A later cause is learnt and confirmed where no earlier one holds.
+        let rates = if number == 0 {
+            format!("{rate} of such samples {verb}, against {elsewhere} of the others")
+        } else {
+            format!("where no cause above holds, {rate} of such samples {verb}, against {elsewhere} of the rest")
+        };
+        let evidence = words::count(cause.fresh_samples, "fresh sample");
+        report.say(format!("{share} of the {noun} have {}; {rates} (confirmed on {evidence} of each).", cause.text));
     }
     if found.causes.is_empty() {
         report.say(if found.hits < FEW_HITS {

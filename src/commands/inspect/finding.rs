@@ -9,18 +9,19 @@ pub(super) struct Finding {
     pub text: String,
     /// The command that goes deeper.
     pub command: String,
-    #[serde(rename = "kind")]
-    pub gravity: Gravity,
+    pub kind: FindingKind,
 }
 
 /// From the gravest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Gravity {
+pub(super) enum FindingKind {
     Fails,
     CannotBeWon,
     NotDeterministic,
     SoftLock,
+    Undefined,
+    Disconnected,
     Repeats,
     IdleParameter,
     SlowSeeds,
@@ -29,12 +30,22 @@ pub(super) enum Gravity {
     NotDone,
 }
 
-impl Gravity {
+impl FindingKind {
+    pub fn is_fault(self) -> bool {
+        self <= Self::SoftLock
+    }
+
+    pub fn is_doubt(self) -> bool {
+        !self.is_fault() && self < Self::Fact
+    }
+
     pub fn label(self) -> &'static str {
-        match self {
-            Self::Fails | Self::CannotBeWon | Self::NotDeterministic | Self::SoftLock => "FAULT: ",
-            Self::Repeats | Self::IdleParameter | Self::SlowSeeds => "DOUBT: ",
-            Self::Fact | Self::NotDone => "",
+        if self.is_fault() {
+            "FAULT: "
+        } else if self.is_doubt() {
+            "DOUBT: "
+        } else {
+            ""
         }
     }
 }
@@ -57,5 +68,5 @@ pub(super) fn items(value: &Json) -> &[Json] {
 
 /// "12 of 1,000 samples", of the result of a hunt.
 pub(super) fn hits(hunt: &Json) -> String {
-    format!("{} of {}", words::thousands(count(&hunt["hits"])), words::count(count(&hunt["samples"]), "sample"))
+    words::count_of(count(&hunt["hits"]), count(&hunt["samples"]), "sample")
 }

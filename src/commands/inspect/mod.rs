@@ -3,14 +3,16 @@
 mod content;
 mod faults;
 mod finding;
+mod inspection;
 mod parameters;
-mod study;
 
 use std::time::Duration;
 
+use pcgkit_core::words;
 use serde_json::json;
 
-use self::study::Study;
+use self::finding::{Finding, FindingKind};
+use self::inspection::Inspection;
 use crate::commands::shared::defaults;
 use crate::commands::shared::options::MeasureArgs;
 use crate::io::config::parse_timeout;
@@ -56,31 +58,52 @@ impl CommandOptions for Options {
         let source = context.source(&self.source, &self.measure.sources)?;
         let named: Vec<&str> = self.measure.metric.iter().map(String::as_str).collect();
         let metrics = Survey::new(&source, &named)?.metrics().into_iter().map(|spec| spec.name).collect();
-        let mut study = Study::new(self.source, source, metrics, self.measure.sources, self.max_time, context);
+        let mut inspection =
+            Inspection::new(self.source, source, metrics, self.measure.sources, self.max_time, context);
         Ok(Box::new(move || {
-            study.start();
-            content::look(&mut study)?;
-            let overview = content::measure(&mut study)?;
-            let lacks_cause = faults::failures(&mut study)?;
-            faults::determinism(&mut study)?;
-            faults::winning(&mut study, &overview)?;
-            content::variety(&mut study)?;
-            parameters::effects(&mut study)?;
+            inspection.start();
+            content::look(&mut inspection)?;
+            let overview = content::measure(&mut inspection)?;
+            let lacks_cause = faults::failures(&mut inspection)?;
+            faults::determinism(&mut inspection)?;
+            faults::winning(&mut inspection, &overview)?;
+            content::variety(&mut inspection)?;
+            parameters::effects(&mut inspection)?;
             if lacks_cause {
-                faults::failures_again(&mut study)?;
+                faults::failures_again(&mut inspection)?;
             }
-            report(study)
+            faults::failures_elsewhere(&mut inspection);
+            report(inspection)
         }))
     }
 }
 
-fn report(mut study: Study) -> Result<Report> {
-    study.findings.sort_by_key(|finding| finding.gravity);
-    let mut report = Report::new(&json!({ "source": study.source.name(), "findings": study.findings }), &[])?;
-    for (number, finding) in (1..).zip(&study.findings) {
-        report.say(format!("{number}. {}{}\n   {}", finding.gravity.label(), finding.text, finding.command));
+fn report(mut inspection: Inspection) -> Result<Report> {
+    inspection.findings.sort_by_key(|finding| finding.kind);
+    let mut report = Report::new(&json!({ "source": inspection.source.name(), "findings": inspection.findings }), &[])?;
+    report.say(verdict(&inspection.findings));
+    if let Some(seconds) = inspection.overrun() {
+        report.say(format!("It took {} s, since each sample that has begun is finished.", seconds.round()));
     }
-    report.sections = study.sections;
+    for (number, finding) in (1..).zip(&inspection.findings) {
+        report.say(format!("{number}. {}{}\n   {}", finding.kind.label(), finding.text, finding.command));
+    }
+    report.sections = inspection.sections;
     report.is_one_page = true;
     Ok(report)
+}
+
+fn verdict(findings: &[Finding]) -> String {
+    let count =
+        |is_counted: fn(FindingKind) -> bool| findings.iter().filter(|finding| is_counted(finding.kind)).count();
+    let some = |count: usize, noun: &str| if count == 0 { format!("no {noun}") } else { words::count(count, noun) };
+    let found = format!(
+        "Found {} and {}",
+        some(count(FindingKind::is_fault), "fault"),
+        some(count(FindingKind::is_doubt), "doubt")
+    );
+    match count(|kind| kind == FindingKind::NotDone) {
+        0 => format!("{found}."),
+        undone => format!("{found}, but {} could not be done.", words::count(undone, "step")),
+    }
 }

@@ -91,8 +91,11 @@ pub fn overview(samples: &Samples) -> Result<Overview> {
             summary.mean = f64::NAN;
             summary.sd = f64::NAN;
         }
-        let (mean, ci) =
-            if summary.mean.is_nan() { (f64::NAN, None) } else { mean_and_interval(column, units.as_ref()) };
+        let (mean, ci) = if summary.mean.is_nan() {
+            (f64::NAN, None)
+        } else {
+            mean_and_interval(column, units.as_ref(), spec.may_be_a_rate())
+        };
         MetricOverview {
             metric: spec.name.clone(),
             n: summary.n,

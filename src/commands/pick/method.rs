@@ -123,7 +123,7 @@ pub(super) fn pick(options: &PickOptions) -> Result<Picked> {
     }
     if unstable > 0 {
         warnings.push(format!(
-            "{} gave other content when made again, so they are unstable and passed over",
+            "{} gave other content when made again, and so cannot be picked",
             words::count(unstable, "seed")
         ));
     }
@@ -267,7 +267,9 @@ impl<'a> Pool<'a> {
         if options.distance != Distance::Hamming {
             respects.push(Respect::of_metrics(samples, &pool.rows, &options.compared));
         }
-        if let Some(differ) = differ.filter(|_| options.distance != Distance::Metrics) {
+        if let Some(differ) = differ
+            && options.distance != Distance::Metrics
+        {
             respects.push(Respect::Tiles(differ, pool.contents()?));
         }
         let share = 1.0 / respects.len() as f64;

@@ -47,10 +47,10 @@ pub(crate) struct Options {
     /// Spread them along this metric, and list them from its lowest value up; -METRIC goes down
     #[arg(long, value_name = "METRIC", allow_hyphen_values = true)]
     order: Option<String>,
-    /// Seeds that must be among them
+    /// Seeds that must be picked
     #[arg(long, value_name = "A..B|FILE")]
     keep: Option<String>,
-    /// Seeds that must not be
+    /// Seeds that must not be picked
     #[arg(long, value_name = "A..B|FILE")]
     exclude: Option<String>,
     /// In what they should be unlike: the share of tiles that differ, the metrics, or both [default: both, or metrics

@@ -35,7 +35,7 @@ pub(crate) struct Options {
     #[arg(value_name = "REF")]
     reference: String,
     /// The levels that may have copied them [default: the other levels of REF]
-    #[arg(value_name = "CAND")]
+    #[arg(value_name = "SOURCE")]
     candidate: Option<String>,
     /// What counts as a copied part: whole columns for side-scrolling levels, whole rows for those that run
     /// upwards, or any rectangle for top-down maps

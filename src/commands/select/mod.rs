@@ -29,7 +29,7 @@ pub(crate) struct Options {
     #[arg(value_name = "REF")]
     reference: String,
     /// What to choose from: a generator with any settings, a corpus or a table
-    #[arg(value_name = "CAND")]
+    #[arg(value_name = "SOURCE")]
     candidate: String,
     /// Also find the candidates closest to and furthest from this level of REF
     #[arg(long, value_name = "ID")]

@@ -6,6 +6,8 @@ use super::method::SobolIndex;
 use crate::Interval;
 
 /// The most parameters that a clause names.
+/// An estimate can fall below 0, and no sample shows that an effect is exactly 0.
+const LEAST_BOUND: f64 = 0.01;
 const MOST_NAMED: usize = 4;
 const MOST_LISTED: usize = 12;
 
@@ -61,23 +63,25 @@ pub(super) fn sentence(metric: &str, indices: &[SobolIndex]) -> String {
         let most = format!("{} moves the mean most, with {} of the variance", most.param, share(most.on_mean));
         let rest =
             rest.iter().take(MOST_NAMED - 1).map(|index| format!(", {} with {}", index.param, share(index.on_mean)));
-        clauses.push(most + &rest.collect::<String>());
+        let whole: f64 = moving.iter().take(MOST_NAMED).filter_map(|index| index.on_mean).sum();
+        let overlap = if whole > 1.0 { " (the shares overlap, since joint effects count for each)" } else { "" };
+        clauses.push(most + &rest.collect::<String>() + overlap);
     } else {
         clauses.push("no parameter's effect on the mean is distinguishable from 0".into());
     }
     let spreading = with_role(Role::ChangesSpread);
     if !spreading.is_empty() {
-        let verb = if spreading.len() == 1 { "changes" } else { "change" };
+        let verb = words::agreeing(spreading.len(), "changes", "change");
         clauses.push(format!("{} {verb} the spread, but not clearly the mean", names(&spreading)));
     }
     let reseeding = with_role(Role::Reseeds);
     if !reseeding.is_empty() {
-        let verb = if reseeding.len() == 1 { "only reseeds" } else { "only reseed" };
+        let verb = words::agreeing(reseeding.len(), "only reseeds", "only reseed");
         let most = reseeding.iter().filter_map(|index| index.on_mean_ci).map(|interval| interval.high).reduce(f64::max);
         clauses.push(format!(
             "{} {verb}, as far as these samples show: single outputs change, but any effect on the mean is at most {}",
             names(&reseeding),
-            share(most)
+            share(most.map(|most| most.max(LEAST_BOUND)))
         ));
     }
     let unclear = with_role(Role::Unclear);

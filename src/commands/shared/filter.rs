@@ -112,7 +112,10 @@ impl Filter {
 
     /// `None` stands for all.
     fn rows(&self, samples: &Samples) -> Result<Option<Vec<usize>>> {
-        let Some(condition) = self.condition.as_ref().filter(|_| !self.is_shard) else { return Ok(None) };
+        if self.is_shard {
+            return Ok(None);
+        }
+        let Some(condition) = &self.condition else { return Ok(None) };
         let tally = Tally::of(samples);
         tally.check()?;
         let with_steps = samples.with_steps_as_metric();
@@ -149,9 +152,11 @@ impl Filter {
         let Some(condition) = &self.condition else { return };
         let kept = lock(&self.kept);
         let counts = kept.iter().map(|Kept { source, samples, kept, .. }| {
-            format!("{} of {} of {source}", words::thousands(*kept), words::thousands(*samples))
+            format!("{} of {source}", words::count_of(*kept, *samples, "sample"))
         });
-        report.say(format!("This is only of the samples where `{condition}`: {}.", words::list(counts)));
+        let told = format!("Kept {}, where `{condition}`.", words::list(counts));
+        report.add_under_figures(&told.replace('`', ""));
+        report.say(told);
         for warning in kept.iter().flat_map(|kept| &kept.warnings) {
             if !report.warnings.contains(warning) {
                 report.warnings.push(warning.clone());

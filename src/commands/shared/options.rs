@@ -213,8 +213,8 @@ pub(crate) struct RandomArgs {
 #[derive(clap::Args, FromArguments, Clone, Copy)]
 #[command(about = None, long_about = None)]
 pub(crate) struct ScaleArgs {
-    /// Each metric's unit: its standard deviation in both sets, that in the reference (one scale for all
-    /// candidates), or its own
+    /// Each metric's unit: its standard deviation in the sets that are compared, that in the reference or
+    /// first set alone, or the metric's own
     #[arg(long, value_name = "SCALE", default_value = name_in(&SCALES, defaults::SCALE), value_parser = one_of(&SCALES))]
     pub scale: Scale,
 }

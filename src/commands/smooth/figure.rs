@@ -42,7 +42,8 @@ fn picture_row(
     for &position in &positions {
         if let Some(value) = value_at(position) {
             let values = sampler.source().values_with([(found.swept.index, value)]);
-            let caption = format!("{}: {}", words::percent(position), found.swept.shown(value));
+            let caption =
+                format!("{}: {}={}", words::percent(position), found.swept.spec.name, found.swept.shown(value));
             pictures.push((sampler.picture(&values, 0), caption));
         }
     }

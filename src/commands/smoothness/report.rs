@@ -73,10 +73,13 @@ fn summarise_one(report: &mut Report, curve: &Curve) {
         let low = words::rounded(steepest.low, 6);
         let high = words::rounded(steepest.high, 6);
         report.say(format!(
-            "Steepest: {low} to {high}, gradient {}. Gradient sd: {} (95%: {}). Impact: {}. Score: {}.",
+            "Steepest: {low} to {high}, gradient {}. Gradient sd: {}{}. Impact: {}. Score: {}.",
             shown(curve.max_gradient),
             shown(sd),
-            shown_interval(curve.gradient_sd_ci),
+            curve
+                .gradient_sd_ci
+                .map(|ci| format!(" ({})", words::interval(&shown(ci.low), &shown(ci.high))))
+                .unwrap_or_default(),
             shown(curve.impact),
             score(curve.score),
         ));

@@ -115,7 +115,11 @@ fn show_in_full(report: &mut Report, levels: &[SyntaxLevel]) {
 
 fn show_means(report: &mut Report, levels: &[SyntaxLevel]) {
     let headings = networks(&levels[0]).flat_map(|(graph, _)| {
-        [if graph == Graph::Vga { "tiles" } else { "lines" }, "connectivity", "depth", "integration"]
+        if graph == Graph::Vga {
+            ["tiles", "visibility", "visual depth", "visual integration"]
+        } else {
+            ["lines", "axial connectivity", "axial depth", "axial integration"]
+        }
     });
     let row = |level: &SyntaxLevel| {
         let means = networks(level).flat_map(|(_, network)| {

@@ -1,8 +1,8 @@
 //! The settings that were tried around the targets, over outputs of each solution.
 
 use pcgkit_core::words;
-use pcgkit_plot::theme::MARGIN;
-use pcgkit_plot::{Align, Axis, Colour, Figure, Page, Plot, Stroke, Swatch, theme};
+
+use pcgkit_plot::{Axis, Colour, Figure, Page, Plot, Stroke, Swatch, theme};
 
 use super::method::{Solution, TargetOutcome, Tuned};
 use super::report::share_words;
@@ -25,15 +25,13 @@ pub(crate) fn draw(page: Page, found: &Tuned, sampler: &Sampler) -> Figure {
     ]);
     search_panel(&mut figure, found, &sampler.metrics());
     for (number, solution) in (1..).zip(&found.solutions) {
-        let strip = figure.grow(42.0);
-        let room = strip.width - 2.0 * MARGIN;
-        let style = theme::SMALL.aligned(Align::Left);
-        let name = style.bold().fitted(&format!("{number}  {}", solution.source), room);
-        figure.text(name, (MARGIN, strip.y + 14.0), style.bold());
+        figure.grow(6.0);
+        figure.paragraph(&format!("{number}  {}", solution.source), theme::SMALL.bold(), 4);
         let means: Vec<String> =
             solution.targets.iter().map(|target| format!("{} {}", target.metric, shown(target.mean))).collect();
         let remark = format!("{}; {}", means.join(", "), share_words(solution));
-        figure.text(style.fitted(&remark, room), (MARGIN, strip.y + 32.0), style.coloured(theme::MUTED));
+        figure.paragraph(&remark, theme::SMALL.coloured(theme::MUTED), 4);
+        figure.grow(4.0);
         let pictures: Vec<_> =
             (0..PICTURES).map(|replicate| (sampler.picture(&solution.values, replicate), String::new())).collect();
         if let Some(example) = pictures.iter().find_map(|(picture, _)| picture.as_ref()) {

@@ -34,13 +34,18 @@ pub(super) fn report(found: Tuned, sampler: Sampler) -> Result<Report> {
         vec![
             number.to_string(),
             target.target.clone(),
+            format!(
+                "{}..{}",
+                target.low.map(words::short).unwrap_or_default(),
+                target.high.map(words::short).unwrap_or_default()
+            ),
             shown(target.mean),
             shown_interval(target.ci),
             met,
             words::percent(target.share_meeting),
         ]
     });
-    report.show(&["solution", "target", "mean", "95% interval", "met", "single outputs"], rows);
+    report.show(&["solution", "target", "accepted", "mean", "95% interval", "met", "samples on target"], rows);
     let effort = format!(
         "{} and {}",
         words::count(found.settings_tried, "setting"),
@@ -68,5 +73,5 @@ pub(super) fn report(found: Tuned, sampler: Sampler) -> Result<Report> {
 }
 
 pub(super) fn share_words(solution: &Solution) -> String {
-    format!("{} of single outputs on target", words::percent(solution.share_meeting))
+    format!("{} of samples on target", words::percent(solution.share_meeting))
 }

@@ -81,7 +81,10 @@ pub(super) fn from_words(call: &Call, Words { description, set, model }: Words) 
         let answer = found.answers.remove(0);
         let held_at_end = |Swept { spec, .. }: &Swept| {
             let (_, value) = answer.params.iter().find(|(name, _)| *name == spec.name)?;
-            let value: f64 = value.to_string().parse().ok().filter(|_| !spec.is_categorical())?;
+            if spec.is_categorical() {
+                return None;
+            }
+            let value: f64 = value.to_string().parse().ok()?;
             let within = value.clamp(spec.min, spec.max);
             if within == value { None } else { Some((spec.name.clone(), spec.value(within).to_string())) }
         };

@@ -102,7 +102,9 @@ pub(super) fn level(call: &Call, request: LevelRequest) -> Result<Json> {
 fn commands(call: &Call, source: &Named<Source>, samples: &Samples, overlays: &[Overlay]) -> Result<Vec<String>> {
     let mut commands = vec![measure_command(call.on_source::<measure::Options>(source)?, samples, false)?];
     let seed = samples.seed(0);
-    if let Some(seed) = seed.filter(|_| samples.status(0) == Status::Ok) {
+    if let Some(seed) = seed
+        && samples.status(0) == Status::Ok
+    {
         commands.push(call.on_source::<generate::Options>(source)?.with("replay", seed)?.command_line());
     }
     let SyntaxParts { vga, lines } = SyntaxParts::for_overlays(overlays);

@@ -37,7 +37,7 @@ impl Place {
         let marks = "^".repeat(marked.width().max(1));
         Error::new(format_args!("{}:{line}:{column}: {message}", self.file))
             .with_excerpt(format!("\n    {before}{after}\n    {indent}{marks}"))
-            .about(Subject::Place { file: self.file.to_string(), line, column })
+            .about(Subject::place(&self.file, line, column))
     }
 
     fn at(&self, span: Range<usize>) -> Self {

@@ -211,7 +211,7 @@ pub(crate) fn parse_timeout(text: &str) -> Result<Duration> {
     let in_unit = |(unit, size): &(&str, f64)| Some(text.trim().strip_suffix(unit)?.trim().parse::<f64>().ok()? * size);
     match units.iter().find_map(in_unit) {
         Some(seconds) if seconds > 0.0 => Ok(Duration::from_secs_f64(seconds.min(YEAR))),
-        _ => bail!("a time-out is a number of seconds above 0, or a number with a unit, as in 500ms or 2m"),
+        _ => bail!("a time is a number of seconds above 0, or a number with a unit, as in 500ms or 2m"),
     }
 }
 

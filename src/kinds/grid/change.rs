@@ -197,7 +197,8 @@ fn is_shifted(old: &TileGrid, new: &TileGrid) -> bool {
                 }
             }
         }
-        differing as f64 / compared as f64
+        // A small overlap may be nothing but two outer walls.
+        if 2 * compared >= old.width() * old.height() { differing as f64 / compared as f64 } else { f64::NAN }
     };
     let unmoved = share_differing(0, 0);
     let reach = || -FARTHEST_SHIFT..=FARTHEST_SHIFT;
@@ -269,5 +270,7 @@ mod tests {
         let [old, other] = [(); 2].map(|()| TileGrid::from_fn(20, 20, |_, _| rng.chance(0.4)));
         let shifted = TileGrid::from_fn(20, 20, |x, y| old.is_solid((x + 1) % 20, y));
         assert!(is_shifted(&old, &shifted) && !is_shifted(&old, &other));
+        // Two rows down, the top wall lies on the bottom one.
+        assert!(!is_shifted(&level(&["#####", "#...#", "#####"]), &level(&["#####", "#.#.#", "#####"])));
     }
 }

@@ -39,7 +39,8 @@ impl Reader for HeightsReader {
     fn recognises(&self, glimpse: &Glimpse) -> bool {
         let CorpusOptions { base, settings, .. } = glimpse.options;
         if glimpse.is_json() {
-            let first = glimpse.json_with(&["\"heights\"", "[["]).filter(|_| glimpse.text.contains(['.', 'h']));
+            let first =
+                if glimpse.text.contains(['.', 'h']) { glimpse.json_with(&["\"heights\"", "[["]) } else { None };
             return first.is_some_and(|first| {
                 self.claims_json(first) || numbers::from_json(first).is_ok_and(|map| has_fractions(&map))
             });

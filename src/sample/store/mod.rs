@@ -254,7 +254,11 @@ fn make(
     // What stands in for undefined values is the business of each run, not of the store.
     let sampling = Sampling { undefined: None, ..sampling.clone() };
     measure_and_record(rows.len(), plan.points(), metrics, &sampling, &record, |places, deliver| {
-        source.produce(&plan.requests(rows[places].iter().copied()), deliver)
+        let requests = plan.requests(rows[places].iter().copied());
+        match source {
+            StoredSource::Generator(generator) => sampling.produce(generator, &requests, deliver),
+            _ => source.produce(&requests, deliver),
+        }
     })
 }
 

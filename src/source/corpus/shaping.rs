@@ -107,8 +107,9 @@ impl Cut {
                     .extend((0..=whole_width - width).step_by(across).map(|x| (number, Area { x, y, width, height })));
             }
         }
-        let size =
-            self.height.map_or(format!("{} columns", self.width), |height| format!("{} x {height} tiles", self.width));
+        let size = self.height.map_or(pcgkit_core::words::count(self.width, "column"), |height| {
+            format!("{} x {height} tiles", self.width)
+        });
         if pieces.is_empty() {
             bail!("no level of {name} has room for a piece of {size}");
         }

@@ -313,7 +313,9 @@ impl ContentRequest {
         else {
             bail!("the sample has no content that could be sent to it");
         };
-        if let Some(fields) = kinds::of(artifact).request_fields(artifact, &export).filter(|_| file.is_none()) {
+        if let Some(fields) = kinds::of(artifact).request_fields(artifact, &export)
+            && file.is_none()
+        {
             let fields: Vec<String> = fields.iter().map(|(key, value)| format!("\"{key}\":{value}")).collect();
             return Ok(Self { field: fields.join(","), _file: None });
         }
@@ -363,7 +365,7 @@ impl Score {
             return Ok(Some(reported.clone()));
         }
         if self.key.is_some() || values.len() <= 1 {
-            return Ok(values.first().filter(|_| self.key.is_none()).cloned());
+            return Ok(if self.key.is_none() { values.first().cloned() } else { None });
         }
         let names = some_of(values.iter().map(|part| format!("{name}.{}", part.name)), 8);
         Err(Error::new(format_args!("metric `{name}` gives several numbers; name some of {names}")).into())

@@ -126,7 +126,9 @@ impl Registry {
             base: &self.base,
         };
         let finisher = readable.reader.finisher(first_draft, legends, &mut remarks)?;
-        if let Some((of_legend, legend)) = finisher.game().filter(|_| first_draft.is_some()) {
+        if let Some((of_legend, legend)) = finisher.game()
+            && first_draft.is_some()
+        {
             game.get_or_insert(GameChoice::new(of_legend, format!("the legend {legend}"))?);
         }
 

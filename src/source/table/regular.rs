@@ -24,7 +24,7 @@ const PIECE_BYTES: u64 = 1 << 18;
 /// A delimited file, of which only enough has been read to tell its layout.
 pub struct LongFile {
     pub start: String,
-    rest: Box<dyn BufRead>,
+    rest: Box<dyn BufRead + Send>,
     piece_bytes: u64,
 }
 
@@ -38,7 +38,7 @@ impl LongFile {
         Self::new(Box::new(BufReader::new(File::open(path).ok()?.take(limits::COLLECTION_BYTES))), PIECE_BYTES)
     }
 
-    fn new(mut rest: Box<dyn BufRead>, piece_bytes: u64) -> Option<Self> {
+    fn new(mut rest: Box<dyn BufRead + Send>, piece_bytes: u64) -> Option<Self> {
         let mut bytes = Vec::new();
         for _ in 0..FIRST_LINES {
             if rest.read_until(b'\n', &mut bytes).ok()? == 0 {
@@ -76,14 +76,18 @@ impl LongFile {
         let empty = Piece { columns: sheet.columns.iter().map(Cells::emptied).collect(), ..Piece::default() };
         let mut pieces = vec![empty; 4 * rayon::current_num_threads()];
         let mut lines = self.start.matches('\n').count();
-        loop {
-            for piece in &mut pieces {
-                self.refill(&mut piece.bytes)?;
+        let mut next_bytes = vec![Vec::new(); pieces.len()];
+        self.refill_all(&mut next_bytes)?;
+        while !next_bytes[0].is_empty() {
+            for (piece, bytes) in pieces.iter_mut().zip(&mut next_bytes) {
+                std::mem::swap(&mut piece.bytes, bytes);
             }
-            if pieces[0].bytes.is_empty() {
-                break;
-            }
-            pieces.par_iter_mut().try_for_each(|piece| piece.parse(&layout))?;
+            // One thread reads ahead while the others parse.
+            let (read, parsed) = rayon::join(
+                || self.refill_all(&mut next_bytes),
+                || pieces.par_iter_mut().with_max_len(1).try_for_each(|piece| piece.parse(&layout)),
+            );
+            read.and(parsed)?;
             for piece in &pieces {
                 sheet.lines.extend(piece.row_lines.iter().map(|line| lines + line));
                 lines += piece.line_count;
@@ -97,6 +101,10 @@ impl LongFile {
         }
         delimited::drop_summaries(&mut sheet, &mut remarks);
         Some((sheet, remarks))
+    }
+
+    fn refill_all(&mut self, pieces: &mut [Vec<u8>]) -> Option<()> {
+        pieces.iter_mut().try_for_each(|bytes| self.refill(bytes))
     }
 
     /// Replaces `bytes` by the next whole lines, each with its end.

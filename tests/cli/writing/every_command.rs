@@ -9,11 +9,10 @@ use super::*;
 use crate::explore::Server;
 
 /// Values for the arguments that a command cannot do without, or that make it quick, by their names in its help.
-const POSITIONALS: [(&str, &str); 11] = [
+const POSITIONALS: [(&str, &str); 10] = [
     ("<OLD>", "cave:width=12,height=12"),
     ("[NEW]", "cave:width=12,height=12,isc=0.4"),
     ("<REF>", "cave:width=12,height=12"),
-    ("<CAND>", "cave:width=12,height=12,isc=0.4"),
     ("<SOURCE>", "cave:width=12,height=12"),
     ("[SOURCE]", "cave:width=12,height=12"),
     ("<STUDY|REPORT>", "study.toml"),

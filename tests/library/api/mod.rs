@@ -21,6 +21,7 @@ macro_rules! implements {
     (@ $has:ident [$($type:ty),* $(,)?]) => { $($has::<$type>();)* };
 }
 
+mod additions;
 mod adjectives;
 mod analyses;
 mod causes;

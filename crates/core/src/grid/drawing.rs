@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::looks::{self, OPEN_COLOUR, SOLID_COLOUR, ShownTag};
-use super::{Place, Tile, TileGrid};
+use super::{Legend, Place, Tile, TileGrid};
 use crate::annotations::{Annotations, LineKind, Look, Mark, PARTS_OF_TILE, Spot};
 use crate::{Picture, Rgb};
 
@@ -70,7 +70,11 @@ impl<'a> Drawing<'a> {
         let floors = if lefts.len() > 1 { lefts.clone() } else { Vec::new() };
         let mut drawing = Self {
             level,
-            tile_looks: looks::of_legend(level.legend()),
+            tile_looks: if level.legend().iter().next().is_some() {
+                looks::of_legend(level.legend())
+            } else {
+                looks::of_legend(&legend_of_characters(level))
+            },
             lefts,
             picture: Picture::from_fn(size[0], size[1], |x, y| {
                 if x >= level.width() || y >= level.height() { PAPER } else { plain_colour(level, x, y) }
@@ -221,7 +225,10 @@ impl<'a> Drawing<'a> {
     }
 
     fn draw_shown(&mut self, shown: &[ShownTag], places: &[Place]) {
-        let Some(first) = shown.first().filter(|_| !places.is_empty()) else { return };
+        if places.is_empty() {
+            return;
+        }
+        let Some(first) = shown.first() else { return };
         let has_room = self.picture.pixels().len() <= MOST_TILES_WITH_GLYPHS;
         let with_glyphs = shown.iter().map(|shown| shown.look).filter(|look| look.glyph.is_some());
         let looks: Vec<Look> = with_glyphs.filter(|look| has_room || look.is_landmark).collect();
@@ -254,6 +261,21 @@ impl<'a> Drawing<'a> {
     }
 }
 
+/// Without a legend all tiles would look open, so each but the commonest gets a tag that names it.
+fn legend_of_characters(level: &TileGrid) -> Legend {
+    let mut counts: BTreeMap<Tile, usize> = BTreeMap::new();
+    for floor in level.floors() {
+        for y in 0..floor.height() {
+            for x in 0..floor.width() {
+                *counts.entry(floor.tile(x, y)).or_default() += 1;
+            }
+        }
+    }
+    let background = counts.iter().max_by_key(|(_, count)| **count).map(|(tile, _)| *tile);
+    let others = counts.into_keys().filter(|&tile| Some(tile) != background);
+    others.fold(Legend::default(), |legend, tile| legend.with(tile, &[&format!("tile {tile}")]))
+}
+
 fn plain_colour(floor: &TileGrid, x: usize, y: usize) -> Rgb {
     if floor.is_solid(x, y) { SOLID_COLOUR } else { OPEN_COLOUR }
 }
@@ -262,6 +284,15 @@ fn plain_colour(floor: &TileGrid, x: usize, y: usize) -> Rgb {
 mod tests {
     use super::*;
     use crate::grid::Entity;
+
+    #[test]
+    fn tiles_without_a_legend_are_told_apart() {
+        let level =
+            TileGrid::from_tiles(3, "--X-E-".chars().map(Tile::from).collect(), Legend::default().into()).unwrap();
+        let picture = Drawing::of(&level).finish();
+        let [sky, ground, enemy] = [0, 2, 4].map(|place| picture.pixels()[place]);
+        assert!(sky == OPEN_COLOUR && ground != sky && enemy != sky && ground != enemy);
+    }
 
     #[test]
     fn floors_lie_side_by_side_with_their_entities_and_links() {

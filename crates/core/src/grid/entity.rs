@@ -3,6 +3,8 @@
 use std::fmt;
 
 /// A tile of a level. Columns, rows and floors are counted from 0, and places sort in reading order, floor by floor.
+///
+/// It will never have more fields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     /// The floor.

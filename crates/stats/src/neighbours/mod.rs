@@ -10,6 +10,7 @@ mod spectrum;
 mod tests;
 mod within;
 
+use pcgkit_core::split_mix;
 use std::ops::Range;
 
 pub use self::across::{Across, Fidelity, across};
@@ -53,16 +54,8 @@ impl Radius {
     /// A pair has the same lot from both sides, and on any thread.
     fn of_pair(distance: f64, [first, second]: [usize; 2], seed: u64) -> Self {
         let pair = (first.min(second) as u64) << 32 | first.max(second) as u64;
-        Self { distance, lot: mixed(mixed(seed) ^ pair) }
+        Self { distance, lot: split_mix(split_mix(seed) ^ pair) }
     }
-}
-
-/// The last step of SplitMix64.
-fn mixed(number: u64) -> u64 {
-    let number = number.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let number = (number ^ (number >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let number = (number ^ (number >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    number ^ (number >> 31)
 }
 
 fn blocks(all: Range<usize>) -> Vec<Range<usize>> {

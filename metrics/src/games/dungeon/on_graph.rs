@@ -114,7 +114,8 @@ mod tests {
         let mut seen = BTreeMap::from([(first.clone(), 0)]);
         let mut queue = std::collections::VecDeque::from([first]);
         while let Some(state) = queue.pop_front() {
-            for next in moves(graph, &state).into_iter().filter(|_| state.0 != last) {
+            let onward = if state.0 == last { Vec::new() } else { moves(graph, &state) };
+            for next in onward {
                 if !seen.contains_key(&next) {
                     seen.insert(next.clone(), seen[&state] + 1);
                     queue.push_back(next);

@@ -93,7 +93,7 @@ impl Course {
         for cell in layout.cells_with(ENEMY).filter(|&cell| !layout.is(cell, SOLID | SPIKY)) {
             let Place { x, y, .. } = layout.place(cell);
             let tile = level.tile(x, y);
-            let letter = tile.as_char().filter(|_| level.legend().has_tag(tile, "enemy"));
+            let letter = if level.legend().has_tag(tile, "enemy") { tile.as_char() } else { None };
             if letter.is_some_and(|letter| SPIKY_LETTERS.contains(letter)) {
                 continue;
             }

@@ -96,7 +96,7 @@ fn summarise(report: &mut Report, outcomes: &[Outcome]) {
     }
     if outcomes.iter().any(|outcome| !outcome.passed && (outcome.drift.is_some() || outcome.exact.is_some())) {
         report
-            .say("`pcgkit diff` tells what has changed. If the change is meant, `--bless` makes it the new baseline.");
+            .say("`pcgkit diff SOURCE --against HEAD` tells what has changed. If the change is meant, `--bless` makes it the new baseline.");
     }
     report.say(format!("{}.", verdict(outcomes)));
 }

@@ -42,11 +42,10 @@ pub(super) fn method(found: &Comparison) -> String {
     };
     if !tests.is_empty() {
         let each = if found.is_by_step { "source, step and metric" } else { "source and metric" };
-        text += &format!(
-            " Tests: {}. Holm's family is all {}, one for each {each}.",
-            words::list(tests.into_iter().map(name)),
-            words::count(found.family, "test")
-        );
+        text += &format!(" Tests: {}.", words::list(tests.into_iter().map(name)));
+        if found.family > 1 {
+            text += &format!(" Holm's family is {}, one for each {each}.", words::count(found.family, "test"));
+        }
     }
     text
 }
@@ -92,6 +91,14 @@ fn finding(name: &str, rows: &[Row]) -> String {
         }
         format!("{name} is {}.", words::list(named))
     };
+    let has_zero_in_interval = |row: &&&Row| row.delta_ci.is_some_and(|ci| ci.low < 0.0 && ci.high > 0.0);
+    let borderline =
+        crate::io::some_of(differing.iter().filter(has_zero_in_interval).map(|row| &row.metric), MOST_NAMED);
+    if !borderline.is_empty() {
+        text += &format!(
+            " In {borderline} that is borderline: the interval of delta, which is found apart from the test, holds 0."
+        );
+    }
     // A rate's spread follows from its mean.
     let has_other_spread = |row: &&Row| {
         row.test != Some(Test::FisherExact)

@@ -76,7 +76,8 @@ pub(crate) fn curves(plot: &mut Plot, mut layers: Vec<Layer>, metric: usize, wei
     layers.sort_by_key(|layer| std::cmp::Reverse(layer.set.size.n));
     let top = plot.y.high;
     let tint = 0.3 / (1.0 + layers.len() as f64);
-    for Layer { index, set, estimate } in layers {
+    let rug_height = 0.1 * top / layers.len().max(2) as f64;
+    for (rug, Layer { index, set, estimate }) in layers.into_iter().enumerate() {
         let values = &set.columns[metric];
         let stroke = set_stroke(index, 2.0 * weight);
         let Some(density) = &estimate.density else {
@@ -91,7 +92,8 @@ pub(crate) fn curves(plot: &mut Plot, mut layers: Vec<Layer>, metric: usize, wei
         plot.line(curve, stroke);
         if values.len() <= FEW_ROWS {
             for &value in values {
-                plot.line([(value, 0.0), (value, 0.05 * top)], Stroke::new(stroke.colour, 1.2 * weight));
+                let foot = rug as f64 * rug_height;
+                plot.line([(value, foot), (value, foot + rug_height)], Stroke::new(stroke.colour, 1.2 * weight));
             }
         }
     }

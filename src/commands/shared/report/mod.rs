@@ -9,3 +9,10 @@ pub(crate) mod samples;
 pub(crate) mod sets;
 
 pub(crate) use self::content::KeptContent;
+
+use pcgkit_core::words;
+
+/// The confidence interval of a share, as a sentence gives it.
+pub(crate) fn percent_interval(interval: crate::Interval) -> String {
+    words::interval(&words::percent(interval.low), &words::percent(interval.high))
+}

@@ -109,6 +109,7 @@ impl<'a> Sweep<'a> {
     }
 
     pub fn profile(&self, metric: usize) -> Profile {
-        Profile::new(&self.param.spec, self.points.iter().map(|point| point.value).collect(), &self.cells(metric))
+        let values = self.points.iter().map(|point| point.value).collect();
+        Profile::new(&self.param.spec, values, &self.cells(metric), self.sampler.metrics()[metric].may_be_a_rate())
     }
 }

@@ -33,7 +33,7 @@ pub(crate) struct Run {
 }
 
 impl Profile {
-    pub fn new(spec: &ParamSpec, values: Vec<f64>, cells: &[&[f64]]) -> Self {
+    pub fn new(spec: &ParamSpec, values: Vec<f64>, cells: &[&[f64]], may_be_a_rate: bool) -> Self {
         let jackknife = Jackknife::new(cells);
         let range = Summary::of(jackknife.means());
         Self {
@@ -41,7 +41,7 @@ impl Profile {
             positions: values.iter().map(|&value| spec.position(value)).collect(),
             values,
             summaries: cells.iter().map(|cell| Summary::of(cell)).collect(),
-            is_rate: cells.iter().all(|cell| is_rate(cell)),
+            is_rate: may_be_a_rate && cells.iter().all(|cell| is_rate(cell)),
             impact: range.max - range.min,
             jackknife,
         }

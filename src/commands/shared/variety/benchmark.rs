@@ -15,10 +15,10 @@ use crate::{Result, Samples, Source};
 #[derive(clap::Args, FromArguments, Clone)]
 #[command(next_help_heading = "PCG Benchmark's shares", about = None, long_about = None)]
 pub(crate) struct BenchmarkArgs {
-    /// Give its quality: the share of samples that meet this
+    /// Report quality: the share of samples that meet this condition
     #[arg(long, value_name = "CONDITION", allow_hyphen_values = true)]
     quality: Option<String>,
-    /// Give its diversity: the share of samples that are left when none may lie nearer than this to another
+    /// Report diversity: the share of samples that are left when none may lie nearer than this to another
     #[arg(long, value_name = "D", value_parser = positive)]
     pub apart: Option<f64>,
 }

@@ -69,7 +69,7 @@ impl DistanceArgs {
         }
         let kind_of = |source: &Source| source.metric_set().and_then(|metrics| metrics.kind);
         let without = sources.iter().find(|source| kind_of(source).and_then(|kind| kind.distances()).is_none());
-        let offered = kind_of(&sources[0]).and_then(|kind| kind.distances()).filter(|_| without.is_none());
+        let offered = if without.is_none() { kind_of(&sources[0]).and_then(|kind| kind.distances()) } else { None };
         let names = offered.map_or(&[][..], |offered| offered.names());
         let name = self.distance.as_deref().or(names.first().copied()).unwrap_or(METRICS);
         if (self.mirror || self.turn) && (name == METRICS || offered.is_some_and(|offered| !offered.takes_poses())) {

@@ -106,7 +106,7 @@ impl Yardstick {
         let is_copy: Vec<f64> = nearest.iter().map(|other| f64::from(other.distance <= near)).collect();
         let copies: f64 = is_copy.iter().sum();
         let units = set.samples.labels().units().map(|units| Units { weigh_equally: false, ..units });
-        let (_, interval) = mean_and_interval(&is_copy, units.as_ref());
+        let (_, interval) = mean_and_interval(&is_copy, units.as_ref(), true);
         let held_out = self.held_out_counts(near);
         let is_above = interval.is_some_and(|interval| interval.low > held_out[0] as f64 / held_out[1] as f64);
         let counts = [copies as u64, is_copy.len() as u64];

@@ -18,7 +18,7 @@ pub(super) fn sentence(curve: &Curve) -> String {
     let effect = if defined.len() == 1 {
         format!("{metric} is defined only at {param}={}, so there is no curve", lowest.value)
     } else if defined.iter().all(|point| point.n < 2) {
-        format!("one sample per point cannot tell the effect of {param} on {metric} from noise")
+        format!("{param}'s effect on {metric} cannot be told from noise with one sample per point")
     } else if curve.has_effect {
         effect(curve, lowest, highest)
     } else if curve.impact > Some(0.0) && defined.iter().all(|point| point.n < FEW_SAMPLES) {

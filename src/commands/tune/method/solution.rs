@@ -117,7 +117,7 @@ impl Solution {
                 n_failed,
                 mean: defined(summary.mean),
                 ci: summary
-                    .mean_interval(is_rate(column))
+                    .mean_interval(fresh.metrics()[band.column].may_be_a_rate() && is_rate(column))
                     .map(|interval| interval.map(|end| fresh.metrics()[band.column].clamp(end))),
                 sd: defined(summary.sd),
                 met: band.miss(summary.mean) <= 0.0 && summary.n as f64 >= LEAST_DEFINED * fresh.len() as f64,

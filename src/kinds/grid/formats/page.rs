@@ -27,7 +27,9 @@ pub fn find(text: &str, is_levels: bool, remarks: &mut Remarks) -> Result<Found>
         return Ok(Found::Levels(vec![text::parse(text, remarks)?]));
     }
     let text = &*without_colours(text, remarks)?;
-    if let Some(what) = foreign::by_text(text).filter(|_| !is_levels) {
+    if let Some(what) = foreign::by_text(text)
+        && !is_levels
+    {
         return Ok(Found::Other(what));
     }
     let lines: Vec<Line> = (1..).zip(text.lines()).collect();

@@ -16,7 +16,9 @@ pub(super) fn find<'a>(lines: &'a [Line<'a>], remarks: &mut Remarks) -> Result<O
             between(lines, |line| line.trim() == "MAP", |line| line.trim() == "ENDMAP"),
             "between NetHack's MAP and ENDMAP",
         )
-    } else if let Some(start) = place_of("LEVELS").filter(|_| place_of("OBJECTS").is_some()) {
+    } else if let Some(start) = place_of("LEVELS")
+        && place_of("OBJECTS").is_some()
+    {
         (puzzlescript(&lines[start + 1..]), "under PuzzleScript's LEVELS")
     } else if lines.iter().any(|(_, line)| is_fence(line)) {
         (between(lines, is_fence, is_fence), "inside Markdown's fences")

@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value as Json;
 
-use super::finding::{Finding, Gravity};
+use super::finding::{Finding, FindingKind};
 use crate::commands::shared::options::SourceArgs;
 use crate::progress::{Stage, Unit};
 use crate::report::Report;
 use crate::runner::{Arguments, CommandOptions, Context, Prepared};
+use crate::sample::FailureLog;
 use crate::{GeneratorSource, Result, Source};
 
 /// The options of `inspect` that each of its commands repeats.
@@ -18,13 +19,15 @@ const WHOLE_WEIGHT: f64 = 20.0;
 const USUAL_STEPS: usize = 7;
 const LEAST_TIME: f64 = 0.2;
 
-pub(super) struct Study {
+pub(super) struct Inspection {
     text: String,
     pub source: Source,
     /// The default ones, or those that were named.
     pub metrics: Vec<String>,
     pub findings: Vec<Finding>,
     pub sections: Vec<(String, Report)>,
+    /// The samples that have failed in any step, even one that was cut off.
+    pub failure_log: FailureLog,
     source_args: SourceArgs,
     given: Arguments,
     context: Context,
@@ -34,23 +37,23 @@ pub(super) struct Study {
     stage: Stage,
 }
 
-/// One command of the study.
-pub(super) struct Step {
+/// One command of the inspection.
+pub(super) struct Step<'a> {
     /// What it finds out, as in "Where it fails".
-    pub title: &'static str,
+    pub title: &'a str,
     pub arguments: Arguments,
     /// Its part of the time, out of [`WHOLE_WEIGHT`]. With 0 it is a short step that runs to its end.
     pub weight: f64,
 }
 
 /// What a step gave.
-pub(super) struct Done {
+pub(super) struct StepResult {
     pub result: Json,
     /// It repeats the step exactly.
     pub command: String,
 }
 
-impl Study {
+impl Inspection {
     pub fn new(
         text: String,
         source: Source,
@@ -59,7 +62,11 @@ impl Study {
         time: Duration,
         context: &Context,
     ) -> Self {
+        let failure_log = FailureLog::default();
+        let mut own_context = context.fork();
+        own_context.failure_log = Some(failure_log.clone());
         Self {
+            failure_log,
             text,
             source,
             metrics,
@@ -67,7 +74,7 @@ impl Study {
             sections: Vec::new(),
             source_args,
             given: context.arguments.clone(),
-            context: context.fork(),
+            context: own_context,
             time,
             started: Instant::now(),
             weight_left: WHOLE_WEIGHT,
@@ -114,22 +121,26 @@ impl Study {
         self.context.source_under(&self.context.configured(&self.source_args)?, &self.text, &self.source_args)
     }
 
-    pub fn find(&mut self, gravity: Gravity, text: String, command: String) {
-        self.findings.push(Finding { text, command, gravity });
+    pub fn find(&mut self, kind: FindingKind, text: String, command: String) {
+        self.findings.push(Finding { text, command, kind });
     }
 
-    pub fn run(&mut self, step: Step) -> Result<Option<Done>> {
+    pub fn run(&mut self, step: Step) -> Result<Option<StepResult>> {
         self.run_on(vec![self.source.clone()], step)
     }
 
     /// A step that cannot be done becomes a finding, and the others go on. Its report is the last section.
-    pub fn run_on(&mut self, sources: Vec<Source>, Step { title, arguments, weight }: Step) -> Result<Option<Done>> {
+    pub fn run_on(
+        &mut self,
+        sources: Vec<Source>,
+        Step { title, arguments, weight }: Step,
+    ) -> Result<Option<StepResult>> {
         let left = self.time.saturating_sub(self.started.elapsed()).as_secs_f64();
         let seconds = left * (weight / self.weight_left).min(1.0);
         self.weight_left = (self.weight_left - weight).max(1.0);
         let plain = arguments.command_line();
         if left == 0.0 {
-            self.find(Gravity::NotDone, format!("{title}: there was no time left to find out."), plain);
+            self.find(FindingKind::NotDone, format!("{title}: there was no time left to find out."), plain);
             return Ok(None);
         }
         let can_be_bounded = self.generator().is_some() && arguments.takes("max-time") && !arguments.has("seeds");
@@ -145,17 +156,23 @@ impl Study {
             Ok(finished) => {
                 let mut report = finished.report;
                 report.title = title.into();
-                let done = Done { result: report.result.clone(), command: report.command_line.clone() };
+                let done = StepResult { result: report.result.clone(), command: report.command_line.clone() };
                 self.sections.push((format!("{:02}-{}", self.sections.len() + 1, report.command), report));
                 Ok(Some(done))
             }
             Err(error) => {
                 let cause = error.to_string();
                 let cause = cause.lines().next().unwrap_or_default();
-                self.find(Gravity::NotDone, format!("{title}: this could not be found out, since {cause}."), plain);
+                self.find(FindingKind::NotDone, format!("{title}: this could not be found out, since {cause}."), plain);
                 Ok(None)
             }
         }
+    }
+
+    /// The seconds that it has taken, if those are far more than it was given.
+    pub fn overrun(&self) -> Option<f64> {
+        let taken = self.started.elapsed();
+        if taken > self.time.mul_f64(1.5) { Some(taken.as_secs_f64()) } else { None }
     }
 
     /// The report of the latest step that was done.
