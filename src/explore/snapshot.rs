@@ -49,11 +49,11 @@ impl Snapshot {
         Ok(Self { number: TAKEN.fetch_add(1, Ordering::Relaxed) + 1, version, generator, seeds, failed })
     }
 
-    /// Lets `save` write it into its folder, unless it is there already.
+    /// Lets `save` write it into its folder, unless it or a later one is there already. An outdated request may come last.
     pub fn save_once(&self, out: &Path, save: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         let folder = out.join(BEFORE_FOLDER);
         let mut saved = lock(&SAVED);
-        if *saved != self.number {
+        if *saved < self.number {
             save(&folder)?;
             *saved = self.number;
         }

@@ -61,8 +61,16 @@ pub(super) struct Evidence<'a> {
     pub varied: &'a [Swept],
     /// The rows of the plan that are hits, in order.
     pub hits: &'a [u32],
-    /// Each of those costs much time.
-    pub hits_are_mostly_timeouts: bool,
+    pub cost: CostOfHit,
+}
+
+/// What most hits cost, which limits how many more are asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum CostOfHit {
+    Sample,
+    /// A crash, after which the program must start again.
+    Restart,
+    Timeout,
 }
 
 pub(super) fn find(evidence: &Evidence, probe: &mut Probe) -> Result<Vec<Cause>> {
@@ -105,9 +113,9 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn learn(&mut self) -> Result<Vec<Clause>> {
-        let Evidence { plan, varied, hits, hits_are_mostly_timeouts } = *self.evidence;
+        let Evidence { plan, varied, hits, cost } = *self.evidence;
         let columns: Vec<Column> = varied.iter().map(|swept| column_of(&swept.spec)).collect();
-        let sharpenings = if hits_are_mostly_timeouts || hits.len() > HITS_TO_LEARN_FROM { 0 } else { SHARPENINGS };
+        let sharpenings = if cost == CostOfHit::Timeout || hits.len() > HITS_TO_LEARN_FROM { 0 } else { SHARPENINGS };
         let mut rng = Rng::new(0);
         for _ in 0..sharpenings {
             let rule = best_rule(&columns, &self.examples, GAIN_FOR_A_LOOK);
@@ -116,7 +124,7 @@ impl<'a, 'b> Search<'a, 'b> {
             }
             let wider: Vec<Clause> =
                 rule.iter().map(|&clause| widened(clause, &varied[clause.column()].spec)).collect();
-            let count = (plan.len() / 4).clamp(100, 10_000);
+            let count = (plan.len() / 4).clamp(if cost == CostOfHit::Restart { 20 } else { 100 }, 10_000);
             for example in self.fresh(count, |values| meets(&wider, values))? {
                 // Misses are thinned as the hunt's were, or the rate would seem lower wherever this has looked.
                 if example.is_hit || rng.chance(self.share_of_misses) {
@@ -141,7 +149,7 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     fn confirm(&mut self, rule: &[Clause]) -> Result<Option<Cause>> {
-        let Evidence { plan, varied, hits: all_hits, hits_are_mostly_timeouts } = *self.evidence;
+        let Evidence { plan, varied, hits: all_hits, cost } = *self.evidence;
         // A rate that rises smoothly would otherwise be told as one threshold after another.
         let shape = |rule: &[Clause]| Vec::from_iter(rule.iter().map(|&clause| without_threshold(clause)));
         if rule.is_empty() || self.rules.iter().any(|earlier| shape(earlier) == shape(rule)) {
@@ -151,8 +159,12 @@ impl<'a, 'b> Search<'a, 'b> {
         let hits = all_hits.par_iter().filter(|&&row| is_inside(row as usize)).count();
         let samples = (0..plan.len()).into_par_iter().filter(|&row| is_inside(row)).count();
         let for_hits = |wanted: usize| wanted * samples.max(1) / hits.max(1);
-        let count = if hits_are_mostly_timeouts { for_hits(12) } else { for_hits(100).max(200) }
-            .min(plan.len().clamp(200, 200_000));
+        let wanted = match cost {
+            CostOfHit::Sample => for_hits(100).max(200),
+            CostOfHit::Restart => for_hits(25),
+            CostOfHit::Timeout => for_hits(12),
+        };
+        let count = wanted.min(plan.len().clamp(200, 200_000));
 
         let counts =
             |examples: Vec<Example>| [examples.iter().filter(|one| one.is_hit).count() as u64, examples.len() as u64];

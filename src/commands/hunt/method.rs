@@ -11,7 +11,7 @@ use pcgkit_stats::summary::defined;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::causes::{self, Cause, Evidence};
+use super::causes::{self, Cause, CostOfHit, Evidence};
 use super::groups::{FailureGroup, Groups};
 use super::probe::{Probe, Request};
 use super::shrink::{Shrunk, shrink};
@@ -257,7 +257,7 @@ pub(super) fn hunt_each(
         }
     };
     let places = std::mem::take(&mut tally.places);
-    let hits_are_mostly_timeouts = 2 * tally.timeouts > tally.hits;
+    let cost = tally.cost_of_hit();
     let mut found = tally.finish(last.name().into(), options)?;
     found.n_retried = count_retried() - retried_before;
     if let Some(sampler) = sampler {
@@ -265,7 +265,7 @@ pub(super) fn hunt_each(
         // No shard can foresee these samples, and no later run is likely to ask for them.
         let sampler = &sampler.clone().without_store();
         let probe = &mut Probe::new(sampler, &options.condition);
-        found.causes = find_causes(&found, &places, hits_are_mostly_timeouts, options, probe)?;
+        found.causes = find_causes(&found, &places, cost, options, probe)?;
         if options.shrink {
             found.shrunk = hit_to_shrink(&found).map(|hit| shrink(hit, probe)).transpose()?;
         }
@@ -278,7 +278,7 @@ pub(super) fn hunt_each(
 fn find_causes(
     found: &Hunt,
     places: &[u32],
-    hits_are_mostly_timeouts: bool,
+    cost: CostOfHit,
     options: &HuntOptions,
     probe: &mut Probe,
 ) -> Result<Vec<Cause>> {
@@ -291,7 +291,7 @@ fn find_causes(
     };
     let plan = &options.plan(probe.sampler, 0..examined)?;
     let varied = &probe.sampler.source().randomized(&options.params)?;
-    causes::find(&Evidence { plan, varied, hits: places, hits_are_mostly_timeouts }, probe)
+    causes::find(&Evidence { plan, varied, hits: places, cost }, probe)
 }
 
 /// One of the commonest sort.
@@ -309,6 +309,7 @@ struct HitTally {
     hits: usize,
     failed: usize,
     timeouts: usize,
+    crashes: usize,
     undecided: usize,
     /// Whether the last hit has ended the hunt.
     is_stopped: bool,
@@ -328,6 +329,7 @@ impl HitTally {
             self.failed += 1;
             self.groups.add(samples, row);
             self.timeouts += usize::from(samples.status(row) == Status::Timeout);
+            self.crashes += usize::from(samples.status(row) == Status::Crash);
             if self.failed <= LISTED {
                 self.failures.push(Hit::new(samples, row));
             }
@@ -348,6 +350,16 @@ impl HitTally {
             self.places.push(self.samples as u32 - 1);
         }
         true
+    }
+
+    fn cost_of_hit(&self) -> CostOfHit {
+        if 2 * self.timeouts > self.hits {
+            CostOfHit::Timeout
+        } else if 2 * (self.timeouts + self.crashes) > self.hits {
+            CostOfHit::Restart
+        } else {
+            CostOfHit::Sample
+        }
     }
 
     /// Whether more time-outs of this length would cost much and tell little.
