@@ -20,7 +20,7 @@ pub(crate) trait Differ: Sync {
 
 /// The gravest sort of difference, from the least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Sort {
+pub(crate) enum ChangeKind {
     /// The same things lie in other places.
     Moved,
     /// Things have come, gone or become others, within the same walls.
@@ -31,7 +31,7 @@ pub(crate) enum Sort {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Change {
-    pub sort: Sort,
+    pub sort: ChangeKind,
     /// The tiles that differ, or have other entities.
     pub tiles: usize,
     /// All the tiles that either has.

@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
+use crate::lock::lock;
 use crate::{Error, Result};
 
 const MOST_BYTES_IN_MEMORY: usize = 4 << 20;
@@ -54,7 +55,7 @@ impl Spool {
         if row / PAGE_ROWS == self.rows / PAGE_ROWS {
             return numbers(&self.tail);
         }
-        let mut pages = self.pages.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pages = lock(&self.pages);
         numbers(pages.get(row / PAGE_ROWS, 8 * self.width * PAGE_ROWS).expect("our temporary file can be read back"))
     }
 }

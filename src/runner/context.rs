@@ -10,7 +10,7 @@ use super::clashes::Destination;
 use super::definition::AnyOptions;
 use super::programs::SourceHints;
 use super::time_bound::{SharedTime, TimeBound};
-use super::{Arguments, CommandOptions, Job, Sharding};
+use super::{Arguments, CommandOptions, Job, Observer, Prepared};
 use crate::commands::shared::filter::Filter;
 use crate::commands::shared::named_seeds::NamedSeeds;
 use crate::commands::shared::options::{MeasureArgs, SourceArgs};
@@ -24,20 +24,6 @@ use crate::report::Report;
 use crate::sample::{FailureLog, Magnitude, Rescue, Sampling, SeedList, Store};
 use crate::source::TIME;
 use crate::{GeneratorSource, MetricSpec, Registry, Result, Sampler, Source, Survey};
-
-/// A door's ear on a run, which is how a command is heard without printing.
-pub(crate) trait Observer: Send + Sync {
-    /// Something worth knowing that is no part of the result, such as which legend was taken.
-    fn note(&self, text: &str);
-
-    /// As `note`, but shown even to a user who has asked for quiet.
-    fn urgent_note(&self, text: &str) {
-        self.note(text);
-    }
-
-    /// Where the run counts its work.
-    fn progress(&self) -> Progress;
-}
 
 pub(crate) struct Context {
     pub registry: Registry,
@@ -73,26 +59,6 @@ pub(crate) struct Context {
     noted: Arc<Mutex<HashSet<String>>>,
     /// Every source so far, kept for the warnings that they gather.
     pub(super) opened: Vec<Source>,
-}
-
-/// A command that has found nothing to refuse.
-pub(crate) struct Prepared {
-    pub arguments: Arguments,
-    pub sharding: Sharding,
-    job: Job,
-    /// It runs the command in place of the job.
-    bound: Option<Box<TimeBound>>,
-    sources: Vec<Source>,
-    filters: Vec<Filter>,
-    warnings: Vec<String>,
-    base: BaseFolder,
-}
-
-/// What a command gave.
-pub(crate) struct Finished {
-    pub report: Report,
-    /// What its sources have to say, which is not yet among the report's warnings.
-    pub source_warnings: Vec<String>,
 }
 
 impl Context {
@@ -232,7 +198,7 @@ impl Context {
         if self.hints.ranges.is_empty() && self.arguments.texts("randomize") != ["true"] && generators.len() == 1 {
             self.warnings.extend(named.warning_on_settings(&generators[0]));
         }
-        if generators.len() > 1 && self.arguments.definition.name != "diff" {
+        if generators.len() > 1 && !self.arguments.definition.pairs_seeds {
             self.note_once(
                 "with --seeds all generators take the same seeds, so their samples may be more alike than independent \
                  ones; `diff` makes use of that",
@@ -428,43 +394,4 @@ fn check_names_one_metric(source: &Source, name: &Name) -> Result<()> {
         return Err(name.error(format_args!("`{}` stands for {names}; name one exactly", name.text)));
     }
     Ok(())
-}
-
-impl Prepared {
-    /// Runs the job, and records in its report how it was asked for.
-    pub fn run(self) -> Result<Finished> {
-        if let Some(bound) = self.bound {
-            return bound.run();
-        }
-        let mut report = (self.job)()?;
-        for filter in &self.filters {
-            filter.add_to(&mut report);
-        }
-        self.arguments.sign(&mut report);
-        report.set_page(self.arguments.page()?);
-        report.base = self.base;
-        report.warnings.splice(0..0, self.warnings);
-        Ok(Finished { report, source_warnings: warnings_of(&self.sources) })
-    }
-
-    /// Runs the job for the samples that it puts into the store, and returns the sources' warnings. What the job
-    /// makes of a mere part of its samples is dropped, errors included.
-    pub fn run_as_shard(self) -> Vec<String> {
-        drop((self.job)());
-        [self.warnings, warnings_of(&self.sources)].concat()
-    }
-}
-
-impl Finished {
-    /// The report with all warnings, those of the sources first.
-    pub fn into_report(mut self) -> Report {
-        self.report.warnings.splice(0..0, self.source_warnings);
-        self.report
-    }
-}
-
-/// Each warning once.
-fn warnings_of(sources: &[Source]) -> Vec<String> {
-    let mut seen = HashSet::new();
-    sources.iter().flat_map(Source::warnings).filter(|warning| seen.insert(warning.clone())).collect()
 }

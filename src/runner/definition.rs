@@ -27,6 +27,8 @@ pub(crate) trait CommandOptions: Args + FromArguments + 'static {
 
     /// Whether it takes the options for print.
     const HAS_FIGURES: bool = true;
+    /// Whether its generators are meant to take the same seeds.
+    const PAIRS_SEEDS: bool = false;
 
     fn sharding(&self) -> Sharding {
         Sharding::NeedsContent
@@ -87,6 +89,7 @@ pub(crate) struct Definition {
     pub recording: Recording,
     pub outputs: Outputs,
     pub has_figures: bool,
+    pub pairs_seeds: bool,
     add_options: fn(clap::Command) -> clap::Command,
     read: fn(&Arguments) -> Result<AnyOptions>,
 }
@@ -108,6 +111,7 @@ impl Definition {
             recording: Options::RECORDING,
             outputs: Options::OUTPUTS,
             has_figures: Options::HAS_FIGURES,
+            pairs_seeds: Options::PAIRS_SEEDS,
             add_options: Options::augment_args,
             read: |arguments| {
                 let options: Options = arguments.read()?;

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{Arguments, Definition, Observer, Run, RunSettings, in_pool};
+use crate::lock::lock;
 use crate::progress::{Progress, Watcher};
 use crate::report::Report;
 use crate::{Registry, Result};
@@ -92,13 +93,13 @@ struct Notes(Arc<Mutex<Vec<String>>>);
 
 impl Notes {
     fn take(&self) -> Vec<String> {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.0))
     }
 }
 
 impl Observer for Notes {
     fn note(&self, text: &str) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(text.into());
+        lock(&self.0).push(text.into());
     }
 
     fn progress(&self) -> Progress {

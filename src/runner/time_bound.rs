@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use pcgkit_core::{bail_option, words};
 
-use super::context::Finished;
+use super::prepared::Finished;
 use super::{Arguments, Context, FromArguments, Recording};
 use crate::commands::shared::values;
 use crate::io::config::parse_timeout;

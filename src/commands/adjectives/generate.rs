@@ -33,7 +33,7 @@ pub(crate) struct Options {
     #[arg(required = true)]
     description: Vec<String>,
     /// How many different answers to give
-    #[arg(long, value_name = "N", default_value_t = SearchOptions::default().answers, value_parser = values::count)]
+    #[arg(long, alias = "count", value_name = "N", default_value_t = SearchOptions::default().answers, value_parser = values::count)]
     answers: usize,
     /// Run the program that the model names, if its generator is one
     #[arg(long)]

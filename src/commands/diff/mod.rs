@@ -59,6 +59,7 @@ pub(crate) struct Options {
 
 impl CommandOptions for Options {
     const NAME: &str = "diff";
+    const PAIRS_SEEDS: bool = true;
     const NAMING: &[&str] = &["old", "new", "against"];
     const OUTPUTS: Outputs = Outputs { tables: &["", "metrics"], figures: &[""], files: &[report::SUMMARY_FILE] };
 

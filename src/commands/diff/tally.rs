@@ -6,7 +6,7 @@ use pcgkit_stats::paired::Paired;
 use pcgkit_stats::summary::defined;
 
 use super::method::Repeat;
-use crate::kinds::change::{Change, Sort};
+use crate::kinds::change::{Change, ChangeKind};
 use crate::report::spool::Spool;
 use crate::{Result, Sampler, Samples, Status};
 
@@ -86,10 +86,10 @@ impl SeedChange {
 
     fn of_content(change: Option<&Change>) -> Self {
         match change.map(|change| change.sort) {
-            Some(Sort::Size) => Size,
-            Some(Sort::Walls) => Walls,
-            Some(Sort::Things) => Things,
-            Some(Sort::Moved) => Moved,
+            Some(ChangeKind::Size) => Size,
+            Some(ChangeKind::Walls) => Walls,
+            Some(ChangeKind::Things) => Things,
+            Some(ChangeKind::Moved) => Moved,
             None => Content,
         }
     }

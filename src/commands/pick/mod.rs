@@ -1,6 +1,7 @@
 //! `pcgkit pick`.
 
 mod method;
+mod pool;
 mod report;
 mod spread;
 

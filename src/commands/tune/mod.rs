@@ -46,7 +46,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N", default_value_t = tune_defaults().samples, value_parser = values::count)]
     samples: usize,
     /// How many different solutions to look for
-    #[arg(long, value_name = "N", default_value_t = tune_defaults().solutions, value_parser = values::count)]
+    #[arg(long, alias = "count", value_name = "N", default_value_t = tune_defaults().solutions, value_parser = values::count)]
     solutions: usize,
     /// How new settings are chosen: by a model of those tried so far, or at random as a yardstick
     #[arg(long, value_name = "HOW", value_parser = one_of(&SEARCHES))]

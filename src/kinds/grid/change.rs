@@ -6,7 +6,7 @@ use pcgkit_core::grid::{BitGrid, Drawing, is_telling};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{tile_code, tiles_of};
-use crate::kinds::change::{Change, Differ, Sort};
+use crate::kinds::change::{Change, ChangeKind, Differ};
 use crate::kinds::downcast;
 use crate::{Artifact, Picture, Place, Rgb, Tile, TileGrid};
 
@@ -124,11 +124,11 @@ fn differing_places(old: &TileGrid, new: &TileGrid) -> Vec<Place> {
 
 fn change(old: &TileGrid, new: &TileGrid) -> Change {
     let area = area_of_both(old, new);
-    let mut change = Change { sort: Sort::Walls, tiles: 0, area, things: BTreeMap::new() };
+    let mut change = Change { sort: ChangeKind::Walls, tiles: 0, area, things: BTreeMap::new() };
     if !have_one_size(old, new) {
         let in_both =
             old.floors().chain(new.floors()).map(|floor| floor.width() * floor.height()).sum::<usize>() - area;
-        return Change { sort: Sort::Size, tiles: differing_places(old, new).len() + area - in_both, ..change };
+        return Change { sort: ChangeKind::Size, tiles: differing_places(old, new).len() + area - in_both, ..change };
     }
     if [old, new].iter().all(|level| level.has_only_bits() && level.is_only_tiles()) {
         return Change { tiles: differing_bits(old.bits(), new.bits()), ..change };
@@ -149,7 +149,7 @@ fn change(old: &TileGrid, new: &TileGrid) -> Change {
             }
         }
         let are_the_same = !change.things.is_empty() && change.things.values().all(|&more| more == 0);
-        change.sort = if are_the_same { Sort::Moved } else { Sort::Things };
+        change.sort = if are_the_same { ChangeKind::Moved } else { ChangeKind::Things };
     }
     change
 }
@@ -256,12 +256,12 @@ mod tests {
             (sort, tiles, Vec::from_iter(things))
         };
         let old = level(&["#k.."]);
-        assert_eq!(found(&old, &level(&["#..k"])), (Sort::Moved, 2, vec![("key".into(), 0)]));
-        assert_eq!(found(&old, &level(&["#..."])), (Sort::Things, 1, vec![("key".into(), -1)]));
-        assert_eq!(found(&old, &level(&["#k.#"])), (Sort::Walls, 1, vec![]));
-        assert_eq!(found(&old, &level(&["#k.", "..."])), (Sort::Size, 4, vec![]));
+        assert_eq!(found(&old, &level(&["#..k"])), (ChangeKind::Moved, 2, vec![("key".into(), 0)]));
+        assert_eq!(found(&old, &level(&["#..."])), (ChangeKind::Things, 1, vec![("key".into(), -1)]));
+        assert_eq!(found(&old, &level(&["#k.#"])), (ChangeKind::Walls, 1, vec![]));
+        assert_eq!(found(&old, &level(&["#k.", "..."])), (ChangeKind::Size, 4, vec![]));
         let moved = found(&with_orc(old.clone(), 1), &with_orc(old.clone(), 3));
-        assert_eq!(moved, (Sort::Moved, 2, vec![("orc".into(), 0)]));
+        assert_eq!(moved, (ChangeKind::Moved, 2, vec![("orc".into(), 0)]));
     }
 
     #[test]

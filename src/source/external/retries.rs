@@ -26,18 +26,18 @@ const MOST_LISTED: usize = 100_000;
 
 /// A failure that is not yet blamed on its sample.
 #[derive(Debug, Clone)]
-pub struct Setback {
+pub struct FailedAttempt {
     pub failure: Failure,
     /// The number of the process.
     pub process: u64,
     /// The number of requests that the process had answered before.
     pub age: usize,
-    pub aftermath: Aftermath,
+    pub aftermath: ProcessAfterFailure,
 }
 
 /// What became of a process after a failure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Aftermath {
+pub enum ProcessAfterFailure {
     /// The failure was the end of it.
     Ended,
     /// It made another sample.
@@ -96,7 +96,7 @@ impl Retries {
     }
 
     /// Whether to send the request to a fresh process. If not, the failure is believed.
-    pub fn should_restart(&self, Setback { failure, age, aftermath, .. }: &Setback) -> bool {
+    pub fn should_restart(&self, FailedAttempt { failure, age, aftermath, .. }: &FailedAttempt) -> bool {
         let mut record = lock(&self.0);
         let kind = record.kind_of(failure);
         if failure.status == Status::Timeout {
@@ -107,9 +107,9 @@ impl Retries {
         let is_oldest = *age > 0 && *age >= kind.greatest_age;
         kind.greatest_age = kind.greatest_age.max(*age);
         let is_suspect = match aftermath {
-            Aftermath::Ended => kind.has_recovered || is_oldest || *age >= OLD_AGE,
-            Aftermath::Sound => kind.hidden_wear_age.is_some_and(|worn_at| *age > worn_at / 2),
-            Aftermath::Unsound => true,
+            ProcessAfterFailure::Ended => kind.has_recovered || is_oldest || *age >= OLD_AGE,
+            ProcessAfterFailure::Sound => kind.hidden_wear_age.is_some_and(|worn_at| *age > worn_at / 2),
+            ProcessAfterFailure::Unsound => true,
         };
         if !is_unproved && !is_suspect {
             kind.believed += 1;
@@ -129,12 +129,12 @@ impl Retries {
     }
 
     /// Takes note that a sample which had failed has now been made, by the process with this number.
-    pub fn recover(&self, setback: &Setback, seed: Option<u32>, process: u64) {
+    pub fn recover(&self, setback: &FailedAttempt, seed: Option<u32>, process: u64) {
         let mut record = lock(&self.0);
         let is_unexplained = process == setback.process || setback.age == 0;
         let kind = record.kind_of(&setback.failure);
         kind.has_recovered = true;
-        if !is_unexplained && setback.aftermath == Aftermath::Sound {
+        if !is_unexplained && setback.aftermath == ProcessAfterFailure::Sound {
             kind.hidden_wear_age = Some(setback.age.min(kind.hidden_wear_age.unwrap_or(usize::MAX)));
         }
         if record.recovered == 0 {

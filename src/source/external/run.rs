@@ -10,7 +10,7 @@ use super::fault::Fault;
 use super::hangs::Answers;
 use super::made::{Deliver, Made, MadeContent, Maker};
 use super::process::{Child, Group, Program, Stop};
-use super::retries::{Aftermath, Setback};
+use super::retries::{FailedAttempt, ProcessAfterFailure};
 use super::sample::Sample;
 use super::template::Template;
 use crate::io::{Remarks, json};
@@ -49,7 +49,8 @@ impl Run {
             Ok(made) => return Ok(Ok(made)),
             Err(fault) => fault,
         };
-        let setback = Setback { failure: fault.failure.clone(), process: 0, age: 0, aftermath: Aftermath::Ended };
+        let setback =
+            FailedAttempt { failure: fault.failure.clone(), process: 0, age: 0, aftermath: ProcessAfterFailure::Ended };
         if !retries.should_restart(&setback) {
             return Ok(Err(fault));
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::looks::{self, OPEN_COLOUR, SOLID_COLOUR, ShownTag};
-use super::{Legend, Place, Tile, TileGrid};
+use super::{Place, Tile, TileGrid};
 use crate::annotations::{Annotations, LineKind, Look, Mark, PARTS_OF_TILE, Spot};
 use crate::{Picture, Rgb};
 
@@ -73,7 +73,7 @@ impl<'a> Drawing<'a> {
             tile_looks: if level.legend().iter().next().is_some() {
                 looks::of_legend(level.legend())
             } else {
-                looks::of_legend(&legend_of_characters(level))
+                looks::of_bare_tiles(tiles_in_foreground(level))
             },
             lefts,
             picture: Picture::from_fn(size[0], size[1], |x, y| {
@@ -261,8 +261,8 @@ impl<'a> Drawing<'a> {
     }
 }
 
-/// Without a legend all tiles would look open, so each but the commonest gets a tag that names it.
-fn legend_of_characters(level: &TileGrid) -> Legend {
+/// Each kind of tile but the commonest.
+fn tiles_in_foreground(level: &TileGrid) -> impl Iterator<Item = Tile> {
     let mut counts: BTreeMap<Tile, usize> = BTreeMap::new();
     for floor in level.floors() {
         for y in 0..floor.height() {
@@ -272,8 +272,7 @@ fn legend_of_characters(level: &TileGrid) -> Legend {
         }
     }
     let background = counts.iter().max_by_key(|(_, count)| **count).map(|(tile, _)| *tile);
-    let others = counts.into_keys().filter(|&tile| Some(tile) != background);
-    others.fold(Legend::default(), |legend, tile| legend.with(tile, &[&format!("tile {tile}")]))
+    counts.into_keys().filter(move |&tile| Some(tile) != background)
 }
 
 fn plain_colour(floor: &TileGrid, x: usize, y: usize) -> Rgb {
@@ -283,7 +282,7 @@ fn plain_colour(floor: &TileGrid, x: usize, y: usize) -> Rgb {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::Entity;
+    use crate::grid::{Entity, Legend};
 
     #[test]
     fn tiles_without_a_legend_are_told_apart() {

@@ -122,6 +122,16 @@ pub(super) fn of_legend(legend: &Legend) -> BTreeMap<Tile, Vec<ShownTag>> {
     looks
 }
 
+/// Tiles without a legend would all look open. Each gets its own character, and a colour that is the same in every level.
+pub(super) fn of_bare_tiles(tiles: impl Iterator<Item = Tile>) -> BTreeMap<Tile, Vec<ShownTag>> {
+    let shown = |tile: Tile| {
+        let colour = rgb(PALETTE[tile.0 as usize % PALETTE.len()]);
+        let look = Look { colour, glyph: tile.as_char().map(Glyph::Letter), is_landmark: false };
+        ShownTag { tag: format!("tile {tile}"), look, is_known: false }
+    };
+    tiles.map(|tile| (tile, vec![shown(tile)])).collect()
+}
+
 /// Adds the tags of an entity to those that its tile shows.
 pub(super) fn add_entity(shown: &mut Vec<ShownTag>, tags: &[String]) {
     for tag in ranked(tags) {

@@ -47,9 +47,9 @@ pub(super) fn draw(page: Page, populated: &Populated) -> Figure {
         let values = (0..=POINTS).map(|step| low + (high - low) * step as f64 / POINTS as f64);
         plot.line(values.map(|value| (value, full_yield * curve.at(value))), theme::line(theme::BLUE));
         let function = match curve.function {
-            Function::DistanceOpen => "falls",
-            Function::DistanceClose => "starts, then falls",
-            Function::Balance => "peaks",
+            Function::DistanceOpen => "distance_open",
+            Function::DistanceClose => "distance_close",
+            Function::Balance => "balance",
         };
         plot.title(district, function);
     }

@@ -11,7 +11,7 @@ use super::worker::Worker;
 use crate::Result;
 use crate::lock::lock;
 use crate::source::external::fault::Fault;
-use crate::source::external::retries::{Aftermath, Setback};
+use crate::source::external::retries::{FailedAttempt, ProcessAfterFailure};
 
 impl<R: Request> Pool<R> {
     /// Sends the requests at once, and delivers what comes of each, in order.
@@ -40,7 +40,7 @@ struct Batch<'a, R, A> {
 }
 
 struct Doubt {
-    first: Setback,
+    first: FailedAttempt,
     /// How many fresh processes have failed on it since.
     fresh_tries: usize,
 }
@@ -141,13 +141,13 @@ impl<R: Request, A> Batch<'_, R, A> {
         let mut needs_fresh_process = false;
         for Failed { index, fault, age, is_fatal } in failures {
             let aftermath = if is_fatal {
-                Aftermath::Ended
+                ProcessAfterFailure::Ended
             } else if worker.has_succeeded_since(age) || !has_control {
-                Aftermath::Sound
+                ProcessAfterFailure::Sound
             } else {
-                Aftermath::Unsound
+                ProcessAfterFailure::Unsound
             };
-            let setback = Setback { failure: fault.failure.clone(), process: worker.number, age, aftermath };
+            let setback = FailedAttempt { failure: fault.failure.clone(), process: worker.number, age, aftermath };
             if fault.is_misunderstanding {
                 self.settle(index, Err(fault))?;
             } else if age == 0
@@ -160,7 +160,10 @@ impl<R: Request, A> Batch<'_, R, A> {
                     needs_fresh_process = true;
                 }
             } else {
-                if aftermath == Aftermath::Sound && worker.takes_requests && retries.should_repeat(&fault.failure) {
+                if aftermath == ProcessAfterFailure::Sound
+                    && worker.takes_requests
+                    && retries.should_repeat(&fault.failure)
+                {
                     repeats.push(index);
                 }
                 self.doubts.entry(index).or_insert_with(|| Doubt { first: setback.clone(), fresh_tries: 0 });
