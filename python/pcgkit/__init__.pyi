@@ -91,10 +91,10 @@ def check(source: Any = None, /, *, require: Any = None, baseline: Any = None, b
 def pick(source: Any = None, /, *, count: int | None = None, where: str | None = None, order: Any = None, keep: Any = None, exclude: Any = None, distance: Any = None, seeds: Any = None, undefined: Any = None, set: Any = None, config: Any = None, seed: int | None = None, legend: Any = None, solid: Any = None, timeout: float | str | None = None, game: Any = None, name: Any = None, metric_option: Any = None, define: Any = None, metric: Any = None, samples: int | None = None, max_time: float | str | None = None, width: Any = None, font_size: float | None = None, no_title: bool = False, threads: int | None = None, store: Any = None, quiet: bool = False) -> Report:
     """Choose seeds to ship: ones that meet a condition, and are as unlike each other as possible."""
 
-def run(source: Any, /, *, allow_exec: bool = False, width: Any = None, font_size: float | None = None, no_title: bool = False, threads: int | None = None, store: Any = None, quiet: bool = False) -> Report:
+def run(source: Any, /, *, allow_exec: bool = False, max_time: float | str | None = None, width: Any = None, font_size: float | None = None, no_title: bool = False, threads: int | None = None, store: Any = None, quiet: bool = False) -> Report:
     """Run all the analyses of a study, or repeat an earlier run from its JSON report."""
 
-def reproduce(paper: Any = None, /, *, levels: Any = None, width: Any = None, font_size: float | None = None, no_title: bool = False, threads: int | None = None, store: Any = None, quiet: bool = False) -> Report:
+def reproduce(paper: Any = None, /, *, levels: Any = None, max_time: float | str | None = None, width: Any = None, font_size: float | None = None, no_title: bool = False, threads: int | None = None, store: Any = None, quiet: bool = False) -> Report:
     """Regenerate the figures and tables of the papers, and compare them with what was published."""
 
 class adjectives:
