@@ -126,6 +126,7 @@ fn likely_first_mistakes_are_shown_the_way_out() {
     folder.write("generator.py", "print(1)\n");
     folder.refuses("inspect generator.py", "write 'exec:python3 FILE'");
     folder.refuses("inspect 'python3 generator.py'", "write 'exec:python3 generator.py'");
+    folder.refuses("inspect exec:python3 generator.py", "need quotes");
     folder.refuses("inspect mine", "no pcgkit.toml was read");
     folder.refuses("smoothness --param dl --metric isc", "`isc` is a parameter of cave");
     folder.write("cave/0.txt", "#.\n");

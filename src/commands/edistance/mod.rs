@@ -46,7 +46,7 @@ pub(crate) struct Options {
     /// Permutations in each test; 0 for no test
     #[arg(long, value_name = "N", default_value_t = EdistanceOptions::default().permutations, value_parser = values::whole)]
     permutations: usize,
-    /// Random splits of the reference against itself, for the baseline row; 0 for none
+    /// Random splits of the reference against itself, for the held-out row; 0 for none
     #[arg(long, value_name = "N", default_value_t = EdistanceOptions::default().splits, value_parser = values::whole)]
     splits: usize,
     /// Also give the KL divergence of the tile patterns

@@ -32,6 +32,8 @@ const COLUMNS: [&str; 12] = [
 #[derive(Serialize)]
 struct MapSummary {
     source: String,
+    #[serde(skip)]
+    short_name: String,
     tag: String,
     levels: usize,
     /// Of all cells of all levels.
@@ -70,12 +72,12 @@ pub(super) fn report(found: Heatmap) -> Result<Report> {
             .peak
             .as_ref()
             .map_or("-".into(), |peak| format!("({}, {}): {}", peak.x, peak.y, words::short(peak.value)));
-        vec![map.source.clone(), map.tag.clone(), words::thousands(map.levels), shown(map.share), peak]
+        vec![map.short_name.clone(), map.tag.clone(), words::thousands(map.levels), shown(map.share), peak]
     });
     report.show(&["source", "tag", "levels", "mean share", "most often at"], rows);
     for maps in summaries.chunks(found.sources) {
         for map in &maps[1..] {
-            report.say(comparison(map, &maps[0].source, bounds.area()));
+            report.say(comparison(map, &maps[0].short_name, bounds.area()));
         }
     }
     for remark in &found.remarks {
@@ -96,6 +98,7 @@ fn summarise(maps: &[TagMap], index: usize, width: usize) -> MapSummary {
     let differences = different.iter().flatten().rev().map(|&cell| at(cell, map.share(cell) - maps[0].share(cell)));
     MapSummary {
         source: map.source.clone(),
+        short_name: map.short_name.clone(),
         tag: map.tag.clone(),
         levels: map.levels,
         share: pcgkit_stats::summary::defined(sum(&map.hits) / sum(&map.coverage)),
@@ -106,7 +109,7 @@ fn summarise(maps: &[TagMap], index: usize, width: usize) -> MapSummary {
 }
 
 fn comparison(map: &MapSummary, first: &str, cells: usize) -> String {
-    let MapSummary { source, tag, .. } = map;
+    let MapSummary { short_name: source, tag, .. } = map;
     let Some(CellValue { x, y, value, .. }) = map.greatest_difference else {
         return format!("{tag}: in no single cell does {source} differ from {first} by more than chance.");
     };

@@ -278,8 +278,10 @@ fn baseline(
         return Ok(None);
     }
     if used < 4 {
-        warnings
-            .push(format!("there is no baseline: {} has under 4 rows to split (--splits 0 asks for none)", set.name()));
+        warnings.push(format!(
+            "there is no held-out row: {} has under 4 samples to split (--splits 0 asks for none)",
+            set.name()
+        ));
         return Ok(None);
     }
     // The halves of one set share its scale, which is the reference's and the pooled one alike.

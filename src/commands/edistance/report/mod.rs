@@ -54,12 +54,12 @@ pub(super) fn report(found: Edistance) -> Result<Report> {
     columns.retain(|column| rows.iter().any(|row| (column.value)(row).is_some()));
     let line = |row: &Row| {
         let left_out = row.candidate.map_or(found.reference.left_out(), |candidate| candidate.size.left_out());
-        let mut line = vec![row.name.clone(), words::thousands(row.n_candidate), words::thousands(left_out)];
+        let mut line = vec![row.short_name.clone(), words::thousands(row.n_candidate), words::thousands(left_out)];
         line.extend(columns.iter().map(|column| shown((column.value)(row))));
         line
     };
     let headings: Vec<&str> =
-        ["candidate", "n", "left out"].into_iter().chain(columns.iter().map(|column| column.plain)).collect();
+        ["source", "n", "left out"].into_iter().chain(columns.iter().map(|column| column.plain)).collect();
     report.show(&headings, rows.iter().map(line));
     report.say(method_in_words(&found));
     report.say(found.candidates.iter().filter_map(verdict).chain(ranking(&found)).collect::<Vec<_>>().join("\n"));
@@ -83,7 +83,7 @@ fn rows(found: &Edistance) -> Vec<Row<'_>> {
     });
     let baseline = found.baseline.iter().map(|baseline| Row {
         name: format!("{} (baseline)", found.reference.source),
-        short_name: format!("{} (baseline)", found.reference.short_name),
+        short_name: format!("{} (held out)", found.reference.short_name),
         distance: &baseline.distance,
         candidate: None,
         n_reference: baseline.halves[0],
@@ -120,7 +120,7 @@ fn method_in_words(found: &Edistance) -> String {
     if let Some(baseline) = &found.baseline {
         let splits = words::count(baseline.splits, "random split");
         let [a, b] = baseline.halves.map(words::thousands);
-        text += &format!(". The baseline is the mean of {splits} of the reference, {a} against {b}");
+        text += &format!(". The held-out row is the mean of {splits} of the reference, {a} against {b}");
     }
     if found.candidates.iter().any(|candidate| candidate.distance.tiles.tile_kl.is_some()) {
         text += ". KL depends on the size of the sets, so the larger is cut down to the smaller; read it against KL by chance";
@@ -129,7 +129,7 @@ fn method_in_words(found: &Edistance) -> String {
 }
 
 fn verdict(candidate: &CandidateDistance) -> Option<String> {
-    let name = &candidate.size.source;
+    let name = &candidate.size.short_name;
     if candidate.p_holm? > ALPHA {
         let alike = format!("{name} cannot be told from the reference at the {} level", words::percent(ALPHA));
         let left_out = candidate.size.left_out();
@@ -169,7 +169,7 @@ fn ranking(found: &Edistance) -> Option<String> {
         found.candidates.iter().filter_map(|candidate| Some((candidate, candidate.distance.energy_unbiased?)));
     let (closest, _) = distances.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
     let caveat = if found.scale == Scale::Pooled { " (--scale reference gives one scale for ranking)" } else { "" };
-    Some(format!("By the unbiased distance, {} is closest{caveat}.", closest.size.source))
+    Some(format!("By the unbiased distance, {} is closest{caveat}.", closest.size.short_name))
 }
 
 fn table(found: &Edistance, rows: &[Row]) -> Table {
