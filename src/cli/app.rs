@@ -75,6 +75,9 @@ impl App {
             Ok(matches) => matches,
             Err(error) => {
                 _ = error.print();
+                if error.use_stderr() && has_unquoted_program(&words) {
+                    output::tell("note", "a program and its arguments need quotes, as in 'exec:python3 generator.py'");
+                }
                 if error.use_stderr()
                     && let Some(verdict) = EarlierVerdict::of_mistaken(&words)
                 {
@@ -170,4 +173,11 @@ impl App {
 
 fn is_current_folder(folder: &Path) -> bool {
     folder.canonicalize().ok() == Path::new(".").canonicalize().ok()
+}
+
+/// Whether a word names a program, and the shell has cut off its arguments.
+fn has_unquoted_program(words: &[OsString]) -> bool {
+    let is_cut_off =
+        |word: &str| ["exec:", "run:"].iter().any(|prefix| word.starts_with(prefix)) && !word.contains(' ');
+    words.iter().filter_map(|word| word.to_str()).any(is_cut_off)
 }
