@@ -44,7 +44,7 @@ fn the_reference_scale_is_the_standard_deviation_of_the_reference() {
     let report = folder.report("edistance a.csv b.csv --scale reference");
     // In units of 2: twice 5 between the sets, less 8/9 within the first.
     assert_near(report["result"]["candidates"][0]["energy_distance"].as_f64(), 10.0 - 8.0 / 9.0, 1e-12);
-    assert!(report["warnings"][0].as_str().unwrap().contains("under 4 rows"));
+    assert!(report["warnings"][0].as_str().unwrap().contains("under 4 samples"));
 }
 
 #[test]

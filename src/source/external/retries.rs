@@ -32,7 +32,7 @@ pub struct FailedAttempt {
     pub process: u64,
     /// The number of requests that the process had answered before.
     pub age: usize,
-    pub aftermath: ProcessAfterFailure,
+    pub process_after: ProcessAfterFailure,
 }
 
 /// What became of a process after a failure.
@@ -96,7 +96,7 @@ impl Retries {
     }
 
     /// Whether to send the request to a fresh process. If not, the failure is believed.
-    pub fn should_restart(&self, FailedAttempt { failure, age, aftermath, .. }: &FailedAttempt) -> bool {
+    pub fn should_restart(&self, FailedAttempt { failure, age, process_after, .. }: &FailedAttempt) -> bool {
         let mut record = lock(&self.0);
         let kind = record.kind_of(failure);
         if failure.status == Status::Timeout {
@@ -106,7 +106,7 @@ impl Retries {
         let is_unproved = kind.confirmed < CONFIRMATIONS || kind.believed >= 4_usize.saturating_pow(kind.confirmed);
         let is_oldest = *age > 0 && *age >= kind.greatest_age;
         kind.greatest_age = kind.greatest_age.max(*age);
-        let is_suspect = match aftermath {
+        let is_suspect = match process_after {
             ProcessAfterFailure::Ended => kind.has_recovered || is_oldest || *age >= OLD_AGE,
             ProcessAfterFailure::Sound => kind.hidden_wear_age.is_some_and(|worn_at| *age > worn_at / 2),
             ProcessAfterFailure::Unsound => true,
@@ -129,27 +129,27 @@ impl Retries {
     }
 
     /// Takes note that a sample which had failed has now been made, by the process with this number.
-    pub fn recover(&self, setback: &FailedAttempt, seed: Option<u32>, process: u64) {
+    pub fn recover(&self, failed_attempt: &FailedAttempt, seed: Option<u32>, process: u64) {
         let mut record = lock(&self.0);
-        let is_unexplained = process == setback.process || setback.age == 0;
-        let kind = record.kind_of(&setback.failure);
+        let is_unexplained = process == failed_attempt.process || failed_attempt.age == 0;
+        let kind = record.kind_of(&failed_attempt.failure);
         kind.has_recovered = true;
-        if !is_unexplained && setback.aftermath == ProcessAfterFailure::Sound {
-            kind.hidden_wear_age = Some(setback.age.min(kind.hidden_wear_age.unwrap_or(usize::MAX)));
+        if !is_unexplained && failed_attempt.process_after == ProcessAfterFailure::Sound {
+            kind.hidden_wear_age = Some(failed_attempt.age.min(kind.hidden_wear_age.unwrap_or(usize::MAX)));
         }
         if record.recovered == 0 {
-            record.first_message = setback.failure.message.lines().next().unwrap_or_default().into();
+            record.first_message = failed_attempt.failure.message.lines().next().unwrap_or_default().into();
         }
         record.recovered += 1;
         record.unexplained += usize::from(is_unexplained);
-        if process != setback.process && record.worn_at.len() < MOST_LISTED {
-            let age = record.worn_at.entry(setback.process).or_insert(setback.age);
-            *age = setback.age.min(*age);
+        if process != failed_attempt.process && record.worn_at.len() < MOST_LISTED {
+            let age = record.worn_at.entry(failed_attempt.process).or_insert(failed_attempt.age);
+            *age = failed_attempt.age.min(*age);
         }
         if let Some(seed) = seed
             && record.recoveries.len() < MOST_LISTED
         {
-            record.recoveries.push(Recovery { seed, status: setback.failure.status, is_unexplained });
+            record.recoveries.push(Recovery { seed, status: failed_attempt.failure.status, is_unexplained });
         }
     }
 

@@ -49,9 +49,13 @@ impl Run {
             Ok(made) => return Ok(Ok(made)),
             Err(fault) => fault,
         };
-        let setback =
-            FailedAttempt { failure: fault.failure.clone(), process: 0, age: 0, aftermath: ProcessAfterFailure::Ended };
-        if !retries.should_restart(&setback) {
+        let failed_attempt = FailedAttempt {
+            failure: fault.failure.clone(),
+            process: 0,
+            age: 0,
+            process_after: ProcessAfterFailure::Ended,
+        };
+        if !retries.should_restart(&failed_attempt) {
             return Ok(Err(fault));
         }
         let mut tries = 0;
@@ -59,7 +63,7 @@ impl Run {
             let outcome = self.run_and_time(sample)?;
             tries += 1;
             match &outcome {
-                Ok(_) => retries.recover(&setback, Some(sample.seed), setback.process),
+                Ok(_) => retries.recover(&failed_attempt, Some(sample.seed), failed_attempt.process),
                 Err(fault) if !retries.confirm(&fault.failure, tries) => continue,
                 Err(_) => {}
             }

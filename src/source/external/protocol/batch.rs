@@ -140,14 +140,15 @@ impl<R: Request, A> Batch<'_, R, A> {
         let mut repeats = Vec::new();
         let mut needs_fresh_process = false;
         for Failed { index, fault, age, is_fatal } in failures {
-            let aftermath = if is_fatal {
+            let process_after = if is_fatal {
                 ProcessAfterFailure::Ended
             } else if worker.has_succeeded_since(age) || !has_control {
                 ProcessAfterFailure::Sound
             } else {
                 ProcessAfterFailure::Unsound
             };
-            let setback = FailedAttempt { failure: fault.failure.clone(), process: worker.number, age, aftermath };
+            let failed_attempt =
+                FailedAttempt { failure: fault.failure.clone(), process: worker.number, age, process_after };
             if fault.is_misunderstanding {
                 self.settle(index, Err(fault))?;
             } else if age == 0
@@ -160,24 +161,24 @@ impl<R: Request, A> Batch<'_, R, A> {
                     needs_fresh_process = true;
                 }
             } else {
-                if aftermath == ProcessAfterFailure::Sound
+                if process_after == ProcessAfterFailure::Sound
                     && worker.takes_requests
                     && retries.should_repeat(&fault.failure)
                 {
                     repeats.push(index);
                 }
-                self.doubts.entry(index).or_insert_with(|| Doubt { first: setback.clone(), fresh_tries: 0 });
-                suspects.push((index, fault, setback));
+                self.doubts.entry(index).or_insert_with(|| Doubt { first: failed_attempt.clone(), fresh_tries: 0 });
+                suspects.push((index, fault, failed_attempt));
             }
         }
         if !repeats.is_empty() {
             self.attempt(worker, &repeats)?;
         }
-        for (index, fault, setback) in suspects {
+        for (index, fault, failed_attempt) in suspects {
             if !self.is_open(index) {
                 continue;
             }
-            if retries.should_restart(&setback) {
+            if retries.should_restart(&failed_attempt) {
                 needs_fresh_process = true;
             } else {
                 self.settle(index, Err(fault))?;
