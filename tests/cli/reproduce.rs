@@ -94,3 +94,9 @@ fn the_four_species_of_weber_and_penn_can_be_set() {
     assert!(mean("willow", "droop") > 0.0 && mean("aspen", "droop") < 0.0);
     assert!(mean("tupelo", "trunks") == 1.0 && mean("oak", "trunks") >= 3.0);
 }
+
+#[test]
+fn verdicts_under_a_time_limit_come_with_a_warning() {
+    let report = Folder::new().report("reproduce cook --max-time 0.1 --format json");
+    assert!(report["warnings"].to_string().contains("by chance alone"), "{}", report["warnings"]);
+}

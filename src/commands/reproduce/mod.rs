@@ -72,6 +72,7 @@ impl CommandOptions for Options {
     };
 
     fn prepare(self, context: &mut Context) -> Result<Job> {
+        let is_time_bounded = context.arguments.has("max-time");
         let originals = Originals::find(self.levels.as_deref())?;
         let papers: Vec<&Paper> =
             PAPERS.iter().filter(|paper| self.paper.as_ref().is_none_or(|name| name == paper.name)).collect();
@@ -97,6 +98,10 @@ impl CommandOptions for Options {
         }
         Ok(Box::new(move || {
             let mut gallery = gallery_of(studies)?;
+            if is_time_bounded {
+                let doubt = "--max-time may have lowered the samples, so an item can agree or differ by chance alone";
+                gallery.warnings.push(doubt.into());
+            }
             drop(scratch);
             gallery.files = files;
             if has_stand_ins {
