@@ -165,6 +165,21 @@ fn larger_rooms_lower_axial_depth() {
 }
 
 #[test]
+fn large_levels_suggest_pivots_once() {
+    let folder = Folder::new();
+    let suggestions = |source: &str, more: &str| {
+        let line = format!("syntax {source} --samples 2 --lines none --format json {more}");
+        folder.ok(&line).stderr.matches("--pivots 256").count()
+    };
+    // One empty room of over 20,000 tiles, which is quick to search.
+    let large = "cave:isc=0,itr=0,width=150,height=150";
+    assert_eq!(suggestions(large, ""), 1);
+    assert_eq!(suggestions(large, "--pivots 16"), 0);
+    assert_eq!(suggestions(large, "--step 2"), 0);
+    assert_eq!(suggestions(SMALL, ""), 0);
+}
+
+#[test]
 fn mistakes_are_named() {
     let folder = Folder::new();
     folder.write("table.csv", "id,density\na,0.5\nb,0.25\n");

@@ -4,6 +4,8 @@ mod figure;
 pub(crate) mod method;
 mod report;
 
+use std::sync::Once;
+
 use pcgkit_core::bail_option;
 
 use self::method::{AdviceThresholds, LineMap, SyntaxOptions, syntax_with};
@@ -15,6 +17,9 @@ use crate::commands::shared::values::{self, name_in, one_of};
 use crate::report::Outputs;
 use crate::runner::{CommandOptions, Context, FromArguments, Job};
 use crate::{Result, bail};
+
+/// From here on, the search from every node takes most of the time.
+const MANY_NODES: usize = 20_000;
 
 const LINE_MAPS: [(&str, Option<LineMap>); 4] = [
     ("all", Some(LineMap::All)),
@@ -128,9 +133,18 @@ impl CommandOptions for Options {
         options.check(&source)?;
         let sampling = context.sampling(&self.sources, None);
         let first_pass = self.filter.open(context)?.first_pass(&source, &self.sources, context)?;
+        let observer = context.observer.clone();
         Ok(Box::new(move || {
             let source = first_pass.narrow(&source, options.samples)?;
-            let mut found = syntax_with(&source, &options, sampling)?;
+            let suggestion = Once::new();
+            let suggest_pivots = |nodes: usize| {
+                if nodes > MANY_NODES && options.pivots.is_none() {
+                    suggestion.call_once(|| {
+                        observer.note("for levels this large, --pivots 256 estimates the depths far faster")
+                    });
+                }
+            };
+            let mut found = syntax_with(&source, &options, sampling, &suggest_pivots)?;
             if self.detail.is_none() && found.levels.iter().any(|level| level.grid.is_none()) {
                 found.warnings.push(format!(
                     "only the first {} levels get maps and a row for each tile and line; --detail N changes that",

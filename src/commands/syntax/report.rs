@@ -14,8 +14,6 @@ use crate::report::{Cell, Report, Table, cells, shown};
 /// With more levels, the terminal shows each one's means alone, and only for the first few.
 const MOST_IN_FULL: usize = 3;
 const MOST_SHOWN: usize = 12;
-/// From here on, the search from every node takes most of the time.
-const MANY_NODES: usize = 20_000;
 
 /// One of a level's two graphs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,18 +72,10 @@ pub(super) fn report(found: Syntax, options: &SyntaxOptions, colours: Colours) -
     Ok(report)
 }
 
-/// The error of estimated depths, or that estimating them would save time.
+/// The error of estimated depths.
 fn remark_on_pivots(levels: &[SyntaxLevel], pivots: Option<usize>) -> Option<String> {
-    let graphs = || levels.iter().flat_map(networks).map(|(_, graph)| graph);
-    let Some(pivots) = pivots else {
-        let is_large = graphs().any(|graph| graph.count > MANY_NODES);
-        return if is_large {
-            Some("For levels this large, --pivots 256 estimates the depths far faster.".into())
-        } else {
-            None
-        };
-    };
-    let error = graphs().filter_map(|graph| graph.depth_error).max_by(f64::total_cmp)?;
+    let pivots = pivots?;
+    let error = levels.iter().flat_map(networks).filter_map(|(_, graph)| graph.depth_error).max_by(f64::total_cmp)?;
     Some(format!(
         "Depths are estimated from {pivots} pivots. The median standard error of a mean depth is at most {} of it.",
         words::percent(error)

@@ -48,7 +48,8 @@ impl SyntaxLevel {
     pub(super) fn of(grid: &TileGrid, options: &SyntaxOptions, in_detail: bool, passes: &Passes) -> Result<Self> {
         let floor = Floor::new(grid)?;
         if options.vga {
-            Visibility::size(&floor, options.step, STEP_OPTION)?;
+            let tiles = Visibility::size(&floor, options.step, STEP_OPTION)?;
+            (passes.tell_size)(tiles);
         }
         let mut level = Self {
             width: grid.width(),
@@ -85,6 +86,7 @@ impl SyntaxLevel {
         let axial = passes
             .run("drawing the axial lines", |workers| Axial::new(floor, map, workers))
             .map_err(|error| Error::new(format_args!("{error}; leave the lines out with `--lines none`")))?;
+        (passes.tell_size)(axial.lines.len());
         let depths = passes.run("searching the axial map", |workers| {
             Depths::from_pivots(&axial.graph, options.radius, options.pivots, workers)
         });

@@ -19,7 +19,7 @@ pub use self::advice::{Advice, CriticalAxis, SpawnConnection, TileArea};
 pub use self::level::SyntaxLevel;
 pub use self::network::{NodeMeasure, SyntaxGraph};
 pub use self::options::SyntaxOptions;
-use self::passes::Passes;
+use self::passes::{Passes, SizeListener};
 use crate::commands::measure::method::FailedSample;
 use crate::progress::{Progress, Unit};
 use crate::sample::Sampling;
@@ -52,14 +52,19 @@ pub struct Syntax {
 /// # Ok::<(), pcgkit::Error>(())
 /// ```
 pub fn syntax(source: &Source, options: &SyntaxOptions) -> Result<Syntax> {
-    syntax_with(source, options, Sampling { seed: options.seed, ..Sampling::default() })
+    syntax_with(source, options, Sampling { seed: options.seed, ..Sampling::default() }, &|_| {})
 }
 
-pub(super) fn syntax_with(source: &Source, options: &SyntaxOptions, sampling: Sampling) -> Result<Syntax> {
+pub(super) fn syntax_with(
+    source: &Source,
+    options: &SyntaxOptions,
+    sampling: Sampling,
+    tell_size: SizeListener,
+) -> Result<Syntax> {
     options.check(source)?;
     let mut levels = Vec::new();
     let mut failures = Vec::new();
-    for outcome in each_level(source, options, sampling)? {
+    for outcome in each_level(source, options, sampling, tell_size)? {
         match outcome {
             Ok(level) => levels.push(level),
             Err(failure) => failures.push(failure),
@@ -91,13 +96,14 @@ fn each_level(
     source: &Source,
     options: &SyntaxOptions,
     sampling: Sampling,
+    tell_size: SizeListener,
 ) -> Result<Vec<Result<SyntaxLevel, FailedSample>>> {
     let progress = sampling.progress.clone();
     // Threads that have no level of their own help with the others.
     let analyse = |row: usize, count: usize, grid: &TileGrid| {
         // The rate of several levels tells more than the passes over one of them.
         let progress = if count == 1 { progress.clone() } else { Progress::default() };
-        let passes = Passes { threads: rayon::current_num_threads().div_ceil(count), progress };
+        let passes = Passes { threads: rayon::current_num_threads().div_ceil(count), progress, tell_size };
         SyntaxLevel::of(grid, options, row < options.detail, &passes)
     };
     let label = |id: String, seed, outcome: Result<SyntaxLevel, (Status, String)>| match outcome {

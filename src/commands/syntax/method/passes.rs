@@ -4,13 +4,17 @@ use pcgkit_metrics::syntax::{JobWatcher, Workers};
 
 use crate::progress::{Progress, Stage, Unit};
 
-pub(super) struct Passes {
+/// Is told how many nodes a graph has, before the graph is searched.
+pub(crate) type SizeListener<'a> = &'a (dyn Fn(usize) + Sync);
+
+pub(super) struct Passes<'a> {
     /// How many may work on the level.
     pub threads: usize,
     pub progress: Progress,
+    pub tell_size: SizeListener<'a>,
 }
 
-impl Passes {
+impl Passes<'_> {
     pub fn run<T>(&self, name: &str, pass: impl FnOnce(Workers) -> T) -> T {
         // A pass also has parts that are not shared out as jobs.
         let _whole = self.progress.uncounted_stage(name);
